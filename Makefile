@@ -1,0 +1,46 @@
+# make [run | test | lint | bench | fuzz]. SANITIZE=address,undefined (or thread) builds apart.
+
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf SDL2_mixer cglm physfs cgif
+
+CFLAGS ?= -O2 -g1
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
+# No contraction: a fused multiply-add would make pixels depend on the instruction set.
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-math-errno \
+	$(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+LIBRARY_FLAGS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
+
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+
+SOURCES := $(wildcard engine/*.c engine/*/*.c)
+KERNELS := $(wildcard engine/*/kernels/*.c)
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
+	$(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/objects/%.$(isa).o))
+
+.PHONY: all clean
+all: $(BUILD)/engine
+
+$(BUILD)/engine: $(OBJECTS)
+	$(CC) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $^ $(LIBRARY_FLAGS)
+
+$(BUILD)/objects/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+define KERNEL_RULE
+$(BUILD)/objects/%.$(1).o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) -DKERNEL_$(1) $(ISA_FLAGS_$(1)) -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+clean:
+	rm -rf build
+
+-include $(OBJECTS:.o=.d)

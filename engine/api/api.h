@@ -1,0 +1,35 @@
+// What the bindings share. A binding checks its arguments, calls down, and raises errors.
+//
+// Reading a table or allocating can run Lua code (a metamethod, a finalizer) that releases or
+// changes any object. So a binding reads its plain arguments first and takes pointers last.
+#pragma once
+
+#include "base/error.h"
+#include "render/renderer.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+// One for each Lua state. The host fills in the first group and outlives the state.
+typedef struct {
+    Renderer *renderer;
+    Image *screen;
+    uint64_t frame; // counts up before each draw
+
+    Color color;               // graphics.setColor; also tints meshes and billboards
+    struct Graphics *graphics; // the rest of the 2D state
+} Api;
+
+static inline Api *api_of(lua_State *L) {
+    return *(Api **)lua_getextraspace(L);
+}
+
+// Raises the message as it stands, after the script's file and line.
+_Noreturn void api_raise(lua_State *L, const Error *error);
+// Raises the out-of-memory error unless `succeeded`.
+void api_check_memory(lua_State *L, bool succeeded);
+// Memory for the length of a call, safe from errors: a userdata, left on the stack.
+void *api_push_scratch(lua_State *L, size_t count, size_t size);
+
+// Adds functions to engine[module], which is made if need be.
+void api_register(lua_State *L, const char *module, const luaL_Reg *functions);

@@ -1,0 +1,158 @@
+#include "api/arguments.h"
+
+#include "api/names.h"
+
+#include <math.h>
+
+double check_finite(lua_State *L, int index) {
+    double number = luaL_checknumber(L, index);
+    luaL_argcheck(L, isfinite(number), index, "must be a finite number");
+    return number;
+}
+
+double optional_finite(lua_State *L, int index, double fallback) {
+    return luaL_opt(L, check_finite, index, fallback);
+}
+
+lua_Integer check_range(lua_State *L, int index, lua_Integer low, lua_Integer high) {
+    lua_Integer number = luaL_checkinteger(L, index);
+    if (number < low || number > high)
+        luaL_argerror(L, index, lua_pushfstring(L, "%I is out of range %I..%I", number, low, high));
+    return number;
+}
+
+size_t check_index(lua_State *L, int index, size_t count) {
+    return (size_t)check_range(L, index, 1, (lua_Integer)count) - 1;
+}
+
+int check_choice(lua_State *L, int index, const char *const names[], int fallback) {
+    if (fallback >= 0 && lua_isnoneornil(L, index)) return fallback;
+    return names_find(L, luaL_checkstring(L, index), names, "choice");
+}
+
+// Pops the value on top, which must be a finite number.
+static bool pop_finite(lua_State *L, double *number) {
+    int is_number;
+    *number = lua_tonumberx(L, -1, &is_number);
+    lua_pop(L, 1);
+    return is_number && isfinite(*number);
+}
+
+void read_numbers(lua_State *L, int index, const char *what, int count, double *numbers) {
+    if (!lua_istable(L, index))
+        luaL_error(L, "%s must be a list of %d numbers, not %s", what, count,
+                   luaL_typename(L, index));
+    for (int i = 0; i < count; i++) {
+        lua_geti(L, index, i + 1);
+        if (!pop_finite(L, &numbers[i]))
+            luaL_error(L, "%s must be a list of %d finite numbers: item %d is not one", what, count,
+                       i + 1);
+    }
+}
+
+// Channels are clamped, as in LÖVE. Whole numbers far past 1 are the mark of 0..255 colours.
+static Color pack_channels(lua_State *L, const double channels[4]) {
+    static const char hinted;
+    bool whole = true, large = false;
+    for (int i = 0; i < 3; i++) {
+        whole = whole && channels[i] == floor(channels[i]);
+        large = large || channels[i] > 8;
+    }
+    if (whole && large) {
+        bool first = lua_rawgetp(L, LUA_REGISTRYINDEX, &hinted) == LUA_TNIL;
+        lua_pushboolean(L, true);
+        lua_rawsetp(L, LUA_REGISTRYINDEX, &hinted);
+        luaL_where(L, 1);
+        if (first) {
+            lua_warning(L, lua_tostring(L, -1), true);
+            lua_warning(L, "colours run from 0 to 1, not 0 to 255: divide by 255", false);
+        }
+        lua_pop(L, 2);
+    }
+    return color_pack(channels[0], channels[1], channels[2], channels[3]);
+}
+
+static Color read_color(lua_State *L, int index, const char *what) {
+    double channels[4];
+    read_numbers(L, index, what, 3, channels);
+    if (lua_geti(L, index, 4) == LUA_TNIL) {
+        lua_pop(L, 1);
+        channels[3] = 1;
+    } else if (!pop_finite(L, &channels[3])) {
+        luaL_error(L, "the alpha of %s must be a finite number", what);
+    }
+    return pack_channels(L, channels);
+}
+
+Color check_color(lua_State *L, int index) {
+    if (lua_istable(L, index)) return read_color(L, index, "a colour");
+    double channels[4];
+    for (int i = 0; i < 3; i++)
+        channels[i] = luaL_checknumber(L, index + i);
+    channels[3] = luaL_optnumber(L, index + 3, 1);
+    return pack_channels(L, channels);
+}
+
+int push_color(lua_State *L, Color color) {
+    static const int shifts[] = {16, 8, 0, 24};
+    for (size_t i = 0; i < COUNT_OF(shifts); i++)
+        lua_pushnumber(L, (color >> shifts[i] & 255) / 255.0);
+    return 4;
+}
+
+bool check_options(lua_State *L, int index, const char *const names[]) {
+    if (lua_isnoneornil(L, index)) return false;
+    index = lua_absindex(L, index);
+    luaL_checktype(L, index, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (lua_type(L, -2) != LUA_TSTRING)
+            luaL_error(L, "options need names, such as '%s'", names[0]);
+        names_find(L, lua_tostring(L, -2), names, "option");
+    }
+    return true;
+}
+
+// Pushes the field, unless it is absent.
+static bool push_field(lua_State *L, int table, const char *name) {
+    if (lua_getfield(L, table, name) != LUA_TNIL) return true;
+    lua_pop(L, 1);
+    return false;
+}
+
+double field_number(lua_State *L, int table, const char *name, double fallback) {
+    double number = fallback;
+    if (push_field(L, table, name) && !pop_finite(L, &number))
+        luaL_error(L, "%s must be a finite number", name);
+    return number;
+}
+
+bool field_boolean(lua_State *L, int table, const char *name, bool fallback) {
+    if (!push_field(L, table, name)) return fallback;
+    if (!lua_isboolean(L, -1)) luaL_error(L, "%s must be true or false", name);
+    bool value = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return value;
+}
+
+int field_choice(lua_State *L, int table, const char *name, const char *const names[],
+                 int fallback) {
+    if (!push_field(L, table, name)) return fallback;
+    if (!lua_isstring(L, -1)) luaL_error(L, "%s must be a string, such as '%s'", name, names[0]);
+    int choice = names_find(L, lua_tostring(L, -1), names, name);
+    lua_pop(L, 1);
+    return choice;
+}
+
+Color field_color(lua_State *L, int table, const char *name, Color fallback) {
+    if (!push_field(L, table, name)) return fallback;
+    Color color = read_color(L, lua_gettop(L), name);
+    lua_pop(L, 1);
+    return color;
+}
+
+bool field_numbers(lua_State *L, int table, const char *name, int count, double *numbers) {
+    if (!push_field(L, table, name)) return false;
+    read_numbers(L, lua_gettop(L), name, count, numbers);
+    lua_pop(L, 1);
+    return true;
+}

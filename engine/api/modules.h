@@ -1,0 +1,14 @@
+// The modules under the global `engine`. To add one, define api_open_NAME and list NAME here.
+#pragma once
+
+#include "api/api.h"
+
+// clang-format off
+#define API_MODULES(X) \
+    X(camera) \
+    /* end of the list */
+// clang-format on
+
+#define DECLARE_OPENER(name) void api_open_##name(lua_State *L);
+API_MODULES(DECLARE_OPENER)
+#undef DECLARE_OPENER

@@ -1,0 +1,109 @@
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+// Stands just before every block.
+typedef struct {
+    size_t charged; // the whole allocation
+    size_t offset;  // from the allocation's start to the block
+} Header;
+
+static atomic_size_t used, countdown;
+static size_t limit = SIZE_MAX;
+
+bool memory_charge(size_t bytes) {
+    size_t left = atomic_load_explicit(&countdown, memory_order_relaxed);
+    while (left && !atomic_compare_exchange_weak(&countdown, &left, left - 1)) {
+    }
+    if (left == 1 || bytes > limit || bytes > PTRDIFF_MAX) return false;
+    if (atomic_fetch_add_explicit(&used, bytes, memory_order_relaxed) <= limit - bytes) return true;
+    memory_refund(bytes);
+    return false;
+}
+
+void memory_refund(size_t bytes) {
+    atomic_fetch_sub_explicit(&used, bytes, memory_order_relaxed);
+}
+
+static bool total_size(size_t count, size_t size, size_t offset, size_t *total) {
+    return !__builtin_mul_overflow(count, size, total) &&
+           !__builtin_add_overflow(*total, offset, total);
+}
+
+// Large blocks take most of their first use in page faults, and later in TLB misses.
+static void prefer_huge_pages(char *start, size_t size) {
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)start % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
+static void *open_block(char *start, size_t offset, size_t charged) {
+    prefer_huge_pages(start, charged);
+    ((Header *)(start + offset))[-1] = (Header){charged, offset};
+    return start + offset;
+}
+
+void *memory_resize(void *block, size_t count, size_t size) {
+    Header *header = block ? (Header *)block - 1 : NULL;
+    size_t before = header ? header->charged : 0, after;
+    if (!total_size(count, size, sizeof *header, &after)) return NULL;
+    size_t growth = after > before ? after - before : 0;
+    if (growth && !memory_charge(growth)) return NULL;
+    char *start = realloc(header, after);
+    memory_refund(start ? before + growth - after : growth);
+    return start ? open_block(start, sizeof *header, after) : NULL;
+}
+
+void *memory_allocate(size_t count, size_t size) {
+    return memory_resize(NULL, count, size);
+}
+
+void *memory_allocate_zeroed(size_t count, size_t size) {
+    void *block = memory_allocate(count, size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void *memory_duplicate(const void *items, size_t count, size_t size) {
+    void *block = memory_allocate(count, size);
+    return block && count ? memcpy(block, items, count * size) : block;
+}
+
+void *memory_allocate_aligned(size_t count, size_t size) {
+    size_t total;
+    void *start;
+    if (!total_size(count, size, CACHE_LINE, &total) || !memory_charge(total)) return NULL;
+    if (posix_memalign(&start, total >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, total) == 0)
+        return open_block(start, CACHE_LINE, total);
+    memory_refund(total);
+    return NULL;
+}
+
+void memory_free(void *block) {
+    if (!block) return;
+    Header header = ((Header *)block)[-1];
+    memory_refund(header.charged);
+    free((char *)block - header.offset);
+}
+
+size_t memory_used(void) {
+    return atomic_load(&used);
+}
+
+size_t memory_limit(void) {
+    return limit;
+}
+
+void memory_set_limit(size_t bytes) {
+    limit = bytes;
+}
+
+size_t memory_fail_after(size_t nth) {
+    return atomic_exchange(&countdown, nth);
+}

@@ -1,0 +1,112 @@
+// Workers spin briefly between batches, since a frame's batches follow each other within
+// microseconds, and then sleep. The caller never waits for a worker that has not joined in.
+#include "base/pool.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+
+enum { SPINS_BEFORE_YIELD = 256, SPINS_BEFORE_SLEEP = 1024 };
+
+static struct {
+    pthread_t threads[POOL_MAX_WORKERS];
+    int size;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    PoolJob *job;
+    void *context;
+    size_t count;
+    _Alignas(64) atomic_size_t next;
+    _Alignas(64) atomic_uint batch; // odd while a batch is open; job, context and count then hold
+    atomic_int inside, asleep;
+    atomic_bool stopping;
+} pool = {.size = 1, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+
+static void relax(unsigned spins) {
+    if (spins >= SPINS_BEFORE_YIELD) sched_yield();
+#ifdef __SSE2__
+    __builtin_ia32_pause();
+#endif
+}
+
+static void take_jobs(int worker) {
+    for (size_t index; (index = atomic_fetch_add(&pool.next, 1)) < pool.count;)
+        pool.job(pool.context, index, worker);
+}
+
+static void wait_for_change(unsigned seen) {
+    for (unsigned spins = 0; spins < SPINS_BEFORE_SLEEP; spins++) {
+        if (pool.batch != seen) return;
+        relax(spins);
+    }
+    pthread_mutex_lock(&pool.lock);
+    pool.asleep++;
+    while (pool.batch == seen && !pool.stopping)
+        pthread_cond_wait(&pool.wake, &pool.lock);
+    pool.asleep--;
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void wake_workers(void) {
+    pthread_mutex_lock(&pool.lock);
+    pthread_cond_broadcast(&pool.wake);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void *work(void *slot) {
+    int worker = (int)((pthread_t *)slot - pool.threads);
+    while (!pool.stopping) {
+        pool.inside++;
+        unsigned batch = pool.batch;
+        if (batch & 1) take_jobs(worker);
+        pool.inside--;
+        wait_for_change(batch);
+    }
+    return NULL;
+}
+
+bool pool_start(int workers, Error *error) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = 0;
+    while (pool.size < workers && pool.size < POOL_MAX_WORKERS && !failure) {
+        pthread_t thread;
+        failure = pthread_create(&thread, NULL, work, &pool.threads[pool.size]);
+        if (!failure) pool.threads[pool.size++] = thread;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !failure || fail(error, "cannot start %d threads: %s", workers, strerror(failure));
+}
+
+void pool_stop(void) {
+    pool.stopping = true;
+    wake_workers();
+    while (pool.size > 1)
+        pthread_join(pool.threads[--pool.size], NULL);
+    pool.stopping = false;
+}
+
+int pool_size(void) {
+    return pool.size;
+}
+
+void pool_run(size_t count, PoolJob *job, void *context) {
+    if (count <= 1 || pool.size == 1) {
+        for (size_t index = 0; index < count; index++)
+            job(context, index, 0);
+        return;
+    }
+    pool.job = job;
+    pool.context = context;
+    pool.count = count;
+    pool.next = 0;
+    pool.batch++;
+    if (pool.asleep) wake_workers();
+    take_jobs(0);
+    pool.batch++;
+    for (unsigned spins = 0; pool.inside; spins++)
+        relax(spins);
+}

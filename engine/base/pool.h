@@ -1,0 +1,20 @@
+// The process's worker threads. The calling thread works too, as worker 0, so a pool that was
+// never started runs everything in place.
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { POOL_MAX_WORKERS = 256 };
+
+typedef void PoolJob(void *context, size_t index, int worker);
+
+// `workers` counts the calling thread. The new threads block every signal.
+bool pool_start(int workers, Error *error);
+void pool_stop(void);
+int pool_size(void);
+
+// Calls `job` for each index below `count` and returns when all have finished.
+// Main thread only; a job may not call it.
+void pool_run(size_t count, PoolJob *job, void *context);

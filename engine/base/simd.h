@@ -1,0 +1,260 @@
+// Vector types as wide as the instruction set's registers, and what C's vector extensions lack.
+// Every function gives the same bits on every instruction set, and no kernel's result may depend
+// on LANES. A mask is a vint whose lanes are all ones or all zeros, as comparisons give.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(KERNEL_avx512)
+#define LANES 16
+#define X86(name) _mm512_##name
+#elif defined(KERNEL_avx2)
+#define LANES 8
+#define X86(name) _mm256_##name
+#elif defined(__SSE2__)
+#define LANES 4
+#define X86(name) _mm_##name
+#else
+#define LANES 4
+#endif
+
+#if LANES > 4
+#include <immintrin.h>
+#elif defined(X86)
+#include <emmintrin.h>
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define VECTOR __attribute__((vector_size(LANES * 4)))
+#define EACH_LANE(lane) for (int lane = 0; lane < LANES; lane++)
+// Visits the set bits of a word, lowest first.
+#define EACH_BIT(index, word)                                                                      \
+    for (uint32_t index##_rest = (word), index = 0;                                                \
+         index##_rest && (index = __builtin_ctz(index##_rest), true);                              \
+         index##_rest &= index##_rest - 1)
+
+typedef float vfloat VECTOR;
+typedef int32_t vint VECTOR;
+typedef uint32_t vuint VECTOR;
+typedef int16_t vshort VECTOR;
+typedef uint16_t vushort VECTOR;
+typedef long long vbits VECTOR; // what the intrinsics take
+
+// Loads and stores need no alignment.
+INLINE vint load_int(const void *from) {
+    vint value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE vuint load_uint(const void *from) {
+    return (vuint)load_int(from);
+}
+INLINE vfloat load_float(const float *from) {
+    return (vfloat)load_int(from);
+}
+
+INLINE void store_int(void *to, vint value) {
+    typedef vint Unaligned __attribute__((aligned(4)));
+    *(Unaligned *)to = value;
+}
+
+INLINE void store_uint(void *to, vuint value) {
+    store_int(to, (vint)value);
+}
+
+INLINE void store_float(float *to, vfloat value) {
+    typedef vfloat Unaligned __attribute__((aligned(4)));
+    *(Unaligned *)to = value;
+}
+
+INLINE vint splat_int(int32_t value) {
+    return value + (vint){0};
+}
+INLINE vuint splat_uint(uint32_t value) {
+    return value + (vuint){0};
+}
+INLINE vfloat splat_float(float value) {
+    return value - (vfloat){0};
+}
+
+INLINE vint lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_int(numbers);
+}
+
+INLINE vfloat to_float(vint value) {
+    return __builtin_convertvector(value, vfloat);
+}
+
+// Rounds towards zero. Out of range the result depends on the processor: clamp first.
+INLINE vint to_int(vfloat value) {
+#ifdef X86
+    return (vint)X86(cvttps_epi32)(value);
+#else
+    return __builtin_convertvector(value, vint);
+#endif
+}
+
+// A bit for each lane whose sign bit is set.
+INLINE uint32_t mask_bits(vint mask) {
+#if LANES == 16
+    return _mm512_movepi32_mask((vbits)mask);
+#elif defined(X86)
+    return (uint32_t)X86(movemask_ps)((vfloat)mask);
+#else
+    uint32_t bits = 0;
+    EACH_LANE(lane) bits |= (uint32_t)(mask[lane] < 0) << lane;
+    return bits;
+#endif
+}
+
+INLINE bool any_lane(vint mask) {
+    return mask_bits(mask) != 0;
+}
+INLINE bool all_lanes(vint mask) {
+    return mask_bits(mask) == (1U << LANES) - 1;
+}
+
+INLINE vint select_int(vint mask, vint yes, vint no) {
+    return (mask & yes) | (~mask & no);
+}
+INLINE vuint select_uint(vint mask, vuint yes, vuint no) {
+    return (vuint)select_int(mask, (vint)yes, (vint)no);
+}
+INLINE vfloat select_float(vint mask, vfloat yes, vfloat no) {
+    return (vfloat)select_int(mask, (vint)yes, (vint)no);
+}
+
+// Reads and rewrites the whole vector, so the memory of unselected lanes must be the caller's too.
+INLINE void store_uint_where(void *to, vint mask, vuint value) {
+    store_uint(to, select_uint(mask, value, load_uint(to)));
+}
+INLINE void store_float_where(float *to, vint mask, vfloat value) {
+    store_float(to, select_float(mask, value, load_float(to)));
+}
+
+// As with MIN and MAX, NaN in either gives `b`.
+INLINE vfloat min_float(vfloat a, vfloat b) {
+#ifdef X86
+    return X86(min_ps)(a, b);
+#else
+    return select_float(a < b, a, b);
+#endif
+}
+
+INLINE vfloat max_float(vfloat a, vfloat b) {
+#ifdef X86
+    return X86(max_ps)(a, b);
+#else
+    return select_float(a > b, a, b);
+#endif
+}
+
+// NaN gives `low`.
+INLINE vfloat clamp_float(vfloat value, float low, float high) {
+    return min_float(max_float(value, splat_float(low)), splat_float(high));
+}
+
+INLINE vint min_int(vint a, vint b) {
+#if LANES > 4
+    return (vint)X86(min_epi32)((vbits)a, (vbits)b);
+#else
+    return select_int(a < b, a, b);
+#endif
+}
+
+INLINE vint max_int(vint a, vint b) {
+#if LANES > 4
+    return (vint)X86(max_epi32)((vbits)a, (vbits)b);
+#else
+    return select_int(a > b, a, b);
+#endif
+}
+
+INLINE int32_t lowest_lane(vint value) {
+    int32_t lanes[LANES], lowest = INT32_MAX;
+    memcpy(lanes, &value, sizeof lanes);
+    EACH_LANE(lane) lowest = lanes[lane] < lowest ? lanes[lane] : lowest;
+    return lowest;
+}
+
+INLINE int32_t highest_lane(vint value) {
+    return ~lowest_lane(~value);
+}
+
+INLINE vfloat abs_float(vfloat value) {
+    return (vfloat)((vint)value & INT32_MAX);
+}
+
+INLINE vfloat sqrt_float(vfloat value) {
+#ifdef X86
+    return X86(sqrt_ps)(value);
+#else
+    EACH_LANE(lane) value[lane] = __builtin_sqrtf(value[lane]);
+    return value;
+#endif
+}
+
+INLINE vfloat floor_float(vfloat value) {
+#if LANES > 4
+    return X86(floor_ps)(value);
+#else
+    vfloat whole = to_float(to_int(clamp_float(value, -0x1p23F, 0x1p23F)));
+    whole += to_float(whole > value);
+    vint exact = ~(abs_float(value) < 0x1p23F) | (value == 0);
+    return select_float(exact, value, whole);
+#endif
+}
+
+// The high half of each 16-bit product.
+INLINE vushort multiply_high(vushort a, vushort b) {
+#ifdef X86
+    return (vushort)X86(mulhi_epu16)((vbits)a, (vbits)b);
+#else
+    for (int i = 0; i < 2 * LANES; i++)
+        a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
+    return a;
+#endif
+}
+
+// In each lane, low half times low half plus high half times high half.
+INLINE vint multiply_pairs(vshort a, vshort b) {
+#ifdef X86
+    return (vint)X86(madd_epi16)((vbits)a, (vbits)b);
+#else
+    vint sum;
+    EACH_LANE(lane) sum[lane] = a[2 * lane] * b[2 * lane] + a[2 * lane + 1] * b[2 * lane + 1];
+    return sum;
+#endif
+}
+
+// Every index must be valid, also in lanes that are masked off later.
+INLINE vuint gather_uint(const uint32_t *base, vint index) {
+#if LANES == 16
+    return (vuint)_mm512_i32gather_epi32((vbits)index, base, 4);
+#elif LANES == 8
+    return (vuint)_mm256_i32gather_epi32((const int *)base, (vbits)index, 4);
+#else
+    return (vuint){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
+#endif
+}
+
+// Stores the lanes named by `bits` side by side. It may write a whole vector.
+INLINE void store_packed(void *to, uint32_t bits, vint value) {
+#if LANES == 16
+    store_int(to, (vint)_mm512_mask_compress_epi32((vbits)value, bits, (vbits)value));
+#elif LANES == 8
+    uint64_t bytes = _pdep_u64(bits, 0x0101010101010101) * 255;
+    __m128i order = _mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100, bytes));
+    store_int(to, (vint)_mm256_permutevar8x32_epi32((vbits)value, _mm256_cvtepu8_epi32(order)));
+#else
+    int32_t *next = to;
+    EACH_LANE(lane) {
+        *next = value[lane];
+        next += bits >> lane & 1;
+    }
+#endif
+}

@@ -1,0 +1,31 @@
+// Rectangles packed so that a tile finds those that touch it a vector at a time. Searching them
+// costs less than sorting them into bins would, and leaves no serial step.
+#pragma once
+
+#include "base/isa.h"
+#include "render/tile.h"
+
+#include <stdint.h>
+
+// MAX_LANES rectangles. Each corner is two 16-bit halves, x low. A zeroed one is empty.
+typedef struct {
+    uint32_t top_left[MAX_LANES], bottom_right[MAX_LANES];
+} Boxes;
+
+// `rect` lies within a target, or is empty.
+static inline void boxes_set(Boxes *boxes, size_t index, Rect rect) {
+    if (rect_is_empty(rect)) rect = (Rect){0};
+    boxes[index / MAX_LANES].top_left[index % MAX_LANES] = rect.left | (uint32_t)rect.top << 16;
+    boxes[index / MAX_LANES].bottom_right[index % MAX_LANES] = rect.right | (uint32_t)rect.bottom
+                                                                                << 16;
+}
+
+static inline Rect boxes_get(const Boxes *boxes, size_t index) {
+    int low = (int)boxes[index / MAX_LANES].top_left[index % MAX_LANES];
+    int high = (int)boxes[index / MAX_LANES].bottom_right[index % MAX_LANES];
+    return (Rect){low & 0xFFFF, low >> 16, high & 0xFFFF, high >> 16};
+}
+
+// Lists, in order, those of `count` rectangles that touch `area`, and returns how many.
+// `found` needs room for count + MAX_LANES, and the last Boxes must be padded with empty ones.
+KERNEL_DECLARE(size_t, boxes_find, (const Boxes *boxes, size_t count, Rect area, uint32_t *found));

@@ -1,0 +1,38 @@
+// The one camera that walls, meshes and billboards share.
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    double position[3];
+    double forward[3], right[3], up[3]; // orthonormal
+    double fov;                         // across the viewport, in radians
+    double width;                       // above 0: orthographic, and this many units across
+    double near;                        // above 0; 0 picks a distance that suits what is drawn
+    double viewport[4];                 // x, y, width, height in pixels; width 0: the whole target
+} Camera;
+
+// z is up; yaw 0 looks along +x and grows to the left.
+void camera_turn(Camera *camera, double yaw, double pitch);
+// False if the target is the camera's position. An `up` along the view is replaced.
+bool camera_look_at(Camera *camera, const double target[3], const double up[3]);
+
+// A camera fitted to a target. A point at (across, down, ahead) along the axes from the position
+// is at pixel center + focal * (across, down) / ahead, or without the division if orthographic.
+// Its depth, as the depth buffer holds it, is 1 / ahead: greater is nearer, and 0 is empty.
+typedef struct {
+    double position[3];
+    double right[3], down[3], ahead[3];
+    double center[2], focal;
+    double near; // as in Camera
+    bool orthographic;
+} View;
+
+// Worlds are drawn in vertical columns, so an `upright` view keeps verticals vertical: it looks up
+// and down by moving the horizon, and does not roll.
+View camera_view(const Camera *camera, int target_width, int target_height, bool upright);
+// To (across, down, ahead).
+void view_transform(const View *view, const double point[3], double result[3]);
+void view_turn(const View *view, const double direction[3], double result[3]);
+// The ray through a point of the target; `direction` advances one unit ahead.
+void view_ray(const View *view, double x, double y, double origin[3], double direction[3]);

@@ -1,0 +1,189 @@
+#include "render/renderer.h"
+
+#include "render/formula.h"
+#include "render/queue.h"
+
+#include <math.h>
+
+// A queue this long is flushed, so that a script that draws without end uses bounded memory.
+enum { LONGEST_QUEUE_BYTES = 64 << 20 };
+
+struct Renderer {
+    Image *target;
+    Rect scissor, clip;
+    Camera camera;
+    bool upright;
+    Formula *formula;
+
+    Queue queue;
+    Arena arena;
+    ARRAY(Shared *) held;
+    SharedView *views; // the newest first
+    bool view_is_current;
+};
+
+static const Rect EVERYWHERE = {0, 0, IMAGE_MAX_SIDE, IMAGE_MAX_SIDE};
+
+Renderer *renderer_create(void) {
+    Renderer *renderer = memory_allocate(1, sizeof *renderer);
+    if (!renderer) return NULL;
+    *renderer = (Renderer){.scissor = EVERYWHERE, .camera = {.fov = M_PI / 2}};
+    camera_turn(&renderer->camera, 0, 0);
+    return renderer;
+}
+
+static void release_held(Renderer *renderer) {
+    for (size_t i = 0; i < renderer->held.count; i++) {
+        renderer->held.items[i]->queued = false;
+        shared_release(renderer->held.items[i]);
+    }
+    renderer->held.count = 0;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    release_held(renderer);
+    array_free(&renderer->held);
+    queue_free(&renderer->queue);
+    arena_free(&renderer->arena);
+    shared_release(renderer->formula);
+    shared_release(renderer->target);
+    memory_free(renderer);
+}
+
+static bool run_queue(Renderer *renderer, bool keep_depth) {
+    Image *target = renderer->target;
+    if (!target) return true;
+    for (SharedView *shared = renderer->views; shared; shared = shared->next)
+        shared->view = camera_view(&shared->camera, target->width, target->height, shared->upright);
+    bool succeeded = queue_run(&renderer->queue, target, keep_depth);
+    release_held(renderer);
+    arena_reset(&renderer->arena);
+    renderer->views = NULL;
+    renderer->view_is_current = false;
+    return succeeded;
+}
+
+bool renderer_flush(Renderer *renderer) {
+    return run_queue(renderer, true);
+}
+
+bool renderer_finish(Renderer *renderer) {
+    return run_queue(renderer, false);
+}
+
+bool renderer_settle(Renderer *renderer, const void *shared) {
+    return (!((const Shared *)shared)->queued && shared != renderer->target) ||
+           renderer_flush(renderer);
+}
+
+bool renderer_set_target(Renderer *renderer, Image *target) {
+    if (target == renderer->target) return true;
+    bool succeeded = renderer_flush(renderer);
+    shared_release(renderer->target);
+    renderer->target = shared_retain(target);
+    renderer->clip = rect_intersect(renderer->scissor, image_rect(target));
+    return succeeded;
+}
+
+Image *renderer_target(const Renderer *renderer) {
+    return renderer->target;
+}
+
+void renderer_set_scissor(Renderer *renderer, const Rect *scissor) {
+    renderer->scissor = scissor ? *scissor : EVERYWHERE;
+    renderer->clip = rect_intersect(renderer->scissor, image_rect(renderer->target));
+}
+
+Rect renderer_clip(const Renderer *renderer) {
+    return renderer->clip;
+}
+
+Rect renderer_spatial_clip(const Renderer *renderer) {
+    const double *port = renderer->camera.viewport;
+    if (port[2] <= 0) return renderer->clip;
+    Rect viewport = {pixel_edge(port[0]), pixel_edge(port[1]), pixel_edge(port[0] + port[2]),
+                     pixel_edge(port[1] + port[3])};
+    return rect_intersect(renderer->clip, viewport);
+}
+
+void renderer_set_camera(Renderer *renderer, const Camera *camera) {
+    renderer->camera = *camera;
+    renderer->upright = renderer->view_is_current = false;
+}
+
+const Camera *renderer_camera(const Renderer *renderer) {
+    return &renderer->camera;
+}
+
+View renderer_view(const Renderer *renderer) {
+    const Image *target = renderer->target;
+    return camera_view(&renderer->camera, target->width, target->height, renderer->upright);
+}
+
+void renderer_set_formula(Renderer *renderer, Formula *formula) {
+    shared_retain(formula);
+    shared_release(renderer->formula);
+    renderer->formula = formula;
+}
+
+void *renderer_take(Renderer *renderer, size_t size) {
+    return arena_take(&renderer->arena, size);
+}
+
+bool renderer_hold(Renderer *renderer, void *shared) {
+    Shared *object = shared;
+    if (!object || object->queued) return true;
+    if (!array_push(&renderer->held, object)) return false;
+    object->queued = true;
+    shared_retain(object);
+    return true;
+}
+
+static bool enqueue(Renderer *renderer, Command *command, Rect bounds) {
+    if (!rect_is_empty(bounds) && !queue_add(&renderer->queue, command, bounds)) return false;
+    return renderer->arena.used < LONGEST_QUEUE_BYTES || renderer_flush(renderer);
+}
+
+bool renderer_submit(Renderer *renderer, Command *command, CommandDraw *draw, Rect bounds) {
+    *command = (Command){.draw = draw};
+    return enqueue(renderer, command, rect_intersect(bounds, renderer->clip));
+}
+
+bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright) {
+    if (!renderer->view_is_current) {
+        SharedView *view = renderer_take(renderer, sizeof *view);
+        if (!view) return false;
+        *view = (SharedView){.camera = renderer->camera, .next = renderer->views};
+        renderer->views = view;
+        renderer->view_is_current = true;
+    }
+    renderer->upright = renderer->views->upright = renderer->upright || upright;
+    command->base.spatial = true;
+    command->view = renderer->views;
+    command->formula = renderer->formula;
+    command->bounds = command->clip = renderer_spatial_clip(renderer);
+    return renderer_hold(renderer, renderer->formula) &&
+           enqueue(renderer, &command->base, command->clip);
+}
+
+static bool record_clear(Renderer *renderer, ClearCommand clear) {
+    ClearCommand *command = renderer_take(renderer, sizeof *command);
+    if (!command) return false;
+    *command = clear;
+    return renderer_submit(renderer, &command->base, clear_command_draw, EVERYWHERE);
+}
+
+bool renderer_clear(Renderer *renderer, Pixel color) {
+    return record_clear(renderer, (ClearCommand){.color = color});
+}
+
+bool renderer_clear_depth(Renderer *renderer) {
+    return record_clear(renderer, (ClearCommand){.depth_only = true});
+}
+
+RenderTimes renderer_take_times(Renderer *renderer) {
+    RenderTimes times = renderer->queue.times;
+    renderer->queue.times = (RenderTimes){0};
+    return times;
+}

@@ -1,0 +1,35 @@
+// A polygon mesh, as its file or table gave it. All indices start at 0.
+#pragma once
+
+#include "render/image.h"
+
+typedef enum { FACE_UNCOLORED, FACE_RGB, FACE_PALETTE } FaceColorKind;
+
+#define MESH_NO_INDEX UINT32_MAX
+
+// Arrays are in counted memory. One that the mesh has no use for is NULL.
+typedef struct {
+    Shared shared;
+    uint32_t vertex_count, face_count;
+    double origin[3];      // added to each position, so that far-off models keep their precision
+    float (*positions)[3]; // finite
+    Color *vertex_colors;
+
+    uint32_t *face_starts;     // face f's corners are face_starts[f] up to face_starts[f + 1]
+    uint32_t *corners;         // the vertex of each corner
+    Color *face_colors;        // overrides the vertex colours, unless the face is FACE_UNCOLORED
+    uint8_t *face_color_kinds; // present with face_colors
+
+    // Indexed by vertex, unless the corners have indices of their own (or MESH_NO_INDEX).
+    float (*normals)[3];
+    uint32_t *corner_normals;
+    float (*uvs)[2]; // v grows upwards from the image's bottom, as in OFF and OBJ files
+    uint32_t *corner_uvs;
+
+    Image **textures; // retained
+    uint32_t texture_count;
+    uint16_t *face_textures; // an index into `textures` plus 1, or 0 for none
+
+    // Laid out for the rasterizer on first draw. Shared; release it and set NULL after any change.
+    struct Model *model;
+} Mesh;

@@ -1,0 +1,52 @@
+---@meta
+-- The camera that walls, meshes and billboards share.
+
+---@class engine.CameraOptions
+---@field position? number[] x, y, z; z is up. The default is the origin.
+---@field yaw? number 0 looks along +x, and it grows to the left.
+---@field pitch? number Above 0 looks up.
+---@field target? number[] A point to look at, in place of yaw and pitch.
+---@field up? number[] With target: which way is up. The default is {0, 0, 1}.
+---@field fov? number The angle across the view. The default is pi / 2. Pixels are square.
+---@field near? number Nothing nearer is drawn. By default it is 1 for worlds, and tiny for meshes.
+---@field orthographic? number Draws without perspective, this many units across. Not for worlds.
+---@field viewport? number[] x, y, width, height of the rectangle to draw in. The default is the whole target.
+
+---Sets the camera for the 3D drawing that follows. The table is read at once and may be reused.
+---
+---Once a world is drawn, the camera keeps verticals upright for everything that is drawn under
+---it: it looks up and down (to 80 degrees) by moving the horizon, and does not roll.
+---@param options engine.CameraOptions
+function engine.graphics.setCamera(options) end
+
+---Tells where the camera is and where it looks.
+---@return number x
+---@return number y
+---@return number z
+---@return number yaw
+---@return number pitch
+---@return number fov
+function engine.graphics.getCamera() end
+
+---Finds a point of the world on the screen. It returns nothing for a point behind the camera.
+---@param x number
+---@param y number
+---@param z number
+---@return number? screenX
+---@return number? screenY
+---@return number? depth The distance along the view.
+function engine.graphics.project(x, y, z) end
+
+---Gives the ray through a point of the screen. Its direction advances one unit along the view.
+---@param screenX number
+---@param screenY number
+---@return number x
+---@return number y
+---@return number z
+---@return number dx
+---@return number dy
+---@return number dz
+function engine.graphics.getRay(screenX, screenY) end
+
+---Empties the depth buffer inside the scissor, so that what follows is drawn over the scene.
+function engine.graphics.clearDepth() end
