@@ -1,0 +1,14 @@
+// Files that a script names. Reading is in platform/files.h and writing in platform/saves.h;
+// both apply the one path check. This adds what bindings need.
+#pragma once
+
+#include "api/api.h"
+#include "platform/files.h"
+#include "platform/saves.h"
+
+// A string argument with no NUL in it.
+const char *check_path(lua_State *L, int index);
+
+// Reads a file or raises. The bytes, with a NUL after them, belong to a handle that is left on the
+// stack, so no later error can leak them. lua_toclose on it frees them as the binding returns.
+const FileData *api_push_file(lua_State *L, const char *path);
