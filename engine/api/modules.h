@@ -6,6 +6,7 @@
 // clang-format off
 #define API_MODULES(X) \
     X(camera) \
+    X(matrix) \
     /* end of the list */
 // clang-format on
 

@@ -33,3 +33,21 @@ typedef struct {
     // Laid out for the rasterizer on first draw. Shared; release it and set NULL after any change.
     struct Model *model;
 } Mesh;
+
+enum { MESH_MAX_COUNT = 1 << 30 }; // of vertices, of faces and of corners
+
+// Has room for `positions`, `face_starts` and `corners`, which the caller fills in; only
+// face_starts[0] is set. NULL when out of memory.
+Mesh *mesh_create(uint32_t vertex_count, uint32_t face_count, uint32_t corner_count);
+// Adds `face_colors` and their kinds, all FACE_UNCOLORED, unless the mesh has them.
+bool mesh_add_face_colors(Mesh *mesh);
+// Call renderer_settle before changing a mesh, and this after.
+void mesh_changed(Mesh *mesh);
+
+// Of all vertices, used or not, with `origin` added. False if there are none.
+bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
+size_t mesh_size_in_bytes(const Mesh *mesh);
+
+static inline uint32_t mesh_face_size(const Mesh *mesh, uint32_t face) {
+    return mesh->face_starts[face + 1] - mesh->face_starts[face];
+}

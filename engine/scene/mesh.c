@@ -1,0 +1,78 @@
+#include "scene/mesh.h"
+
+#include "base/memory.h"
+#include "base/simd.h"
+
+static void destroy(void *object) {
+    Mesh *mesh = object;
+    for (uint32_t i = 0; i < mesh->texture_count; i++)
+        shared_release(mesh->textures[i]);
+    shared_release(mesh->model);
+    void *arrays[] = {mesh->positions, mesh->vertex_colors,  mesh->face_starts,
+                      mesh->corners,   mesh->face_colors,    mesh->face_color_kinds,
+                      mesh->normals,   mesh->corner_normals, mesh->uvs,
+                      mesh->textures,  mesh->corner_uvs,     mesh->face_textures};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        memory_free(arrays[i]);
+    memory_free(mesh);
+}
+
+Mesh *mesh_create(uint32_t vertex_count, uint32_t face_count, uint32_t corner_count) {
+    Mesh *mesh = memory_allocate(1, sizeof *mesh);
+    if (!mesh) return NULL;
+    *mesh = (Mesh){
+        .shared = SHARED(destroy),
+        .vertex_count = vertex_count,
+        .face_count = face_count,
+        .positions = memory_allocate(vertex_count, sizeof *mesh->positions),
+        .face_starts = memory_allocate((size_t)face_count + 1, sizeof *mesh->face_starts),
+        .corners = memory_allocate(corner_count, sizeof *mesh->corners),
+    };
+    if (!mesh->positions || !mesh->face_starts || !mesh->corners) {
+        destroy(mesh);
+        return NULL;
+    }
+    mesh->face_starts[0] = 0;
+    return mesh;
+}
+
+bool mesh_add_face_colors(Mesh *mesh) {
+    if (mesh->face_colors) return true;
+    Color *colors = memory_allocate(mesh->face_count, sizeof *colors);
+    uint8_t *kinds = memory_allocate_zeroed(mesh->face_count, sizeof *kinds);
+    if (!colors || !kinds) {
+        memory_free(colors);
+        memory_free(kinds);
+        return false;
+    }
+    mesh->face_colors = memset(colors, 0xFF, mesh->face_count * sizeof *colors);
+    mesh->face_color_kinds = kinds;
+    return true;
+}
+
+void mesh_changed(Mesh *mesh) {
+    shared_release(mesh->model);
+    mesh->model = NULL;
+}
+
+bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
+    if (mesh->vertex_count == 0) return false;
+    const float *last = mesh->positions[mesh->vertex_count - 1];
+    // A load takes in the next vertex's x too, so the last vertex is read apart.
+    vfloat least = {last[0], last[1], last[2]}, most = least;
+    for (uint32_t i = 0; i + 1 < mesh->vertex_count; i++) {
+        vfloat position = load_float((const float *)mesh->positions + (size_t)3 * i);
+        least = min_float(least, position);
+        most = max_float(most, position);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = mesh->origin[axis] + least[axis];
+        high[axis] = mesh->origin[axis] + most[axis];
+    }
+    return true;
+}
+
+size_t mesh_size_in_bytes(const Mesh *mesh) {
+    return mesh->vertex_count * sizeof *mesh->positions +
+           ((size_t)mesh->face_count + mesh->face_starts[mesh->face_count]) * sizeof(uint32_t);
+}
