@@ -7,7 +7,8 @@
 
 #include <stdint.h>
 
-enum { BSP_NONE = -1 };
+enum { BSP_NONE = -1, BSP_MAX_WALLS = 1 << 21, BSP_MAX_PIECES = 1 << 22 };
+#define BSP_MAX_COORDINATE 1e9
 
 typedef struct {
     double x1, y1, x2, y2;
@@ -27,18 +28,39 @@ typedef struct {
     // The pieces on the line, facing either way. There may be none. In a node without children
     // they may also lie off the line, if none of them can hide another (a convex leaf).
     uint32_t first_piece, piece_count;
+    bool convex; // it is such a leaf
 } BspNode;
 
 typedef struct {
     Shared shared;
     BspNode *nodes; // the root is first
     BspPiece *pieces;
-    uint32_t node_count, piece_count;
+    uint32_t node_count, piece_count; // both are 0 in a tree of no walls
+    uint32_t split_count, depth;
 } Bsp;
+
+typedef enum {
+    BSP_SPLIT_BEST, // few cuts and an even tree
+    BSP_SPLIT_FIRST // on the first wall of each list, and without convex leaves
+} BspSplitter;
+
+// Each wall's Segment is `stride` bytes after the last one's. Walls of no length are left out.
+// Past one of the limits above it fails.
+Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter splitter,
+               Error *error);
 
 // Above 0 in front of the line, below 0 behind it.
 static inline double segment_side(const Segment *line, double x, double y) {
     return (line->x2 - line->x1) * (y - line->y1) - (line->y2 - line->y1) * (x - line->x1);
+}
+
+// True of just one of a line's two directions. Arithmetic done in that one rounds alike for both.
+static inline bool segment_is_ascending(const Segment *line) {
+    return line->x1 < line->x2 || (line->x1 == line->x2 && line->y1 < line->y2);
+}
+
+static inline Segment segment_reversed(const Segment *line) {
+    return (Segment){line->x2, line->y2, line->x1, line->y1};
 }
 
 typedef enum { BSP_FRONT_TO_BACK, BSP_BACK_TO_FRONT } BspOrder;
@@ -51,6 +73,7 @@ typedef struct {
     // If set, a subtree is skipped when this says false of its root's bounds.
     bool (*may_show)(void *context, const float bounds[4]);
     void *context;
+    bool all_pieces; // also those that do not face the eye
 
     // All 0 at the start.
     int32_t node;
@@ -60,3 +83,20 @@ typedef struct {
 
 // The next piece that faces the eye, or NULL at the end.
 const BspPiece *bsp_walk_next(BspWalk *walk);
+
+// The leaf that holds a point is one side of a node that has no child there. A point is in front
+// of a convex leaf if it is behind none of its pieces. The node is BSP_NONE in an empty tree.
+int32_t bsp_find_leaf(const Bsp *tree, double x, double y, bool *in_front);
+
+// A ray in progress. Distances are in lengths of (dx, dy). It must not be copied once started.
+typedef struct {
+    BspWalk walk;
+    double dx, dy, reach;
+} BspRay;
+
+// With `from_behind` it also meets the backs of pieces.
+void bsp_ray_start(BspRay *ray, const Bsp *tree, const double origin[2], const double direction[2],
+                   double reach, bool from_behind);
+// The next piece that the ray meets, or NULL. No ray slips between pieces that share an end.
+// Fronts come nearest first; a back may come out of turn within its convex leaf.
+const BspPiece *bsp_ray_next(BspRay *ray, double *distance);

@@ -6,7 +6,8 @@
 #include "render/image.h"
 #include "scene/bsp.h"
 
-enum { NO_SECTOR = -1, NO_TEXTURE = -1 };
+enum { NO_SECTOR = -1, NO_TEXTURE = -1, NO_WALL = -1 };
+enum { WORLD_MAX_SECTORS = 1 << 20, WORLD_MAX_TEXTURES = 1 << 16, WALL_MAP_HEIGHT = 128 };
 
 typedef enum { SURFACE_ABSENT, SURFACE_SHOWN, SURFACE_SKY } SurfaceKind;
 
@@ -35,6 +36,13 @@ typedef struct {
     Surface upper, middle, lower;
     float light;                         // added to the sector's
     bool upper_unpegged, lower_unpegged; // as in Doom; the second also governs the middle
+
+    int32_t twin;  // the line's other side, or NO_WALL
+    int32_t id;    // the map's own number for it: a wall map's id, a WAD's line counted from 1
+    bool blocking; // two-sided, yet nothing moves through it
+    bool passable; // solid, yet things move through it
+    bool loose;    // it stands within its sector, and is no part of the outline
+    bool removed;  // it has no length, and keeps its place so that no other index changes
 } Wall;
 
 typedef struct Grid Grid;
@@ -49,6 +57,33 @@ typedef struct {
     float sky_repeats; // how often the sky's image goes round the horizon
     float sky_horizon; // the row of the image at eye level, as a fraction of its height
 
-    Bsp *tree; // over `walls`, and up to date whenever the world is drawn; NULL in a grid
-    Grid *grid;
+    Bsp *tree;  // over `walls`, and up to date whenever the world is drawn; NULL in a grid
+    Grid *grid; // starts with a Shared, and is released with the world
+
+    BspSplitter splitter;
+    bool tree_is_stale; // set it after moving a wall or changing the splitter
+    bool open;          // sector 0 is everywhere, as in a wall map or a grid
+    struct {
+        double x, y, yaw;
+        bool given; // else world_find_start picks a place
+    } start;
 } World;
+
+// White, shown, untextured, a texel a unit.
+Surface surface_default(void);
+// A wall map's: from 0 to WALL_MAP_HEIGHT, fully lit, with no floor or ceiling.
+Sector sector_default(void);
+// A solid wall of sector 0 with default surfaces. Start every Wall from this.
+Wall wall_default(Segment segment);
+
+// Empty, with no sector yet. Free it with shared_release.
+World *world_create(Error *error);
+// Each gives the new index, or -1 with an error. Indices inside an item are the caller's to check.
+int32_t world_add_sector(World *world, const Sector *sector, Error *error);
+int32_t world_add_wall(World *world, const Wall *wall, Error *error);
+int32_t world_add_texture(World *world, Image *image, Error *error); // retains the image
+// Its twin, if it has one, goes too.
+void world_remove_wall(World *world, int32_t index);
+
+// Builds the tree if walls have changed. Drawing and every query need it done first.
+bool world_update_tree(World *world, Error *error);

@@ -1,0 +1,126 @@
+// Walks and queries. Every query is a walk that skips the subtrees whose bounds do not matter to
+// it, and a walk climbs by parent links, so no tree is too deep.
+#include "scene/bsp.h"
+
+#include "base/numbers.h"
+
+#include <math.h>
+
+enum { ENTERING, AT_PIECES, LEAVING, FINISHED };
+
+// With the eye on the line, the back counts as the near side.
+static bool front_is_first(const BspWalk *walk, double side) {
+    return (side > 0) == (walk->order == BSP_FRONT_TO_BACK);
+}
+
+// One order is exactly the other reversed, so that walls which overlap show alike in both.
+static const BspPiece *next_piece(BspWalk *walk, const BspNode *node, double side) {
+    if (side == 0 && !node->convex && !walk->all_pieces) return NULL;
+    while (walk->piece < node->piece_count) {
+        uint32_t index = walk->piece++;
+        if (walk->order == BSP_FRONT_TO_BACK) index = node->piece_count - 1 - index;
+        const BspPiece *piece = &walk->tree->pieces[node->first_piece + index];
+        if (walk->all_pieces || segment_side(&piece->segment, walk->x, walk->y) > 0) return piece;
+    }
+    return NULL;
+}
+
+static bool may_show(const BspWalk *walk, int32_t node) {
+    return node != BSP_NONE &&
+           (!walk->may_show || walk->may_show(walk->context, walk->tree->nodes[node].bounds));
+}
+
+static void enter(BspWalk *walk, int32_t child, int stage_without) {
+    bool shows = may_show(walk, child);
+    if (shows) walk->node = child;
+    walk->stage = shows ? ENTERING : stage_without;
+    walk->piece = 0;
+}
+
+static void climb(BspWalk *walk) {
+    const BspNode *nodes = walk->tree->nodes;
+    for (int32_t child = walk->node; nodes[child].parent != BSP_NONE; child = nodes[child].parent) {
+        const BspNode *parent = &nodes[nodes[child].parent];
+        double side = segment_side(&parent->line, walk->x, walk->y);
+        if ((parent->front == child) != front_is_first(walk, side)) continue;
+        walk->node = nodes[child].parent;
+        walk->stage = AT_PIECES;
+        return;
+    }
+    walk->stage = FINISHED;
+}
+
+const BspPiece *bsp_walk_next(BspWalk *walk) {
+    if (!walk->tree->node_count) return NULL;
+    if (walk->node == 0 && walk->stage == ENTERING && !may_show(walk, 0)) walk->stage = FINISHED;
+    while (walk->stage != FINISHED) {
+        const BspNode *node = &walk->tree->nodes[walk->node];
+        double side = segment_side(&node->line, walk->x, walk->y);
+        bool front_first = front_is_first(walk, side);
+        if (walk->stage == ENTERING) enter(walk, front_first ? node->front : node->back, AT_PIECES);
+        if (walk->stage == AT_PIECES) {
+            const BspPiece *piece = next_piece(walk, node, side);
+            if (piece) return piece;
+            enter(walk, front_first ? node->back : node->front, LEAVING);
+        }
+        if (walk->stage == LEAVING) climb(walk);
+    }
+    return NULL;
+}
+
+int32_t bsp_find_leaf(const Bsp *tree, double x, double y, bool *in_front) {
+    int32_t leaf = BSP_NONE;
+    *in_front = true;
+    for (int32_t next = tree->node_count ? 0 : BSP_NONE; next != BSP_NONE;) {
+        leaf = next;
+        const BspNode *node = &tree->nodes[leaf];
+        *in_front = segment_side(&node->line, x, y) >= 0;
+        for (uint32_t i = 0; node->convex && *in_front && i < node->piece_count; i++)
+            *in_front = segment_side(&tree->pieces[node->first_piece + i].segment, x, y) >= 0;
+        next = *in_front ? node->front : node->back;
+    }
+    return leaf;
+}
+
+// Rounding is monotonic, so over a box this is greatest and least at corners, as computed.
+static double left_of_ray(const BspRay *ray, double x, double y) {
+    return ray->dx * (y - ray->walk.y) - ray->dy * (x - ray->walk.x);
+}
+
+static bool ray_may_meet(void *context, const float bounds[4]) {
+    const BspRay *ray = context;
+    double near_x = bounds[ray->dx < 0 ? 2 : 0], far_x = bounds[ray->dx < 0 ? 0 : 2];
+    double near_y = bounds[ray->dy < 0 ? 3 : 1], far_y = bounds[ray->dy < 0 ? 1 : 3];
+    double one = left_of_ray(ray, near_x, far_y), other = left_of_ray(ray, far_x, near_y);
+    if ((one > 0 && other > 0) || (one < 0 && other < 0)) return false;
+    double x = ray->walk.x, y = ray->walk.y;
+    if (ray->dx * (far_x - x) + ray->dy * (far_y - y) < 0) return false;
+    double nearest = ray->dx * (near_x - x) + ray->dy * (near_y - y);
+    return nearest <= ray->reach * (ray->dx * ray->dx + ray->dy * ray->dy) * (1 + 1e-12);
+}
+
+void bsp_ray_start(BspRay *ray, const Bsp *tree, const double origin[2], const double direction[2],
+                   double reach, bool from_behind) {
+    *ray = (BspRay){.walk = {.tree = tree,
+                             .x = origin[0],
+                             .y = origin[1],
+                             .order = BSP_FRONT_TO_BACK,
+                             .may_show = ray_may_meet,
+                             .context = ray,
+                             .all_pieces = from_behind},
+                    .dx = direction[0],
+                    .dy = direction[1],
+                    .reach = reach};
+}
+
+const BspPiece *bsp_ray_next(BspRay *ray, double *distance) {
+    for (const BspPiece *piece; (piece = bsp_walk_next(&ray->walk));) {
+        const Segment *line = &piece->segment;
+        double start = left_of_ray(ray, line->x1, line->y1);
+        double end = left_of_ray(ray, line->x2, line->y2);
+        if ((start > 0 && end > 0) || (start < 0 && end < 0) || start == end) continue;
+        *distance = segment_side(line, ray->walk.x, ray->walk.y) / (end - start);
+        if (*distance >= 0 && *distance <= ray->reach) return piece;
+    }
+    return NULL;
+}

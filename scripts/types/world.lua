@@ -1,0 +1,292 @@
+---@meta
+-- Worlds: wall maps, sector worlds, grids and WAD levels. Sectors, walls and texture slots are
+-- numbered from 1.
+
+engine.world = {}
+
+---An image, a texture slot, a texture's name, or the path of an image file.
+---@alias engine.Texture engine.Image|integer|string
+
+---@class engine.SurfaceFields
+---@field texture? engine.Texture|false False for a flat colour.
+---@field color? number[]|string r, g, b, a or "RRGGBB". It multiplies the texture.
+---@field offset? number[] In texels: across and down.
+---@field scale? number|number[] Texels for each unit of the world. The default is 1.
+---@field value? number What a lighting formula reads as p.value.
+---@field kind? "shown"|"absent"|"sky" Giving a texture or a colour makes it "shown".
+
+---A texture, a colour {r, g, b} or "RRGGBB", "sky", false for nothing, or fields to change.
+---@alias engine.Surface engine.Texture|number[]|false|engine.SurfaceFields
+
+---@class engine.SectorFields
+---@field floorHeight? number The default is 0.
+---@field ceilingHeight? number The default is 128.
+---@field light? number The default is 1.
+---@field floor? engine.Surface
+---@field ceiling? engine.Surface
+
+---One side of a line. It is seen from the left of its start-to-end direction, with y up.
+---@class engine.WallFields
+---@field [integer] number x1, y1, x2, y2.
+---@field texture? engine.Texture|false For each part that is shown.
+---@field color? number[]|string For each part.
+---@field offset? number[] For each part.
+---@field scale? number|number[] For each part.
+---@field value? number For each part.
+---@field middle? engine.Surface All of a solid wall; in a two-sided one, what hangs in the opening.
+---@field upper? engine.Surface Above the opening.
+---@field lower? engine.Surface Below the opening.
+---@field light? number Added to the sector's.
+---@field upperUnpegged? boolean The upper part hangs from the ceiling in front.
+---@field lowerUnpegged? boolean The middle stands on the floor; the lower part hangs from the ceiling.
+---@field blocking? boolean Whether it stops `move`. The default is true for solid walls alone.
+---@field id? integer The map's own number for it: a wall map's id, a WAD's line counted from 1.
+---@field sector? integer The sector in front. It cannot be changed.
+---@field backSector? integer The sector behind a two-sided wall. It cannot be changed.
+---@field twin? integer The other side of a two-sided wall. It cannot be changed.
+
+---A polygon, in either winding. Where edges of two sectors meet, wholly or in part, the wall is
+---two-sided. A sector that lies inside another is an island in it.
+---@class engine.SectorDescription: engine.SectorFields
+---@field points number[]|number[][] x1, y1, x2, y2 ... or {x, y} pairs.
+---@field holes? (number[]|number[][])[] Polygons cut out of it: pillars, or room for other sectors.
+---@field wall? engine.Surface|engine.WallFields For all its walls, and the steps that lead up to it.
+---@field edges? table<integer, engine.Surface|engine.WallFields> For the edge from point i to i + 1.
+
+---@class engine.Sky
+---@field texture? engine.Texture|false
+---@field color? number[]|string Shown where there is no texture.
+---@field repeats? number How often the image goes round the horizon. The default is 4.
+---@field horizon? number The row at eye level, as a fraction of the height. The default is 0.75.
+
+---With `sectors` it is a sector world. Without, it is a wall map, and takes its one sector's fields.
+---@class engine.WorldDescription: engine.SectorFields
+---@field [integer] engine.WallFields Short for `walls`.
+---@field walls? engine.WallFields[] In a sector world these stand free, as from addWall.
+---@field sectors? engine.SectorDescription[]
+---@field wall? engine.Surface|engine.WallFields What every wall starts from.
+---@field textures? table<string, engine.Image|string> Names for textures.
+---@field sky? engine.Texture|number[]|engine.Sky
+---@field start? number[] x, y and an optional yaw.
+---@field splitter? engine.Splitter
+---@field data? table What getData gives.
+
+---Loads a wall map, a grid map, or a level of a WAD.
+---@param path string
+---@param level? string In a WAD, a name such as "MAP01".
+---@return engine.World
+function engine.world.load(path, level) end
+
+---Makes a wall map or a sector world from a table.
+---@param description engine.WorldDescription
+---@return engine.World
+function engine.world.new(description) end
+
+---@class engine.World
+local World = {}
+
+---@class engine.WorldDrawOptions
+---@field order? engine.WalkOrder "backToFront" paints whole walls over each other.
+---@field overdraw? boolean Shows how often each pixel is drawn, in place of the picture.
+---@field color? fun(wall: integer, r: number, g: number, b: number, x1: number, y1: number, x2: number, y2: number): number?, number?, number? Called once for each visible wall, with its colour and its whole, unsplit ends. It returns the colour to draw it in, or nothing. Not for grids.
+
+---Draws the world from the camera.
+---@param options? engine.WorldDrawOptions
+function World:draw(options) end
+
+---Tells where the player starts. If the map does not say, it is an open place by the first wall.
+---@return number x
+---@return number y
+---@return number z The floor's height there.
+---@return number yaw
+---@return boolean given Whether the map says so.
+function World:getStart() end
+
+---Gives the rectangle around all walls.
+---@return number minX
+---@return number minY
+---@return number maxX
+---@return number maxY
+function World:getBounds() end
+
+---Gives the world's own table, which holds what its file says beyond walls and sectors.
+---@return table
+function World:getData() end
+
+---Moves a circle, sliding along what it meets. It passes through nothing, however long the step.
+---Solid walls stop it from both sides. One that it overlaps already only stops it going deeper.
+---@param x number
+---@param y number
+---@param dx number
+---@param dy number
+---@param radius number
+---@param z? number The height of its feet. Without this it stays on the floor.
+---@param height? number The headroom that it needs. The default is 0.
+---@param step? number The highest step that it climbs. The default is 0 with z, and any without.
+---@param crossed? integer[] Is emptied, then gets the walls that its centre crossed from their front, in order.
+---@return number x
+---@return number y
+---@return integer? wall The first wall that it hit; in a grid, a face.
+---@return number z Raised by the steps that it climbed. Falling is the script's to do.
+---@return number? normalX Points from that wall to the circle.
+---@return number? normalY
+function World:move(x, y, dx, dy, radius, z, height, step, crossed) end
+
+---Finds the first wall, floor or ceiling on a ray. It returns nothing if there is none. As with the
+---eye, the back of a wall does not stop it; nor does the middle of a two-sided wall.
+---@param x number
+---@param y number
+---@param z number
+---@param dx number The direction, of any length.
+---@param dy number
+---@param dz number
+---@param range? number The default is no limit.
+---@return number? distance
+---@return number x
+---@return number y
+---@return number z
+---@return "wall"|"floor"|"ceiling"|"sky" what
+---@return integer index The wall (in a grid, the face) for "wall", or else the sector.
+---@return number normalX
+---@return number normalY
+---@return number normalZ
+function World:hitscan(x, y, z, dx, dy, dz, range) end
+
+---Tells whether the straight line from one point to another is clear, by the rules of hitscan.
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param x2 number
+---@param y2 number
+---@param z2 number
+---@return boolean
+function World:canSee(x1, y1, z1, x2, y2, z2) end
+
+---Finds the sector at a point, or nil outside them all. In a wall map or a grid it is always 1.
+---@param x number
+---@param y number
+---@return integer? sector
+function World:getSectorAt(x, y) end
+
+---Gives the highest floor and the lowest ceiling that a circle touches: what it stands on, and
+---what it bumps its head on. It returns nothing outside all sectors.
+---@param x number
+---@param y number
+---@param radius? number The default is 0.
+---@return number? floor
+---@return number? ceiling
+---@return integer? sector The one at its centre.
+function World:getHeightsAt(x, y, radius) end
+
+---Counts the sectors.
+---@return integer
+function World:getSectorCount() end
+
+---Describes a sector in a new table.
+---@param sector integer
+---@return engine.SectorFields
+function World:getSector(sector) end
+
+---Changes the given fields of a sector.
+---@param sector integer
+---@param fields engine.SectorFields
+function World:setSector(sector, fields) end
+
+---Gives a sector's heights, without making a table.
+---@param sector integer
+---@return number floor
+---@return number ceiling
+function World:getSectorHeights(sector) end
+
+---Moves a sector's floor and ceiling. A nil leaves that one as it is.
+---@param sector integer
+---@param floor? number
+---@param ceiling? number
+function World:setSectorHeights(sector, floor, ceiling) end
+
+---Gives a sector's light level, without making a table.
+---@param sector integer
+---@return number
+function World:getSectorLight(sector) end
+
+---Sets a sector's light level.
+---@param sector integer
+---@param light number
+function World:setSectorLight(sector, light) end
+
+---Gives the highest wall number. Removed walls count, and a grid has none.
+---@return integer
+function World:getWallCount() end
+
+---Describes a wall in a new table, or gives nil if it was removed.
+---@param wall integer
+---@return engine.WallFields?
+function World:getWall(wall) end
+
+---Gives a wall's place, without making a table. It returns nothing if the wall was removed.
+---@param wall integer
+---@return number x1
+---@return number y1
+---@return number x2
+---@return number y2
+---@return integer sector
+---@return integer? backSector
+---@return integer id
+function World:getWallLine(wall) end
+
+---Changes the given fields of a wall. New ends, and `blocking`, apply to its twin too.
+---@param wall integer
+---@param fields engine.WallFields
+function World:setWall(wall, fields) end
+
+---Sets the texture offset of all a wall's parts, in texels.
+---@param wall integer
+---@param across number
+---@param down number
+function World:setWallOffset(wall, across, down) end
+
+---Adds a wall that stands free in `sector`, by default the sector at its middle. With `backSector`
+---it is two-sided, and its twin is added too. The tree is rebuilt when it is next needed.
+---@param fields engine.WallFields
+---@return integer wall
+function World:addWall(fields) end
+
+---Removes a wall and its twin. The others keep their numbers; addWall uses these again.
+---@param wall integer
+function World:removeWall(wall) end
+
+---Counts the texture slots.
+---@return integer
+function World:getTextureCount() end
+
+---Gives a texture's image and slot, or nothing for a name that the world lacks.
+---@param texture integer|string A slot or a name.
+---@return engine.Image? image
+---@return integer? slot
+function World:getTexture(texture) end
+
+---Puts an image in a slot, and so on everything that shows it. A new name makes a new slot.
+---@param texture integer|string A slot or a name.
+---@param image engine.Image|string An image, or the path of one.
+---@return integer slot
+function World:setTexture(texture, image) end
+
+---Changes what surfaces of the kind "sky" show.
+---@param sky engine.Texture|number[]|engine.Sky
+function World:setSky(sky) end
+
+---Gives the world's tree as it is now, or nil for a grid. Its wall numbers are the world's.
+---@return engine.Bsp?
+function World:getTree() end
+
+---Picks the builder of the world's tree.
+---@param splitter engine.Splitter
+function World:setSplitter(splitter) end
+
+---Frees the world now. It returns false if that had been done.
+---@return boolean
+function World:release() end
+
+---Gives the name of its type.
+---@return string
+function World:type() end
