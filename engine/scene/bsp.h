@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/shared.h"
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum { BSP_NONE = -1, BSP_MAX_WALLS = 1 << 21, BSP_MAX_PIECES = 1 << 22 };

@@ -1,6 +1,8 @@
 // A world's lists. The tree is built when it is next needed, so that many changes cost one build.
 #include "scene/world.h"
 
+#include "scene/grid.h"
+
 Surface surface_default(void) {
     return (Surface){
         .kind = SURFACE_SHOWN, .texture = NO_TEXTURE, .color = COLOR_WHITE, .scale = {1, 1}};
@@ -31,7 +33,7 @@ static void destroy_world(void *object) {
     array_free(&world->sectors);
     array_free(&world->walls);
     shared_release(world->tree);
-    shared_release(world->grid);
+    grid_destroy(world->grid);
     memory_free(world);
 }
 

@@ -58,7 +58,7 @@ typedef struct {
     float sky_horizon; // the row of the image at eye level, as a fraction of its height
 
     Bsp *tree;  // over `walls`, and up to date whenever the world is drawn; NULL in a grid
-    Grid *grid; // starts with a Shared, and is released with the world
+    Grid *grid; // destroyed with the world
 
     BspSplitter splitter;
     bool tree_is_stale; // set it after moving a wall or changing the splitter
