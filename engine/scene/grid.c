@@ -7,18 +7,25 @@
 // The way that a face looks. Its number is its cell's index * SIDES + this.
 typedef enum { WEST, EAST, SOUTH, NORTH, SIDES } Side;
 
+static void destroy(void *object) {
+    array_free(&((Grid *)object)->kinds);
+    memory_free(object);
+}
+
 Grid *grid_create(int width, int height, double cell_size) {
     Grid *grid = memory_allocate_zeroed(1, sizeof *grid + (size_t)width * height * sizeof(Cell));
     if (!grid) return NULL;
+    grid->shared = SHARED(destroy);
     grid->width = width;
     grid->height = height;
     grid->cell_size = cell_size;
     return grid;
 }
 
-void grid_destroy(Grid *grid) {
-    if (grid) array_free(&grid->kinds);
-    memory_free(grid);
+void grid_bounds(const Grid *grid, double box[4]) {
+    box[0] = box[1] = 0;
+    box[2] = grid->width * grid->cell_size;
+    box[3] = grid->height * grid->cell_size;
 }
 
 void grid_set_cell(Grid *grid, int x, int y, uint16_t kind) {

@@ -7,14 +7,19 @@
 
 #include "scene/world.h"
 
-enum { GRID_MAX_SIDE = 4096, GRID_MAX_KINDS = 65535 };
+enum { GRID_MAX_SIDE = 4096, GRID_MAX_KINDS = 4096 };
 
 // A door stands across the middle of its cell, between the blocks beside it.
 typedef enum { CELL_EMPTY, CELL_BLOCK, CELL_DOOR } CellShape;
 
+// The bytes of one UTF-8 character, and then zeros.
+typedef struct {
+    char text[5];
+} Symbol;
+
 // An entry of the legend.
 typedef struct {
-    uint32_t symbol; // a Unicode code point
+    Symbol symbol;
     CellShape shape;
     Surface surface;
 } CellKind;
@@ -26,6 +31,7 @@ typedef struct {
 } Cell;
 
 struct Grid {
+    Shared shared;
     int width, height; // in cells
     double cell_size;
     float shade; // taken from the light of the faces that look north or south
@@ -35,8 +41,8 @@ struct Grid {
 
 // Its cells are empty and of kind 0, which the caller adds. NULL when out of memory.
 Grid *grid_create(int width, int height, double cell_size);
-// Accepts NULL.
-void grid_destroy(Grid *grid);
+// Min x, min y, max x, max y.
+void grid_bounds(const Grid *grid, double box[4]);
 
 static inline bool grid_contains(const Grid *grid, int x, int y) {
     return (unsigned)x < (unsigned)grid->width && (unsigned)y < (unsigned)grid->height;
