@@ -7,25 +7,18 @@
 // The way that a face looks. Its number is its cell's index * SIDES + this.
 typedef enum { WEST, EAST, SOUTH, NORTH, SIDES } Side;
 
-static void destroy(void *object) {
-    array_free(&((Grid *)object)->kinds);
-    memory_free(object);
-}
-
 Grid *grid_create(int width, int height, double cell_size) {
     Grid *grid = memory_allocate_zeroed(1, sizeof *grid + (size_t)width * height * sizeof(Cell));
     if (!grid) return NULL;
-    grid->shared = SHARED(destroy);
     grid->width = width;
     grid->height = height;
     grid->cell_size = cell_size;
     return grid;
 }
 
-void grid_bounds(const Grid *grid, double box[4]) {
-    box[0] = box[1] = 0;
-    box[2] = grid->width * grid->cell_size;
-    box[3] = grid->height * grid->cell_size;
+void grid_destroy(Grid *grid) {
+    if (grid) array_free(&grid->kinds);
+    memory_free(grid);
 }
 
 void grid_set_cell(Grid *grid, int x, int y, uint16_t kind) {
@@ -79,10 +72,9 @@ Wall grid_face_wall(const Grid *grid, int64_t face) {
     grid_face_cell(grid, face, &x, &y);
     Side side = (Side)(face % SIDES);
     const Cell *cell = &grid->cells[face / SIDES];
-    Wall wall = {.segment = face_segment(grid, x, y, side),
-                 .back_sector = NO_SECTOR,
-                 .middle = grid->kinds.items[cell->kind].surface,
-                 .light = side == SOUTH || side == NORTH ? -grid->shade : 0};
+    Wall wall = wall_default(face_segment(grid, x, y, side));
+    wall.middle = grid->kinds.items[cell->kind].surface;
+    if (side == SOUTH || side == NORTH) wall.light = -grid->shade;
     // From these sides a door's hidden part is on the left, where the texture begins.
     if (side == WEST || side == NORTH)
         wall.middle.offset[0] += cell->open * (float)grid->cell_size * wall.middle.scale[0];

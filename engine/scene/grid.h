@@ -31,7 +31,6 @@ typedef struct {
 } Cell;
 
 struct Grid {
-    Shared shared;
     int width, height; // in cells
     double cell_size;
     float shade; // taken from the light of the faces that look north or south
@@ -41,8 +40,8 @@ struct Grid {
 
 // Its cells are empty and of kind 0, which the caller adds. NULL when out of memory.
 Grid *grid_create(int width, int height, double cell_size);
-// Min x, min y, max x, max y.
-void grid_bounds(const Grid *grid, double box[4]);
+// Accepts NULL.
+void grid_destroy(Grid *grid);
 
 static inline bool grid_contains(const Grid *grid, int x, int y) {
     return (unsigned)x < (unsigned)grid->width && (unsigned)y < (unsigned)grid->height;
