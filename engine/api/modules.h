@@ -7,6 +7,8 @@
 #define API_MODULES(X) \
     X(camera) \
     X(matrix) \
+    X(audio) \
+    X(contacts) \
     /* end of the list */
 // clang-format on
 
