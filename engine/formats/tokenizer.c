@@ -172,6 +172,59 @@ bool tokenizer_try_number(Tokenizer *tokenizer, double *number) {
     return true;
 }
 
+// Where the quick readers must stop.
+static const char *quick_end(const Tokenizer *tokenizer) {
+    return tokenizer->end - MIN(tokenizer->end - tokenizer->start, DECIMAL_QUICK_REACH);
+}
+
+size_t tokenizer_try_numbers(Tokenizer *tokenizer, double *numbers, size_t most) {
+    const char *at = tokenizer->at, *limit = quick_end(tokenizer);
+    size_t count = 0;
+    while (count < most && at < limit) {
+        if (*at == ' ' || *at == '\t') {
+            at++;
+            continue;
+        }
+        const char *after = decimal_quick_number(at, tokenizer->end, &numbers[count]);
+        if (!after || after >= limit) break;
+        if (*after == '\n' || *after == '\r') {
+            tokenizer->at = after;
+            return count + 1;
+        }
+        if (*after != ' ' && *after != '\t') break;
+        count++;
+        at = after + 1;
+    }
+    tokenizer->at = at;
+    while (tokenizer_more_on_line(tokenizer) && count < most &&
+           tokenizer_try_number(tokenizer, &numbers[count]))
+        count++;
+    return count;
+}
+
+size_t tokenizer_try_indices(Tokenizer *tokenizer, uint32_t *indices, size_t most, uint32_t limit) {
+    const char *at = tokenizer->at, *last = quick_end(tokenizer);
+    size_t count = 0;
+    while (count < most && at < last) {
+        uint32_t index;
+        const char *after = decimal_quick_integer(at, &index);
+        if (!after && (*at == ' ' || *at == '\t')) {
+            at++;
+            continue;
+        }
+        if (!after || index >= limit) break;
+        if (*after == ' ' || *after == '\t')
+            at = after + 1;
+        else if (*after == '\n' || *after == '\r')
+            at = after;
+        else
+            break;
+        indices[count++] = index;
+    }
+    tokenizer->at = at;
+    return count;
+}
+
 bool tokenizer_number(Tokenizer *tokenizer, const char *what, double *number) {
     tokenizer_more(tokenizer);
     return tokenizer_try_number(tokenizer, number) || tokenizer_fail_expected(tokenizer, what);
@@ -204,6 +257,7 @@ size_t tokenizer_line(const Tokenizer *tokenizer, const char *place) {
 }
 
 void tokenizer_report(const Tokenizer *tokenizer, const char *place, const char *format, ...) {
+    if (!tokenizer->error) return;
     Error cause;
     va_list arguments;
     va_start(arguments, format);

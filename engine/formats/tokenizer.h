@@ -34,7 +34,7 @@ typedef struct {
     const char *at;          // the cursor; save and restore it to look ahead
     const char *start, *end; // the whole text
     const char *name;
-    Error *error;
+    Error *error; // a copy may set NULL, and then fails in silence
     unsigned comments;
     uint8_t kinds[256]; // of each byte
 } Tokenizer;
@@ -66,6 +66,16 @@ bool tokenizer_number(Tokenizer *tokenizer, const char *what, double *number);
 bool tokenizer_integer(Tokenizer *tokenizer, const char *what, int64_t low, int64_t high,
                        int64_t *integer);
 bool tokenizer_try_number(Tokenizer *tokenizer, double *number);
+// These two read up to `most` in a row from this line, and return how many. Numbers leave the
+// cursor on what is next. Indices are plain digits below `limit`, and may stop early for any
+// reason.
+size_t tokenizer_try_numbers(Tokenizer *tokenizer, double *numbers, size_t most);
+size_t tokenizer_try_indices(Tokenizer *tokenizer, uint32_t *indices, size_t most, uint32_t limit);
+
+// Skips nothing.
+static inline bool tokenizer_at_line_end(const Tokenizer *tokenizer) {
+    return tokenizer->at == tokenizer->end || *tokenizer->at == '\n' || *tokenizer->at == '\r';
+}
 
 // Ignores letter case.
 bool token_is(Token token, const char *word);

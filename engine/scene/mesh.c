@@ -17,23 +17,17 @@ static void destroy(void *object) {
     memory_free(mesh);
 }
 
-Mesh *mesh_create(uint32_t vertex_count, uint32_t face_count, uint32_t corner_count) {
+Mesh *mesh_create_bare(void) {
     Mesh *mesh = memory_allocate(1, sizeof *mesh);
-    if (!mesh) return NULL;
-    *mesh = (Mesh){
-        .shared = SHARED(destroy),
-        .vertex_count = vertex_count,
-        .face_count = face_count,
-        .positions = memory_allocate(vertex_count, sizeof *mesh->positions),
-        .face_starts = memory_allocate((size_t)face_count + 1, sizeof *mesh->face_starts),
-        .corners = memory_allocate(corner_count, sizeof *mesh->corners),
-    };
-    if (!mesh->positions || !mesh->face_starts || !mesh->corners) {
-        destroy(mesh);
-        return NULL;
-    }
-    mesh->face_starts[0] = 0;
+    if (mesh) *mesh = (Mesh){.shared = SHARED(destroy)};
     return mesh;
+}
+
+bool mesh_add_vertex_colors(Mesh *mesh) {
+    if (mesh->vertex_colors) return true;
+    Color *colors = memory_allocate(mesh->vertex_count, sizeof *colors);
+    if (colors) mesh->vertex_colors = memset(colors, 0xFF, mesh->vertex_count * sizeof *colors);
+    return colors;
 }
 
 bool mesh_add_face_colors(Mesh *mesh) {

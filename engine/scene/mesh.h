@@ -36,9 +36,10 @@ typedef struct {
 
 enum { MESH_MAX_COUNT = 1 << 30 }; // of vertices, of faces and of corners
 
-// Has room for `positions`, `face_starts` and `corners`, which the caller fills in; only
-// face_starts[0] is set. NULL when out of memory.
-Mesh *mesh_create(uint32_t vertex_count, uint32_t face_count, uint32_t corner_count);
+// A mesh with no arrays yet: see mesh_builder.h. NULL when out of memory.
+Mesh *mesh_create_bare(void);
+// Adds `vertex_colors`, all white, unless the mesh has them.
+bool mesh_add_vertex_colors(Mesh *mesh);
 // Adds `face_colors` and their kinds, all FACE_UNCOLORED, unless the mesh has them.
 bool mesh_add_face_colors(Mesh *mesh);
 // Call renderer_settle before changing a mesh, and this after.
@@ -47,6 +48,23 @@ void mesh_changed(Mesh *mesh);
 // Of all vertices, used or not, with `origin` added. False if there are none.
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
 size_t mesh_size_in_bytes(const Mesh *mesh);
+
+// Folds `origin` and `pivot` into a transform, giving one that applies to `positions`.
+void mesh_place(const Mesh *mesh, const double transform[3][4], const double pivot[3],
+                double placed[3][4]);
+
+typedef struct {
+    uint32_t face;
+    double distance; // in lengths of the ray's direction
+} MeshHit;
+
+// The first face that a ray meets, of a mesh whose `positions` are moved by `placed`. Of faces in
+// one plane the last wins, as in drawing. `cull` leaves out those that face away.
+bool mesh_pick(const Mesh *mesh, const double placed[3][4], const double origin[3],
+               const double direction[3], bool cull, MeshHit *hit);
+// The face's centre, and its normal of length 1 (or 0, if it has no area).
+void mesh_face_frame(const Mesh *mesh, const double placed[3][4], uint32_t face, double center[3],
+                     double normal[3]);
 
 static inline uint32_t mesh_face_size(const Mesh *mesh, uint32_t face) {
     return mesh->face_starts[face + 1] - mesh->face_starts[face];
