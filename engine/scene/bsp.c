@@ -68,6 +68,16 @@ const BspPiece *bsp_walk_next(BspWalk *walk) {
     return NULL;
 }
 
+static bool boxes_touch(void *context, const float bounds[4]) {
+    const double *box = context;
+    return bounds[0] <= box[2] && bounds[1] <= box[3] && bounds[2] >= box[0] && bounds[3] >= box[1];
+}
+
+BspWalk bsp_walk_box(const Bsp *tree, const double box[4]) {
+    return (BspWalk){
+        .tree = tree, .may_show = boxes_touch, .context = (void *)box, .all_pieces = true};
+}
+
 int32_t bsp_find_leaf(const Bsp *tree, double x, double y, bool *in_front) {
     int32_t leaf = BSP_NONE;
     *in_front = true;

@@ -4,16 +4,13 @@
 
 #include "base/error.h"
 #include "base/shared.h"
+#include "scene/segment.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
 enum { BSP_NONE = -1, BSP_MAX_WALLS = 1 << 21, BSP_MAX_PIECES = 1 << 22 };
 #define BSP_MAX_COORDINATE 1e9
-
-typedef struct {
-    double x1, y1, x2, y2;
-} Segment;
 
 // A wall, or a part of one. The parts of a split wall share the point between them exactly.
 typedef struct {
@@ -50,20 +47,6 @@ typedef enum {
 Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter splitter,
                Error *error);
 
-// Above 0 in front of the line, below 0 behind it.
-static inline double segment_side(const Segment *line, double x, double y) {
-    return (line->x2 - line->x1) * (y - line->y1) - (line->y2 - line->y1) * (x - line->x1);
-}
-
-// True of just one of a line's two directions. Arithmetic done in that one rounds alike for both.
-static inline bool segment_is_ascending(const Segment *line) {
-    return line->x1 < line->x2 || (line->x1 == line->x2 && line->y1 < line->y2);
-}
-
-static inline Segment segment_reversed(const Segment *line) {
-    return (Segment){line->x2, line->y2, line->x1, line->y1};
-}
-
 typedef enum { BSP_FRONT_TO_BACK, BSP_BACK_TO_FRONT } BspOrder;
 
 // A walk in progress. It allocates nothing, and any thread may walk.
@@ -81,6 +64,10 @@ typedef struct {
     int stage;
     uint32_t piece;
 } BspWalk;
+
+// A walk of every piece that touches the box (min x, min y, max x, max y), and of some others.
+// The box is not copied.
+BspWalk bsp_walk_box(const Bsp *tree, const double box[4]);
 
 // The next piece that faces the eye, or NULL at the end.
 const BspPiece *bsp_walk_next(BspWalk *walk);

@@ -32,6 +32,7 @@ static void destroy_world(void *object) {
     array_free(&world->textures);
     array_free(&world->sectors);
     array_free(&world->walls);
+    array_free(&world->crossings);
     shared_release(world->tree);
     grid_destroy(world->grid);
     memory_free(world);
@@ -48,7 +49,8 @@ World *world_create(Error *error) {
                      .sky_color = COLOR_BLACK,
                      .sky_repeats = 4,
                      .sky_horizon = 0.75F,
-                     .tree_is_stale = true};
+                     .tree_is_stale = true,
+                     .last_removed = NO_WALL};
     return world;
 }
 
@@ -67,9 +69,15 @@ int32_t world_add_sector(World *world, const Sector *sector, Error *error) {
 }
 
 int32_t world_add_wall(World *world, const Wall *wall, Error *error) {
+    world->tree_is_stale = true;
+    int32_t vacant = world->last_removed;
+    if (vacant != NO_WALL) {
+        world->last_removed = world->walls.items[vacant].id;
+        world->walls.items[vacant] = *wall;
+        return vacant;
+    }
     if (!has_room(world->walls.count, BSP_MAX_WALLS, "walls", error)) return -1;
     bool pushed = array_push(&world->walls, *wall);
-    world->tree_is_stale = true;
     return last_index(pushed, world->walls.count, error);
 }
 
@@ -84,7 +92,9 @@ void world_remove_wall(World *world, int32_t index) {
     for (size_t i = 0; i < COUNT_OF(sides) && sides[i] != NO_WALL; i++) {
         Wall *wall = &world->walls.items[sides[i]];
         *wall = wall_default((Segment){0});
-        wall->removed = true;
+        wall->removed = wall->loose = true;
+        wall->id = world->last_removed;
+        world->last_removed = sides[i];
     }
     world->tree_is_stale = true;
 }

@@ -45,6 +45,14 @@ typedef struct {
     bool removed;  // it has no length, and keeps its place so that no other index changes
 } Wall;
 
+// A wall that a move went through.
+typedef struct {
+    int32_t wall;
+    double distance; // along the path
+} Crossing;
+
+typedef ARRAY(Crossing) Crossings;
+
 typedef struct Grid Grid;
 
 typedef struct {
@@ -67,6 +75,8 @@ typedef struct {
         double x, y, yaw;
         bool given; // else world_find_start picks a place
     } start;
+    int32_t last_removed; // or NO_WALL. A removed wall's id is the one removed before it.
+    Crossings crossings;  // room for a move's result, so that a steady frame allocates nothing
 } World;
 
 // White, shown, untextured, a texel a unit.
@@ -82,7 +92,7 @@ World *world_create(Error *error);
 int32_t world_add_sector(World *world, const Sector *sector, Error *error);
 int32_t world_add_wall(World *world, const Wall *wall, Error *error);
 int32_t world_add_texture(World *world, Image *image, Error *error); // retains the image
-// Its twin, if it has one, goes too.
+// Its twin, if it has one, goes too. Walls added later take their places.
 void world_remove_wall(World *world, int32_t index);
 
 // Builds the tree if walls have changed. Drawing and every query need it done first.
