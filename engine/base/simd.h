@@ -98,6 +98,11 @@ INLINE vint to_int(vfloat value) {
 #endif
 }
 
+// Rounds to nearest, for magnitudes below 2^22.
+INLINE vint round_to_int(vfloat value) {
+    return (vint)(value + 0x1.8p23F) - 0x4B400000;
+}
+
 // A bit for each lane whose sign bit is set.
 INLINE uint32_t mask_bits(vint mask) {
 #if LANES == 16
@@ -109,6 +114,11 @@ INLINE uint32_t mask_bits(vint mask) {
     EACH_LANE(lane) bits |= (uint32_t)(mask[lane] < 0) << lane;
     return bits;
 #endif
+}
+
+// The reverse.
+INLINE vint lanes_of_bits(uint32_t bits) {
+    return ((int32_t)bits & 1 << lane_numbers()) != 0;
 }
 
 INLINE bool any_lane(vint mask) {
@@ -171,6 +181,14 @@ INLINE vint max_int(vint a, vint b) {
     return (vint)X86(max_epi32)((vbits)a, (vbits)b);
 #else
     return select_int(a > b, a, b);
+#endif
+}
+
+INLINE vshort min_short(vshort a, vshort b) {
+#ifdef X86
+    return (vshort)X86(min_epi16)((vbits)a, (vbits)b);
+#else
+    return (vshort)select_int((vint)(a < b), (vint)a, (vint)b);
 #endif
 }
 

@@ -20,10 +20,14 @@ static inline void boxes_set(Boxes *boxes, size_t index, Rect rect) {
                                                                                 << 16;
 }
 
+static inline Rect box_unpack(uint32_t top_left, uint32_t bottom_right) {
+    return (Rect){(uint16_t)top_left, (uint16_t)(top_left >> 16), (uint16_t)bottom_right,
+                  (uint16_t)(bottom_right >> 16)};
+}
+
 static inline Rect boxes_get(const Boxes *boxes, size_t index) {
-    int low = (int)boxes[index / MAX_LANES].top_left[index % MAX_LANES];
-    int high = (int)boxes[index / MAX_LANES].bottom_right[index % MAX_LANES];
-    return (Rect){low & 0xFFFF, low >> 16, high & 0xFFFF, high >> 16};
+    const Boxes *group = &boxes[index / MAX_LANES];
+    return box_unpack(group->top_left[index % MAX_LANES], group->bottom_right[index % MAX_LANES]);
 }
 
 // Lists, in order, those of `count` rectangles that touch `area`, and returns how many.

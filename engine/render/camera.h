@@ -19,7 +19,8 @@ bool camera_look_at(Camera *camera, const double target[3], const double up[3]);
 
 // A camera fitted to a target. A point at (across, down, ahead) along the axes from the position
 // is at pixel center + focal * (across, down) / ahead, or without the division if orthographic.
-// Its depth, as the depth buffer holds it, is 1 / ahead: greater is nearer, and 0 is empty.
+// Its depth, as the depth buffer holds it, is 1 / ahead, or -ahead if orthographic: either is
+// linear across the screen, and greater is nearer.
 typedef struct {
     double position[3];
     double right[3], down[3], ahead[3];

@@ -8,9 +8,11 @@
 
 enum { COMMANDS_PER_JOB = 64, FEWEST_TILES = 12 };
 
+static const uint32_t EMPTY_DEPTH = 0xFF800000; // minus infinity
+
 // A target's depth buffer between flushes, tile by tile.
 typedef struct DepthStore {
-    bool *filled; // for each tile; one that is not is all 0
+    bool *filled; // for each tile; one that is not is empty
     float depths[];
 } DepthStore;
 
@@ -95,27 +97,24 @@ void clear_command_draw(const Command *command, Tile *tile, Rect area) {
     int width = area.right - area.left, height = area.bottom - area.top;
     if (!clear->depth_only)
         KERNEL_FOR_CPU(plane_fill)(tile->color + at, TILE_PITCH, width, height, clear->color);
-    KERNEL_FOR_CPU(plane_fill)(tile->depth + at, TILE_PITCH, width, height, 0);
+    KERNEL_FOR_CPU(plane_fill)(tile->depth + at, TILE_PITCH, width, height, EMPTY_DEPTH);
 }
 
 static void fetch_color(Visit *visit, size_t target_pitch) {
     Pixel *color = visit->tile->color;
-    if (visit->color == ALL_ONE_VALUE)
-        KERNEL_FOR_CPU(plane_fill)
-        (color, TILE_PITCH, visit->width, visit->height, visit->clear_color);
-    if (visit->color == IN_TARGET)
-        KERNEL_FOR_CPU(plane_copy)
-        (color, TILE_PITCH, visit->target_pixels, target_pitch, visit->width, visit->height);
+    if (visit->color == ALL_ONE_VALUE) KERNEL_FOR_CPU(plane_fill)
+    (color, TILE_PITCH, visit->width, visit->height, visit->clear_color);
+    if (visit->color == IN_TARGET) KERNEL_FOR_CPU(plane_copy)
+    (color, TILE_PITCH, visit->target_pixels, target_pitch, visit->width, visit->height);
     visit->color = IN_TILE;
 }
 
 static void fetch_depth(Visit *visit) {
     float *depth = visit->tile->depth;
     if (visit->depth == ALL_ONE_VALUE)
-        KERNEL_FOR_CPU(plane_fill)(depth, TILE_PITCH, visit->width, visit->height, 0);
-    if (visit->depth == IN_TARGET)
-        KERNEL_FOR_CPU(plane_copy)
-        (depth, TILE_PITCH, visit->stored_depth, visit->width, visit->width, visit->height);
+        KERNEL_FOR_CPU(plane_fill)(depth, TILE_PITCH, visit->width, visit->height, EMPTY_DEPTH);
+    if (visit->depth == IN_TARGET) KERNEL_FOR_CPU(plane_copy)
+    (depth, TILE_PITCH, visit->stored_depth, visit->width, visit->width, visit->height);
     visit->depth = IN_TILE;
 }
 
@@ -141,17 +140,14 @@ static void draw_command(const Run *run, Visit *visit, size_t index) {
 static void put_back(const Run *run, const Visit *visit, size_t index) {
     const Tile *tile = visit->tile;
     size_t pitch = run->target->width;
-    if (visit->color == ALL_ONE_VALUE)
-        KERNEL_FOR_CPU(plane_fill)
-        (visit->target_pixels, pitch, visit->width, visit->height, visit->clear_color);
-    if (visit->color == IN_TILE)
-        KERNEL_FOR_CPU(plane_copy)
-        (visit->target_pixels, pitch, tile->color, TILE_PITCH, visit->width, visit->height);
+    if (visit->color == ALL_ONE_VALUE) KERNEL_FOR_CPU(plane_fill)
+    (visit->target_pixels, pitch, visit->width, visit->height, visit->clear_color);
+    if (visit->color == IN_TILE) KERNEL_FOR_CPU(plane_copy)
+    (visit->target_pixels, pitch, tile->color, TILE_PITCH, visit->width, visit->height);
     if (!run->target->depth) return;
     run->target->depth->filled[index] = run->keep_depth && visit->depth != ALL_ONE_VALUE;
-    if (run->keep_depth && visit->depth == IN_TILE)
-        KERNEL_FOR_CPU(plane_copy)
-        (visit->stored_depth, visit->width, tile->depth, TILE_PITCH, visit->width, visit->height);
+    if (run->keep_depth && visit->depth == IN_TILE) KERNEL_FOR_CPU(plane_copy)
+    (visit->stored_depth, visit->width, tile->depth, TILE_PITCH, visit->width, visit->height);
 }
 
 static void draw_tile(void *context, size_t index, int worker) {
@@ -257,6 +253,7 @@ void queue_free(Queue *queue) {
         Tile *tile = queue->tiles[worker];
         if (!tile) continue;
         array_free(&tile->translucent);
+        array_free(&tile->indices);
         arena_free(&tile->tile_memory);
         arena_free(&tile->flush_memory);
         memory_free(tile);

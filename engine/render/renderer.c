@@ -1,6 +1,7 @@
 #include "render/renderer.h"
 
 #include "render/formula.h"
+#include "render/mipmaps.h"
 #include "render/queue.h"
 
 #include <math.h>
@@ -138,6 +139,10 @@ bool renderer_hold(Renderer *renderer, void *shared) {
     object->queued = true;
     shared_retain(object);
     return true;
+}
+
+bool renderer_hold_texture(Renderer *renderer, Image *image) {
+    return !image || (image_mipmaps(image) && renderer_hold(renderer, image));
 }
 
 static bool enqueue(Renderer *renderer, Command *command, Rect bounds) {

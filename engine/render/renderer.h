@@ -39,6 +39,9 @@ bool renderer_clear_depth(Renderer *renderer);
 // may flush a long queue, so take and hold afresh for each command.
 void *renderer_take(Renderer *renderer, size_t size);
 bool renderer_hold(Renderer *renderer, void *shared);
+// Holds an image, and makes its mipmaps. Being a copy, they let the target be its own texture, as
+// it stood at the last flush. NULL is accepted.
+bool renderer_hold_texture(Renderer *renderer, Image *image);
 // `bounds` is cut to the clip rectangle.
 bool renderer_submit(Renderer *renderer, Command *command, CommandDraw *draw, Rect bounds);
 // The caller has set `base.draw`, `prepare` and `parts`. A world passes `upright`.

@@ -24,6 +24,7 @@ void tile_begin_surfaces(Tile *tile, const SpatialCommand *command, Rect area) {
 void tile_defer(Tile *tile, float depth, Translucent entry) {
     uint32_t bits;
     memcpy(&bits, &depth, sizeof bits);
+    bits = bits >> 31 ? ~bits : bits | 1U << 31; // now they sort as the floats do
     entry.order = (uint64_t)bits << 32 | tile->translucent.count;
     if (!array_push(&tile->translucent, entry)) tile->out_of_memory = true;
 }

@@ -52,9 +52,10 @@ struct Tile {
     Rect rect; // in the target
     int target_width, target_height;
     ARRAY(Translucent) translucent;
-    Arena tile_memory;  // reset after each tile
-    Arena flush_memory; // reset after each flush
-    bool out_of_memory; // set by whoever could not finish; the flush then fails
+    ARRAY(uint32_t) indices; // for any command to use while it draws
+    Arena tile_memory;       // reset after each tile
+    Arena flush_memory;      // reset after each flush
+    bool out_of_memory;      // set by whoever could not finish; the flush then fails
 };
 
 // Where a pixel of the target is in the tile's planes.

@@ -1,0 +1,94 @@
+// The shading stage that triangles, walls, floors and billboards share: texturing, then the default
+// lighting in place, or handing the pixels to a formula.
+#pragma once
+
+#include "render/formula.h"
+#include "render/kernels/pixels.h"
+#include "render/mipmaps.h"
+
+// A light level as the 16-bit factors that light_colors takes.
+typedef struct {
+    vushort blue_red, green_alpha;
+} LightFactors;
+
+INLINE LightFactors light_factors(vfloat light) {
+    vuint factor = (vuint)to_int(clamp_float(light * 256 + 0.5F, 0, 32767));
+    return (LightFactors){(vushort)(factor | factor << 16), (vushort)(factor | 256 << 16)};
+}
+
+// The default formula, p.color * p.light.
+INLINE vuint light_colors(vuint colors, LightFactors light) {
+    vshort full = (vshort)splat_uint(0x00FF00FF);
+    vushort even = multiply_high((vushort)colors << 8 | 128, light.blue_red);
+    vushort odd = multiply_high(((vushort)colors & 0xFF00) | 128, light.green_alpha);
+    return join_bytes((vushort)min_short((vshort)even, full),
+                      (vushort)min_short((vshort)odd, full));
+}
+
+// A vector of pixels that passed the depth test.
+typedef struct {
+    vint mask;
+    vuint color; // straight alpha
+    vfloat depth;
+    LightFactors light;         // for the default lighting
+    vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
+} Fragments;
+
+// Translucent fragments are blended, and leave the depth buffer as it is.
+INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const Formula *formula,
+                          bool translucent) {
+    vint mask = fragments->mask;
+    if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
+    if (!formula) {
+        vuint color = light_colors(fragments->color, fragments->light);
+        if (translucent) color = blend_over(premultiply_pixels(color), load_uint(tile->color + at));
+        store_uint_where(tile->color + at, mask, color);
+        return;
+    }
+    store_uint_where(tile->unlit + at, mask, fragments->color);
+    unsigned planes = formula->planes;
+#pragma GCC unroll 8
+    for (int plane = 0; plane < PLANE_COUNT; plane++)
+        if (planes >> plane & 1)
+            store_float_where(tile->planes[plane] + at, mask, fragments->planes[plane]);
+}
+
+// The mipmap level of each lane.
+typedef struct {
+    vint start, width, height;
+} MipLevels;
+
+// `step` is how many of the largest level's texels a pixel spans. The level drops at a step of 1.5,
+// where a texel first starts to be skipped often enough to shimmer.
+INLINE MipLevels choose_levels(const Mipmaps *texture, vfloat step) {
+    vint level =
+        ((vint)clamp_float(step * (4.0F / 3), 1, (float)(1 << texture->last_level)) >> 23) - 127;
+    MipLevels levels = {{0}, splat_int(texture->width), splat_int(texture->height)};
+    if (!any_lane(level > 0)) return levels;
+    levels.start = (vint)gather_uint(texture->starts, level);
+    levels.width = max_int(levels.width >> level, splat_int(1));
+    levels.height = max_int(levels.height >> level, splat_int(1));
+    return levels;
+}
+
+// The fraction of a texture coordinate, in 32 bits: it wraps as the texture repeats.
+INLINE vuint wrap_coordinate(vfloat coordinate) {
+    return (vuint)to_int(clamp_float(coordinate - floor_float(coordinate), 0, 0x1.fffffep-1F) *
+                         0x1p31F)
+           << 1;
+}
+
+// From a wrapped coordinate to a texel, for a side of any length, without a division.
+INLINE vint texel_of(vuint wrapped, vint side) {
+    return (vint)multiply_high((vushort)(wrapped >> 16), (vushort)side);
+}
+
+// `column` is a level's start plus a texel across.
+INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint width) {
+    return gather_uint(texture->texels, column + multiply_pairs((vshort)row, (vshort)width));
+}
+
+INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vuint u, vuint v) {
+    return fetch_texels(texture, levels.start + texel_of(u, levels.width),
+                        texel_of(v, levels.height), levels.width);
+}

@@ -1,0 +1,227 @@
+// Takes triangles out of their group one by one, and fills the plain ones.
+#include "render/kernels/triangle.h"
+
+INLINE Outline make_outline(const Setup *setup, int lane) {
+    Outline outline = {
+        .box = {setup->left[lane], setup->top[lane], setup->right[lane], setup->bottom[lane]},
+        .x = (float)setup->x[0][lane] / (1 << SUBPIXEL_BITS),
+        .y = (float)setup->y[0][lane] / (1 << SUBPIXEL_BITS),
+        .depth = {setup->depth[0][lane], setup->depth[1][lane], setup->depth[2][lane]},
+        .color = setup->colors[lane],
+    };
+    int sign = setup->inverse_area[lane] < 0 ? -1 : 1;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        int32_t x = setup->x[i][lane], y = setup->y[i][lane];
+        int32_t per_x = sign * (y - setup->y[(i + 1) % 3][lane]),
+                per_y = sign * (setup->x[(i + 1) % 3][lane] - x);
+        int64_t start = (int64_t)per_x * ((outline.box.left << SUBPIXEL_BITS) - x) +
+                        (int64_t)per_y * ((outline.box.top << SUBPIXEL_BITS) - y);
+        // Steps are whole pixels, so the low bits never change the sign; nor does it change within
+        // a tile of a value that is clamped.
+        start = (start + EDGE_OWNS_ITS_LINE(per_x, per_y) - 1) >> SUBPIXEL_BITS;
+        outline.edges[i] = (Edge){(int32_t)CLAMP(start, -(1 << 30), 1 << 30), per_x, per_y};
+    }
+    return outline;
+}
+
+INLINE Gradient make_gradient(const Setup *setup, int lane, const float values[3]) {
+    int32_t x = setup->x[0][lane], y = setup->y[0][lane];
+    float rise_1 = values[1] - values[0], rise_2 = values[2] - values[0],
+          inverse_area = setup->inverse_area[lane];
+    return (Gradient){
+        values[0],
+        SLOPE(rise_1, rise_2, (float)(setup->y[1][lane] - y), (float)(setup->y[2][lane] - y),
+              inverse_area),
+        SLOPE(rise_1, rise_2, (float)(x - setup->x[1][lane]), (float)(x - setup->x[2][lane]),
+              inverse_area),
+    };
+}
+
+INLINE Varying make_varying(float a, float b, float c) {
+    return (Varying){a, {b - a, c - a}};
+}
+
+INLINE float corner_weight(const Corners *corners, int lane, int corner, int source) {
+    return corners->whole ? corners->weights[corner][source][lane] : (float)(corner == source);
+}
+
+INLINE void add_perspective(const Batch *batch, const Corners *corners, const Setup *setup,
+                            int lane, Triangle *triangle) {
+    float values[3][3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        values[0][i] = setup->inverse_w[i][lane];
+        values[1][i] = values[0][i] * corner_weight(corners, lane, i, 1);
+        values[2][i] = values[0][i] * corner_weight(corners, lane, i, 2);
+    }
+    triangle->inverse_w = make_gradient(setup, lane, values[0]);
+    triangle->weights[0] = make_gradient(setup, lane, values[1]);
+    triangle->weights[1] = make_gradient(setup, lane, values[2]);
+    const float(*lights)[GROUP] = setup->lights;
+    triangle->planes[PLANE_LIGHT] =
+        batch->smooth ? make_varying(lights[0][lane], lights[1][lane], lights[2][lane])
+                      : (Varying){.start = lights[0][lane]};
+}
+
+static void world_normal(const Projection *projection, uint32_t packed, bool back,
+                         float normal[3]) {
+    float squares = 1e-30F;
+    for (int i = 0; i < 3; i++) {
+        normal[i] = 0;
+        for (int axis = 0; axis < 3; axis++)
+            normal[i] +=
+                projection->normals[i][axis] * (float)((int32_t)RAISE_AXIS(packed, axis) >> 22);
+        squares += normal[i] * normal[i];
+    }
+    float scale = (back ? -1.0F : 1.0F) / sqrtf(squares);
+    for (int i = 0; i < 3; i++)
+        normal[i] *= scale;
+}
+
+static void add_normals(const Batch *batch, const Setup *setup, int lane, Triangle *triangle) {
+    const ModelCommand *command = batch->command;
+    const Model *model = command->model;
+    float normals[3][3];
+    for (int i = 0; i < (batch->smooth ? 3 : 1); i++) {
+        uint32_t packed = batch->smooth ? model->corner_normals[batch->group][i][lane]
+                                        : model->groups[batch->group].normals[lane];
+        world_normal(&command->projection, packed, setup->inverse_area[lane] > 0, normals[i]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float flat = batch->line_width > 0 ? (float)-command->spatial.view->view.ahead[axis]
+                                           : normals[0][axis];
+        triangle->planes[PLANE_NORMAL_X + axis] =
+            batch->smooth ? make_varying(normals[0][axis], normals[1][axis], normals[2][axis])
+                          : (Varying){.start = flat};
+    }
+}
+
+static void add_planes(const Batch *batch, const Corners *corners, const Setup *setup, int lane,
+                       Triangle *triangle) {
+    const ModelCommand *command = batch->command;
+    unsigned wanted = command->spatial.formula ? command->spatial.formula->planes : 0;
+    const Corners *whole = corners->whole ? corners->whole : corners;
+    if (wanted & 7U << PLANE_NORMAL_X) add_normals(batch, setup, lane, triangle);
+    triangle->planes[PLANE_DISTANCE] =
+        make_varying(whole->at[0][2][lane], whole->at[1][2][lane], whole->at[2][2][lane]);
+    triangle->planes[PLANE_VALUE] = (Varying){.start = command->style.value};
+    triangle->planes[PLANE_U] = triangle->planes[PLANE_V] = (Varying){0};
+    if (!command->model->corner_uvs) return;
+    float(*uvs)[2] = command->model->corner_uvs[batch->group * GROUP + lane];
+    for (int i = 0; i < 2; i++)
+        triangle->planes[PLANE_U + i] = make_varying(uvs[0][i], uvs[1][i], uvs[2][i]);
+}
+
+static void add_corner_colors(const Batch *batch, int lane, Triangle *triangle) {
+    const Color *colors = batch->command->model->corner_colors[batch->group * GROUP + lane];
+    for (int i = 0; i < 4; i++)
+        triangle->channels[i] =
+            make_varying((float)(colors[0] >> 8 * i & 255), (float)(colors[1] >> 8 * i & 255),
+                         (float)(colors[2] >> 8 * i & 255));
+    triangle->translucent |= (colors[0] & colors[1] & colors[2]) >> 24 < 255;
+}
+
+// An edge is drawn if it lies along an edge of the model's triangle that is its polygon's.
+static void add_edges(const Batch *batch, const Corners *corners, int lane, Triangle *triangle) {
+    unsigned marks = batch->command->model->marks[batch->group * GROUP + lane];
+    for (int i = 0; i < 3; i++) {
+        bool drawn = !corners->whole && marks >> i & 1;
+        for (int source = 0; source < 3 && corners->whole; source++) {
+            int opposite = (source + 2) % 3;
+            drawn |= marks >> source & 1 && corners->weights[i][opposite][lane] == 0 &&
+                     corners->weights[(i + 1) % 3][opposite][lane] == 0;
+        }
+        float x = (float)triangle->outline.edges[i].per_x,
+              y = (float)triangle->outline.edges[i].per_y;
+        triangle->edge_scales[i] = drawn ? 1 / sqrtf(x * x + y * y) : 0;
+    }
+}
+
+static void defer(const Batch *batch, const Setup *setup, int lane, const Triangle *triangle) {
+    Tile *tile = batch->tile;
+    Triangle *kept = arena_take(&tile->tile_memory, sizeof *kept);
+    if (!kept) {
+        tile->out_of_memory = true;
+        return;
+    }
+    *kept = *triangle;
+    Gradient depth = triangle->outline.depth;
+    float across = (float)(setup->x[1][lane] + setup->x[2][lane] - 2 * setup->x[0][lane]);
+    float down = (float)(setup->y[1][lane] + setup->y[2][lane] - 2 * setup->y[0][lane]);
+    float at_middle =
+        depth.start + (depth.per_x * across + depth.per_y * down) / (3 << SUBPIXEL_BITS);
+    tile_defer(tile, at_middle,
+               (Translucent){.draw = KERNEL(fill_detailed),
+                             .command = &batch->command->spatial,
+                             .item = kept});
+}
+
+static void fill_with_details(const Batch *batch, const Corners *corners, const Setup *setup,
+                              int lane) {
+    Triangle triangle;
+    triangle.outline = make_outline(setup, lane);
+    triangle.texture = batch->texture;
+    triangle.has_corner_colors = batch->has_corner_colors;
+    triangle.outlined = batch->outlined;
+    triangle.translucent = setup->colors[lane] >> 24 < 255 ||
+                           (batch->texture && batch->texture->opacity == TEXTURE_TRANSLUCENT);
+    add_perspective(batch, corners, setup, lane, &triangle);
+    if (batch->texture || batch->command->spatial.formula)
+        add_planes(batch, corners, setup, lane, &triangle);
+    if (batch->has_corner_colors) add_corner_colors(batch, lane, &triangle);
+    if (batch->outlined) add_edges(batch, corners, lane, &triangle);
+    if (triangle.translucent)
+        defer(batch, setup, lane, &triangle);
+    else
+        KERNEL(fill_detailed)(&batch->command->spatial, &triangle, batch->tile);
+}
+
+INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
+    Outline outline = make_outline(setup, lane);
+    vuint color = splat_uint(setup->lit_colors[lane]);
+    EACH_VECTOR_OF_PIXELS(strip, &outline, tile) {
+        vfloat depth;
+        vint mask = test_pixels(&outline, &strip, tile, &depth);
+        store_float_where(tile->depth + strip.at, mask, depth);
+        store_uint_where(tile->color + strip.at, mask, color);
+    }
+}
+
+INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup *setup, int lane) {
+    Tile *tile = batch->tile;
+    Triangle triangle;
+    triangle.outline = make_outline(setup, lane);
+    add_perspective(batch, corners, setup, lane, &triangle);
+    Fragments fragments = {.color = splat_uint(triangle.outline.color)};
+    EACH_VECTOR_OF_PIXELS(strip, &triangle.outline, tile) {
+        fragments.mask = test_pixels(&triangle.outline, &strip, tile, &fragments.depth);
+        Place place = place_pixels(&triangle, &strip);
+        fragments.light = light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place));
+        put_fragments(tile, strip.at, &fragments, NULL, false);
+    }
+}
+
+// Details cost more to set up than this test does, and many triangles show no pixel.
+INLINE bool may_show(const Tile *tile, const Setup *setup, int lane) {
+    Outline outline = make_outline(setup, lane);
+    EACH_VECTOR_OF_PIXELS(strip, &outline, tile) {
+        vfloat depth;
+        if (any_lane(test_pixels(&outline, &strip, tile, &depth))) return true;
+    }
+    return false;
+}
+
+void KERNEL(fill_each)(const Batch *batch, const Corners *corners, const Setup *setup,
+                       uint32_t wanted) {
+    EACH_BIT(bit, wanted) {
+        int lane = (int)bit;
+        bool plain = batch->plain && setup->colors[lane] >> 24 == 255;
+        if (plain && !batch->smooth)
+            fill_flat(batch->tile, setup, lane);
+        else if (plain)
+            fill_smooth(batch, corners, setup, lane);
+        else if (may_show(batch->tile, setup, lane))
+            fill_with_details(batch, corners, setup, lane);
+    }
+}

@@ -1,0 +1,143 @@
+// Fills tiny triangles with one to a lane: each step tests the same pixel of every triangle's box.
+// The few pixels that are covered are packed together, and then meet the depth buffer in turn.
+#include "render/kernels/triangles.h"
+
+enum { VECTORS = GROUP / LANES, MOST_PIXELS = GROUP * TINY_SIDE * TINY_SIDE + LANES };
+
+// At the top left pixel of each box.
+typedef struct {
+    vint edges[3], per_x[3], per_y[3];
+    vint width, height, offset;
+    vfloat depth[3], light[3]; // gradients
+    vuint color;
+} Stamps;
+
+typedef struct {
+    int32_t offsets[MOST_PIXELS];
+    float depths[MOST_PIXELS], lights[MOST_PIXELS];
+    Color colors[MOST_PIXELS];
+} Covered;
+
+INLINE void begin_stamps(const Batch *batch, const Setup *setup, int first, uint32_t wanted,
+                         bool smooth, Stamps *stamps) {
+    vint chosen = lanes_of_bits(wanted >> first);
+    vint left = load_int(setup->left + first), top = load_int(setup->top + first), x[3], y[3];
+    stamps->width = (load_int(setup->right + first) - left) & chosen;
+    stamps->height = (load_int(setup->bottom + first) - top) & chosen;
+    stamps->offset = (top - batch->tile->rect.top) * TILE_PITCH + (left - batch->tile->rect.left);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        x[i] = (load_int(setup->x[i] + first) - left * (1 << SUBPIXEL_BITS)) & chosen;
+        y[i] = (load_int(setup->y[i] + first) - top * (1 << SUBPIXEL_BITS)) & chosen;
+    }
+    vint front = load_int(setup->inverse_area + first) >> 31;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        int next = (i + 1) % 3;
+        vint per_x = ((y[i] - y[next]) ^ front) - front, per_y = ((x[next] - x[i]) ^ front) - front;
+        stamps->edges[i] =
+            (~EDGE_OWNS_ITS_LINE(per_x, per_y) - per_x * x[i] - per_y * y[i]) >> SUBPIXEL_BITS;
+        stamps->per_x[i] = per_x;
+        stamps->per_y[i] = per_y;
+        stamps->depth[i] = load_float(setup->depth[i] + first);
+        if (smooth) stamps->light[i] = load_float(setup->lights[i] + first);
+    }
+    vfloat dx = to_float(x[0]) * (-1.0F / (1 << SUBPIXEL_BITS)),
+           dy = to_float(y[0]) * (-1.0F / (1 << SUBPIXEL_BITS));
+    stamps->depth[0] += stamps->depth[1] * dx + stamps->depth[2] * dy;
+    stamps->color = load_uint((smooth ? setup->colors : setup->lit_colors) + first);
+    if (!smooth) return;
+    // Perspective makes no difference across so few pixels.
+    vector_slopes(setup, first, stamps->light, &stamps->light[1], &stamps->light[2]);
+    stamps->light[0] += stamps->light[1] * dx + stamps->light[2] * dy;
+}
+
+// Where a vector of stamps has got to in a row.
+typedef struct {
+    vint edges[3], offset;
+    vint room; // pixels left in the row, less one
+    vfloat depth, light;
+} Cursor;
+
+INLINE Cursor begin_row(Stamps *stamps, int row, bool smooth) {
+    Cursor cursor = {
+        .offset = stamps->offset + row * TILE_PITCH,
+        .room = ((stamps->height > row) & stamps->width) - 1,
+        .depth = stamps->depth[0] + stamps->depth[2] * (float)row,
+    };
+    if (smooth) cursor.light = stamps->light[0] + stamps->light[2] * (float)row;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        cursor.edges[i] = stamps->edges[i];
+        stamps->edges[i] += stamps->per_y[i];
+    }
+    return cursor;
+}
+
+INLINE int cover_pixel(const Stamps *stamps, Cursor *cursor, bool smooth, Covered *covered,
+                       int count) {
+    uint32_t inside =
+        mask_bits(~(cursor->edges[0] | cursor->edges[1] | cursor->edges[2] | cursor->room));
+    store_packed(covered->offsets + count, inside, cursor->offset);
+    store_packed(covered->depths + count, inside, (vint)cursor->depth);
+    store_packed(covered->colors + count, inside, (vint)stamps->color);
+    if (smooth) store_packed(covered->lights + count, inside, (vint)cursor->light);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        cursor->edges[i] += stamps->per_x[i];
+    cursor->room -= 1;
+    cursor->offset += 1;
+    cursor->depth += stamps->depth[1];
+    if (smooth) cursor->light += stamps->light[1];
+    return count + __builtin_popcount(inside);
+}
+
+INLINE void put_covered(Tile *tile, const Covered *covered, int count) {
+    for (int i = 0; i < count; i++) {
+        int at = covered->offsets[i];
+        float depth = covered->depths[i], stored = tile->depth[at];
+        uint32_t nearer = -(uint32_t)(depth >= stored); // no branch: it could not be predicted
+        tile->depth[at] = MAX(depth, stored);
+        tile->color[at] ^= (tile->color[at] ^ covered->colors[i]) & nearer;
+    }
+}
+
+// The whole group goes in step, so that equal depths are settled alike for any LANES.
+INLINE void fill_stamps(const Batch *batch, const Setup *setup, uint32_t wanted, bool smooth) {
+    Stamps stamps[VECTORS];
+    vint widths = {0}, heights = {0};
+    for (int i = 0; i < VECTORS; i++) {
+        begin_stamps(batch, setup, i * LANES, wanted, smooth, &stamps[i]);
+        widths = max_int(widths, stamps[i].width);
+        heights = max_int(heights, stamps[i].height);
+    }
+    int width = 0, height = 0, count = 0;
+#pragma GCC unroll 8
+    for (int side = 0; side < TINY_SIDE; side++) {
+        width += any_lane(side - widths);
+        height += any_lane(side - heights);
+    }
+    Covered covered;
+    for (int row = 0; row < height; row++) {
+        Cursor cursors[VECTORS];
+#pragma GCC unroll 4
+        for (int i = 0; i < VECTORS; i++)
+            cursors[i] = begin_row(&stamps[i], row, smooth);
+        for (int column = 0; column < width; column++) {
+#pragma GCC unroll 4
+            for (int i = 0; i < VECTORS; i++)
+                count = cover_pixel(&stamps[i], &cursors[i], smooth, &covered, count);
+        }
+    }
+    for (int i = 0; smooth && i < count; i += LANES)
+        store_uint(covered.colors + i, light_colors(load_uint(covered.colors + i),
+                                                    light_factors(load_float(covered.lights + i))));
+    put_covered(batch->tile, &covered, count);
+}
+
+void KERNEL(fill_tiny)(const Batch *batch, const Setup *setup, uint32_t wanted) {
+    if (batch->smooth)
+        fill_stamps(batch, setup, wanted, true);
+    else
+        fill_stamps(batch, setup, wanted, false);
+}

@@ -1,0 +1,136 @@
+// Faces are sorted along a Morton curve, and the list is cut where the curve jumps farthest.
+#include "scene/face_order.h"
+
+#include "base/pool.h"
+
+enum {
+    CELL_BITS = 10, // for each axis
+    CURVE_BITS = 3 * CELL_BITS,
+    TEXTURE_BITS = 16,
+    KEY_BITS = CURVE_BITS + TEXTURE_BITS + 2,
+    DIGIT_BITS = 10,
+    FACES_PER_JOB = 16384
+};
+
+typedef struct {
+    const Mesh *mesh;
+    const Model *model;
+    FaceOrder *order;
+    uint64_t *keys; // kind, texture, place on the curve
+    uint32_t count;
+} Sort;
+
+// Puts two zeros after each of ten bits.
+static uint32_t spread_bits(uint32_t bits) {
+    bits = (bits | bits << 16) & 0x030000FF;
+    bits = (bits | bits << 8) & 0x0300F00F;
+    bits = (bits | bits << 4) & 0x030C30C3;
+    return (bits | bits << 2) & 0x09249249;
+}
+
+static void make_keys(void *context, size_t job, int worker) {
+    (void)worker;
+    const Sort *sort = context;
+    const Mesh *mesh = sort->mesh;
+    const float *center = sort->model->center, *extent = sort->model->extent;
+    float scale = (1 << (CELL_BITS - 1)) / MAX(MAX(extent[0], extent[1]), extent[2]);
+    for (uint32_t face = job * FACES_PER_JOB; face < MIN((job + 1) * FACES_PER_JOB, sort->count);
+         face++) {
+        uint32_t start = face_start(mesh, face), size = face_size(mesh, face);
+        uint64_t key = (uint64_t)face_kind(mesh, face) << TEXTURE_BITS |
+                       (mesh->face_textures && mesh->face_count ? mesh->face_textures[face] : 0);
+        key <<= CURVE_BITS;
+        for (int axis = 0; axis < 3 && size; axis++) {
+            float middle = (mesh->positions[corner_vertex(mesh, start)][axis] +
+                            mesh->positions[corner_vertex(mesh, start + size / 2)][axis]) /
+                           2;
+            float cell = (middle - center[axis] + extent[axis]) * scale;
+            key |= spread_bits((uint32_t)CLAMP(cell, 0, (1 << CELL_BITS) - 1)) << axis;
+        }
+        sort->keys[face] = key;
+        sort->order->faces[face] = face;
+    }
+}
+
+// A radix sort, which passes over the digits in which no two keys differ.
+static bool sort_by_key(Sort *sort) {
+    uint64_t *keys = memory_allocate(sort->count, sizeof *keys), differing = 0;
+    uint32_t *faces = memory_allocate(sort->count, sizeof *faces);
+    bool succeeded = keys && faces;
+    for (uint32_t i = 0; i < sort->count; i++)
+        differing |= sort->keys[i] ^ sort->keys[0];
+    if (sort->count <= CLUSTER_TRIANGLES) differing &= UINT64_MAX << CURVE_BITS;
+    for (int shift = 0; shift < KEY_BITS && succeeded; shift += DIGIT_BITS) {
+        uint32_t starts[(1 << DIGIT_BITS) + 1] = {0}, digit_mask = (1 << DIGIT_BITS) - 1;
+        if (!(differing >> shift & digit_mask)) continue;
+        uint64_t *old_keys = sort->keys;
+        uint32_t *old_faces = sort->order->faces;
+        for (uint32_t i = 0; i < sort->count; i++)
+            starts[(old_keys[i] >> shift & digit_mask) + 1]++;
+        for (uint32_t digit = 1; digit <= digit_mask; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < sort->count; i++) {
+            uint32_t place = starts[old_keys[i] >> shift & digit_mask]++;
+            keys[place] = old_keys[i];
+            faces[place] = old_faces[i];
+        }
+        sort->keys = keys;
+        sort->order->faces = faces;
+        keys = old_keys;
+        faces = old_faces;
+    }
+    memory_free(keys);
+    memory_free(faces);
+    return succeeded;
+}
+
+// At the highest bit in which the keys differ, or else in the middle.
+static uint32_t find_cut(const Sort *sort, uint32_t first, uint32_t end) {
+    uint64_t differing = sort->keys[first] ^ sort->keys[end - 1];
+    if (!differing) return first + (end - first) / 2;
+    uint64_t bit = 1ULL << (63 - __builtin_clzll(differing));
+    uint32_t low = first, high = end - 1; // the bit is clear at one and set at the other
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(sort->keys[middle] & bit ? &high : &low) = middle;
+    }
+    return high;
+}
+
+// Each level drops a bit of the keys or halves the range, so it nests under a hundred deep.
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool cut_into_runs(const Sort *sort, uint32_t first, uint32_t end) {
+    FaceOrder *order = sort->order;
+    bool alike = !((sort->keys[first] ^ sort->keys[end - 1]) >> CURVE_BITS);
+    size_t triangles = 0;
+    for (uint32_t i = first; i < end && end - first <= CLUSTER_TRIANGLES; i++)
+        triangles += face_triangle_count(sort->mesh, order->faces[i]);
+    if (end - first > 1 &&
+        (!alike || end - first > CLUSTER_TRIANGLES || triangles > CLUSTER_TRIANGLES)) {
+        uint32_t cut = find_cut(sort, first, end);
+        return cut_into_runs(sort, first, cut) && cut_into_runs(sort, cut, end);
+    }
+    if (!triangles) return true;
+    FaceRun run = {first, end, (uint32_t)triangles, order->cluster_count, order->group_count};
+    order->cluster_count += divide_up(triangles, CLUSTER_TRIANGLES);
+    order->group_count += divide_up(triangles, GROUP);
+    return array_push(&order->runs, run);
+}
+
+bool face_order_make(FaceOrder *order, const Mesh *mesh, const Model *model) {
+    uint32_t count = drawn_face_count(mesh);
+    *order = (FaceOrder){.faces = memory_allocate(count, sizeof *order->faces)};
+    Sort sort = {mesh, model, order, memory_allocate(count, sizeof *sort.keys), count};
+    bool succeeded = order->faces && sort.keys;
+    if (succeeded && count) {
+        pool_run(divide_up(count, FACES_PER_JOB), make_keys, &sort);
+        succeeded = sort_by_key(&sort) && cut_into_runs(&sort, 0, count);
+    }
+    memory_free(sort.keys);
+    return succeeded;
+}
+
+void face_order_free(FaceOrder *order) {
+    memory_free(order->faces);
+    array_free(&order->runs);
+}
