@@ -8,7 +8,7 @@
 ---@field target? number[] A point to look at, in place of yaw and pitch.
 ---@field up? number[] With target: which way is up. The default is {0, 0, 1}.
 ---@field fov? number The angle across the view. The default is pi / 2. Pixels are square.
----@field near? number Nothing nearer is drawn. By default it is 1 for worlds, and tiny for meshes.
+---@field near? number Nothing nearer is drawn. The default is too close to notice.
 ---@field orthographic? number Draws without perspective, this many units across. Not for worlds.
 ---@field viewport? number[] x, y, width, height of the rectangle to draw in. The default is the whole target.
 

@@ -59,10 +59,21 @@ typedef struct {
 } MipLevels;
 
 // `step` is how many of the largest level's texels a pixel spans. The level drops at a step of 1.5,
-// where a texel first starts to be skipped often enough to shimmer.
+// where texels start to be skipped often enough to shimmer.
+#define MIP_BIAS (4.0F / 3)
+
+// One level for every lane.
+INLINE MipLevels choose_level(const Mipmaps *texture, float step) {
+    int level =
+        31 - __builtin_clz((unsigned)CLAMP(step * MIP_BIAS, 1, (float)(1 << texture->last_level)));
+    return (MipLevels){splat_int((int)texture->starts[level]),
+                       splat_int(MAX(texture->width >> level, 1)),
+                       splat_int(MAX(texture->height >> level, 1))};
+}
+
 INLINE MipLevels choose_levels(const Mipmaps *texture, vfloat step) {
     vint level =
-        ((vint)clamp_float(step * (4.0F / 3), 1, (float)(1 << texture->last_level)) >> 23) - 127;
+        ((vint)clamp_float(step * MIP_BIAS, 1, (float)(1 << texture->last_level)) >> 23) - 127;
     MipLevels levels = {{0}, splat_int(texture->width), splat_int(texture->height)};
     if (!any_lane(level > 0)) return levels;
     levels.start = (vint)gather_uint(texture->starts, level);
@@ -71,16 +82,16 @@ INLINE MipLevels choose_levels(const Mipmaps *texture, vfloat step) {
     return levels;
 }
 
-// The fraction of a texture coordinate, in 32 bits: it wraps as the texture repeats.
-INLINE vuint wrap_coordinate(vfloat coordinate) {
-    return (vuint)to_int(clamp_float(coordinate - floor_float(coordinate), 0, 0x1.fffffep-1F) *
-                         0x1p31F)
-           << 1;
+// Texture coordinates are fixed-point, so their low 16 bits wrap as the texture repeats.
+#define TEXTURE_ONE 65536.0F
+
+INLINE vint wrap_coordinate(vfloat coordinate) {
+    return to_int(clamp_float(coordinate - floor_float(coordinate), 0, 1) * TEXTURE_ONE);
 }
 
-// From a wrapped coordinate to a texel, for a side of any length, without a division.
-INLINE vint texel_of(vuint wrapped, vint side) {
-    return (vint)multiply_high((vushort)(wrapped >> 16), (vushort)side);
+// For a side of any length, without a division.
+INLINE vint texel_of(vint coordinate, vint side) {
+    return (vint)multiply_high((vushort)coordinate, (vushort)side);
 }
 
 // `column` is a level's start plus a texel across.
@@ -88,7 +99,7 @@ INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint wi
     return gather_uint(texture->texels, column + multiply_pairs((vshort)row, (vshort)width));
 }
 
-INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vuint u, vuint v) {
+INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vint u, vint v) {
     return fetch_texels(texture, levels.start + texel_of(u, levels.width),
                         texel_of(v, levels.height), levels.width);
 }

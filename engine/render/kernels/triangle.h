@@ -47,7 +47,7 @@ typedef struct {
     vint edges[3], outside;
     vfloat across, depth; // from corner 0; and the depth on its row
     int y, bottom, at;
-} Strip;
+} Sweep;
 
 // Narrows the rows to those where each edge lets some lane in.
 INLINE void trim_rows(const Outline *outline, int x, int *top, int *bottom) {
@@ -67,51 +67,51 @@ INLINE void trim_rows(const Outline *outline, int x, int *top, int *bottom) {
     *top += (int)MIN(first, TILE_MAX_HEIGHT);
 }
 
-INLINE Strip begin_strip(const Outline *outline, const Tile *tile, int x) {
+INLINE Sweep begin_sweep(const Outline *outline, const Tile *tile, int x) {
     Rect box = outline->box;
-    Strip strip = {.y = box.top, .bottom = box.bottom};
-    if (box.right - box.left > 16) trim_rows(outline, x, &strip.y, &strip.bottom);
+    Sweep sweep = {.y = box.top, .bottom = box.bottom};
+    if (box.right - box.left > 16) trim_rows(outline, x, &sweep.y, &sweep.bottom);
     vint columns = lane_numbers() + (x - box.left);
-    strip.outside = columns | (box.right - box.left - 1 - columns);
+    sweep.outside = columns | (box.right - box.left - 1 - columns);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         Edge edge = outline->edges[i];
-        strip.edges[i] = edge.start + edge.per_y * (strip.y - box.top) + edge.per_x * columns;
+        sweep.edges[i] = edge.start + edge.per_y * (sweep.y - box.top) + edge.per_x * columns;
     }
-    strip.across = to_float(lane_numbers() + x) - outline->x;
-    strip.depth = outline->depth.start + outline->depth.per_x * strip.across;
-    strip.at = tile_offset(tile, x, strip.y);
-    return strip;
+    sweep.across = to_float(lane_numbers() + x) - outline->x;
+    sweep.depth = outline->depth.start + outline->depth.per_x * sweep.across;
+    sweep.at = tile_offset(tile, x, sweep.y);
+    return sweep;
 }
 
-INLINE void next_row(const Outline *outline, Strip *strip) {
+INLINE void next_row(const Outline *outline, Sweep *sweep) {
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
-        strip->edges[i] += outline->edges[i].per_y;
-    strip->y++;
-    strip->at += TILE_PITCH;
+        sweep->edges[i] += outline->edges[i].per_y;
+    sweep->y++;
+    sweep->at += TILE_PITCH;
 }
 
-#define EACH_VECTOR_OF_PIXELS(strip, outline, tile)                                                \
+#define EACH_VECTOR_OF_PIXELS(sweep, outline, tile)                                                \
     for (int left = (outline)->box.left & -LANES; left < (outline)->box.right; left += LANES)      \
-        for (Strip strip = begin_strip(outline, tile, left); strip.y < strip.bottom;               \
-             next_row(outline, &strip))
+        for (Sweep sweep = begin_sweep(outline, tile, left); sweep.y < sweep.bottom;               \
+             next_row(outline, &sweep))
 
-INLINE float rows_down(const Outline *outline, const Strip *strip) {
-    return (float)strip->y - outline->y;
+INLINE float rows_down(const Outline *outline, const Sweep *sweep) {
+    return (float)sweep->y - outline->y;
 }
 
 // The pixels that are covered and not hidden.
-INLINE vint test_pixels(const Outline *outline, const Strip *strip, const Tile *tile,
+INLINE vint test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
                         vfloat *depth) {
-    *depth = strip->depth + outline->depth.per_y * rows_down(outline, strip);
-    vint outside = strip->edges[0] | strip->edges[1] | strip->edges[2] | strip->outside;
-    return (outside >= 0) & (*depth >= load_float(tile->depth + strip->at));
+    *depth = sweep->depth + outline->depth.per_y * rows_down(outline, sweep);
+    vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2] | sweep->outside;
+    return (outside >= 0) & (*depth >= load_float(tile->depth + sweep->at));
 }
 
-INLINE vfloat gradient_at(Gradient gradient, const Outline *outline, const Strip *strip) {
-    return gradient.start + gradient.per_x * strip->across +
-           gradient.per_y * rows_down(outline, strip);
+INLINE vfloat gradient_at(Gradient gradient, const Outline *outline, const Sweep *sweep) {
+    return gradient.start + gradient.per_x * sweep->across +
+           gradient.per_y * rows_down(outline, sweep);
 }
 
 // Where a vector of pixels is on the model's triangle, in perspective.
@@ -119,12 +119,12 @@ typedef struct {
     vfloat w, weights[2];
 } Place;
 
-INLINE Place place_pixels(const Triangle *triangle, const Strip *strip) {
+INLINE Place place_pixels(const Triangle *triangle, const Sweep *sweep) {
     const Outline *outline = &triangle->outline;
-    vfloat w = 1 / gradient_at(triangle->inverse_w, outline, strip);
+    vfloat w = 1 / gradient_at(triangle->inverse_w, outline, sweep);
     return (Place){w,
-                   {gradient_at(triangle->weights[0], outline, strip) * w,
-                    gradient_at(triangle->weights[1], outline, strip) * w}};
+                   {gradient_at(triangle->weights[0], outline, sweep) * w,
+                    gradient_at(triangle->weights[1], outline, sweep) * w}};
 }
 
 // Exact for a value that is the same at every corner.

@@ -41,14 +41,14 @@ INLINE vuint color_pixels(const Triangle *triangle, const Place *place) {
 }
 
 // Outlines are shaded by each pixel's distance from an edge, so they cannot fight with their face.
-INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const Strip *strip,
+INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const Sweep *sweep,
                          vuint *color, vfloat *light) {
     float reach = style->line_width / 2 + 0.5F;
     vfloat distance = splat_float(reach);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         if (triangle->edge_scales[i] > 0)
-            distance = min_float(distance, to_float(strip->edges[i]) * triangle->edge_scales[i]);
+            distance = min_float(distance, to_float(sweep->edges[i]) * triangle->edge_scales[i]);
     if (!any_lane(distance < reach)) return;
     vfloat cover = clamp_float(reach - distance, 0, 1) * (float)(style->edge_color >> 24);
     vuint part = channel_from(cover, 0);
@@ -62,15 +62,15 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
     const Outline outline = triangle->outline;
     const Formula *formula = command->formula;
     if (triangle->translucent) tile_begin_surfaces(tile, command, outline.box);
-    EACH_VECTOR_OF_PIXELS(strip, &outline, tile) {
+    EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         Fragments fragments;
-        fragments.mask = test_pixels(&outline, &strip, tile, &fragments.depth);
+        fragments.mask = test_pixels(&outline, &sweep, tile, &fragments.depth);
         if (!any_lane(fragments.mask)) continue;
-        Place place = place_pixels(triangle, &strip);
+        Place place = place_pixels(triangle, &sweep);
         vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &place);
         fragments.color = color_pixels(triangle, &place);
         if (triangle->outlined)
-            draw_outline(triangle, &((const ModelCommand *)command)->style, &strip,
+            draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
                          &fragments.color, &light);
         fragments.mask &= (vint)(fragments.color >> 24) > 0;
         fragments.light = light_factors(light);
@@ -79,6 +79,6 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
             bool read = formula && formula->planes >> plane & 1 && plane != PLANE_LIGHT;
             fragments.planes[plane] = read ? varying_at(triangle->planes[plane], &place) : light;
         }
-        put_fragments(tile, strip.at, &fragments, formula, triangle->translucent);
+        put_fragments(tile, sweep.at, &fragments, formula, triangle->translucent);
     }
 }

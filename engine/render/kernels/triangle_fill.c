@@ -180,11 +180,11 @@ static void fill_with_details(const Batch *batch, const Corners *corners, const 
 INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
     Outline outline = make_outline(setup, lane);
     vuint color = splat_uint(setup->lit_colors[lane]);
-    EACH_VECTOR_OF_PIXELS(strip, &outline, tile) {
+    EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        vint mask = test_pixels(&outline, &strip, tile, &depth);
-        store_float_where(tile->depth + strip.at, mask, depth);
-        store_uint_where(tile->color + strip.at, mask, color);
+        vint mask = test_pixels(&outline, &sweep, tile, &depth);
+        store_float_where(tile->depth + sweep.at, mask, depth);
+        store_uint_where(tile->color + sweep.at, mask, color);
     }
 }
 
@@ -194,20 +194,20 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     triangle.outline = make_outline(setup, lane);
     add_perspective(batch, corners, setup, lane, &triangle);
     Fragments fragments = {.color = splat_uint(triangle.outline.color)};
-    EACH_VECTOR_OF_PIXELS(strip, &triangle.outline, tile) {
-        fragments.mask = test_pixels(&triangle.outline, &strip, tile, &fragments.depth);
-        Place place = place_pixels(&triangle, &strip);
+    EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
+        fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
+        Place place = place_pixels(&triangle, &sweep);
         fragments.light = light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place));
-        put_fragments(tile, strip.at, &fragments, NULL, false);
+        put_fragments(tile, sweep.at, &fragments, NULL, false);
     }
 }
 
 // Details cost more to set up than this test does, and many triangles show no pixel.
 INLINE bool may_show(const Tile *tile, const Setup *setup, int lane) {
     Outline outline = make_outline(setup, lane);
-    EACH_VECTOR_OF_PIXELS(strip, &outline, tile) {
+    EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        if (any_lane(test_pixels(&outline, &strip, tile, &depth))) return true;
+        if (any_lane(test_pixels(&outline, &sweep, tile, &depth))) return true;
     }
     return false;
 }

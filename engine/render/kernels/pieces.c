@@ -1,0 +1,236 @@
+// Paints pieces. A vector is neighbouring columns, so a row of a piece is one store, and what
+// differs only from column to column is worked out before the first row.
+#include "render/kernels/pieces.h"
+
+static const Pixel OVERDRAW_COAT = 0x60603818;
+
+// A piece's rows within a tile.
+typedef struct {
+    vint top, bottom;
+    int y, end, at;
+} Rows;
+
+INLINE Rows begin_rows(const Piece *piece, const Tile *tile, int top, int bottom) {
+    int y = MAX(top, piece->box.top);
+    return (Rows){load_int(piece->top), load_int(piece->bottom), y, MIN(bottom, piece->box.bottom),
+                  tile_offset(tile, piece->box.left, y)};
+}
+
+#define EACH_ROW(rows) for (; (rows).y < (rows).end; (rows).y++, (rows).at += TILE_PITCH)
+
+INLINE vint covered(const Rows *rows) {
+    return (rows->top <= rows->y) & (rows->bottom > rows->y);
+}
+
+INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
+    return covered(rows) & (depth >= load_float(tile->depth + rows->at));
+}
+
+INLINE Fragments begin_fragments(const Piece *piece) {
+    Fragments fragments = {.color = splat_uint(piece->paint.color | COLOR_BLACK),
+                           .light = light_factors(splat_float(piece->paint.light))};
+    fragments.planes[PLANE_LIGHT] = splat_float(piece->paint.light);
+    fragments.planes[PLANE_VALUE] = splat_float(piece->paint.value);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        fragments.planes[PLANE_NORMAL_X + axis] = splat_float(piece->normal[axis]);
+    return fragments;
+}
+
+INLINE vuint tinted(vuint texels, Color tint) {
+    return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
+}
+
+INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const Piece *piece,
+                               Tile *tile, Rows rows, const Mipmaps *texture, bool see_through) {
+    Paint paint = piece->paint;
+    bool translucent = see_through && is_translucent(&paint);
+    Fragments fragments = begin_fragments(piece);
+    if (translucent) fragments.color = splat_uint(paint.color);
+    fragments.depth = load_float(piece->depth);
+    vfloat distance = view->orthographic ? -fragments.depth : 1 / fragments.depth;
+    fragments.planes[PLANE_DISTANCE] = distance;
+    fragments.planes[PLANE_U] = load_float(piece->u);
+
+    float horizon = (float)(view->center[1] - 0.5);
+    double level = paint.offset[1] + (double)paint.scale[1] * piece->height;
+    float whole = see_through ? 0 : (float)floor(level),
+          start = (float)(level - whole) * TEXTURE_ONE;
+    vfloat v_step =
+        (view->orthographic ? splat_float(1) : distance) * (float)(paint.scale[1] / view->focal);
+    MipLevels levels = {0};
+    if (texture) {
+        // Along the wall a texel may be half a pixel wide: blurring glancing walls less looks
+        // better.
+        vfloat across = abs_float(load_float(piece->u_step)) * ((float)texture->width / 2);
+        levels =
+            choose_levels(texture, max_float(across, abs_float(v_step) * (float)texture->height));
+        levels.start += texel_of(wrap_coordinate(fragments.planes[PLANE_U]), levels.width);
+    }
+    v_step *= TEXTURE_ONE;
+    EACH_ROW(rows) {
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        if (see_through && !any_lane(fragments.mask)) continue;
+        vfloat v = start + v_step * ((float)rows.y - horizon);
+        if (formula) fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + whole;
+        if (texture) {
+            vint row = texel_of(to_int(see_through ? clamp_float(v, 0, TEXTURE_ONE - 1) : v),
+                                levels.height);
+            fragments.color =
+                tinted(fetch_texels(texture, levels.start, row, levels.width), paint.color);
+            if (!see_through) fragments.color |= COLOR_BLACK;
+        }
+        if (see_through) fragments.mask &= (vint)(fragments.color >> 24) > 0;
+        put_fragments(tile, rows.at, &fragments, formula, translucent);
+    }
+}
+
+void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
+                           int bottom) {
+    const View *view = &command->view->view;
+    const Formula *formula = command->formula;
+    const Mipmaps *texture = piece->paint.texture;
+    Rows rows = begin_rows(piece, tile, top, bottom);
+    // Each call is compiled for its own case.
+    if (piece->kind == PIECE_SEE_THROUGH)
+        paint_rows_of_wall(view, formula, piece, tile, rows, texture, true);
+    else if (formula)
+        paint_rows_of_wall(view, formula, piece, tile, rows, texture, false);
+    else if (texture)
+        paint_rows_of_wall(view, NULL, piece, tile, rows, texture, false);
+    else
+        paint_rows_of_wall(view, NULL, piece, tile, rows, NULL, false);
+}
+
+// Each row of a tile, as every flat sees it.
+typedef struct {
+    float slopes[TILE_MAX_HEIGHT], inverse_slopes[TILE_MAX_HEIGHT];
+} RowSlopes;
+
+INLINE void paint_flat(const View *view, const Formula *formula, const Piece *piece, Tile *tile,
+                       Rows rows, const RowSlopes *row_slopes) {
+    Paint paint = piece->paint;
+    const Mipmaps *texture = paint.texture;
+    Fragments fragments = begin_fragments(piece);
+    vfloat slopes = column_slopes(view, piece->box.left), steps[2];
+    float starts[2], wholes[2];
+#pragma GCC unroll 2
+    for (int axis = 0; axis < 2; axis++) {
+        float scale = axis ? -paint.scale[1] : paint.scale[0];
+        double at_eye = paint.offset[axis] + scale * view->position[axis];
+        wholes[axis] = (float)floor(at_eye);
+        starts[axis] = (float)(at_eye - floor(at_eye)) * TEXTURE_ONE;
+        steps[axis] =
+            ((float)view->ahead[axis] + (float)view->right[axis] * slopes) * (scale * TEXTURE_ONE);
+    }
+    float drop = -piece->height, inverse_drop = 1 / drop;
+    float texels = texture ? MAX(fabsf(paint.scale[0]) * (float)texture->width,
+                                 fabsf(paint.scale[1]) * (float)texture->height) /
+                                 (float)view->focal
+                           : 0;
+    EACH_ROW(rows) {
+        float slope = row_slopes->slopes[rows.y - tile->rect.top],
+              inverse = row_slopes->inverse_slopes[rows.y - tile->rect.top];
+        float distance = drop * inverse;
+        if (!(distance > 0)) continue;
+        fragments.depth = splat_float(slope * inverse_drop);
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        vfloat u = starts[0] + steps[0] * distance, v = starts[1] + steps[1] * distance;
+        if (texture) {
+            // As on walls, a texel may be half a pixel deep.
+            MipLevels level = choose_level(texture, distance * texels * MAX(fabsf(inverse) / 2, 1));
+            fragments.color =
+                tinted(sample_texture(texture, level, to_int(u), to_int(v)), paint.color) |
+                COLOR_BLACK;
+        }
+        if (formula) {
+            fragments.planes[PLANE_DISTANCE] = splat_float(distance);
+            fragments.planes[PLANE_U] = u * (1 / TEXTURE_ONE) + wholes[0];
+            fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + wholes[1];
+        }
+        put_fragments(tile, rows.at, &fragments, formula, false);
+    }
+}
+
+// No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
+static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *tile, Rows rows,
+                      const RowSlopes *row_slopes) {
+    Paint paint = piece->paint;
+    const Mipmaps *texture = paint.texture;
+    vfloat depth = load_float(piece->depth);
+    vuint color = splat_uint(paint.color | COLOR_BLACK);
+    MipLevels level = {0};
+    if (texture) {
+        level = choose_level(texture, paint.scale[1] * (float)texture->height /
+                                          (float)command->view->view.focal);
+        level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
+    }
+    int fetched = -1;
+    EACH_ROW(rows) {
+        float v = (paint.offset[1] + paint.scale[1] * row_slopes->slopes[rows.y - tile->rect.top]) *
+                  (float)level.height[0];
+        int row = texture ? (int)CLAMP(v, 0, (float)level.height[0] - 1) : fetched;
+        if (row != fetched)
+            color = fetch_texels(texture, level.start, splat_int(row), level.width) | COLOR_BLACK;
+        fetched = row;
+        vint mask = visible(&rows, tile, depth);
+        store_float_where(tile->depth + rows.at, mask, depth);
+        store_uint_where(tile->color + rows.at, mask, color);
+        if (command->formula) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
+    }
+}
+
+static void paint_overdraw(Tile *tile, Rows rows) {
+    EACH_ROW(rows) {
+        Pixel *pixels = tile->color + rows.at;
+        store_uint_where(pixels, covered(&rows),
+                         blend_over(splat_uint(OVERDRAW_COAT), load_uint(pixels)));
+    }
+}
+
+static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
+    const Piece *piece = item;
+    tile_begin_surfaces(tile, command, rect_intersect(piece->box, tile->rect));
+    KERNEL(paint_upright)(command, piece, tile, tile->rect.top, tile->rect.bottom);
+}
+
+static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile *tile,
+                        const RowSlopes *row_slopes) {
+    const SpatialCommand *command = &columns->spatial;
+    Rows rows = begin_rows(piece, tile, tile->rect.top, tile->rect.bottom);
+    if (columns->overdraw)
+        paint_overdraw(tile, rows);
+    else if (piece->kind == PIECE_SKY)
+        paint_sky(command, piece, tile, rows, row_slopes);
+    else if (piece->kind == PIECE_FLAT && command->formula)
+        paint_flat(&command->view->view, command->formula, piece, tile, rows, row_slopes);
+    else if (piece->kind == PIECE_FLAT)
+        paint_flat(&command->view->view, NULL, piece, tile, rows, row_slopes);
+    else if (piece->kind == PIECE_SEE_THROUGH && is_translucent(&piece->paint))
+        tile_defer(tile, piece->sorting_depth,
+                   (Translucent){.draw = paint_deferred, .command = command, .item = piece});
+    else
+        KERNEL(paint_upright)(command, piece, tile, tile->rect.top, tile->rect.bottom);
+}
+
+void KERNEL(columns_draw)(const Command *base, Tile *tile, Rect area) {
+    const ColumnsCommand *command = (const ColumnsCommand *)base;
+    const View *view = &command->spatial.view->view;
+    if (command->overdraw) tile_light(tile);
+    tile_begin_surfaces(tile, &command->spatial, area);
+    RowSlopes row_slopes;
+    for (int row = 0; row < TILE_MAX_HEIGHT; row += LANES) {
+        vfloat slopes =
+            (to_float(lane_numbers() + (tile->rect.top + row)) + (float)(0.5 - view->center[1])) *
+            (float)(1 / view->focal);
+        store_float(row_slopes.slopes + row, slopes);
+        store_float(row_slopes.inverse_slopes + row, 1 / slopes);
+    }
+    for (int x = area.left & -LANES; x < area.right; x += LANES) {
+        const StripPieces *strip =
+            &command->strips[x / STRIP_WIDTH - command->spatial.clip.left / STRIP_WIDTH];
+        for (const Piece *piece = strip->first[x % STRIP_WIDTH / LANES]; piece; piece = piece->next)
+            if (piece->box.top < area.bottom && piece->box.bottom > area.top)
+                paint_piece(command, piece, tile, &row_slopes);
+    }
+}

@@ -1,0 +1,204 @@
+// Each strip of the screen finds its own walls, by a walk of the tree or by casting rays.
+#include "scene/world_draw.h"
+
+#include "scene/grid.h"
+#include "scene/wall_look.h"
+
+#include <string.h>
+
+typedef struct {
+    ColumnsCommand columns;
+    const World *world;
+    WorldStyle style;
+} WorldCommand;
+
+typedef enum { EVERYTHING, FLATS_ONLY, WALLS_ONLY } Share;
+
+typedef struct {
+    Strip strip;
+    const World *world;
+    const Color *colors;
+    Share share;
+    bool *seen;
+} Survey;
+
+// Seen from its front, a wall's end is on the left.
+#define LEFT_TO_RIGHT(segment)                                                                     \
+    {                                                                                              \
+        {(segment).x2, (segment).y2}, {                                                            \
+            (segment).x1, (segment).y1                                                             \
+        }                                                                                          \
+    }
+
+static void keep_share(Share share, ColumnWall *look) {
+    if (share == WALLS_ONLY) look->floor_paint.kind = look->ceiling_paint.kind = PAINT_NOTHING;
+    if (share == FLATS_ONLY && look->solid) look->middle.kind = PAINT_NOTHING;
+}
+
+// `look` has its columns already.
+static bool add_wall(Survey *survey, const Wall *wall, const double part[2][2], const Color *color,
+                     ColumnWall *look) {
+    const double whole[2][2] = LEFT_TO_RIGHT(wall->segment);
+    strip_aim_wall(&survey->strip, whole, part, look);
+    describe_wall(survey->world, wall, color, look);
+    keep_share(survey->share, look);
+    return KERNEL_FOR_CPU(strip_add_wall)(&survey->strip, look);
+}
+
+static bool may_show(void *strip, const float bounds[4]) {
+    return strip_may_show(strip, bounds);
+}
+
+static void walk_tree(Survey *survey, BspOrder order) {
+    Strip *strip = &survey->strip;
+    const World *world = survey->world;
+    BspWalk walk = {.tree = world->tree,
+                    .x = strip->view->position[0],
+                    .y = strip->view->position[1],
+                    .order = order,
+                    .may_show = may_show,
+                    .context = strip};
+    for (const BspPiece *piece; strip->open && (piece = bsp_walk_next(&walk));) {
+        const double part[2][2] = LEFT_TO_RIGHT(piece->segment);
+        const Wall *wall = &world->walls.items[piece->wall];
+        ColumnWall look;
+        if (survey->share == WALLS_ONLY && wall->back_sector != NO_SECTOR) continue;
+        if (!strip_span_wall(strip, part, &look)) continue;
+        bool shows = add_wall(survey, wall, part,
+                              survey->colors ? &survey->colors[piece->wall] : NULL, &look);
+        if (shows && survey->seen) survey->seen[piece->wall] = true;
+    }
+}
+
+// Where the run of open columns that share the value at `first` ends.
+static int end_of_run(const int64_t *values, uint64_t columns, int first) {
+    int end = first + 1;
+    while (end < STRIP_WIDTH && columns >> end & 1 && values[end] == values[first])
+        end++;
+    return end;
+}
+
+static void cast_rays(Survey *survey) {
+    Strip *strip = &survey->strip;
+    const View *view = strip->view;
+    const Grid *grid = survey->world->grid;
+    int64_t faces[STRIP_WIDTH];
+    uint64_t hits = 0;
+    for (int i = 0; i < STRIP_WIDTH; i++) {
+        double slope = (strip->left + i + 0.5 - view->center[0]) / view->focal;
+        GridHit hit = {0};
+        if (strip->open >> i & 1 &&
+            grid_cast(grid, view->position[0], view->position[1],
+                      view->ahead[0] + slope * view->right[0],
+                      view->ahead[1] + slope * view->right[1], INFINITY, &hit))
+            hits |= 1ULL << i;
+        faces[i] = hit.face;
+    }
+    for (int first = 0, end; first < STRIP_WIDTH; first = end) {
+        end = end_of_run(faces, hits, first);
+        if (!(hits >> first & 1)) {
+            end = first + 1;
+            continue;
+        }
+        Wall wall = grid_face_wall(grid, faces[first]);
+        const double whole[2][2] = LEFT_TO_RIGHT(wall.segment);
+        ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
+        add_wall(survey, &wall, whole, NULL, &look);
+    }
+}
+
+// Where no wall closed a column, the last sector entered runs on to the horizon.
+static void add_horizon(Survey *survey) {
+    Strip *strip = &survey->strip;
+    if (!strip->open) return;
+    int64_t sectors[STRIP_WIDTH];
+    for (int i = 0; i < STRIP_WIDTH; i++)
+        sectors[i] = strip->beyond[i];
+    for (int first = 0, end; first < STRIP_WIDTH; first = end) {
+        end = end_of_run(sectors, UINT64_MAX, first);
+        ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
+        describe_horizon(survey->world, strip->beyond[first], &look);
+        KERNEL_FOR_CPU(strip_add_wall)(strip, &look);
+    }
+}
+
+static size_t strip_count(Rect clip) {
+    return rect_is_empty(clip) ? 0 : divide_up(clip.right, STRIP_WIDTH) - clip.left / STRIP_WIDTH;
+}
+
+static void open_strip(Survey *survey, Rect clip, size_t index) {
+    survey->strip.left = (clip.left / STRIP_WIDTH + (int)index) * STRIP_WIDTH;
+    strip_open(&survey->strip, clip, survey->world->sectors.count == 1 ? 0 : NO_SECTOR);
+}
+
+static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
+    WorldCommand *command = (WorldCommand *)spatial;
+    const World *world = command->world;
+    bool painter = command->style.order == BSP_BACK_TO_FRONT && !world->grid;
+    command->columns.strips[part] = (StripPieces){0};
+    Survey survey = {
+        .strip = {.view = &spatial->view->view,
+                  .scratch = scratch,
+                  .pieces = &command->columns.strips[part]},
+        .world = world,
+        .colors = command->style.wall_colors,
+        .share = painter ? FLATS_ONLY : EVERYTHING,
+    };
+    open_strip(&survey, spatial->clip, part);
+    if (world->grid)
+        cast_rays(&survey);
+    else
+        walk_tree(&survey, BSP_FRONT_TO_BACK);
+    add_horizon(&survey);
+    if (!painter) return;
+    // Floors and openings have no outline but what clipping gives them; solid walls need none.
+    survey.share = WALLS_ONLY;
+    survey.strip.unclipped = true;
+    open_strip(&survey, spatial->clip, part);
+    walk_tree(&survey, BSP_BACK_TO_FRONT);
+}
+
+static bool hold_textures(Renderer *renderer, const World *world) {
+    for (size_t i = 0; i < world->textures.count; i++)
+        if (!renderer_hold_texture(renderer, world->textures.items[i])) return false;
+    return true;
+}
+
+bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
+    size_t strips = strip_count(renderer_spatial_clip(renderer));
+    WorldCommand *command = renderer_take(renderer, sizeof *command);
+    if (!command || !hold_textures(renderer, world) || !renderer_hold(renderer, world) ||
+        !renderer_hold(renderer, world->tree))
+        return false;
+    *command = (WorldCommand){
+        .columns.spatial = {.base.draw = KERNEL_FOR_CPU(columns_draw),
+                            .prepare = prepare,
+                            .parts = strips},
+        .columns.strips = renderer_take(renderer, strips * sizeof(StripPieces)),
+        .columns.overdraw = style->overdraw,
+        .world = world,
+        .style = *style,
+    };
+    if (style->wall_colors) {
+        Color *copy = renderer_take(renderer, world->walls.count * sizeof *copy);
+        if (!copy) return false;
+        command->style.wall_colors =
+            memcpy(copy, style->wall_colors, world->walls.count * sizeof *copy);
+    }
+    return command->columns.strips &&
+           renderer_submit_spatial(renderer, &command->columns.spatial, true);
+}
+
+bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen) {
+    if (!hold_textures(renderer, world)) return false;
+    const Image *target = renderer_target(renderer);
+    View view = camera_view(renderer_camera(renderer), target->width, target->height, true);
+    Rect clip = renderer_spatial_clip(renderer);
+    Survey survey = {.strip.view = &view, .world = world};
+    survey.seen = seen;
+    for (size_t i = 0; i < strip_count(clip); i++) {
+        open_strip(&survey, clip, i);
+        walk_tree(&survey, BSP_FRONT_TO_BACK);
+    }
+    return true;
+}
