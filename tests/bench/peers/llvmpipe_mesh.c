@@ -1,0 +1,155 @@
+// libraries: osmesa
+// Draws a spinning mesh with Mesa's llvmpipe, from buffer objects, as cases/meshes.lua does.
+// Arguments: an STOFF file of triangles in the unit sphere, width, height, distance, mode, copies.
+#define GL_GLEXT_PROTOTYPES
+#include "peer.h"
+
+#include <GL/osmesa.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXTURE_SIDE = 256, CROWD_COLUMNS = 100 };
+
+typedef struct {
+    float position[3], normal[3], uv[2];
+} Vertex;
+
+typedef struct {
+    int index_count, frame, copies;
+    float distance;
+    bool edges;
+} Scene;
+
+static double read_number(char **text) {
+    return strtod(*text, text);
+}
+
+static void add_normal(Vertex *vertices, const GLuint corners[3]) {
+    const float *a = vertices[corners[0]].position, *b = vertices[corners[1]].position,
+                *c = vertices[corners[2]].position;
+    for (int axis = 0; axis < 3; axis++) {
+        int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        for (int i = 0; i < 3; i++)
+            vertices[corners[i]].normal[axis] +=
+                (b[u] - a[u]) * (c[v] - a[v]) - (b[v] - a[v]) * (c[u] - a[u]);
+    }
+}
+
+static int upload(char *text) {
+    text += strlen("STOFF");
+    size_t vertex_count = (size_t)read_number(&text), face_count = (size_t)read_number(&text);
+    read_number(&text);
+    Vertex *vertices = calloc(vertex_count, sizeof *vertices);
+    GLuint(*faces)[3] = calloc(face_count, sizeof *faces), buffers[2];
+    for (size_t i = 0; i < vertex_count; i++) {
+        for (int axis = 0; axis < 5; axis++)
+            *(axis < 3 ? &vertices[i].position[axis] : &vertices[i].uv[axis - 3]) =
+                (float)read_number(&text);
+    }
+    for (size_t i = 0; i < face_count; i++) {
+        read_number(&text);
+        for (int corner = 0; corner < 3; corner++)
+            faces[i][corner] = (GLuint)read_number(&text);
+        add_normal(vertices, faces[i]);
+    }
+    for (size_t i = 0; i < vertex_count; i++) {
+        float *normal = vertices[i].normal,
+              length = hypotf(hypotf(normal[0], normal[1]), normal[2]);
+        for (int axis = 0; axis < 3 && length > 0; axis++)
+            normal[axis] /= length;
+    }
+    glGenBuffers(2, buffers);
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertex_count * sizeof *vertices), vertices,
+                 GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(face_count * sizeof *faces), faces,
+                 GL_STATIC_DRAW);
+    free(vertices);
+    free(faces);
+    return (int)face_count * 3;
+}
+
+static void use_texture(void) {
+    static GLuint texels[TEXTURE_SIDE][TEXTURE_SIDE];
+    for (int y = 0; y < TEXTURE_SIDE; y++)
+        for (int x = 0; x < TEXTURE_SIDE; x++)
+            texels[y][x] = 0xFF000000 | x | y << 8 | (x ^ y) << 16;
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIDE, TEXTURE_SIDE, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, texels);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glEnable(GL_TEXTURE_2D);
+    glEnableClientState(GL_TEXTURE_COORD_ARRAY);
+    glTexCoordPointer(2, GL_FLOAT, sizeof(Vertex), &((Vertex *)NULL)->uv);
+}
+
+static void set_up(const char *mode, double aspect) {
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glEnableClientState(GL_NORMAL_ARRAY);
+    glVertexPointer(3, GL_FLOAT, sizeof(Vertex), NULL);
+    glNormalPointer(GL_FLOAT, sizeof(Vertex), &((Vertex *)NULL)->normal);
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT0);
+    glShadeModel(strcmp(mode, "smooth") == 0 ? GL_SMOOTH : GL_FLAT);
+    if (strcmp(mode, "textured") == 0) use_texture();
+    if (strcmp(mode, "translucent") == 0) { // unsorted, which is less work than the engine does
+        glMaterialfv(GL_FRONT_AND_BACK, GL_DIFFUSE, (const float[]){1, 1, 1, 0.5F});
+        glEnable(GL_BLEND);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    } else {
+        glEnable(GL_DEPTH_TEST);
+    }
+    if (strcmp(mode, "wireframe") == 0) glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    double near = 0.05, half = near * tan(M_PI / 6);
+    glMatrixMode(GL_PROJECTION);
+    glFrustum(-half, half, -half * aspect, half * aspect, near, 1000);
+    glMatrixMode(GL_MODELVIEW);
+}
+
+static void draw(void *context) {
+    Scene *scene = context;
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    float degrees = (float)(++scene->frame * 0.37 * 180 / M_PI);
+    for (int copy = 0; copy < scene->copies; copy++) {
+        int column = copy % CROWD_COLUMNS, row = copy / CROWD_COLUMNS;
+        glLoadIdentity();
+        if (scene->copies > 1) glTranslatef((float)column * 2 - 99, (float)row * 2 - 49, 0);
+        glTranslatef(0, 0, -scene->distance);
+        glRotatef(degrees, 0, 1, 0);
+        glDrawElements(GL_TRIANGLES, scene->index_count, GL_UNSIGNED_INT, NULL);
+        if (!scene->edges) continue;
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+        glDisable(GL_LIGHTING);
+        glDrawElements(GL_TRIANGLES, scene->index_count, GL_UNSIGNED_INT, NULL);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+        glEnable(GL_LIGHTING);
+    }
+    glFinish();
+}
+
+int main(int count, char **arguments) {
+    FILE *file = count == 7 ? fopen(arguments[1], "r") : NULL;
+    char *text = NULL;
+    size_t size = 0;
+    if (!file || getdelim(&text, &size, '\0', file) < 0) return 1;
+    fclose(file);
+    int width = (int)read_number(&arguments[2]), height = (int)read_number(&arguments[3]);
+    void *pixels = malloc((size_t)width * height * 4);
+    OSMesaContext context = OSMesaCreateContextExt(OSMESA_BGRA, 24, 0, 0, NULL);
+    bool ready = OSMesaMakeCurrent(context, pixels, GL_UNSIGNED_BYTE, width, height) &&
+                 strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+    if (ready) {
+        Scene scene = {upload(text), 0, (int)read_number(&arguments[6]),
+                       (float)read_number(&arguments[4]), strcmp(arguments[5], "edges") == 0};
+        set_up(arguments[5], (double)height / width);
+        peer_measure(draw, &scene);
+    }
+    OSMesaDestroyContext(context);
+    free(pixels);
+    free(text);
+    return !ready;
+}
