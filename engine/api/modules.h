@@ -9,6 +9,7 @@
     X(matrix) \
     X(audio) \
     X(contacts) \
+    X(lighting) \
     /* end of the list */
 // clang-format on
 

@@ -1,0 +1,158 @@
+// Compiles a graph: drops what the result does not need, fuses products into sums, and gives each
+// value a register that is reused after its last reader, so that a block's values stay in cache.
+#include "render/program.h"
+
+#include <string.h>
+
+typedef struct {
+    Node nodes[GRAPH_MAX_NODES];
+    int count;
+    int16_t readers[GRAPH_MAX_NODES]; // that are still to come
+    int16_t places[GRAPH_MAX_NODES];  // each node as an operand
+    int16_t free_registers[GRAPH_MAX_NODES];
+    int free_count;
+} Compiler;
+
+// True if the colour is the unlit one times a single factor.
+static bool find_common_factor(const Graph *graph, const Term color[3], Term *common) {
+    for (int i = 0; i < 3; i++) {
+        Term factor;
+        if (graph_split_color(graph, color[i], &factor) != i) return false;
+        if (i && (factor.node != common->node || factor.value != common->value)) return false;
+        *common = factor;
+    }
+    return true;
+}
+
+static bool is_light_level(const Graph *graph, Term term) {
+    return !term_is_constant(term) && graph->nodes[term.node].operation == OP_PLANE &&
+           graph->nodes[term.node].detail == PLANE_LIGHT;
+}
+
+static void count_readers(Compiler *compiler) {
+    memset(compiler->readers, 0, compiler->count * sizeof *compiler->readers);
+    compiler->readers[compiler->count - 1] = 1;
+    for (int i = compiler->count - 1; i >= 0; i--) {
+        const Node *node = &compiler->nodes[i];
+        for (int j = 0; compiler->readers[i] && j < operand_count(node->operation); j++)
+            compiler->readers[node->operands[j]]++;
+    }
+}
+
+static void fuse(Compiler *compiler, Node *node) {
+    bool adds = node->operation == OP_ADD;
+    if (!adds && node->operation != OP_SUBTRACT) return;
+    for (int side = 1; side >= (adds ? 0 : 1); side--) {
+        int number = node->operands[side];
+        const Node *product = &compiler->nodes[number];
+        if (product->operation != OP_MULTIPLY || compiler->readers[number] != 1) continue;
+        compiler->readers[number] = 0;
+        *node = (Node){
+            .operation = adds ? OP_MULTIPLY_ADD : OP_MULTIPLY_SUBTRACT,
+            .operands = {product->operands[0], product->operands[1], node->operands[1 - side]},
+        };
+        return;
+    }
+}
+
+static void emit(Compiler *compiler, Program *program, int number) {
+    const Node *node = &compiler->nodes[number];
+    Instruction *instruction = &program->instructions[program->instruction_count++];
+    instruction->node = *node;
+    instruction->result = compiler->free_count ? compiler->free_registers[--compiler->free_count]
+                                               : program->register_count++;
+    compiler->places[number] = (int16_t)instruction->result;
+    for (int i = 0; i < 3; i++)
+        instruction->node.operands[i] = ~0;
+    for (int i = 0; i < operand_count(node->operation); i++) {
+        int16_t place = compiler->places[node->operands[i]];
+        instruction->node.operands[i] = place;
+        if (--compiler->readers[node->operands[i]] == 0 && place >= 0)
+            compiler->free_registers[compiler->free_count++] = place;
+    }
+    if (node->operation == OP_PLANE) program->base.planes |= 1U << node->detail;
+}
+
+static void destroy(void *object) {
+    Program *program = object;
+    for (int i = 0; i < program->image_count; i++)
+        shared_release(program->images[i]);
+    memory_free(program->instructions);
+    memory_free(program->constants);
+    memory_free(program->entries);
+    memory_free(program);
+}
+
+// The strips and the vectors that they point to are one block.
+static bool place_constants(Compiler *compiler, Program *program) {
+    size_t count = 1; // the first stands in for operands that an operation does not take
+    for (int i = 0; i < compiler->count; i++)
+        count += compiler->readers[i] && compiler->nodes[i].operation == OP_CONSTANT;
+    size_t header = divide_up(count * sizeof(Strip), MAX_LANES * sizeof(float));
+    program->constants = memory_allocate_aligned(header + count, MAX_LANES * sizeof(float));
+    if (!program->constants) return false;
+    float *values = (float *)program->constants + header * MAX_LANES;
+    program->constants[0] = (Strip){.values = values};
+    for (int i = 0, placed = 1; i < compiler->count; i++) {
+        if (!compiler->readers[i] || compiler->nodes[i].operation != OP_CONSTANT) continue;
+        program->constants[placed] = (Strip){.values = values};
+        compiler->places[i] = (int16_t)~placed++;
+        for (int lane = 0; lane < MAX_LANES; lane++)
+            memcpy(values++, &compiler->nodes[i].detail, sizeof *values);
+    }
+    return true;
+}
+
+static bool assemble(const Graph *graph, int root, Program *program) {
+    Compiler compiler;
+    compiler.count = root + 1;
+    compiler.free_count = 0;
+    memcpy(compiler.nodes, graph->nodes, compiler.count * sizeof(Node));
+    count_readers(&compiler);
+    for (int i = 0; i < compiler.count; i++)
+        if (compiler.readers[i]) fuse(&compiler, &compiler.nodes[i]);
+
+    program->instructions = memory_allocate(compiler.count, sizeof(Instruction));
+    if (graph->entries.count) {
+        program->entries =
+            memory_duplicate(graph->entries.items, graph->entries.count, sizeof(float));
+        if (!program->entries) return false;
+    }
+    if (!program->instructions || !place_constants(&compiler, program)) return false;
+    for (int i = 0; i < compiler.count; i++)
+        if (compiler.readers[i] && compiler.nodes[i].operation != OP_CONSTANT)
+            emit(&compiler, program, i);
+    for (int i = 0; i < graph->image_count; i++)
+        program->images[program->image_count++] = shared_retain(graph->images[i]);
+    return true;
+}
+
+bool program_check_size(const Graph *graph, Error *error) {
+    return !graph->overflowed ||
+           fail(error, "the lighting formula is too large: the limit is %d terms for a pixel",
+                GRAPH_MAX_NODES);
+}
+
+bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error) {
+    *program = NULL;
+    Term factor, root;
+    if (find_common_factor(graph, color, &factor)) {
+        if (is_light_level(graph, factor)) return true;
+        Term fixed = graph_node(graph, OP_FACTOR, 0, (Term[3]){factor});
+        Term unlit = graph_node(graph, OP_COLOR, 0, NULL);
+        root = graph_node(graph, OP_SCALE, 0, (Term[3]){unlit, fixed});
+    } else {
+        root = graph_node(graph, OP_PACK, 0, color);
+    }
+    if (!program_check_size(graph, error)) return false;
+
+    Program *made = memory_allocate_zeroed(1, sizeof *made);
+    if (!made) return fail_memory(error);
+    made->base = (Formula){.shared = SHARED(destroy), .run = KERNEL_FOR_CPU(program_run)};
+    if (!assemble(graph, root.node, made)) {
+        shared_release(made);
+        return fail_memory(error);
+    }
+    *program = made;
+    return true;
+}
