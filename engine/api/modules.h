@@ -10,6 +10,10 @@
     X(audio) \
     X(contacts) \
     X(lighting) \
+    X(graphics) \
+    X(transform) \
+    X(shapes) \
+    X(image) \
     /* end of the list */
 // clang-format on
 

@@ -1,0 +1,48 @@
+// The 2D state, which the files of engine.graphics share.
+#pragma once
+
+#include "api/api.h"
+#include "render/stroke.h"
+
+enum { GRAPHICS_STACK_DEPTH = 64 };
+
+// What push("all") saves, beside the colour.
+typedef struct {
+    Color background;
+    Blend blend;
+    double line_width, point_size;
+    Join line_join;
+    bool has_scissor;
+    Rect scissor;
+    struct Font *font; // a reference, or NULL for the default
+    Image *canvas;     // a reference, or NULL for the screen
+} Settings;
+
+typedef struct {
+    Transform transform;
+    bool all; // the rest is in use
+    Color color;
+    Settings settings;
+} SavedState;
+
+typedef struct Graphics {
+    Transform transform;
+    Settings settings;
+    bool smooth; // the filter that new images get
+    int depth;
+    SavedState stack[GRAPHICS_STACK_DEPTH];
+} Graphics;
+
+static inline Paint graphics_paint(const Api *api) {
+    Color color = api->color;
+    return (Paint){color >= COLOR_BLACK ? color : color_premultiply(color),
+                   api->graphics->settings.blend};
+}
+
+// x and y, which may be any numbers.
+Point check_point(lua_State *L, int index);
+// The optional x, y, r, sx, sy, ox, oy, kx, ky with which drawing functions end.
+Transform check_placement(lua_State *L, int index);
+
+// Canvas:renderTo.
+int graphics_render_to(lua_State *L);

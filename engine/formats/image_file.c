@@ -1,0 +1,57 @@
+// Decoding, through SDL2_image. Each format's loader is called by name, since the library's own
+// detection would also reach loaders that are little used and little tested.
+#include "formats/image_file.h"
+
+#include "base/memory.h"
+#include "formats/image_header.h"
+
+#include <SDL_image.h>
+
+static SDL_Surface *load_surface(const void *bytes, size_t size, ImageFormat format) {
+    static SDL_Surface *(*const loaders[])(SDL_RWops *) = {[IMAGE_PNG] = IMG_LoadPNG_RW,
+                                                           [IMAGE_BMP] = IMG_LoadBMP_RW,
+                                                           [IMAGE_GIF] = IMG_LoadGIF_RW,
+                                                           [IMAGE_JPEG] = IMG_LoadJPG_RW};
+    SDL_SetError("its data is damaged");
+    SDL_RWops *stream = SDL_RWFromConstMem(bytes, (int)size);
+    if (!stream) return NULL;
+    SDL_Surface *stored = loaders[format](stream);
+    SDL_RWclose(stream);
+    if (!stored) return NULL;
+    // This also turns a palette's colour key into alpha.
+    SDL_Surface *converted = SDL_ConvertSurfaceFormat(stored, SDL_PIXELFORMAT_ARGB8888, 0);
+    SDL_FreeSurface(stored);
+    return converted;
+}
+
+static Image *copy_surface(const SDL_Surface *surface, Error *error) {
+    Image *image = image_create_uninitialised(surface->w, surface->h, error);
+    for (int y = 0; image && y < image->height; y++)
+        memcpy(image_row(image, y), (const char *)surface->pixels + (size_t)y * surface->pitch,
+               image->width * sizeof(Color));
+    return image;
+}
+
+Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error) {
+    ImageHeader header;
+    if (!image_header_read(bytes, size, name, &header, error)) return NULL;
+    size_t two_surfaces = 2 * sizeof(Color) * header.width * header.height;
+    if (!memory_charge(two_surfaces)) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    SDL_Surface *surface = load_surface(bytes, size, header.format);
+    Image *image = surface ? copy_surface(surface, error) : NULL;
+    if (!surface) error_set(error, "%s: cannot decode the image: %s", name, SDL_GetError());
+    SDL_FreeSurface(surface);
+    memory_refund(two_surfaces);
+    return image;
+}
+
+Image *image_decode(const void *bytes, size_t size, const char *name, Error *error) {
+    Image *image = image_decode_colors(bytes, size, name, error);
+    size_t count = image ? (size_t)image->width * image->height : 0;
+    for (size_t i = 0; i < count; i++)
+        if (image->pixels[i] < COLOR_BLACK) image->pixels[i] = color_premultiply(image->pixels[i]);
+    return image;
+}

@@ -1,0 +1,114 @@
+// Each reader finds the size that the decoder will allocate, and refuses a layout on which the two
+// could disagree.
+#include "formats/image_header.h"
+
+#include "formats/image_file.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint32_t big_endian(const uint8_t *bytes, int count) {
+    uint32_t value = 0;
+    for (int i = 0; i < count; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+static uint32_t little_endian(const uint8_t *bytes, int count) {
+    return __builtin_bswap32(big_endian(bytes, count)) >> (32 - 8 * count);
+}
+
+static bool set_size(ImageHeader *header, int64_t width, int64_t height) {
+    header->width = width;
+    header->height = height;
+    return true;
+}
+
+static bool read_png(const uint8_t *bytes, size_t size, ImageHeader *header) {
+    return size >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
+           set_size(header, big_endian(bytes + 16, 4), big_endian(bytes + 20, 4));
+}
+
+static bool read_bmp(const uint8_t *bytes, size_t size, ImageHeader *header) {
+    enum { OLD_HEADER = 12, NEW_HEADER = 40 };
+    if (size < 26) return false;
+    uint32_t length = little_endian(bytes + 14, 4);
+    if (length == OLD_HEADER)
+        return set_size(header, little_endian(bytes + 18, 2), little_endian(bytes + 20, 2));
+    // A negative height means that rows run from the top.
+    return length >= NEW_HEADER && set_size(header, (int32_t)little_endian(bytes + 18, 4),
+                                            llabs((int32_t)little_endian(bytes + 22, 4)));
+}
+
+// The size is that of the first frame, which need not be that of the logical screen.
+static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
+    enum { EXTENSION = '!', FRAME = ',', GRAPHIC_CONTROL = 0xF9, HAS_PALETTE = 0x80 };
+    if (size < 13) return false;
+    size_t at = 13 + (bytes[10] & HAS_PALETTE ? 6U << (bytes[10] & 7) : 0);
+    while (at + 2 < size && bytes[at] == EXTENSION) {
+        if (bytes[at + 1] == GRAPHIC_CONTROL && bytes[at + 2] != 4) return false;
+        for (at += 2; at < size && bytes[at];)
+            at += 1 + bytes[at];
+        at++;
+    }
+    return at + 9 <= size && bytes[at] == FRAME &&
+           set_size(header, little_endian(bytes + at + 5, 2), little_endian(bytes + at + 7, 2));
+}
+
+static bool read_jpeg(const uint8_t *bytes, size_t size, ImageHeader *header) {
+    enum { MARK = 0xFF, FIRST_FRAME = 0xC0, HUFFMAN = 0xC4, ARITHMETIC = 0xCC, LAST_FRAME = 0xCF };
+    enum { FIRST_TABLE = 0xDB };
+    for (size_t at = 2; at + 9 <= size;) {
+        int kind = bytes[at + 1];
+        if (bytes[at] != MARK || kind == MARK) {
+            at++;
+            continue;
+        }
+        if (kind < FIRST_FRAME || (kind > LAST_FRAME && kind < FIRST_TABLE)) return false;
+        if (kind <= LAST_FRAME && kind != HUFFMAN && kind != ARITHMETIC)
+            return set_size(header, big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2));
+        at += 2 + big_endian(bytes + at + 2, 2);
+    }
+    return false;
+}
+
+static bool check_size(const ImageHeader *header, size_t size, const char *name, Error *error) {
+    // Deflate packs at most 1,032 bytes into one, and a byte holds at most 8 pixels.
+    enum { PNG_PIXELS_PER_BYTE = 1032 * 8 };
+    int64_t width = header->width, height = header->height;
+    if (width < 1 || height < 1 || width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE ||
+        width * height > IMAGE_FILE_MAX_PIXELS)
+        return fail(error,
+                    "%s: an image of %" PRId64 "x%" PRId64 " pixels is not allowed: each side must "
+                    "be 1 to %d, with at most %d pixels in all",
+                    name, width, height, IMAGE_MAX_SIDE, IMAGE_FILE_MAX_PIXELS);
+    if (size > INT_MAX) return fail(error, "%s: an image file must be under 2 GiB", name);
+    if (header->format == IMAGE_PNG && width * height > (int64_t)size * PNG_PIXELS_PER_BYTE)
+        return fail(error, "%s: the file is too short for its %" PRId64 "x%" PRId64 " pixels", name,
+                    width, height);
+    return true;
+}
+
+bool image_header_read(const uint8_t *bytes, size_t size, const char *name, ImageHeader *header,
+                       Error *error) {
+    static const struct {
+        const char *name, *signature;
+        bool (*read)(const uint8_t *bytes, size_t size, ImageHeader *header);
+    } formats[] = {
+        [IMAGE_PNG] = {"PNG", "\x89PNG", read_png},
+        [IMAGE_BMP] = {"BMP", "BM", read_bmp},
+        [IMAGE_GIF] = {"GIF", "GIF8", read_gif},
+        [IMAGE_JPEG] = {"JPEG", "\xFF\xD8", read_jpeg},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        size_t length = strlen(formats[i].signature);
+        if (size < length || memcmp(bytes, formats[i].signature, length) != 0) continue;
+        header->format = (ImageFormat)i;
+        if (formats[i].read(bytes, size, header)) return check_size(header, size, name, error);
+        return fail(error, "%s: the %s header is damaged or cut short", name, formats[i].name);
+    }
+    return fail(error, "%s: %s", name,
+                size ? "not a PNG, BMP, GIF or JPEG image" : "the file is empty");
+}

@@ -1,0 +1,72 @@
+#include "render/sprite.h"
+
+#include "base/memory.h"
+
+// A larger image is most often a canvas that changes every frame, and would not repay the search.
+enum { MOST_PIXELS_WITH_RUNS = 1024 * 1024 };
+
+static bool find_runs(Image *image) {
+    if (image->width * image->height > MOST_PIXELS_WITH_RUNS) return true;
+    image->runs =
+        memory_allocate(1, sizeof(SpriteRuns) + image->height * sizeof *image->runs->rows);
+    if (!image->runs) return false;
+    KERNEL_FOR_CPU(sprite_find_runs)(image, image->runs);
+    return true;
+}
+
+static inline bool blit(Renderer *renderer, Image *image, int x, int y, Rect bounds, Paint paint) {
+    if (!image->runs && !find_runs(image)) return false;
+    if (!image->shared.queued && !renderer_hold(renderer, image)) return false;
+    Blit *command = renderer_take(renderer, sizeof *command);
+    if (!command) return false;
+    command->image = image;
+    command->x = x;
+    command->y = y;
+    command->paint = paint;
+    return renderer_submit(renderer, &command->base, KERNEL_FOR_CPU(blit_draw), bounds);
+}
+
+bool sprite_blit(Renderer *renderer, Image *image, int x, int y, Paint paint) {
+    return blit(renderer, image, x, y, (Rect){x, y, x + image->width, y + image->height}, paint);
+}
+
+// Empty if a corner is not finite.
+static Rect find_bounds(const Transform *transform, double width, double height) {
+    Point across = {transform->across.x * width, transform->across.y * width};
+    Point down = {transform->down.x * height, transform->down.y * height}, at = transform->origin;
+    if (!isfinite(across.x + across.y + down.x + down.y + at.x + at.y)) return (Rect){0};
+    return (Rect){pixel_edge(at.x + MIN(across.x, 0) + MIN(down.x, 0)),
+                  pixel_edge(at.y + MIN(across.y, 0) + MIN(down.y, 0)),
+                  pixel_edge(at.x + MAX(across.x, 0) + MAX(down.x, 0)),
+                  pixel_edge(at.y + MAX(across.y, 0) + MAX(down.y, 0))};
+}
+
+static bool warp(Renderer *renderer, Image *image, Rect source, const Transform *transform,
+                 Paint paint) {
+    Rect bounds = find_bounds(transform, source.right - source.left, source.bottom - source.top);
+    if (rect_is_empty(bounds) || !isnormal(transform_determinant(transform))) return true;
+    Warp *command = renderer_take(renderer, sizeof *command);
+    if (!command || !renderer_hold(renderer, image)) return false;
+    *command = (Warp){.image = image,
+                      .source = source,
+                      .inverse = transform_inverse(transform),
+                      .paint = paint,
+                      .smooth = image->smooth};
+    return renderer_submit(renderer, &command->base, KERNEL_FOR_CPU(warp_draw), bounds);
+}
+
+bool sprite_draw(Renderer *renderer, Image *image, Rect source, const Transform *transform,
+                 Paint paint) {
+    Rect part = rect_intersect(source, image_rect(image));
+    if (rect_is_empty(part)) return true;
+    Transform placed = *transform;
+    if (part.left != source.left || part.top != source.top)
+        placed.origin =
+            transform_point(transform, (Point){part.left - source.left, part.top - source.top});
+    if (!transform_only_moves(&placed)) return warp(renderer, image, part, &placed, paint);
+    int x = pixel_edge(placed.origin.x), y = pixel_edge(placed.origin.y);
+    if (image->smooth && (x != placed.origin.x || y != placed.origin.y))
+        return warp(renderer, image, part, &placed, paint);
+    Rect bounds = {x, y, x + part.right - part.left, y + part.bottom - part.top};
+    return blit(renderer, image, x - part.left, y - part.top, bounds, paint);
+}

@@ -1,0 +1,48 @@
+// Images drawn in 2D. One that is only moved is blitted; any other is sampled pixel by pixel.
+// Functions are false when out of memory. The image may not be the target.
+#pragma once
+
+#include "base/isa.h"
+#include "render/paint.h"
+#include "render/renderer.h"
+
+// Draws the part of the image in `source`, whose top left corner is the origin of `transform`.
+bool sprite_draw(Renderer *renderer, Image *image, Rect source, const Transform *transform,
+                 Paint paint);
+// The same for a whole image with its top left corner at the pixel (x, y).
+bool sprite_blit(Renderer *renderer, Image *image, int x, int y, Paint paint);
+
+// The rest is for the kernels.
+
+typedef enum {
+    OPACITY_SOLID, // every pixel is opaque
+    OPACITY_KEYED, // every pixel is opaque or transparent
+    OPACITY_MIXED
+} Opacity;
+
+typedef struct SpriteRuns {
+    Opacity opacity;
+    struct {
+        uint16_t left, right; // the rest of the row is transparent
+    } rows[];
+} SpriteRuns;
+
+typedef struct {
+    Command base;
+    const Image *image;
+    int x, y; // where the image's top left pixel falls
+    Paint paint;
+} Blit;
+
+typedef struct {
+    Command base;
+    const Image *image;
+    Rect source;
+    Transform inverse; // from the target to `source`
+    Paint paint;
+    bool smooth;
+} Warp;
+
+KERNEL_DECLARE(void, sprite_find_runs, (const Image *image, SpriteRuns *runs));
+KERNEL_DECLARE(void, blit_draw, (const Command *command, Tile *tile, Rect area));
+KERNEL_DECLARE(void, warp_draw, (const Command *command, Tile *tile, Rect area));

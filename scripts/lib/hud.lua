@@ -1,0 +1,95 @@
+-- One look for what the demos draw over their scenes. Each function leaves the graphics state as
+-- it found it, and allocates nothing once it has run.
+local g = engine.graphics
+
+local hud = {
+    fontSize = 14,
+    margin = 12, -- from the edge of the screen to the help
+    padding = 10, -- from the edge of a panel to its text
+    cornerRadius = 6,
+    panelColor = { 0.05, 0.06, 0.09, 0.78 },
+    textColor = { 0.92, 0.93, 0.96 },
+    keyColor = { 1, 0.82, 0.4 },
+    shadowColor = { 0, 0, 0, 0.8 },
+}
+
+---@type table<number, engine.Font>
+local fonts = {}
+
+---Gives the default face in a size, which is made once.
+---@param size? number The default is hud.fontSize.
+---@return engine.Font
+function hud.font(size)
+    size = math.floor(size or hud.fontSize)
+    fonts[size] = fonts[size] or g.newFont(size)
+    return fonts[size]
+end
+
+---Draws a dark, translucent plate to put text on.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function hud.panel(x, y, width, height)
+    g.push("all")
+    g.setColor(hud.panelColor)
+    g.rectangle("fill", x, y, width, height, hud.cornerRadius)
+    g.pop()
+end
+
+local ALIGNMENTS = { left = 0, center = 0.5, right = 1 }
+
+---Draws text with a shadow, so that it can be read on any scene.
+---@param text string|number
+---@param x number Its left edge, middle or right edge, as `align` says.
+---@param y number Its top.
+---@param align? "left"|"center"|"right"
+---@param size? number
+---@param color? number[]
+function hud.label(text, x, y, align, size, color)
+    align = align or "left"
+    local share = ALIGNMENTS[align] or error("align must be left, center or right", 2)
+    local font = hud.font(size)
+    local width = font:getWidth(text)
+    local left, top = math.floor(x - width * share), math.floor(y)
+    local drop = 1 + font:getHeight() // 32
+    g.push("all")
+    g.setFont(font)
+    g.setColor(hud.shadowColor)
+    g.printf(text, left + drop, top + drop, width, align)
+    g.setColor(color or hud.textColor)
+    g.printf(text, left, top, width, align)
+    g.pop()
+end
+
+---Draws a table of keys and what they do, in the bottom left corner. It shrinks on a small screen.
+---@param rows string[][] Each is {keys, text}.
+function hud.help(rows)
+    local screenWidth, screenHeight = g.getDimensions()
+    local small = screenWidth < 640 or screenHeight < 400
+    local font = hud.font(small and hud.fontSize * 2 / 3 or hud.fontSize)
+    local padding = small and hud.padding // 2 or hud.padding
+    local margin = small and hud.margin // 2 or hud.margin
+    local keysWidth, textWidth = 0, 0
+    for _, row in ipairs(rows) do
+        keysWidth = math.max(keysWidth, font:getWidth(row[1]))
+        textWidth = math.max(textWidth, font:getWidth(row[2]))
+    end
+    local step = font:getHeight() + 1
+    local height = #rows * step + 2 * padding
+    g.push("all")
+    g.origin()
+    g.translate(margin, screenHeight - margin - height)
+    hud.panel(0, 0, keysWidth + textWidth + 3 * padding, height)
+    g.setFont(font)
+    for i, row in ipairs(rows) do
+        local y = padding + (i - 1) * step
+        g.setColor(hud.keyColor)
+        g.print(row[1], padding + keysWidth - font:getWidth(row[1]), y)
+        g.setColor(hud.textColor)
+        g.print(row[2], keysWidth + 2 * padding, y)
+    end
+    g.pop()
+end
+
+return hud
