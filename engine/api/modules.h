@@ -7,6 +7,7 @@
 #define API_MODULES(X) \
     X(camera) \
     X(matrix) \
+    X(mesh) \
     X(audio) \
     X(contacts) \
     X(lighting) \

@@ -160,7 +160,7 @@ static int read_keyword(Tokenizer *text, Token *long_word) {
         *long_word = tokenizer_word(text);
         length = long_word->length;
     }
-    return length > 2 ? 0 : (at[0] | 32) | (length == 2 ? (at[1] | 32) << 8 : 0);
+    return length > 2 ? 0 : (at[0] | 32) | (length == 2 ? ((uint8_t)at[1] | 32) << 8 : 0);
 }
 
 static bool read_statement(void *context, Records *records) {

@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/simd.h"
 
+#include <math.h>
+
 static void destroy(void *object) {
     Mesh *mesh = object;
     for (uint32_t i = 0; i < mesh->texture_count; i++)
@@ -44,6 +46,14 @@ bool mesh_add_face_colors(Mesh *mesh) {
     return true;
 }
 
+void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]) {
+    memcpy(mesh->positions[vertex], position, sizeof *mesh->positions);
+    memory_free(mesh->normals);
+    memory_free(mesh->corner_normals);
+    mesh->normals = NULL;
+    mesh->corner_normals = NULL;
+}
+
 void mesh_changed(Mesh *mesh) {
     shared_release(mesh->model);
     mesh->model = NULL;
@@ -64,6 +74,17 @@ bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
         high[axis] = mesh->origin[axis] + most[axis];
     }
     return true;
+}
+
+double mesh_radius(const Mesh *mesh, const double center[3]) {
+    double x = center[0] - mesh->origin[0], y = center[1] - mesh->origin[1],
+           z = center[2] - mesh->origin[2], farthest = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const float *position = mesh->positions[i];
+        double dx = position[0] - x, dy = position[1] - y, dz = position[2] - z;
+        farthest = MAX(farthest, dx * dx + dy * dy + dz * dz);
+    }
+    return sqrt(farthest);
 }
 
 size_t mesh_size_in_bytes(const Mesh *mesh) {

@@ -42,11 +42,15 @@ Mesh *mesh_create_bare(void);
 bool mesh_add_vertex_colors(Mesh *mesh);
 // Adds `face_colors` and their kinds, all FACE_UNCOLORED, unless the mesh has them.
 bool mesh_add_face_colors(Mesh *mesh);
+// Drops the normals that the mesh was given, since they no longer fit.
+void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]);
 // Call renderer_settle before changing a mesh, and this after.
 void mesh_changed(Mesh *mesh);
 
 // Of all vertices, used or not, with `origin` added. False if there are none.
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
+// The distance from a point to the farthest vertex.
+double mesh_radius(const Mesh *mesh, const double center[3]);
 size_t mesh_size_in_bytes(const Mesh *mesh);
 
 // Folds `origin` and `pivot` into a transform, giving one that applies to `positions`.

@@ -95,7 +95,7 @@ void builder_choose_origin(MeshBuilder *builder, const double (*samples)[3], siz
             spread = fmax(spread, fabs(samples[i][axis] - samples[0][axis]));
     for (int axis = 0; axis < 3; axis++) {
         double first = count ? samples[0][axis] : 0;
-        builder->origin[axis] = fabs(first) > FAR * spread && fabs(first) < 1e38 ? first : 0;
+        builder->origin[axis] = fabs(first) > FAR * spread && fabs(first) < 1e37 ? first : 0;
     }
 }
 

@@ -1,0 +1,171 @@
+---@meta
+-- Polygon meshes, from OFF and OBJ files or from tables.
+
+engine.mesh = {}
+
+---@class engine.Mesh
+local Mesh = {}
+
+---@class engine.MeshLoader
+local MeshLoader = {}
+
+---@class engine.MeshVertex
+---@field [integer] number x, y and z
+---@field color? number[] r, g, b and an optional a. The default is white.
+---@field normal? number[] For smooth shading. Give one to every vertex or to none.
+---@field uv? number[] A place on the texture, from its bottom left. To every vertex or to none.
+
+---@class engine.MeshFace
+---@field [integer] integer Vertex numbers, counter-clockwise from the front. One is a point, two a line.
+---@field color? number[] Replaces the colours of its vertices.
+
+---Gets a face's number, its normal and its centre in the world, and returns a colour as numbers
+---or as a table. Returning nothing keeps the face's own colour, or white.
+---@alias engine.FaceColor fun(face: integer, nx: number, ny: number, nz: number, x: number, y: number, z: number): number|number[]?, number?, number?, number?
+
+---@class engine.MeshOptions
+---@field shading? "flat"|"smooth"|"unlit"|"wireframe" The default is "flat".
+---@field visibility? "depth"|"painter"|"convex" What is seen: the nearest pixel (the default), the face whose farthest vertex is nearest, or every front face.
+---@field cull? boolean Leaves out faces seen from behind.
+---@field edges? boolean|number[] Outlines each polygon, in black or in this colour.
+---@field light? number[] The direction towards the light, in the world. By default it is at the eye.
+---@field ambient? number The light on a face that the light misses, 0 to 1. The default is 0.2.
+---@field value? number What a lighting formula reads as `p.value`.
+---@field texture? engine.Image Replaces the mesh's own textures.
+---@field pivot? number[] The point of the mesh that the matrix sees as its origin. It is subtracted at full precision.
+---@field lineWidth? number Of edges, wires and lines, in pixels, up to 256. The default is 1.
+---@field pointSize? number In pixels, up to 256. The default is 3.
+---@field faceColor? engine.FaceColor Is asked for each face's colour, on every draw.
+
+---Reads an OBJ file if the path ends in .obj, and otherwise an OFF file.
+---@param path string
+---@return engine.Mesh
+function engine.mesh.load(path) end
+
+---Reads a mesh from a string that holds a file's contents.
+---@param contents string
+---@param name? string Picks the format, as a path does, and appears in errors. The default is "text.off".
+---@return engine.Mesh
+function engine.mesh.decode(contents, name) end
+
+---Makes a mesh from tables. One without faces is drawn as points.
+---@param vertices engine.MeshVertex[]
+---@param faces? engine.MeshFace[]
+---@return engine.Mesh
+function engine.mesh.new(vertices, faces) end
+
+---Starts to read a file in steps, so that frames can be drawn between them.
+---@param path string
+---@return engine.MeshLoader
+function engine.mesh.newLoader(path) end
+
+---Reads some more of the file. With the last step, or an error, the loader is released.
+---@param bytes? integer At least this much is read. The default is 32 MiB.
+---@return engine.Mesh? mesh After the last step.
+function MeshLoader:step(bytes) end
+
+---Tells how much of the file has been read.
+---@return number fraction 0 to 1
+function MeshLoader:getProgress() end
+
+---Gives up, and frees the file.
+---@return boolean released False if it was released before.
+function MeshLoader:release() end
+
+---Draws the mesh under the camera, tinted by the current colour.
+---@param matrix? engine.Matrix Places the mesh in the world.
+---@param options? engine.MeshOptions
+function Mesh:draw(matrix, options) end
+
+---Finds the face under a point of the screen, if the mesh were drawn now with these arguments.
+---Points and lines cannot be picked. The middle of a pixel is at its coordinates plus 0.5.
+---@param screenX number
+---@param screenY number
+---@param matrix? engine.Matrix
+---@param options? engine.MeshOptions
+---@return integer? face
+---@return number? x Where the face is met, in the world.
+---@return number? y
+---@return number? z
+function Mesh:pick(screenX, screenY, matrix, options) end
+
+---Counts the vertices and faces, as the file has them.
+---@return integer vertices
+---@return integer faces
+function Mesh:getCounts() end
+
+---Gives the box round all vertices, used or not. With no vertices it is all zeros.
+---@return number minX
+---@return number minY
+---@return number minZ
+---@return number maxX
+---@return number maxY
+---@return number maxZ
+function Mesh:getBounds() end
+
+---Gives the middle of the bounding box, and the distance from there to the farthest vertex.
+---@return number x
+---@return number y
+---@return number z
+---@return number radius
+function Mesh:getSphere() end
+
+---Tells where a vertex is.
+---@param vertex integer
+---@return number x
+---@return number y
+---@return number z
+function Mesh:getVertex(vertex) end
+
+---Moves a vertex. From then on, smooth shading works out its own normals.
+---@param vertex integer
+---@param x number
+---@param y number
+---@param z number
+function Mesh:setVertex(vertex, x, y, z) end
+
+---Gives a vertex's colour, or nothing if no vertex has one.
+---@param vertex integer
+---@return number? r
+---@return number? g
+---@return number? b
+---@return number? a
+function Mesh:getVertexColor(vertex) end
+
+---Colours a vertex.
+---@param vertex integer
+---@param r number|number[]
+---@param g? number
+---@param b? number
+---@param a? number
+function Mesh:setVertexColor(vertex, r, g, b, a) end
+
+---Gives a face's vertex numbers, then its colour if it has one that is not a palette index.
+---@param face integer
+---@return integer[] vertices
+---@return number? r
+---@return number? g
+---@return number? b
+---@return number? a
+function Mesh:getFace(face) end
+
+---Colours a face, or with no colour leaves it to its vertices.
+---@param face integer
+---@param r? number|number[]
+---@param g? number
+---@param b? number
+---@param a? number
+function Mesh:setFaceColor(face, r, g, b, a) end
+
+---Cuts a face into the triangles that are drawn for it.
+---@param face integer
+---@return integer[] vertices Three for each triangle.
+function Mesh:getTriangles(face) end
+
+---Writes the mesh as an OFF file, in the save folder or under `--out`.
+---@param path string
+function Mesh:save(path) end
+
+---Frees the mesh now, rather than when it is collected.
+---@return boolean released False if it was released before.
+function Mesh:release() end

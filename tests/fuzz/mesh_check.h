@@ -1,0 +1,69 @@
+// What the OFF and OBJ targets share: reading, and checking all that a Mesh promises.
+#pragma once
+
+#include "base/memory.h"
+#include "formats/mesh_file.h"
+#include "formats/off.h"
+#include "scene/triangulate.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void require(bool condition) {
+    if (!condition) abort();
+}
+
+static Mesh *read_mesh(const char *name, const void *bytes, size_t size, const MeshAssets *assets) {
+    Error error = {{0}};
+    Mesh *mesh = NULL;
+    MeshFile *file = mesh_file_open(name, memory_duplicate(bytes, size, 1), size, &error);
+    while (file && !mesh && mesh_file_step(file, assets, &mesh, &error))
+        require(mesh_file_bytes_read(file) <= size);
+    shared_release(file);
+    require(mesh || error.message[0]);
+    return mesh;
+}
+
+static void check_face(const Mesh *mesh, uint32_t face) {
+    uint32_t first = mesh->face_starts[face], size = mesh_face_size(mesh, face);
+    require(size > 0 && (!mesh->face_textures || mesh->face_textures[face] <= mesh->texture_count));
+    for (uint32_t i = first; i < first + size; i++) {
+        uint32_t vertex = mesh->corners[i];
+        uint32_t normal = mesh->corner_normals ? mesh->corner_normals[i] : vertex;
+        uint32_t uv = mesh->corner_uvs ? mesh->corner_uvs[i] : vertex;
+        require(vertex < mesh->vertex_count);
+        require(!mesh->normals || normal == MESH_NO_INDEX || isfinite(mesh->normals[normal][2]));
+        require(!mesh->uvs || uv == MESH_NO_INDEX || isfinite(mesh->uvs[uv][1]));
+    }
+    if (size < 3) return;
+    uint32_t(*triangles)[3] = memory_allocate(size - 2, sizeof *triangles);
+    require(triangulate(mesh->positions, mesh->corners + first, size, triangles));
+    for (uint32_t i = 0; i < size - 2; i++)
+        require(triangles[i][0] < size && triangles[i][1] < size && triangles[i][2] < size);
+    memory_free(triangles);
+}
+
+// Whatever was read must also be written and read back.
+static void check_file(const char *name, const void *bytes, size_t size, const MeshAssets *assets) {
+    size_t used = memory_used();
+    Mesh *mesh = read_mesh(name, bytes, size, assets);
+    if (mesh) {
+        for (uint32_t i = 0; i < mesh->vertex_count; i++)
+            for (int axis = 0; axis < 3; axis++)
+                require(isfinite(mesh->positions[i][axis]));
+        for (uint32_t face = 0; face < mesh->face_count; face++)
+            check_face(mesh, face);
+        char *text = off_write(mesh, &size);
+        Mesh *copy = read_mesh("copy.off", text, size, assets);
+        require(copy ? copy->vertex_count == mesh->vertex_count &&
+                           copy->face_count == mesh->face_count
+                     : mesh_radius(mesh, (double[3]){0}) > 1e37);
+        memory_free(text);
+        shared_release(copy);
+        shared_release(mesh);
+    }
+    require(memory_used() == used);
+}
