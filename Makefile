@@ -44,3 +44,5 @@ clean:
 	rm -rf build
 
 -include $(OBJECTS:.o=.d)
+
+include engine/formats/font.mk

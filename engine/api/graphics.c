@@ -54,6 +54,7 @@ void graphics_free(Api *api) {
     if (!api->graphics) return;
     empty_stack(api->graphics);
     release_settings(&api->graphics->settings);
+    shared_release(api->graphics->default_font);
     memory_free(api->graphics);
     api->graphics = NULL;
 }
@@ -189,10 +190,18 @@ int graphics_render_to(lua_State *L) {
     return status == LUA_OK ? 0 : lua_error(L);
 }
 
-static Rect check_scissor(lua_State *L) {
-    double x = check_finite(L, 1), y = check_finite(L, 2);
-    double width = check_size(L, 3), height = check_size(L, 4);
+Rect check_rect(lua_State *L, int index) {
+    double x = check_finite(L, index), y = check_finite(L, index + 1);
+    double width = check_size(L, index + 2), height = check_size(L, index + 3);
     return (Rect){pixel_edge(x), pixel_edge(y), pixel_edge(x + width), pixel_edge(y + height)};
+}
+
+int push_rect(lua_State *L, Rect rect) {
+    lua_pushinteger(L, rect.left);
+    lua_pushinteger(L, rect.top);
+    lua_pushinteger(L, MAX(rect.right - rect.left, 0));
+    lua_pushinteger(L, MAX(rect.bottom - rect.top, 0));
+    return 4;
 }
 
 static int use_scissor(lua_State *L, bool wanted, Rect scissor) {
@@ -204,24 +213,19 @@ static int use_scissor(lua_State *L, bool wanted, Rect scissor) {
 
 static int set_scissor(lua_State *L) {
     bool wanted = !lua_isnoneornil(L, 1);
-    return use_scissor(L, wanted, wanted ? check_scissor(L) : (Rect){0});
+    return use_scissor(L, wanted, wanted ? check_rect(L, 1) : (Rect){0});
 }
 
 static int intersect_scissor(lua_State *L) {
-    Rect scissor = check_scissor(L);
+    Rect scissor = check_rect(L, 1);
     const Settings *settings = &state_of(L)->settings;
     if (settings->has_scissor) scissor = rect_intersect(scissor, settings->scissor);
     return use_scissor(L, true, scissor);
 }
 
 static int get_scissor(lua_State *L) {
-    if (!state_of(L)->settings.has_scissor) return 0;
-    Rect scissor = state_of(L)->settings.scissor;
-    lua_pushinteger(L, scissor.left);
-    lua_pushinteger(L, scissor.top);
-    lua_pushinteger(L, MAX(scissor.right - scissor.left, 0));
-    lua_pushinteger(L, MAX(scissor.bottom - scissor.top, 0));
-    return 4;
+    const Settings *settings = &state_of(L)->settings;
+    return settings->has_scissor ? push_rect(L, settings->scissor) : 0;
 }
 
 static int push(lua_State *L) {

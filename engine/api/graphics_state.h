@@ -28,7 +28,8 @@ typedef struct {
 typedef struct Graphics {
     Transform transform;
     Settings settings;
-    bool smooth; // the filter that new images get
+    bool smooth;               // the filter that new images get
+    struct Font *default_font; // NULL until it is first used
     int depth;
     SavedState stack[GRAPHICS_STACK_DEPTH];
 } Graphics;
@@ -41,8 +42,12 @@ static inline Paint graphics_paint(const Api *api) {
 
 // x and y, which may be any numbers.
 Point check_point(lua_State *L, int index);
-// The optional x, y, r, sx, sy, ox, oy, kx, ky with which drawing functions end.
-Transform check_placement(lua_State *L, int index);
+// x, y, width and height, as the pixels whose centres they hold.
+Rect check_rect(lua_State *L, int index);
+// Pushes x, y, width and height, and returns 4.
+int push_rect(lua_State *L, Rect rect);
+// The optional x, y that stand from `place` on, and r, sx, sy, ox, oy, kx, ky from `rest` on.
+Transform check_placement(lua_State *L, int place, int rest);
 
 // Canvas:renderTo.
 int graphics_render_to(lua_State *L);

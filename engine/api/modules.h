@@ -15,6 +15,11 @@
     X(transform) \
     X(shapes) \
     X(image) \
+    X(text) \
+    X(draw) \
+    X(batch) \
+    X(sprite) \
+    X(billboard) \
     /* end of the list */
 // clang-format on
 

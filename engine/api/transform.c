@@ -16,12 +16,13 @@ Point check_point(lua_State *L, int index) {
     return (Point){x, luaL_checknumber(L, index + 1)};
 }
 
-Transform check_placement(lua_State *L, int index) {
+Transform check_placement(lua_State *L, int place, int rest) {
     enum { X, Y, ANGLE, SCALE_X, SCALE_Y, ORIGIN_X, ORIGIN_Y, SHEAR_X, SHEAR_Y, COUNT };
     double given[COUNT] = {[SCALE_X] = 1, [SCALE_Y] = 1};
-    int count = MIN(lua_gettop(L) - index + 1, COUNT);
-    for (int i = 0; i < count; i++) {
-        given[i] = luaL_optnumber(L, index + i, given[i]);
+    for (int i = 0, top = lua_gettop(L); i < COUNT; i++) {
+        int index = i < ANGLE ? place + i : rest + i - ANGLE;
+        if (index > top) break;
+        given[i] = luaL_optnumber(L, index, given[i]);
         if (i == SCALE_X) given[SCALE_Y] = given[i];
     }
     Transform placed = {{given[SCALE_X], given[SCALE_Y] * given[SHEAR_Y]},

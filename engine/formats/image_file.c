@@ -48,10 +48,13 @@ Image *image_decode_colors(const void *bytes, size_t size, const char *name, Err
     return image;
 }
 
+void image_premultiply(Image *image) {
+    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
+        if (image->pixels[i] < COLOR_BLACK) image->pixels[i] = color_premultiply(image->pixels[i]);
+}
+
 Image *image_decode(const void *bytes, size_t size, const char *name, Error *error) {
     Image *image = image_decode_colors(bytes, size, name, error);
-    size_t count = image ? (size_t)image->width * image->height : 0;
-    for (size_t i = 0; i < count; i++)
-        if (image->pixels[i] < COLOR_BLACK) image->pixels[i] = color_premultiply(image->pixels[i]);
+    if (image) image_premultiply(image);
     return image;
 }

@@ -12,6 +12,13 @@ typedef struct {
     Blend blend;
 } Paint;
 
+static inline Pixel tint_pixel(Pixel pixel, Color tint) {
+    Pixel factors = color_premultiply(tint), product = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        product |= ((pixel >> shift & 255) * (factors >> shift & 255) + 127) / 255 << shift;
+    return product;
+}
+
 typedef struct {
     double x, y;
 } Point;

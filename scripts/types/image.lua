@@ -1,0 +1,183 @@
+---@meta
+-- Images, canvases, quads and sprite batches.
+
+---Pixels to draw, to texture with, and to read and write.
+---@class engine.Image: engine.Object
+local Image = {}
+
+---An image that can be drawn on.
+---@class engine.Canvas: engine.Image
+local Canvas = {}
+
+---A rectangle of an image.
+---@class engine.Quad: engine.Object
+local Quad = {}
+
+---Sprites that are kept from frame to frame and drawn in one call.
+---@class engine.SpriteBatch: engine.Object
+local SpriteBatch = {}
+
+---Loads a PNG, BMP, GIF or JPEG file, copies an image, or makes a transparent one of a given size.
+---@param source string|engine.Image
+---@return engine.Image
+---@overload fun(width: number, height: number): engine.Image
+function engine.graphics.newImage(source) end
+
+---Makes a transparent canvas. The default size is the screen's.
+---@param width? number
+---@param height? number
+---@return engine.Canvas
+function engine.graphics.newCanvas(width, height) end
+
+---Copies what has been drawn on the target so far.
+---@return engine.Image
+function engine.graphics.capture() end
+
+---Sets the filter that new images, canvases and tiles get. The default is "nearest".
+---@param filter "nearest"|"linear"
+function engine.graphics.setDefaultFilter(filter) end
+
+---Gives the filter that new images get.
+---@return "nearest"|"linear"
+function engine.graphics.getDefaultFilter() end
+
+---Draws an image, a canvas or a batch, tinted by the colour. A quad may stand after an image.
+---@param drawable engine.Image|engine.SpriteBatch
+---@param x? number
+---@param y? number
+---@param r? number The angle, clockwise.
+---@param sx? number The scale. Below 0 it flips.
+---@param sy? number The default is sx.
+---@param ox? number The point of the image that lands on (x, y).
+---@param oy? number
+---@param kx? number The shear.
+---@param ky? number
+---@overload fun(image: engine.Image, quad: engine.Quad, ...: number)
+function engine.graphics.draw(drawable, x, y, r, sx, sy, ox, oy, kx, ky) end
+
+---Makes a quad of whole pixels. It suits an image of any size.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param ... any Ignored: LÖVE wants the image or its size here.
+---@return engine.Quad
+function engine.graphics.newQuad(x, y, width, height, ...) end
+
+---Makes an empty batch, which grows as needed.
+---@param source engine.Image|engine.Tileset
+---@param ... any Ignored: LÖVE takes a capacity here.
+---@return engine.SpriteBatch
+function engine.graphics.newSpriteBatch(source, ...) end
+
+---Gives the width in pixels.
+---@return integer
+function Image:getWidth() end
+
+---Gives the height in pixels.
+---@return integer
+function Image:getHeight() end
+
+---Gives the size in pixels.
+---@return integer width
+---@return integer height
+function Image:getDimensions() end
+
+---Sets how the image is sampled in 2D when it is scaled, turned or placed between pixels.
+---@param filter "nearest"|"linear"
+function Image:setFilter(filter) end
+
+---Gives the filter.
+---@return "nearest"|"linear"
+function Image:getFilter() end
+
+---Reads a pixel. (0, 0) is the top left one.
+---@param x number
+---@param y number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function Image:getPixel(x, y) end
+
+---Writes a pixel. What was drawn earlier keeps the old one.
+---@param x number
+---@param y number
+---@param r number
+---@param g number
+---@param b number
+---@param a? number
+---@overload fun(self: engine.Image, x: number, y: number, color: number[])
+function Image:setPixel(x, y, r, g, b, a) end
+
+---Sets each pixel, or each in a rectangle, to what `paint(x, y, r, g, b, a)` returns: r, g, b and
+---an optional a, or a table of them.
+---@param paint fun(x: integer, y: integer, r: number, g: number, b: number, a: number): ...
+---@param x? integer
+---@param y? integer
+---@param width? integer
+---@param height? integer
+function Image:mapPixel(paint, x, y, width, height) end
+
+---Makes a copy.
+---@return engine.Image
+function Image:clone() end
+
+---Makes a smaller copy, in which each pixel is the average of a square. It anti-aliases a picture
+---that was drawn that many times too large.
+---@param factor integer The square's side, 1 to 16.
+---@return engine.Image
+function Image:shrink(factor) end
+
+---Gives the bytes of a PNG file: RGB if the image is opaque, else RGBA.
+---@param format? "png"
+---@return string
+function Image:encode(format) end
+
+---Writes a PNG file to the save folder, or to what --out names.
+---@param path string
+function Image:save(path) end
+
+---Calls a function with this canvas as the target, and then puts the earlier target back.
+---@param draw function
+---@param ... any Its arguments.
+function Canvas:renderTo(draw, ...) end
+
+---Changes the rectangle.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+function Quad:setViewport(x, y, width, height) end
+
+---Gives the rectangle.
+---@return integer x
+---@return integer y
+---@return integer width
+---@return integer height
+function Quad:getViewport() end
+
+---Adds a sprite.
+---@param ... any A quad if wanted, or in a tileset's batch a tile; then x, y, r ... as for draw.
+---@return integer id
+function SpriteBatch:add(...) end
+
+---Replaces a sprite.
+---@param id integer
+---@param ... any As for add.
+function SpriteBatch:set(id, ...) end
+
+---Removes every sprite.
+function SpriteBatch:clear() end
+
+---Counts the sprites.
+---@return integer
+function SpriteBatch:getCount() end
+
+---Sets the tint of the sprites that are added or set from now on. With no colour it is white.
+---@param r? number
+---@param g? number
+---@param b? number
+---@param a? number
+---@overload fun(self: engine.SpriteBatch, color: number[])
+function SpriteBatch:setColor(r, g, b, a) end
