@@ -20,6 +20,8 @@
     X(batch) \
     X(sprite) \
     X(billboard) \
+    X(bsp) \
+    X(world) \
     /* end of the list */
 // clang-format on
 

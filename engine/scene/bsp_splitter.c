@@ -8,9 +8,9 @@
 
 enum {
     AXIS_LINES = 32,
-    FEWEST_FOR_AXIS_LINES = 24,
-    COST_OF_CUT = 24, // in pieces of imbalance
-    COST_OF_AXIS_LINE = 8
+    FEWEST_FOR_AXIS_LINES = 17,
+    COST_OF_CUT = 8, // in pieces of imbalance
+    COST_OF_AXIS_LINE = 4
 };
 
 // The nth of `samples` places, spread over `count` with a jitter that breaks up periodic lists.

@@ -1,0 +1,23 @@
+// What the bindings of trees and of worlds share.
+#pragma once
+
+#include "api/object.h"
+#include "scene/bsp.h"
+
+extern const ObjectType bsp_type;
+// In the order of BspSplitter and BspOrder; each ends with NULL.
+extern const char *const SPLITTER_NAMES[], *const ORDER_NAMES[];
+
+// Reads x1, y1, x2, y2 from the list at `index`. `number` names the wall in an error.
+Segment read_segment(lua_State *L, int index, lua_Integer number);
+// Pushes x1, y1, x2, y2 and returns 4.
+int push_segment(lua_State *L, const Segment *segment);
+// Pushes an index from 0 as a number from 1, or nil for one below 0.
+void push_optional_index(lua_State *L, int64_t index);
+// Stores numbers as items 1, 2 ... of the table on top.
+void store_numbers(lua_State *L, const double *numbers, int count);
+// Reads a direction of `count` numbers from `index` on, and scales it to length 1 unless it is 0.
+// Returns whether it has a length.
+bool check_direction(lua_State *L, int index, int count, double *direction);
+// A ray's optional range: not negative, and infinite by default.
+double check_reach(lua_State *L, int index);
