@@ -1,0 +1,170 @@
+-- A lit, depth-tested, two-sided mesh spins in front of the camera, beside llvmpipe on the same file.
+local g = engine.graphics
+
+local PUBLIC = "../shared/data/off/public/"
+local DISTANCES = { fitted = 3.25, close = 1.5, far = 20, crowd = 180 } -- in the model's radii
+local TURN = 0.37 -- a frame, so that no two frames are alike
+local CROWD_COLUMNS = 100
+
+-- A lumpy ball of about `count` triangles, ring by ring.
+local function ball(count)
+    local rings = math.floor(math.sqrt(count / 4) + 0.5)
+    local segments = 2 * rings
+    local vertices, triangles = {}, {}
+    for ring = 0, rings do
+        for segment = 0, segments do
+            local a, b = ring / rings * math.pi, segment / segments * 2 * math.pi
+            local radius = 0.92 + 0.08 * math.sin(7 * a) * math.sin(5 * b)
+            local across = radius * math.sin(a)
+            vertices[#vertices + 1] = {
+                across * math.sin(b), radius * math.cos(a), across * math.cos(b),
+                4 * segment / segments, 2 * ring / rings,
+            }
+            if ring > 0 and segment > 0 then
+                local here, above = #vertices, #vertices - segments - 1
+                triangles[#triangles + 1] = { above - 1, here - 1, here }
+                triangles[#triangles + 1] = { above - 1, here, above }
+            end
+        end
+    end
+    return vertices, triangles
+end
+
+local function fitted(path)
+    local mesh = engine.mesh.load(path)
+    local middleX, middleY, middleZ, radius = mesh:getSphere()
+    local vertexCount, faceCount = mesh:getCounts()
+    local vertices, triangles = {}, {}
+    for i = 1, vertexCount do
+        local x, y, z = mesh:getVertex(i)
+        vertices[i] = { (x - middleX) / radius, (y - middleY) / radius, (z - middleZ) / radius, 0, 0 }
+    end
+    for face = 1, faceCount do
+        local corners = mesh:getTriangles(face)
+        for i = 1, #corners, 3 do
+            triangles[#triangles + 1] = { corners[i], corners[i + 1], corners[i + 2] }
+        end
+    end
+    return vertices, triangles
+end
+
+local function exists(path)
+    local file = io.open(path)
+    return file and file:close()
+end
+
+local function writeOff(path, vertices, triangles)
+    local file = assert(io.open(path .. ".part", "w"))
+    file:write(("STOFF\n%d %d 0\n"):format(#vertices, #triangles))
+    for _, vertex in ipairs(vertices) do
+        file:write(("%.6f %.6f %.6f %.4f %.4f\n"):format(table.unpack(vertex)))
+    end
+    for _, corners in ipairs(triangles) do
+        file:write(("3 %d %d %d\n"):format(corners[1] - 1, corners[2] - 1, corners[3] - 1))
+    end
+    assert(file:close())
+    assert(os.rename(path .. ".part", path))
+end
+
+local function modelFile(bench, scene)
+    local name = scene.model.name:gsub("%W", "")
+    local path = ("%s/mesh_%s%s.off"):format(bench.scratch, name, scene.shuffled and "_shuffled" or "")
+    if not exists(path) then
+        local vertices, triangles = scene.model.make(scene.model.source)
+        for i = scene.shuffled and #triangles or 0, 2, -1 do
+            local other = math.random(i)
+            triangles[i], triangles[other] = triangles[other], triangles[i]
+        end
+        writeOff(path, vertices, triangles)
+    end
+    return path
+end
+
+local function pattern()
+    local image = g.newImage(256, 256)
+    image:mapPixel(function(x, y)
+        return x / 255, y / 255, (x ~ y) / 255, 1
+    end)
+    return image
+end
+
+local function setUp(bench, scene)
+    local mesh = engine.mesh.load(modelFile(bench, scene))
+    local mode, matrix = scene.mode, engine.matrix.identity()
+    local options = {
+        shading = (mode == "smooth" or mode == "wireframe") and mode or nil,
+        visibility = mode == "painter" and mode or nil,
+        edges = mode == "edges" or nil,
+        texture = mode == "textured" and pattern() or nil,
+    }
+    local camera = {
+        position = { 0, 0, DISTANCES[scene.view] }, target = { 0, 0, 0 }, up = { 0, 1, 0 },
+        fov = math.pi / 3,
+    }
+    return function(frame)
+        g.clear(0, 0, 0)
+        g.setCamera(camera)
+        g.setColor(1, 1, 1, mode == "translucent" and 0.5 or 1)
+        matrix:setRotation("x", "z", frame * TURN)
+        if not scene.copies then
+            return mesh:draw(matrix, options)
+        end
+        for copy = 0, scene.copies - 1 do
+            matrix:set(1, 4, copy % CROWD_COLUMNS * 2 - 99):set(2, 4, copy // CROWD_COLUMNS * 2 - 49)
+            mesh:draw(matrix)
+        end
+    end
+end
+
+local cases = {}
+
+local function add(scene)
+    local words = { "mesh " .. scene.model.name }
+    words[#words + 1] = scene.mode
+    words[#words + 1] = scene.view
+    words[#words + 1] = scene.shuffled and "shuffled" or nil
+    words[#words + 1] = scene.copies and scene.copies .. " copies"
+    scene.view = scene.view or "fitted"
+    cases[#cases + 1] = {
+        name = table.concat(words, ", "),
+        sizes = scene.sizes,
+        setup = function(bench)
+            return setUp(bench, scene)
+        end,
+        peers = {
+            llvmpipe = function(bench)
+                return table.concat({
+                    bench.peer("llvmpipe_mesh"), modelFile(bench, scene), bench.width, bench.height,
+                    DISTANCES[scene.view], scene.mode or "flat", scene.copies or 1,
+                }, " ")
+            end,
+        },
+    }
+end
+
+local models = {
+    { name = "1k", make = ball, source = 1e3 },
+    { name = "70k", make = ball, source = 7e4 },
+    { name = "1M", make = ball, source = 1e6 },
+}
+for _, public in ipairs({
+    { "bunny", "cgal_bunny00" }, { "armadillo", "cgal_armadillo" }, { "ModelNet bed", "modelnet_bed_0001" },
+}) do
+    local path = PUBLIC .. public[2] .. ".off"
+    models[#models + 1] = exists(path) and { name = public[1], make = fitted, source = path } or nil
+end
+
+for i, model in ipairs(models) do
+    add({ model = model, sizes = i <= 3 and { "320x200", "1920x1080", "3840x2160" } or nil })
+    add({ model = model, view = "close" })
+    add({ model = model, view = "far" })
+    add({ model = model, shuffled = true })
+    add({ model = model, mode = "smooth" })
+end
+for _, mode in ipairs({ "painter", "edges", "wireframe", "textured", "translucent" }) do
+    add({ model = models[1], mode = mode })
+    add({ model = models[2], mode = mode })
+end
+add({ model = { name = "36", make = ball, source = 36 }, view = "crowd", copies = 5000 })
+
+return cases
