@@ -22,6 +22,7 @@
     X(billboard) \
     X(bsp) \
     X(world) \
+    X(grid) \
     /* end of the list */
 // clang-format on
 
