@@ -1,3 +1,5 @@
-int main(void) {
-    return 0;
+#include "host/host.h"
+
+int main(int count, char **arguments) {
+    return host_main(count, arguments);
 }

@@ -6,6 +6,12 @@
 // clang-format off
 #define API_MODULES(X) \
     X(camera) \
+    X(filesystem) \
+    X(joystick) \
+    X(keyboard) \
+    X(mouse) \
+    X(timer) \
+    X(window) \
     X(matrix) \
     X(mesh) \
     X(audio) \

@@ -1,0 +1,12 @@
+// What the host needs of the input modules.
+#pragma once
+
+#include "api/api.h"
+#include "platform/event.h"
+
+// Pushes the callback's name and its arguments, and returns how many values that is.
+int api_push_event(lua_State *L, const Event *event);
+// Pushes the one Joystick that stands for this id.
+void api_push_joystick(lua_State *L, int id);
+// Pushes a whole number as an integer, so that it prints as one.
+void api_push_number(lua_State *L, double number);

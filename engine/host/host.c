@@ -1,0 +1,107 @@
+#include "host/host.h"
+
+#include "api/graphics.h"
+#include "base/isa.h"
+#include "base/memory.h"
+#include "base/pool.h"
+#include "host/watchdog.h"
+#include "platform/audio.h"
+#include "platform/files.h"
+#include "platform/input.h"
+#include "platform/saves.h"
+#include "platform/watch.h"
+#include "platform/window.h"
+
+enum { STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128 };
+
+Host host;
+
+void host_abort(const Error *error) {
+    fprintf(stderr, "engine: %s\n", error->message);
+    host.status = STATUS_ERROR;
+    host.next = NEXT_EXIT;
+}
+
+static bool open_host(const Options *options, Error *error) {
+    uint64_t save_limit = options->save_mib ? (uint64_t)options->save_mib << 20 : UINT64_MAX;
+    saves_configure(options->out, save_limit, options->trusted);
+    watchdog_start(options->time_limit, !options->headless);
+    if (options->headless) audio_silence();
+    if (!options->headless && !options->replay && !options->no_reload) watch_enable();
+    if (!files_open(options->trusted, error) || !tape_open(&host.tape, options, error) ||
+        !pool_start(options->threads ? (int)options->threads : system_processor_count(), error))
+        return false;
+    display = host.tape.header.display;
+    return options->headless || window_open(display.window.width, display.window.height, error);
+}
+
+static void close_host(void) {
+    Error error;
+    if (!tape_close(&host.tape, &error)) host_abort(&error);
+    memory_free(host.handover.bytes);
+    window_close();
+    pool_stop();
+    files_close();
+}
+
+// Undoes whatever the last script set, and gives the next one a renderer and a screen.
+static bool begin_script(Error *error) {
+    Api *api = &host.script.api;
+    host.next = NEXT_FRAME;
+    host.failed = host.sealed = input.hidden = input.key_repeat = false;
+    display.resolution = host.tape.header.display.resolution;
+    window_apply(&(WindowSettings){.title = "engine", .fullscreen = window_settings()->fullscreen});
+    files_unmount();
+    *api = (Api){.renderer = renderer_create()};
+    return api->renderer ? display_fit_screen(api, error) : fail_memory(error);
+}
+
+static void end_script(void) {
+    Api *api = &host.script.api;
+    Error error;
+    // A script may draw and quit before its first frame.
+    bool drawn = api->screen && renderer_flush(api->renderer);
+    Image *last_frame = drawn && (host.tape.frames || !host.status) ? api->screen : NULL;
+    capture_end_clip(&host.capture);
+    memory_set_limit(SIZE_MAX);
+    if (host.next == NEXT_EXIT && !capture_finish(&host.capture, &host.options, last_frame, &error))
+        host_abort(&error);
+    script_close(&host.script);
+    graphics_free(api);
+    renderer_destroy(api->renderer);
+    shared_release(api->screen);
+    watch_forget_all();
+}
+
+static void run_scripts(void) {
+    do {
+        Error error;
+        if (begin_script(&error))
+            host_run_script();
+        else
+            host_abort(&error);
+        end_script();
+    } while (host.next == NEXT_SCRIPT);
+}
+
+int host_main(int count, char **arguments) {
+    Options *options = &host.options;
+    Error error;
+    if (!options_parse(count, arguments, options, &error) || !isa_select(options->isa, &error)) {
+        fprintf(stderr, "engine: %s\nengine --help lists the options.\n", error.message);
+        return STATUS_USAGE;
+    }
+    if (options->help) {
+        options_print_help(stdout);
+    } else if (options->version) {
+        puts("engine " ENGINE_VERSION);
+    } else {
+        if (open_host(options, &error))
+            run_scripts();
+        else
+            host_abort(&error);
+        close_host();
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) host_abort(&(Error){"cannot write to stdout"});
+    return watchdog_signal() ? STATUS_SIGNAL + watchdog_signal() : host.status;
+}

@@ -1,0 +1,37 @@
+// The program: it opens what the options ask for, and runs one script after another.
+#pragma once
+
+#include "host/capture.h"
+#include "host/script.h"
+#include "host/tape.h"
+
+// Seconds that the last frame spent on each part.
+typedef struct {
+    double lua, visibility, shading, showing;
+} FrameTimes;
+
+typedef enum { NEXT_FRAME, NEXT_SCRIPT, NEXT_EXIT } Next;
+
+typedef struct {
+    Options options;
+    Tape tape;
+    Capture capture;
+    Script script;
+    FrameTimes times;
+    Next next;
+    int status;
+    bool failed;       // the error screen is up
+    bool sealed;       // a game's code has begun to run, so what it can read is settled
+    FileData handover; // what one boot.lua leaves for the next
+} Host;
+
+extern Host host;
+
+// Returns the exit status.
+int host_main(int count, char **arguments);
+// Runs the script until it quits or switches.
+void host_run_script(void);
+// Returns the table of powers that boot.lua gets, and no script can reach.
+int host_push_powers(lua_State *L);
+// Prints the error, and makes the run end with status 1.
+void host_abort(const Error *error);

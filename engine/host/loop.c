@@ -1,0 +1,156 @@
+// The frame loop: events, update, draw, show. In a window an error raises the error screen, which
+// stays until a reload; with no window it ends the run.
+#include "host/host.h"
+
+#include "api/graphics.h"
+#include "base/memory.h"
+#include "host/watchdog.h"
+#include "platform/input.h"
+#include "platform/watch.h"
+#include "platform/window.h"
+
+// Room above the limit in which to report that it was reached.
+static const size_t ERROR_SCREEN_BYTES = (size_t)128 << 20;
+static const double WATCH_PERIOD = 0.03;
+
+static void limit_memory(size_t extra) {
+    size_t mib = (size_t)host.options.memory_mib;
+    memory_set_limit(mib ? (mib << 20) + extra : SIZE_MAX);
+}
+
+static void handle_failure(bool can_show) {
+    if (watchdog_user_stopped()) {
+        host.next = NEXT_EXIT;
+        return;
+    }
+    Error out_of_memory; // names the limit, so it is worded before that is raised
+    limit_memory(0);
+    error_set_out_of_memory(&out_of_memory);
+    limit_memory(ERROR_SCREEN_BYTES);
+    host.failed = true;
+    if (script_report(&host.script, &out_of_memory, can_show && window_is_open())) return;
+    host.status = 1;
+    host.next = NEXT_EXIT;
+}
+
+// False if the call failed, or was not made because the script has ended.
+static bool call(Call made) {
+    if (host.next != NEXT_FRAME) return false;
+    if (script_call(&host.script, made)) return true;
+    handle_failure(!host.failed);
+    return false;
+}
+
+static bool call_handler(const char *handler) {
+    return call((Call){.handler = handler});
+}
+
+// Each step is a call of its own, and so has the whole time limit.
+static void load_game(void) {
+    bool restarted = call_handler("restart");
+    host.failed = false;
+    limit_memory(0);
+    while (restarted && call_handler("loadStep") && host.script.answer) {
+    }
+    tape_skip_time(&host.tape);
+}
+
+static void reload_if_changed(void) {
+    static double next_poll;
+    if (system_time() < next_poll) return;
+    next_poll = system_time() + WATCH_PERIOD;
+    if (watch_poll()) load_game();
+}
+
+static void resize(const Event *event) {
+    Error error;
+    display.window.width = (int)MIN(event->numbers[0], IMAGE_MAX_SIDE);
+    display.window.height = (int)MIN(event->numbers[1], IMAGE_MAX_SIDE);
+    if (!display_fit_screen(&host.script.api, &error)) host_abort(&error);
+}
+
+static void deliver_events(void) {
+    for (Event event; host.next == NEXT_FRAME && tape_next_event(&host.tape, &event);) {
+        input_apply(&event);
+        if (event.type == EVENT_RESIZE) resize(&event);
+        call((Call){.handler = "event", .event = &event});
+    }
+}
+
+static void check_memory(bool succeeded) {
+    Error error;
+    if (succeeded) return;
+    error_set_out_of_memory(&error);
+    host_abort(&error);
+}
+
+// A script can queue any amount of work, so running it is watched too.
+static void finish_drawing(void) {
+    watchdog_enter(NULL);
+    bool finished = renderer_finish(host.script.api.renderer);
+    watchdog_leave();
+    if (!finished) call_handler("outOfMemory");
+}
+
+// The error screen, console and overlay come after the checksum: they show the real clock.
+static void draw_frame(void) {
+    Api *api = &host.script.api;
+    Error error;
+    api->frame++;
+    check_memory(graphics_begin_frame(api));
+    if (!call_handler("draw") && host.next == NEXT_FRAME) check_memory(graphics_begin_frame(api));
+    finish_drawing();
+    if (host.next != NEXT_FRAME) return;
+    if (!tape_end_frame(&host.tape, api->screen, &error)) host_abort(&error);
+    if (call_handler("drawInterface") && host.script.answer) finish_drawing();
+}
+
+static void run_frame(void) {
+    const Api *api = &host.script.api;
+    Error error;
+    double dt = tape_step(&host.tape), started = system_time();
+    call((Call){.handler = "update", .number = &dt});
+    if (host.next == NEXT_FRAME) draw_frame();
+    if (host.next != NEXT_FRAME) return;
+    double drawn = system_time();
+    if (window_is_open()) window_show(api->screen);
+    RenderTimes render = renderer_take_times(api->renderer);
+    host.times = (FrameTimes){drawn - started - render.visibility - render.shading,
+                              render.visibility, render.shading, system_time() - drawn};
+    if (!capture_frame(&host.capture, &host.options, api->screen, dt, &error)) host_abort(&error);
+}
+
+// Deadlines follow each other, so the rate holds even though a sleep overshoots.
+static void wait_for_next_frame(void) {
+    static double deadline;
+    double now = system_time(), period = host.options.replay ? host.tape.dt : window_frame_period();
+    deadline = MAX(deadline + MIN(period, 0.25), now);
+    system_sleep(deadline - now);
+}
+
+static bool must_leave(void) {
+    return tape_is_over(&host.tape) || watchdog_signal() || window_close_requested();
+}
+
+void host_run_script(void) {
+    limit_memory(0);
+    bool booted = script_open(&host.script, host.options.trusted, host_push_powers);
+    host.sealed = true;
+    if (booted)
+        load_game();
+    else
+        handle_failure(false);
+    while (host.next == NEXT_FRAME) {
+        if (must_leave()) {
+            call_handler("leave");
+            host.next = NEXT_EXIT;
+            break;
+        }
+        if (window_is_open()) reload_if_changed();
+        deliver_events();
+        call_handler("settle");
+        if (host.next == NEXT_FRAME) run_frame();
+        if (window_is_open()) wait_for_next_frame();
+    }
+    if (host.failed && host.next == NEXT_EXIT) host.status = 1;
+}

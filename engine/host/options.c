@@ -1,0 +1,174 @@
+// One table drives both the parser and the help.
+#include "host/options.h"
+
+#include "api/names.h"
+#include "base/pool.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_MEMORY_MIB = 2048, DEFAULT_SAVE_MIB = 256, DEFAULT_SECONDS = 5, MOST_MIB = 1 << 24 };
+
+typedef enum { FLAG, TEXT, COUNT, SECONDS, SIZE, MOD } ValueKind;
+
+typedef struct {
+    const char *name, *value;
+    ValueKind kind;
+    size_t offset;
+    long most;
+    const char *help;
+} Option;
+
+#define AT(field) offsetof(Options, field)
+
+static const Option OPTIONS[] = {
+    {"--headless", "", FLAG, AT(headless), 0, "no window or sound; a fixed time step and seed"},
+    {"--frames", "N", COUNT, AT(frames), INT_MAX, "stop after N frames (headless default: 1)"},
+    {"--size", "WxH", SIZE, AT(size), 0, "the size of the window (default: 800x600)"},
+    {"--resolution", "WxH", SIZE, AT(resolution), 0, "draw at this size, and scale up sharply"},
+    {"--threads", "N", COUNT, AT(threads), POOL_MAX_WORKERS, "threads that draw (default: all)"},
+    {"--isa", "NAME", TEXT, AT(isa), 0, "sse2, avx2, avx512 or neon (default: the best)"},
+    {"--screenshot", "FILE", TEXT, AT(screenshot), 0, "write the last frame as a PNG"},
+    {"--gif", "FILE", TEXT, AT(gif), 0, "write the run as an animated GIF"},
+    {"--record", "FILE", TEXT, AT(record), 0, "write the input, time steps and seed"},
+    {"--replay", "FILE", TEXT, AT(replay), 0, "play a recording, and check its frames"},
+    {"--mod", "FOLDER|ZIP", MOD, AT(mods), 0,
+     "lay a mod over the game (repeatable; the last wins)"},
+    {"--out", "FILE|FOLDER", TEXT, AT(out), 0, "where the script may write what it makes"},
+    {"--no-reload", "", FLAG, AT(no_reload), 0, "do not reload when a file changes"},
+    {"--memory-limit", "MIB", COUNT, AT(memory_mib), MOST_MIB, "for everything (default: 2048)"},
+    {"--time-limit", "SECONDS", SECONDS, AT(time_limit), 86400, "for one callback (default: 5)"},
+    {"--save-limit", "MIB", COUNT, AT(save_mib), MOST_MIB, "for the save folder (default: 256)"},
+    {"--trusted", "", FLAG, AT(trusted), 0, "the whole Lua standard library, and no limits"},
+    {"--new", "FOLDER", TEXT, AT(new_game), 0, "write a small game to start from"},
+    {"--pack", "FOLDER", TEXT, AT(pack), 0, "zip a game as FOLDER.zip, or as --out"},
+    {"--help", "", FLAG, AT(help), 0, "print this"},
+    {"--version", "", FLAG, AT(version), 0, "print the version"},
+};
+
+void options_print_help(FILE *stream) {
+    fputs("Usage: engine [options] [script.lua | folder | game.zip | model | map] [arguments]\n\n"
+          "Runs a Lua game on a retro 3D renderer. With nothing to run, it opens the launcher.\n"
+          "Options may also follow the script; -- ends them.\n\nOptions:\n",
+          stream);
+    for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
+        fprintf(stream, "  %s %-*s  %s\n", option->name, 21 - (int)strlen(option->name),
+                option->value, option->help);
+    fputs("\nThe exit status is 0 when done, 1 for an error in a script or an asset or an output\n"
+          "that could not be written, and 2 for wrong usage.\n",
+          stream);
+}
+
+// Reads a number from 1 to `most`, and returns what follows it or NULL.
+static const char *read_count(const char *text, long most, long *count) {
+    char *end;
+    *count = strtol(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *count >= 1 && *count <= most ? end : NULL;
+}
+
+static bool read_size(const char *text, Size *size) {
+    long width, height;
+    text = read_count(text, IMAGE_MAX_SIDE, &width);
+    if (!text || (*text != 'x' && *text != 'X')) return false;
+    text = read_count(text + 1, IMAGE_MAX_SIDE, &height);
+    *size = (Size){(int)width, (int)height};
+    return text && !*text;
+}
+
+static bool add_mod(const char **mods, const char *mod, Error *error) {
+    for (int i = 0; i < MOST_MODS; i++) {
+        if (mods[i]) continue;
+        mods[i] = mod;
+        return true;
+    }
+    return fail(error, "at most %d mods can be given", MOST_MODS);
+}
+
+static bool store(const Option *option, const char *value, void *field, Error *error) {
+    switch (option->kind) {
+    case FLAG: *(bool *)field = true; return true;
+    case TEXT: *(const char **)field = value; return true;
+    case MOD: return add_mod(field, value, error);
+    case SIZE:
+        return read_size(value, field) ||
+               fail(error, "%s takes a size such as 640x480, from 1 to %d each way, not '%s'",
+                    option->name, IMAGE_MAX_SIDE, value);
+    case COUNT: {
+        const char *rest = read_count(value, option->most, field);
+        return (rest && !*rest) || fail(error, "%s takes a whole number from 1 to %ld, not '%s'",
+                                        option->name, option->most, value);
+    }
+    case SECONDS: {
+        char *rest;
+        double seconds = *(double *)field = strtod(value, &rest);
+        return (!*rest && seconds > 0 && seconds <= (double)option->most) ||
+               fail(error, "%s takes seconds, above 0 and up to %ld, not '%s'", option->name,
+                    option->most, value);
+    }
+    }
+    return false;
+}
+
+static const Option *find_option(const char *argument, Error *error) {
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
+    Suggestion suggestion = {.typed = strcmp(name, "-h") == 0 ? "--help" : name};
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++) {
+        if (strcmp(suggestion.typed, OPTIONS[i].name) == 0) return &OPTIONS[i];
+        suggestion_consider(&suggestion, OPTIONS[i].name);
+    }
+    if (suggestion.best)
+        error_set(error, "unknown option '%s' (did you mean '%s'?)", name, suggestion.best);
+    else
+        error_set(error, "unknown option '%s' (a script's own options go after --)", name);
+    return NULL;
+}
+
+// Takes the option at `*next`, and its value.
+static bool take_option(char ***next, Options *options, Error *error) {
+    const char *argument = *(*next)++, *equals = strchr(argument, '=');
+    const Option *option = find_option(argument, error);
+    if (!option) return false;
+    const char *value = equals ? equals + 1 : NULL;
+    if (option->kind == FLAG) {
+        if (value) return fail(error, "%s takes no value", option->name);
+    } else {
+        if (!value && **next && strncmp(**next, "--", 2) != 0) value = *(*next)++;
+        if (!value || !*value) return fail(error, "%s needs %s", option->name, option->value);
+    }
+    return store(option, value, (char *)options + option->offset, error);
+}
+
+static bool looks_like_option(const char *argument) {
+    return argument[0] == '-' && argument[1] && !strchr("0123456789.", argument[1]);
+}
+
+static bool apply_defaults(Options *options, Error *error) {
+    if (options->new_game || options->pack) {
+        if (options->operand_count || options->mods[0] || (options->new_game && options->pack))
+            return fail(error, "--new and --pack each take one folder, and run nothing else");
+        options->headless = options->trusted = true;
+    }
+    if (options->trusted) return true;
+    if (!options->memory_mib) options->memory_mib = DEFAULT_MEMORY_MIB;
+    if (!options->save_mib) options->save_mib = DEFAULT_SAVE_MIB;
+    if (options->time_limit == 0) options->time_limit = DEFAULT_SECONDS;
+    return true;
+}
+
+bool options_parse(int count, char **arguments, Options *options, Error *error) {
+    *options = (Options){.operands = arguments};
+    bool ended = false;
+    for (char **next = arguments + 1; next < arguments + count;) {
+        if (!ended && strcmp(*next, "--") == 0) {
+            ended = true;
+            next++;
+        } else if (ended || !looks_like_option(*next)) {
+            arguments[options->operand_count++] = *next++;
+        } else if (!take_option(&next, options, error)) {
+            return false;
+        }
+    }
+    return apply_defaults(options, error);
+}

@@ -1,0 +1,44 @@
+// The text of a recording: a header, then each frame's events and the frame itself.
+//
+//   engine recording 1
+//   seed 7
+//   size 800 600 0            width, height, and whether the user fixed them
+//   resolution 0 0 0
+//   keypressed w w 0          a callback's name and arguments; text is percent-encoded
+//   frame 0.016 1f2e3d4c5b6a7988   the time step, then the pixels' checksum or "-" for any
+#pragma once
+
+#include "api/window.h"
+#include "platform/event.h"
+
+typedef struct {
+    uint64_t seed;
+    Display display;
+} RecordingHeader;
+
+typedef struct {
+    double dt;
+    uint64_t checksum;
+    bool checked;
+} RecordedFrame;
+
+typedef struct {
+    enum { ENTRY_END, ENTRY_EVENT, ENTRY_FRAME } kind;
+    Event event;
+    RecordedFrame frame;
+} Entry;
+
+// Start with `next` and `end` around the file's bytes, and `name` for messages.
+typedef struct {
+    const char *name, *next, *end;
+    long line;
+} RecordingReader;
+
+bool recording_read_header(RecordingReader *reader, RecordingHeader *header, Error *error);
+bool recording_read_entry(RecordingReader *reader, Entry *entry, Error *error);
+
+void recording_write_header(FILE *file, const RecordingHeader *header);
+void recording_write_event(FILE *file, const Event *event);
+void recording_write_frame(FILE *file, double dt, uint64_t checksum);
+
+uint64_t recording_checksum(const Image *frame);

@@ -1,0 +1,144 @@
+// The standard library is opened whole and then cut down to lists of what is allowed, so that
+// whatever a later Lua adds stays out.
+#include "host/sandbox.h"
+
+#include "api/arguments.h"
+#include "api/modules.h"
+#include "api/names.h"
+#include "base/memory.h"
+#include "host/watchdog.h"
+
+#include <lualib.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Each name has a space on both sides.
+static const struct {
+    const char *table, *names;
+} ALLOWED[] = {
+    {"coroutine", " close create isyieldable resume running status wrap yield "},
+    {"math", " abs acos asin atan ceil cos deg exp floor fmod huge log max maxinteger min"
+             " mininteger modf pi rad random randomseed sin sqrt tan tointeger type ult "},
+    {"os", " clock date difftime time "},
+    {"package", " loaded preload searchers "},
+    {"string", " byte char find format gmatch gsub len lower match pack packsize rep reverse sub"
+               " unpack upper "},
+    {"table", " concat insert move pack remove sort unpack "},
+    {"utf8", " char charpattern codepoint codes len offset "},
+    {LUA_GNAME, " _G _VERSION assert collectgarbage coroutine error getmetatable ipairs load math"
+                " next os package pairs pcall print rawequal rawget rawlen rawset require select"
+                " setmetatable string table tonumber tostring type utf8 warn xpcall "},
+};
+
+static void *allocate(void *context, void *block, size_t old_size, size_t size) {
+    (void)context;
+    if (!block) old_size = 0; // it is then the kind of object
+    size_t growth = size > old_size ? size - old_size : 0;
+    if (size == 0) {
+        free(block);
+        memory_refund(old_size);
+        return NULL;
+    }
+    if (growth && !memory_charge(growth)) return NULL;
+    void *moved = realloc(block, size);
+    if (!moved || !growth) memory_refund(moved ? old_size - size : growth);
+    return moved;
+}
+
+static void print_warning(void *context, const char *piece, int continues) {
+    static bool within;
+    (void)context;
+    if (!within && !continues && *piece == '@') return; // a control message
+    fprintf(stderr, "%s%s%s", within ? "" : "warning: ", piece, continues ? "" : "\n");
+    within = continues;
+}
+
+lua_State *sandbox_create(Api *api) {
+    lua_State *L = lua_newstate(allocate, NULL);
+    if (!L) return NULL;
+    *(Api **)lua_getextraspace(L) = api;
+    lua_setwarnf(L, print_warning, NULL);
+    return L;
+}
+
+// Clears the other fields of the table on top, and pops it.
+static void keep_only(lua_State *L, const char *names) {
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        bool allowed = strstr(names, lua_pushfstring(L, " %s ", lua_tostring(L, -2)));
+        lua_pop(L, 1);
+        if (allowed) continue;
+        lua_pushnil(L);
+        lua_setfield(L, -4, lua_tostring(L, -3));
+    }
+    lua_pop(L, 1);
+}
+
+// Bytecode is not checked by Lua, so it could do anything.
+static int load_text(lua_State *L) {
+    lua_settop(L, MAX(lua_gettop(L), 3));
+    lua_pushliteral(L, "t");
+    lua_replace(L, 3);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+static void restrict_library(lua_State *L) {
+    lua_getglobal(L, "package");
+    lua_createtable(L, 2, 0);
+    lua_getfield(L, -2, "searchers");
+    lua_rawgeti(L, -1, 1); // the one for package.preload; the others open real files
+    lua_rawseti(L, -3, 1);
+    lua_pop(L, 1);
+    lua_setfield(L, -2, "searchers");
+    lua_getfield(L, -1, "loaded");
+    keep_only(L, " _G coroutine math os package string table utf8 ");
+    lua_pop(L, 1);
+    for (size_t i = 0; i < COUNT_OF(ALLOWED); i++) {
+        lua_getglobal(L, ALLOWED[i].table);
+        keep_only(L, ALLOWED[i].names);
+    }
+    lua_getglobal(L, "load");
+    lua_pushcclosure(L, load_text, 1);
+    lua_setglobal(L, "load");
+}
+
+static int fail_after(lua_State *L) {
+    size_t nth = (size_t)check_range(L, 1, 0, LUA_MAXINTEGER);
+    lua_pushinteger(L, (lua_Integer)memory_fail_after(nth));
+    return 1;
+}
+
+static int get_memory_used(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)memory_used());
+    return 1;
+}
+
+static void guard_modules(lua_State *L) {
+    lua_getglobal(L, "engine");
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 2)) {
+        const char *name = lua_pushfstring(L, "engine.%s", lua_tostring(L, -2));
+        if (lua_istable(L, -2)) names_guard_table(L, -2, name);
+    }
+    lua_pop(L, 1);
+}
+
+void sandbox_open(lua_State *L, bool trusted) {
+    static const luaL_Reg testing[] = {
+        {"failAfter", fail_after}, {"getMemoryUsed", get_memory_used}, {NULL, NULL}};
+    static const luaL_Reg filled_in_lua[] = {{NULL, NULL}};
+    luaL_openlibs(L);
+    lua_getglobal(L, "coroutine");
+    watchdog_follow_coroutines(L);
+    lua_pop(L, 1);
+    if (trusted)
+        api_register(L, "testing", testing);
+    else
+        restrict_library(L);
+    api_register(L, "event", filled_in_lua);
+#define OPEN_MODULE(name) api_open_##name(L);
+    API_MODULES(OPEN_MODULE)
+#undef OPEN_MODULE
+    guard_modules(L);
+}

@@ -1,0 +1,9 @@
+// A Lua state with counted memory, the standard library that a script may have, and the API.
+#pragma once
+
+#include "api/api.h"
+
+// An empty state, or NULL when out of memory.
+lua_State *sandbox_create(Api *api);
+// Fills the global table. It may raise.
+void sandbox_open(lua_State *L, bool trusted);

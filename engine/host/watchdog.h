@@ -1,0 +1,19 @@
+// Stops a script that runs too long, and one that ignores Ctrl-C or the window's close button.
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+// `limit` is the seconds allowed between enter and leave, or 0 for no limit.
+void watchdog_start(double limit, bool has_window);
+// `thread` is the one about to run, or NULL for work that only the second deadline can end.
+void watchdog_enter(lua_State *thread);
+void watchdog_leave(void);
+
+// The signal that asked the engine to end, or 0.
+int watchdog_signal(void);
+// Whether the last call was stopped because the user wants to leave, through no fault of its own.
+bool watchdog_user_stopped(void);
+
+// Replaces the functions of the coroutine table on top of the stack that enter another thread.
+void watchdog_follow_coroutines(lua_State *L);

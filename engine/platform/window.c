@@ -1,0 +1,136 @@
+// Frames are drawn on the CPU, so they go to the window's own surface with no GPU between.
+#include "platform/window.h"
+
+#include "platform/sdl_events.h"
+
+#include <stdlib.h>
+
+enum { USUAL_REFRESH_RATE = 60 };
+
+static struct {
+    SDL_Window *handle;
+    WindowSettings settings;
+    int width, height; // in pixels, as last reported
+    PointerMap pointer;
+    bool close_requested;
+} window;
+
+static bool start_video(Error *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0)
+        return fail(error, "cannot open a window (%s): --headless runs without one",
+                    SDL_GetError());
+    // With no display SDL settles for a driver that shows nothing.
+    const char *driver = SDL_GetCurrentVideoDriver();
+    bool blind = SDL_strcmp(driver, "offscreen") == 0 || SDL_strcmp(driver, "dummy") == 0;
+    if (blind && !getenv("SDL_VIDEODRIVER"))
+        return fail(error, "there is no display: --headless runs without a window");
+    // X11 can show shared memory; SDL's default would pass each frame through OpenGL.
+    if (blind || SDL_strcmp(driver, "x11") == 0)
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // a game can be played without
+    return true;
+}
+
+bool window_open(int width, int height, Error *error) {
+    if (!start_video(error)) return false;
+    window.handle =
+        SDL_CreateWindow("engine", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, width, height,
+                         SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window.width = width;
+    window.height = height;
+    window.pointer = (PointerMap){.scale = {1, 1}};
+    return window.handle || fail(error, "cannot open a window: %s", SDL_GetError());
+}
+
+void window_close(void) {
+    if (window.handle) SDL_DestroyWindow(window.handle);
+    window.handle = NULL;
+    SDL_Quit();
+}
+
+bool window_is_open(void) {
+    return window.handle;
+}
+
+const WindowSettings *window_settings(void) {
+    return &window.settings;
+}
+
+void window_apply(const WindowSettings *settings) {
+    window.settings = *settings;
+    if (!window.handle) return;
+    SDL_SetWindowTitle(window.handle, settings->title);
+    SDL_SetWindowFullscreen(window.handle,
+                            settings->fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    SDL_SetRelativeMouseMode(settings->relative_mouse);
+    SDL_ShowCursor(!settings->cursor_hidden);
+}
+
+void window_request_size(int width, int height, bool resizable) {
+    if (!window.handle) return;
+    SDL_SetWindowResizable(window.handle, resizable);
+    SDL_SetWindowSize(window.handle, width, height);
+}
+
+// Enlarges by whole steps, so that all pixels are the same size.
+static SDL_Rect place_frame(const Image *frame, const SDL_Surface *surface) {
+    double scale = MIN((double)surface->w / frame->width, (double)surface->h / frame->height);
+    if (scale > 1) scale = floor(scale);
+    int width = MAX((int)(frame->width * scale), 1), height = MAX((int)(frame->height * scale), 1);
+    return (SDL_Rect){(surface->w - width) / 2, (surface->h - height) / 2, width, height};
+}
+
+static void map_pointer(const Image *frame, const SDL_Surface *surface, SDL_Rect place) {
+    int width, height; // in points, which on a dense display are larger than pixels
+    SDL_GetWindowSize(window.handle, &width, &height);
+    double across = (double)frame->width / place.w, down = (double)frame->height / place.h;
+    window.pointer = (PointerMap){{across * surface->w / width, down * surface->h / height},
+                                  {-place.x * across, -place.y * down}};
+}
+
+void window_show(const Image *frame) {
+    SDL_ShowWindow(window.handle);
+    SDL_Surface *surface = SDL_GetWindowSurface(window.handle);
+    if (!surface) return;
+    SDL_Rect place = place_frame(frame, surface);
+    map_pointer(frame, surface, place);
+    if (place.w != surface->w || place.h != surface->h) SDL_FillRect(surface, NULL, 0);
+    SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom(
+        frame->pixels, frame->width, frame->height, 32, frame->width * (int)sizeof(Pixel),
+        SDL_PIXELFORMAT_RGB888);
+    SDL_BlitScaled(source, NULL, surface, &place);
+    SDL_FreeSurface(source);
+    SDL_UpdateWindowSurface(window.handle);
+}
+
+double window_frame_period(void) {
+    SDL_DisplayMode mode;
+    bool known = SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window.handle), &mode) == 0;
+    return 1.0 / (known && mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_RATE);
+}
+
+// A drag sends many sizes in a frame; only the last one matters.
+static bool poll_size(Event *event) {
+    const SDL_Surface *surface = SDL_GetWindowSurface(window.handle);
+    if (!surface || (surface->w == window.width && surface->h == window.height)) return false;
+    window.width = surface->w;
+    window.height = surface->h;
+    *event = (Event){.type = EVENT_RESIZE, .numbers = {surface->w, surface->h}};
+    return true;
+}
+
+bool window_poll(Event *event) {
+    if (!window.handle) return false;
+    for (SDL_Event from; SDL_PollEvent(&from);) {
+        if (from.type == SDL_QUIT) window.close_requested = true;
+        if (translate_sdl_event(&from, &window.pointer, event)) return true;
+    }
+    return poll_size(event);
+}
+
+bool window_close_requested(void) {
+    if (window.handle && SDL_QuitRequested()) window.close_requested = true;
+    return window.close_requested;
+}

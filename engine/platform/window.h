@@ -1,0 +1,30 @@
+// The window. With none open, the setters only remember their values and there are no events.
+#pragma once
+
+#include "platform/event.h"
+#include "render/image.h"
+
+typedef struct {
+    char title[256];
+    bool fullscreen, relative_mouse, cursor_hidden;
+} WindowSettings;
+
+// The window appears when it shows its first frame.
+bool window_open(int width, int height, Error *error);
+void window_close(void);
+bool window_is_open(void);
+
+const WindowSettings *window_settings(void);
+void window_apply(const WindowSettings *settings);
+// A resize event follows if the size does change.
+void window_request_size(int width, int height, bool resizable);
+
+// Shows the frame, scaled up sharply and centred if it is not of the window's size.
+void window_show(const Image *frame);
+// The time between the display's refreshes, in seconds.
+double window_frame_period(void);
+
+// False when no event is waiting. Mouse positions are in pixels of the frame last shown.
+bool window_poll(Event *event);
+// Whether the user has asked to close the window. It leaves other events waiting.
+bool window_close_requested(void);

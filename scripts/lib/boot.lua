@@ -1,0 +1,28 @@
+-- The first script. It settles what to run and which files that may read, completes the API, and
+-- returns the handlers that the frame loop calls. Its parts, in host/, come from the stock folder
+-- alone, before any game's code: they hold powers that a game may not have.
+
+---@type engine.Host
+local host = ...
+
+---@param name string
+---@return function
+local function loadPart(name)
+    local path = "scripts/lib/host/" .. name .. ".lua"
+    return assert(load(assert(host.readLayer(#host.getLayers(), path)), "@" .. path))
+end
+
+math.randomseed(host.seed)
+loadPart("filesystem")()
+
+if host.new or host.pack then
+    loadPart(host.new and "new" or "pack")(host)
+    host.exit(0)
+    return {}
+end
+
+local launch = loadPart("launch")(host)
+local code = loadPart("code")(host)
+local callbacks = loadPart("callbacks")(host)
+local interface = loadPart("interface")(host, code)
+return loadPart("handlers")(host, launch, code, callbacks, interface)

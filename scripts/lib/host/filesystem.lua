@@ -1,0 +1,27 @@
+-- The functions of engine.filesystem that are built on reading and writing whole files.
+
+local filesystem = engine.filesystem
+local read, write, getInfo = filesystem.read, filesystem.write, filesystem.getInfo
+
+function filesystem.append(path, data)
+    local before, failure = "", nil
+    if getInfo(path) then
+        before, failure = read(path)
+    end
+    if not before then
+        return false, failure
+    end
+    return write(path, before .. data)
+end
+
+function filesystem.lines(path)
+    local text, failure = read(path)
+    if not text then
+        error(failure, 2)
+    end
+    text = text:gsub("^\u{FEFF}", ""):gsub("\r\n?", "\n")
+    if text:find("[^\n]", -1) then
+        text = text .. "\n"
+    end
+    return text:gmatch("([^\n]*)\n")
+end

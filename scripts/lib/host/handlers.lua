@@ -1,0 +1,182 @@
+-- What the frame loop calls, and the parts of the API that follow from it: engine.keep,
+-- engine.event, and the timer's steps. A reload runs in the same Lua state, so that kept tables
+-- stay as they are even when the new code fails.
+
+local host, launch, code, callbacks, interface = ...
+---@cast host engine.Host
+---@cast launch engine.Launch
+local handlers = {}
+
+local running = false -- the game has loaded, and has not failed since
+local starts = 0
+local steps = {}
+local kept = {}
+local quitStatus, handover
+local delta, averageDelta = 0, 0
+
+---@param name string
+---@return any
+local function callGame(name, ...)
+    local callback = running and rawget(engine, name)
+    if not callback then
+        return nil
+    elseif type(callback) ~= "function" then
+        error(("engine.%s must be a function, not a %s"):format(name, type(callback)), 0)
+    end
+    local result = callback(...) -- not a tail call, so that the traceback is whole
+    return result
+end
+
+function engine.keep(name, create)
+    if type(name) ~= "string" or type(create) ~= "function" then
+        error("engine.keep takes a name, and a function that makes the first value", 2)
+    end
+    if kept[name] == nil then
+        kept[name] = create()
+    end
+    return kept[name]
+end
+
+function engine.getVersion()
+    local major, minor, revision = host.version:match("(%d+)%.(%d+)%.(%d+)")
+    return tonumber(major), tonumber(minor), tonumber(revision)
+end
+
+function engine.event.quit(status)
+    status = status or 0
+    if math.type(status) == nil or status % 1 ~= 0 or status < 0 or status > 255 then
+        error("the exit status must be a whole number from 0 to 255", 2)
+    end
+    quitStatus = status
+end
+
+function engine.event.switch(path, args)
+    if type(path) ~= "string" or args ~= nil and type(args) ~= "table" then
+        error("engine.event.switch takes a path, and a list of strings", 2)
+    elseif not (engine.filesystem.getInfo(path) or engine.filesystem.getInfo("scripts/" .. path)) then
+        error(path .. ": no such file", 2)
+    end
+    handover = launch.handOver(path, args or {})
+end
+
+engine.event.setFrameLimit = host.setFrameLimit
+
+function engine.event.isRecordingGif()
+    return host.gif ~= nil
+end
+
+function engine.timer.getDelta()
+    return delta
+end
+
+function engine.timer.getAverageDelta()
+    return averageDelta
+end
+
+function engine.timer.getFPS()
+    return averageDelta > 0 and math.floor(1 / averageDelta + 0.5) or 0
+end
+
+local function forgetGame()
+    for name in pairs(callbacks) do
+        rawset(engine, name, nil)
+    end
+    code.forgetModules()
+    engine.graphics.reset()
+    engine.graphics.setLighting(nil)
+    engine.audio.stop()
+    collectgarbage()
+end
+
+local function runScript()
+    code.loadScript(launch.script, launch.name)(table.unpack(launch.args))
+end
+
+local function queueMods()
+    for index, chunk in ipairs(code.loadMods()) do
+        table.insert(steps, index, chunk)
+    end
+end
+
+local function callLoad()
+    running = true
+    callGame("load", { table.unpack(launch.args) })
+end
+
+function handlers.restart()
+    running, starts = false, starts + 1
+    steps = { interface.prepare, runScript, queueMods, callLoad }
+    interface.clearError()
+    if starts > 1 then
+        forgetGame()
+    else
+        engine.window.setTitle(launch.script == "main.lua" and launch.game:match("[^/]*$") or launch.script:match("([^/]*)%.%a+$"))
+    end
+end
+
+---@return boolean more
+function handlers.loadStep()
+    table.remove(steps, 1)()
+    return #steps > 0
+end
+
+---@param message string
+---@param traceback string
+function handlers.failed(message, traceback)
+    running, quitStatus, handover = false, nil, nil
+    engine.audio.stop()
+    interface.showError(message, traceback)
+end
+
+---@param name string
+function handlers.event(name, ...)
+    if interface.event(name, ...) then
+        return
+    elseif name == "resize" then
+        if not engine.window.getResolution() then
+            callGame(name, ...)
+        end
+    elseif name == "joystickadded" then
+        callGame(name, (...))
+    elseif name ~= "keypressed" or not select(3, ...) or engine.keyboard.hasKeyRepeat() then
+        callGame(name, ...)
+    end
+end
+
+---Acts on a quit or a switch, between frames.
+function handlers.settle()
+    local status, nextScript = quitStatus, handover
+    if not status and not nextScript then
+        return
+    end
+    local refused = callGame("quit")
+    quitStatus, handover = nil, nil
+    if nextScript then
+        host.restart(nextScript)
+    elseif not refused and launch.fromLauncher then
+        host.restart(launch.handOver("", {}))
+    elseif not refused then
+        host.exit(status)
+    end
+end
+
+---The run is over, whatever the game says.
+function handlers.leave()
+    callGame("quit")
+    host.exit(quitStatus or 0)
+end
+
+---@param dt number
+function handlers.update(dt)
+    delta = dt
+    averageDelta = averageDelta > 0 and averageDelta + (dt - averageDelta) / 30 or dt
+    callGame("update", dt)
+end
+
+function handlers.draw()
+    callGame("draw")
+end
+
+handlers.drawInterface = interface.draw
+handlers.outOfMemory = host.raiseOutOfMemory
+return handlers

@@ -1,0 +1,59 @@
+-- build/engine --headless --trusted tests/run.lua [name...]
+--
+-- Runs tests/<name>_test.lua, or every suite. A suite defines global Test* tables and test*
+-- functions, or returns a table of tests. With several suites each has a process of its own, so
+-- that one cannot disturb the next and a crash fails only its own.
+
+local lu = require("luaunit")
+local support = require("support")
+package.loaded["tests.support"] = support
+
+local function runSuite(name)
+    local globals = setmetatable({}, { __index = _G })
+    local returned = assert(loadfile("tests/" .. name .. "_test.lua", "t", globals))()
+    local tests = { type(returned) == "table" and { name, returned } or nil }
+    for key, value in pairs(globals) do
+        if lu.LuaUnit.isTestName(key) and value ~= returned then
+            tests[#tests + 1] = { key, value }
+        end
+    end
+    table.sort(tests, function(a, b) return a[1] < b[1] end)
+    local runner = lu.LuaUnit.new()
+    local pattern = os.getenv("TEST") -- runs only the tests whose names match
+    runner.patternIncludeFilter = pattern and { pattern }
+    runner:runSuiteByInstances(tests)
+    return runner.result.successCount, runner.result.notSuccessCount, runner.result.skippedCount
+end
+
+local function runInChild(name)
+    local output, status = support.shell(
+        "timeout -k 5 1200 " .. support.command({ "--headless", "--trusted", "tests/run.lua", name }) .. " 2>&1")
+    local passed, failed = output:match("(%d+) passed, (%d+) failed\n")
+    passed, failed = tonumber(passed) or 0, math.max(tonumber(failed) or 1, math.min(status, 1))
+    local skipped = tonumber(output:match("(%d+) skipped\n")) or 0
+    if failed > 0 then
+        print(output)
+    end
+    print(("%-24s %s"):format(name, failed > 0 and "FAILED" or ("ok (%d)"):format(passed)))
+    return passed, failed, skipped
+end
+
+local names = { ... }
+if #names == 0 then
+    for name in support.shell("ls tests"):gmatch("([^\n]+)_test%.lua\n") do
+        names[#names + 1] = name
+    end
+end
+
+local passed, failed, skipped = 0, 0, 0
+for _, name in ipairs(names) do
+    name = name:gsub("^tests/", ""):gsub("%.lua$", ""):gsub("_test$", "")
+    local good, bad, left = (#names == 1 and runSuite or runInChild)(name)
+    passed, failed, skipped = passed + good, failed + bad, skipped + left
+end
+support.cleanUp()
+if skipped > 0 then
+    print(skipped .. " skipped")
+end
+print(("%d passed, %d failed"):format(passed, failed))
+engine.event.quit(failed == 0 and 0 or 1)
