@@ -45,38 +45,57 @@ static double reach_corner(const Sweep *sweep, double x, double y, double normal
     return ahead - behind;
 }
 
+// `normal` points from the segment's line to the circle, which is `apart` from it and closes on it.
+static double reach_face(const Sweep *sweep, const Segment *segment, const double normal[2],
+                         double apart) {
+    const double *way = sweep->direction;
+    double closing = -dot(normal, way), length = segment_length(segment);
+    double course[] = {(segment->x2 - segment->x1) / length, (segment->y2 - segment->y1) / length};
+    double along = segment_fraction(segment, sweep->body->x, sweep->body->y) * length;
+    double distance = MAX(apart - sweep->radius, 0) / closing, rate = dot(course, way);
+    along += distance * rate;
+    if (along >= 0 && along <= length) return distance;
+    // A circle that grazes an end meets the face as it comes alongside.
+    double later = ((along < 0 ? 0 : length) - along) / rate;
+    return later >= 0 && (distance + later) * closing < apart ? distance + later : INFINITY;
+}
+
 static double reach_segment(const Sweep *sweep, const Segment *segment, double normal[2]) {
-    double x = sweep->body->x, y = sweep->body->y;
+    double x = sweep->body->x, y = sweep->body->y, distance = INFINITY;
     segment_normal(segment, normal);
     double apart = dot(normal, (double[]){x - segment->x1, y - segment->y1});
     if (apart < 0) {
         normal[0] = -normal[0];
         normal[1] = -normal[1];
     }
-    double gap = fabs(apart) - sweep->radius, closing = -dot(normal, sweep->direction);
-    if (closing > GLANCING) {
-        double distance = MAX(gap, 0) / closing;
-        double along = segment_fraction(segment, x + distance * sweep->direction[0],
-                                        y + distance * sweep->direction[1]);
-        if (along >= 0 && along <= 1) return distance;
-    } else if (gap > 0) {
-        return INFINITY;
+    double along = segment_fraction(segment, x, y);
+    if (-dot(normal, sweep->direction) > GLANCING)
+        distance = reach_face(sweep, segment, normal, fabs(apart));
+    else if (fabs(apart) > sweep->radius || (along >= 0 && along <= 1))
+        return INFINITY; // it is as near to the wall as it will get
+    const double ends[][2] = {{segment->x1, segment->y1}, {segment->x2, segment->y2}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        double corner_normal[2] = {0};
+        double corner = reach_corner(sweep, ends[i][0], ends[i][1], corner_normal);
+        if (corner >= distance) continue;
+        distance = corner;
+        normal[0] = corner_normal[0];
+        normal[1] = corner_normal[1];
     }
-    // Beside the wall and not closing on it, the circle is no nearer to its ends than to it.
-    double along = segment_fraction(segment, x, y), other[2];
-    if (closing <= GLANCING && along >= 0 && along <= 1) return INFINITY;
-    double start = reach_corner(sweep, segment->x1, segment->y1, normal);
-    double end = reach_corner(sweep, segment->x2, segment->y2, other);
-    if (start <= end) return start;
-    normal[0] = other[0];
-    normal[1] = other[1];
-    return end;
+    return distance;
 }
 
-static bool fits(const Body *body, Heights opening) {
-    double feet = body->keeps_to_floor ? opening.floor : MAX(opening.floor, body->z);
+// A body that keeps to the floor comes to each wall on the floor of its own side.
+static bool fits(const Sweep *sweep, const Wall *wall, Heights opening) {
+    const Body *body = sweep->body;
+    double z = body->z, feet = MAX(opening.floor, z);
+    if (body->keeps_to_floor) {
+        bool in_front = segment_side(&wall->segment, body->x, body->y) >= 0;
+        z = sweep->world->sectors.items[in_front ? wall->sector : wall->back_sector].floor_height;
+        feet = opening.floor;
+    }
     return opening.floor < opening.ceiling && feet + body->height <= opening.ceiling &&
-           opening.floor <= body->z + body->step;
+           opening.floor <= z + body->step;
 }
 
 static void sweep_wall(void *context, int64_t index, const Segment *segment, const Wall *wall) {
@@ -86,8 +105,8 @@ static void sweep_wall(void *context, int64_t index, const Segment *segment, con
     Heights opening = {0};
     if (wall && wall->back_sector != NO_SECTOR) {
         opening = world_opening(sweep->world, wall);
-        is_step = !wall->blocking && fits(body, opening);
-        if (is_step && opening.floor <= body->z) return;
+        is_step = !wall->blocking && fits(sweep, wall, opening);
+        if (is_step && (body->keeps_to_floor || opening.floor <= body->z)) return;
     } else if (wall && wall->passable) {
         return;
     }
@@ -219,9 +238,11 @@ static void drop_to_floor(const World *world, Body *body) {
 
 bool world_move(const World *world, Body *body, double dx, double dy, Crossings *crossings) {
     body->wall = NO_WALL;
-    drop_to_floor(world, body);
     double largest = MAX(fabs(dx), fabs(dy));
-    if (largest == 0) return true;
+    if (largest == 0) {
+        drop_to_floor(world, body);
+        return true;
+    }
     double length = segment_length(&(Segment){0, 0, dx / largest, dy / largest});
     double wish[] = {dx / largest / length, dy / largest / length};
     double left = MIN(length * largest, LONGEST_MOVE), share = 1;
