@@ -1,0 +1,143 @@
+-- Lights: a temple at night, lit by one Lua formula and filmed along a camera path.
+-- The formula is in lights/night.lua: change it, save, and watch.
+local camera = require("lib.camera")
+local controller = require("lib.controller")
+local hud = require("lib.hud")
+local lighting = require("lib.lighting")
+local night = require("lights.night")
+local g = engine.graphics
+
+local CENTER = { 0, 0, 85 }
+local WALK_FILE = "walk.lua" -- in the save folder
+local TOUR = camera.path({
+    { -460, -40, 62, target = CENTER },
+    { -250, 0, 70, target = CENTER },
+    { -70, -130, 60, target = CENTER },
+    { 0, -280, 75 },
+    { 250, -340, 95 },
+    { 440, -60, 160, target = CENTER },
+    { 300, 330, 120, target = CENTER },
+    { -60, 440, 50, target = CENTER },
+    { -380, 250, 45, target = CENTER },
+    loop = true,
+    speed = 70,
+})
+local VIEWS = { "tour", "orbit", "follow", "walk" }
+local HELP = {
+    { "L", "next lighting" },
+    { "C", "next camera" },
+    { "W A S D, drag", "walk and look" },
+    { "R", "record a walk, or stop and save it" },
+    { "P", "play the saved walk" },
+    { "Space", "shake" },
+    { "H", "hide this" },
+}
+
+local state = engine.keep("lights", function()
+    return { time = 0, started = 0, view = "tour", lighting = 1, help = true, body = {} }
+end)
+local world = require("lights.temple").build()
+local player = controller.new(world, { body = state.body })
+local lights = lighting.cycle({
+    reach = 1000,
+    formulas = { { name = "night", formula = night.formula } },
+    index = state.lighting,
+})
+local follower, shake = camera.follow({ distance = 70, height = 25, lag = 0.5 }), camera.shake()
+local recorder, savedWalk
+
+-- Each gives a pose.
+local views = {}
+
+function views.tour()
+    return TOUR:at(state.time)
+end
+
+function views.orbit()
+    return camera.orbit(CENTER, 400, state.time * 0.2, 0.1 + 0.15 * math.sin(state.time * 0.3))
+end
+
+function views.follow(dt)
+    local x, y, z = table.unpack(night.lanterns[1].position)
+    return follower:update(dt, x, y, z, math.atan(y, x) + 0.65 * math.pi)
+end
+
+function views.walk(dt)
+    player:update(dt)
+    local body = state.body
+    local x, y, z = body.x, body.y, body.z + player.eyeHeight
+    if recorder then
+        recorder:update(dt, x, y, z, body.yaw, body.pitch)
+    end
+    return x, y, z, body.yaw, body.pitch
+end
+
+function views.playback()
+    savedWalk = savedWalk or camera.load(WALK_FILE)
+    return savedWalk:at((state.time - state.started) % savedWalk.duration)
+end
+
+function engine.update(dt)
+    state.time = state.time + dt
+    night.update(state.time)
+    shake:update(dt)
+    local forward, left, turn = player:readInput()
+    if forward ~= 0 or left ~= 0 or turn ~= 0 then
+        state.view = "walk"
+    end
+    camera.set(shake:offset(views[state.view](dt)))
+end
+
+function engine.draw()
+    lights:apply(state.time)
+    world:draw()
+    if state.help then
+        hud.help(HELP)
+        hud.label(lights.name, 14, 10, "left", 22)
+        hud.label(state.view, 14, 38)
+    end
+    if recorder then
+        hud.label("recording", g.getWidth() - 14, 10, "right", 22, hud.keyColor)
+    end
+end
+
+function engine.mousemoved(_, _, dx, dy)
+    player:mousemoved(dx, dy)
+end
+
+local function stopRecording()
+    if recorder then
+        recorder:getPath():save(WALK_FILE)
+        recorder, savedWalk = nil, nil
+    end
+end
+
+function engine.keypressed(key)
+    if key == "l" then
+        lights:next()
+        state.lighting = lights.index
+    elseif key == "c" then
+        stopRecording()
+        local place = 0
+        for index, view in ipairs(VIEWS) do
+            place = view == state.view and index or place
+        end
+        state.view = VIEWS[place % #VIEWS + 1]
+    elseif key == "r" and recorder then
+        stopRecording()
+    elseif key == "r" then
+        recorder, state.view = camera.recorder(), "walk"
+        views.walk(0)
+    elseif key == "p" then
+        stopRecording()
+        if engine.filesystem.getInfo(WALK_FILE) then
+            state.view, state.started = "playback", state.time
+        end
+    elseif key == "space" then
+        shake:add()
+    elseif key == "h" then
+        state.help = not state.help
+    elseif key == "escape" then
+        engine.event.quit()
+    end
+end
