@@ -29,6 +29,7 @@
     X(bsp) \
     X(world) \
     X(grid) \
+    X(light) \
     /* end of the list */
 // clang-format on
 
