@@ -42,7 +42,7 @@ INLINE vuint color_pixels(const Triangle *triangle, const Place *place) {
 
 // Outlines are shaded by each pixel's distance from an edge, so they cannot fight with their face.
 INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const Sweep *sweep,
-                         vuint *color, vfloat *light) {
+                         vuint *color) {
     float reach = style->line_width / 2 + 0.5F;
     vfloat distance = splat_float(reach);
 #pragma GCC unroll 3
@@ -54,7 +54,6 @@ INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const
     vuint part = channel_from(cover, 0);
     *color = scale_pixels(splat_uint(style->edge_color | COLOR_BLACK), part) +
              scale_pixels(*color, 255 - part);
-    *light += (1 - *light) * cover * (1.0F / 255);
 }
 
 void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile *tile) {
@@ -69,11 +68,16 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
         Place place = place_pixels(triangle, &sweep);
         vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &place);
         fragments.color = color_pixels(triangle, &place);
-        if (triangle->outlined)
-            draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
-                         &fragments.color, &light);
-        fragments.mask &= (vint)(fragments.color >> 24) > 0;
         fragments.light = light_factors(light);
+        if (triangle->outlined) {
+            if (!formula) { // light the face first, so that its outline stays unlit
+                fragments.color = light_colors(fragments.color, fragments.light);
+                fragments.light = light_factors(splat_float(1));
+            }
+            draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
+                         &fragments.color);
+        }
+        fragments.mask &= (vint)(fragments.color >> 24) > 0;
 #pragma GCC unroll 8
         for (int plane = 0; plane < PLANE_COUNT; plane++) {
             bool read = formula && formula->planes >> plane & 1 && plane != PLANE_LIGHT;

@@ -1,0 +1,218 @@
+-- What holds for every triangle, whichever path fills it.
+local lu = require("luaunit")
+local support = require("support")
+local g, matrix = engine.graphics, engine.matrix
+
+local WIDTH, HEIGHT = 300, 70 -- several tiles
+local canvas = g.newCanvas(WIDTH, HEIGHT)
+
+-- Looks down on z = 0, where a unit is a pixel.
+local FLAT = {
+    position = { WIDTH / 2, HEIGHT / 2, 100 }, target = { WIDTH / 2, HEIGHT / 2, 0 },
+    up = { 0, 1, 0 }, orthographic = WIDTH,
+}
+
+local function begin(camera)
+    g.setCanvas(canvas)
+    g.clear(0, 0, 0, 1)
+    g.setColor(1, 1, 1)
+    g.setCamera(camera)
+end
+
+local function red(x, y)
+    return math.floor(g.getPixel(x, y) * 255 + 0.5)
+end
+
+local function assertEveryPixel(value, what)
+    for y = 0, HEIGHT - 1 do
+        for x = 0, WIDTH - 1 do
+            if red(x, y) ~= value then
+                lu.fail(("%s: pixel %d, %d is %d, not %d"):format(what, x, y, red(x, y), value))
+            end
+        end
+    end
+end
+
+-- Triangles of mixed winding that tile more than the canvas. Corners often fall on pixel centres.
+local function tiling(cell, reach, coloured)
+    local vertices, faces = {}, {}
+    local columns, rows = (WIDTH + 2 * reach) // cell + 2, (HEIGHT + 2 * reach) // cell + 2
+    local function jitter(at)
+        return math.floor((at + (math.random() - 0.5) * cell * 0.3) * 2) / 2
+    end
+    for row = 0, rows do
+        for column = 0, columns do
+            vertices[#vertices + 1] = { jitter((column - 0.5) * cell - reach), jitter((row - 0.5) * cell - reach), 0 }
+            if row > 0 and column > 0 then
+                local a, b = #vertices, #vertices - columns - 1
+                faces[#faces + 1] = { a, a - 1, b }
+                faces[#faces + 1] = math.random(2) == 1 and { b, b - 1, a - 1 } or { b, a - 1, b - 1 }
+            end
+        end
+    end
+    for _, face in ipairs(coloured and faces or {}) do
+        face.color = { math.random(), 1, 1 }
+    end
+    return engine.mesh.new(vertices, faces)
+end
+
+local function picture()
+    local pixels = {}
+    for y = 0, HEIGHT - 1 do
+        for x = 0, WIDTH - 1 do
+            pixels[#pixels + 1] = red(x, y)
+        end
+    end
+    return string.char(table.unpack(pixels))
+end
+
+local function square(z, color)
+    return engine.mesh.new({ { -9e3, -9e3, z }, { 9e3, -9e3, z }, { 9e3, 9e3, z }, { -9e3, 9e3, z } },
+        { { 1, 2, 3, 4, color = color } })
+end
+
+TestRasterizer = {}
+
+function TestRasterizer.setUp()
+    math.randomseed(11)
+end
+
+function TestRasterizer.tearDown()
+    g.setLighting()
+    g.setScissor()
+    g.setCanvas()
+end
+
+-- A gap would stay 0, and a pixel drawn twice would be brighter than half.
+function TestRasterizer.testSharedEdgesLeaveNoGapAndDrawNoPixelTwice()
+    for _, cell in ipairs({ 3, 7, 40, 500, 90000 }) do
+        local mesh = tiling(cell, cell)
+        begin(FLAT)
+        mesh:draw(nil, { shading = "unlit" })
+        assertEveryPixel(255, "opaque cells of " .. cell)
+        begin(FLAT)
+        g.setColor(1, 1, 1, 0.5)
+        mesh:draw(nil, { shading = "unlit" })
+        assertEveryPixel(128, "translucent cells of " .. cell)
+    end
+end
+
+function TestRasterizer.testClippingAtTheNearPlaneLeavesNoSeam()
+    local mesh = tiling(150, 3000)
+    for _ = 1, 6 do
+        begin({
+            position = { math.random() * WIDTH, math.random() * HEIGHT, 2 }, near = 0.05,
+            yaw = math.random() * 7, pitch = -0.4,
+        })
+        g.setColor(1, 1, 1, 0.5)
+        mesh:draw(nil, { shading = "unlit" })
+        assertEveryPixel(128, "a floor")
+    end
+end
+
+-- A formula keeps triangles off the path for tiny ones.
+function TestRasterizer.testTinyTrianglesOwnTheSamePixelsAsOthers()
+    local mesh = tiling(3, 3, true)
+    begin(FLAT)
+    mesh:draw(nil, { shading = "unlit" })
+    local tiny = picture()
+    begin(FLAT)
+    g.setLighting(function(p) return p.color end)
+    mesh:draw(nil, { shading = "unlit" })
+    lu.assertTrue(picture() == tiny)
+end
+
+function TestRasterizer.testDepthOutlastsReadingAPixel()
+    begin(FLAT)
+    square(5, { 1, 0, 0 }):draw()
+    lu.assertEquals(red(9, 9), 255)
+    square(0, { 0, 1, 0 }):draw()
+    assertEveryPixel(255, "behind")
+    g.clearDepth()
+    square(0, { 0, 1, 0 }):draw()
+    assertEveryPixel(0, "after clearDepth")
+end
+
+function TestRasterizer.testHiddenClustersAreOnlyThoseThatAreHidden()
+    begin(FLAT)
+    g.setScissor(0, 0, 150, HEIGHT)
+    square(5, { 0, 1, 0 }):draw()
+    g.setScissor()
+    tiling(3, 3):draw()
+    for y = 0, HEIGHT - 1 do
+        lu.assertEquals({ red(149, y), red(150, y) }, { 0, 255 })
+    end
+end
+
+function TestRasterizer.testTranslucentMeshesAreBlendedFromFarToNear()
+    begin(FLAT)
+    square(5, { 1, 0, 0, 0.5 }):draw()
+    square(0, { 0, 1, 0, 0.5 }):draw()
+    assertEveryPixel(128, "red in front")
+end
+
+function TestRasterizer.testAViewportKeepsDrawingInsideIt()
+    begin({ position = { 0, 0, 9 }, target = { 0, 0, 0 }, viewport = { 21, 10, 250, 30 } })
+    square(0):draw()
+    lu.assertEquals({ red(20, 20), red(21, 20), red(270, 20), red(271, 20) }, { 0, 255, 255, 0 })
+    lu.assertEquals({ red(99, 9), red(99, 10), red(99, 39), red(99, 40) }, { 0, 255, 255, 0 })
+end
+
+function TestRasterizer.testAMeshStandsWhereItsWallDoesAtAnyPitch()
+    local world = engine.world.new({ { 200, -50, 200, 50 } })
+    local panel = engine.mesh.new({ { 200, -50, 0 }, { 200, 50, 0 }, { 200, 50, 128 }, { 200, -50, 128 } }, { { 1, 2, 3, 4 } })
+    local camera = { position = { 0, 7, 3 }, yaw = 0.21, pitch = 0.5 }
+    begin(camera)
+    world:draw()
+    local wall = picture()
+    lu.assertStrContains(wall, "\255")
+    begin(camera)
+    panel:draw(nil, { shading = "unlit" })
+    engine.world.new({ { -9, 1, -9, 0 } }):draw()
+    local mesh, differing = picture(), 0
+    for i = 1, #wall do
+        differing = differing + (wall:byte(i) == mesh:byte(i) and 0 or 1)
+    end
+    lu.assertTrue(differing <= 4, differing)
+end
+
+function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
+    local EXTREMES = { 0, 1e-38, -1e-20, 1, -3, 1e4, 1e19, -3e38, 3e38 }
+    local function any()
+        return EXTREMES[math.random(#EXTREMES)]
+    end
+    local image = g.newCanvas(3, 5)
+    image:renderTo(function() g.clear(1, 1, 1) end)
+    local world = engine.world.new({ { 9, -5, 9, 5, texture = image }, floor = { texture = image }, sky = image })
+    local SHADINGS = { "flat", "smooth", "wireframe" }
+    for _ = 1, 300 do
+        begin({
+            position = { any(), any(), any() }, yaw = any(), pitch = any(),
+            fov = math.random(2) == 1 and 1e-30 or 3.14159, near = math.abs(any()),
+        })
+        local vertices = {}
+        for i = 1, 5 do
+            vertices[i] = { any(), any(), any(), uv = { any(), any() } }
+        end
+        engine.mesh.new(vertices, { { 1, 2, 3, 4, 5 }, { 1, 2 }, { 3 } }):draw(
+            matrix.scaling(any(), any(), any()),
+            { shading = SHADINGS[math.random(3)], edges = true, texture = image })
+        g.billboard(image, any(), any(), any(), any(), any(), any(), any(), any())
+        world:draw()
+        g.getPixel(0, 0)
+    end
+    begin(FLAT)
+    square(0):draw()
+    assertEveryPixel(255, "afterwards")
+end
+
+function TestRasterizer.testEveryAllocationOfADrawMayFail()
+    local runs = support.failEachAllocation(function()
+        local mesh <close> = engine.mesh.load("models/torus.off")
+        begin(FLAT)
+        g.setColor(1, 1, 1, 0.5)
+        mesh:draw(matrix.scaling(40), { shading = "smooth", visibility = "painter" })
+        g.getPixel(0, 0)
+    end)
+    lu.assertTrue(runs > 10)
+end

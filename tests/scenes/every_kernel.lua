@@ -1,0 +1,86 @@
+-- One frame that passes through every rasterizer, with and without a formula.
+local g, matrix, L = engine.graphics, engine.matrix, engine.light
+
+local function pattern(width, height, alphaOf)
+    local image = g.newImage(width, height)
+    image:mapPixel(function(x, y)
+        local check = (x // 8 + y // 8) % 2
+        return 0.3 + 0.7 * x / width, 0.4 + 0.5 * check, 0.3 + 0.7 * y / height, alphaOf(x, y)
+    end)
+    return image
+end
+
+local function ball(rings, colored)
+    local vertices, faces = {}, {}
+    for ring = 0, rings do
+        for step = 0, 2 * rings do
+            local a, b = ring / rings * math.pi, step / rings * math.pi
+            local radius = 0.9 + 0.1 * math.sin(5 * a) * math.sin(4 * b)
+            vertices[#vertices + 1] = {
+                radius * math.sin(a) * math.cos(b), radius * math.sin(a) * math.sin(b), radius * math.cos(a),
+                uv = { step / rings, ring / rings },
+                color = colored and { ring / rings, step / rings / 2, 1 } or nil,
+            }
+            local here, above = #vertices, #vertices - 2 * rings - 1
+            faces[#faces + 1] = ring > 0 and step > 0 and { above - 1, here - 1, here, above } or nil
+        end
+    end
+    return engine.mesh.new(vertices, faces)
+end
+
+local solid = pattern(48, 72, function() return 1 end)
+local bars = pattern(32, 64, function(x) return x % 16 < 4 and 1 or 0 end)
+local glass = pattern(32, 32, function(x, y) return (x + y) / 64 end)
+local coarse, fine, painted = ball(8), ball(90), ball(12, true)
+
+local world = engine.world.new({
+    sky = solid,
+    sectors = {
+        {
+            points = { -100, -300, 300, -300, 300, 300, -100, 300 }, ceilingHeight = 160, light = 0.9,
+            floor = { texture = solid }, ceiling = { color = { 0.3, 0.3, 0.5 } }, wall = { texture = solid },
+        },
+        {
+            points = { 300, -300, 900, -200, 900, 200, 300, 300 }, floorHeight = 20, ceilingHeight = 130,
+            floor = { texture = solid }, ceiling = { kind = "sky" }, wall = { texture = solid },
+        },
+    },
+})
+
+local STYLES = {
+    { coarse }, { coarse, shading = "smooth" }, { fine }, { fine, shading = "smooth" },
+    { coarse, edges = true }, { coarse, shading = "wireframe" }, { coarse, texture = solid },
+    { fine, visibility = "painter" }, { painted }, { coarse, texture = glass },
+    { coarse, visibility = "painter", edges = true }, { coarse, texture = bars },
+}
+
+local function drawScene(top, height)
+    g.setCamera({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, viewport = { 0, top, g.getWidth(), height } })
+    world:draw()
+    for i, style in ipairs(STYLES) do
+        local options = {}
+        for name, value in pairs(style) do
+            options[name] = name ~= 1 and value or nil
+        end
+        local place = matrix.rotation("x", "z", i):scale(22):translate(200, (i - 1) // 2 * 55 - 110, 40 + i % 2 * 48)
+        style[1]:draw(place, options)
+    end
+    coarse:draw(matrix.scaling(30):translate(10, -36, 45), { shading = "smooth", edges = true })
+    g.billboard(bars, 150, 140, 0)
+    g.billboard(glass, 120, 110, 30)
+end
+
+function engine.draw()
+    local half = g.getHeight() // 2
+    g.setLighting()
+    drawScene(0, half)
+    g.setLighting(function(p)
+        local glow = L.clamp(150 / p.depth, 0, 1) * (0.8 + 0.2 * L.sin(p.y / 5))
+        return p.color * p.light * glow + p.normal * 0.15
+    end)
+    drawScene(half, half)
+    g.setColor(1, 0.8, 0.2, 0.7)
+    g.circle("fill", 40, half, 30)
+    g.draw(glass, 90, half, 0.4, 2, 2)
+    g.print("Grüße", 10, 10)
+end
