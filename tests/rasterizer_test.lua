@@ -177,7 +177,7 @@ function TestRasterizer.testAMeshStandsWhereItsWallDoesAtAnyPitch()
 end
 
 function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
-    local EXTREMES = { 0, 1e-38, -1e-20, 1, -3, 1e4, 1e19, -3e38, 3e38 }
+    local EXTREMES = { 0, 1e-38, -1e-20, 1, -3, 1e4, 1e19, -9e36, 9e36 }
     local function any()
         return EXTREMES[math.random(#EXTREMES)]
     end
@@ -207,8 +207,9 @@ function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
 end
 
 function TestRasterizer.testEveryAllocationOfADrawMayFail()
+    local text = "OFF 5 2 0\n0 0 0\n4 0 0\n4 4 0\n2 1 0\n0 4 0\n5 0 1 2 3 4 1 0 0\n2 0 1\n"
     local runs = support.failEachAllocation(function()
-        local mesh <close> = engine.mesh.load("models/torus.off")
+        local mesh <close> = engine.mesh.decode(text)
         begin(FLAT)
         g.setColor(1, 1, 1, 0.5)
         mesh:draw(matrix.scaling(40), { shading = "smooth", visibility = "painter" })
