@@ -1,4 +1,5 @@
-# make [run | test | lint | bench | fuzz]. SANITIZE=address,undefined (or thread) builds apart.
+# make [run | test | lint | bench | fuzz | reference | install | uninstall | deb | clean]
+# SANITIZE=address,undefined (or thread) builds apart.
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
@@ -23,7 +24,7 @@ KERNELS := $(wildcard engine/*/kernels/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/objects/%.$(isa).o))
 
-.PHONY: all clean
+.PHONY: all run test reference clean
 all: $(BUILD)/engine
 
 $(BUILD)/engine: $(OBJECTS)
@@ -40,9 +41,34 @@ $(BUILD)/objects/%.$(1).o: %.c
 endef
 $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
+# These install what is missing first, so they build in a second make, which sees it.
+BUILD_IN_PARALLEL = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
+PICTURED := dog3d rotator bunnies explore viewer lights launcher
+
+run:
+	@.ci/packages build
+	@+$(BUILD_IN_PARALLEL) -s all
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	$(BUILD)/engine
+else
+	@for demo in $(PICTURED); do \
+		$(BUILD)/engine --headless --frames 30 --screenshot $(BUILD)/$$demo.png scripts/$$demo.lua \
+		|| exit 1; done
+	@echo "There is no display, so the demos were drawn to pictures: $(PICTURED:%=$(BUILD)/%.png)"
+endif
+
+test:
+	@.ci/packages build test
+	@+$(BUILD_IN_PARALLEL) -s all
+	@$(BUILD)/engine --headless --trusted tests/run.lua $(ONLY)
+
+reference: $(BUILD)/engine
+	$(BUILD)/engine --headless --trusted tests/write_reference.lua
+
 clean:
 	rm -rf build
 
 -include $(OBJECTS:.o=.d)
 
-include engine/formats/font.mk
+include engine/formats/font.mk engine/install/install.mk
+include .ci/lint.mk tests/fuzz/fuzz.mk tests/bench/bench.mk

@@ -1,0 +1,36 @@
+# make lint runs every checker; each also has a target of its own. TIDY=file... narrows clang-tidy.
+
+C_FILES := $(wildcard engine/*.c engine/*/*.[ch] engine/*/kernels/*.[ch] tests/fuzz/*.[ch] \
+	tests/bench/peers/*.[ch])
+TIDY ?= $(SOURCES) $(KERNELS)
+LUA_LANGUAGE_SERVER ?= $(or $(shell command -v lua-language-server),build/tools/bin/lua-language-server)
+
+.PHONY: lint lint-format lint-tidy lint-warnings lint-lua lint-types
+lint:
+	@.ci/packages build lint
+	@+$(BUILD_IN_PARALLEL) -k -s lint-format lint-lua lint-types lint-warnings lint-tidy
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY:%=tidy/%)
+tidy/%: %
+	@found=$$(clang-tidy --quiet $< -- $(LANGUAGE) 2>&1) || { printf '%s\n' "$$found"; exit 1; }
+
+lint-warnings:
+	$(MAKE) BUILD=build/strict WERROR=-Werror all
+
+lint-lua:
+	luacheck --quiet scripts tests
+
+# It exits with 0 whatever it finds in some releases, so its report decides.
+lint-types: $(filter build/%,$(LUA_LANGUAGE_SERVER))
+	@mkdir -p build
+	$(LUA_LANGUAGE_SERVER) --check scripts --checklevel Warning --logpath build/types \
+		--metapath build/types/meta > build/types.txt; \
+		grep -aq 'no problems found' build/types.txt || { cat build/types.txt; exit 1; }
+
+build/tools/bin/lua-language-server:
+	@command -v micromamba >/dev/null || \
+		{ echo "Please install lua-language-server, or micromamba to fetch it." >&2; exit 1; }
+	micromamba create -q -y -p $(abspath build/tools) -c conda-forge lua-language-server
