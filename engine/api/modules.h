@@ -30,6 +30,7 @@
     X(world) \
     X(grid) \
     X(light) \
+    X(wad) \
     /* end of the list */
 // clang-format on
 

@@ -27,6 +27,7 @@ void api_name_texture(lua_State *L, int index, const char *name, int32_t slot);
 // clang-format off
 #define WORLD_LOADERS(X) \
     X(grid) \
+    X(wad) \
     /* end of the list */
 // clang-format on
 

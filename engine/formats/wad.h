@@ -1,0 +1,81 @@
+// The lumps of a base WAD and the patch WADs over it, as one directory. Lumps stay where they are
+// in their file's bytes, and nothing is decoded until it is asked for.
+#pragma once
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/shared.h"
+
+#include <stdint.h>
+
+// Up to eight characters in upper case, the first in the lowest byte.
+typedef uint64_t WadName;
+
+typedef struct {
+    char text[9];
+} WadNameText;
+
+WadName wad_name(const void *characters, size_t length);
+// A name that is too long for a WAD is cut and marked, so that it matches nothing by accident.
+WadName wad_name_from_text(const char *text, size_t length);
+WadNameText wad_name_text(WadName name);
+#define WAD_NAME(literal) wad_name(literal, sizeof(literal) - 1)
+
+// What a name means depends on the markers that its lump lies between.
+typedef enum {
+    WAD_PLAIN,
+    WAD_FLATS,
+    WAD_SPRITES,
+    WAD_PICTURES, // whole textures, between TX_START and TX_END
+    WAD_COMPOSED  // no lumps, but the records of TEXTURE1 and TEXTURE2
+} WadGroup;
+
+typedef struct {
+    WadName name;
+    WadGroup group;
+    const char *file;
+    const uint8_t *bytes; // NULL in the marker that is made up for a text file
+    uint32_t size;
+} WadLump;
+
+typedef struct {
+    const char *name;
+    uint8_t *bytes; // counted memory
+    size_t size;
+    bool is_text; // no WAD, but the UDMF text of one level, which is then named MAP01
+} WadFile;
+
+typedef struct {
+    Shared shared;
+    ARRAY(WadFile) files;
+    ARRAY(WadLump) lumps; // in the order of the files
+    const WadLump **by_name;
+} Wad;
+
+// NULL when out of memory.
+Wad *wad_create(void);
+// Takes over the bytes, even on failure, and copies the name. A base WAD goes under all patches.
+bool wad_add_file(Wad *wad, WadFile file, Error *error);
+// Reads the directories, once, after the last file is added.
+bool wad_read_directories(Wad *wad, Error *error);
+
+// The last lump of that name, or NULL.
+const WadLump *wad_find(const Wad *wad, WadGroup group, WadName name);
+// Whether no earlier lump of its group has its name.
+bool wad_is_first_of_name(const Wad *wad, const WadLump *lump);
+
+// Sets "file: lump NAME: cause", and is false.
+bool wad_fail(Error *error, const WadLump *lump, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline uint16_t wad_u16(const uint8_t *bytes) {
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
+}
+
+static inline int16_t wad_i16(const uint8_t *bytes) {
+    return (int16_t)wad_u16(bytes);
+}
+
+static inline uint32_t wad_u32(const uint8_t *bytes) {
+    return wad_u16(bytes) | (uint32_t)wad_u16(bytes + 2) << 16;
+}
