@@ -257,6 +257,7 @@ void queue_free(Queue *queue) {
         arena_free(&tile->tile_memory);
         arena_free(&tile->flush_memory);
         memory_free(tile);
+        queue->tiles[worker] = NULL;
     }
     array_free(&queue->commands);
     array_free(&queue->bounds);

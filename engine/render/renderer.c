@@ -41,12 +41,16 @@ static void release_held(Renderer *renderer) {
     renderer->held.count = 0;
 }
 
-void renderer_destroy(Renderer *renderer) {
-    if (!renderer) return;
-    release_held(renderer);
+static void free_working_memory(Renderer *renderer) {
     array_free(&renderer->held);
     queue_free(&renderer->queue);
     arena_free(&renderer->arena);
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    release_held(renderer);
+    free_working_memory(renderer);
     shared_release(renderer->formula);
     shared_release(renderer->target);
     memory_free(renderer);
@@ -71,6 +75,12 @@ bool renderer_flush(Renderer *renderer) {
 
 bool renderer_finish(Renderer *renderer) {
     return run_queue(renderer, false);
+}
+
+bool renderer_trim(Renderer *renderer) {
+    bool succeeded = renderer_flush(renderer);
+    free_working_memory(renderer);
+    return succeeded;
 }
 
 bool renderer_settle(Renderer *renderer, const void *shared) {

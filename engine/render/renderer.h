@@ -54,6 +54,9 @@ bool renderer_finish(Renderer *renderer);
 // Call before changing a shared object: flushes if a command still has to read it.
 bool renderer_settle(Renderer *renderer, const void *shared);
 
+// Flushes, and frees the working memory that is kept from one flush to the next.
+bool renderer_trim(Renderer *renderer);
+
 // Seconds spent in flushes since the last call.
 typedef struct {
     double visibility, shading;
