@@ -170,7 +170,7 @@ static bool skip_heading(Tokenizer *text) {
             continue;
         }
         Token word = tokenizer_word(text);
-        is_heading = word.length && word.text[0] != '"';
+        is_heading = word.length && word.text[0] != '"' && !memmem(word.text, word.length, "/*", 2);
         for (size_t i = 0; i < COUNT_OF(settings) && words == 0; i++)
             is_heading = is_heading && !token_is(word, settings[i]);
     }
