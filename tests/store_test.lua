@@ -36,7 +36,7 @@ function TestStore.testNumbersKeepTheirKind()
     for index, value in ipairs(values) do
         lu.assertEquals({ back[index], math.type(back[index]) }, { value, math.type(value) })
     end
-    lu.assertNan(store.decode(store.encode({ 0 / 0 }))[1])
+    lu.assertNaN(store.decode(store.encode({ 0 / 0 }))[1])
 end
 
 function TestStore.testReadsWhatPeopleWrite()
