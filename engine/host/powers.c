@@ -1,25 +1,19 @@
-// The table that boot.lua gets as its argument; scripts/types/host.lua describes it. The powers
-// that widen what can be read end when boot.lua returns, before any game's code has run.
+// The table that boot.lua gets as its argument; scripts/lib/host/powers.lua describes it.
+// The powers that widen what can be read end when boot.lua returns, before any game's code has run.
 #include "host/host.h"
 
 #include "api/arguments.h"
 #include "api/files.h"
 #include "api/input.h"
 #include "api/names.h"
-#include "base/isa.h"
 #include "base/memory.h"
-#include "base/pool.h"
 #include "platform/input.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 
 static void set_text(lua_State *L, const char *name, const char *text) {
     lua_pushstring(L, text);
-    lua_setfield(L, -2, name);
-}
-
-static void set_integer(lua_State *L, const char *name, lua_Integer number) {
-    lua_pushinteger(L, number);
     lua_setfield(L, -2, name);
 }
 
@@ -139,13 +133,11 @@ static int take_screenshot(lua_State *L) {
 }
 
 static int toggle_clip(lua_State *L) {
-    bool starting = !*host.capture.clip_name.text;
-    if (starting)
+    if (!*host.capture.clip_name.text)
         path_format(&host.capture.clip_name, "%s", check_path(L, 1));
     else
         capture_end_clip(&host.capture);
-    lua_pushboolean(L, starting);
-    return 1;
+    return 0;
 }
 
 static int get_times(lua_State *L) {
@@ -164,6 +156,21 @@ static int suggest(lua_State *L) {
         if (lua_type(L, -2) == LUA_TSTRING) suggestion_consider(&suggestion, lua_tostring(L, -2));
     lua_pushstring(L, suggestion.best);
     return 1;
+}
+
+static int deflate(lua_State *L) {
+    enum { LEVEL = 9 };
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    size_t room = libdeflate_deflate_compress_bound(NULL, size);
+    char *packed = api_push_scratch(L, room, 1);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    api_check_memory(L, compressor);
+    size_t packed_size = libdeflate_deflate_compress(compressor, bytes, size, packed, room);
+    libdeflate_free_compressor(compressor);
+    lua_pushlstring(L, packed, packed_size);
+    lua_pushinteger(L, libdeflate_crc32(0, bytes, size));
+    return 2;
 }
 
 static int raise_out_of_memory(lua_State *L) {
@@ -189,6 +196,7 @@ int host_push_powers(lua_State *L) {
         {"toggleClip", toggle_clip},
         {"getTimes", get_times},
         {"suggest", suggest},
+        {"deflate", deflate},
         {"raiseOutOfMemory", raise_out_of_memory},
         {NULL, NULL},
     };
@@ -198,12 +206,11 @@ int host_push_powers(lua_State *L) {
     set_list(L, "operands", (const char *const *)options->operands, options->operand_count);
     set_list(L, "mods", options->mods, MOST_MODS);
     set_text(L, "version", ENGINE_VERSION);
-    set_text(L, "isa", isa_name());
     set_text(L, "gif", options->gif);
     set_text(L, "new", options->new_game);
     set_text(L, "pack", options->pack);
-    set_integer(L, "threads", pool_size());
-    set_integer(L, "seed", (lua_Integer)host.tape.header.seed);
+    lua_pushinteger(L, (lua_Integer)host.tape.header.seed);
+    lua_setfield(L, -2, "seed");
     lua_pushlstring(L, host.handover.bytes, host.handover.size);
     lua_setfield(L, -2, "handover");
     return 1;

@@ -110,7 +110,7 @@ function handlers.restart()
     if starts > 1 then
         forgetGame()
     else
-        engine.window.setTitle(launch.script == "main.lua" and launch.game:match("[^/]*$") or launch.script:match("([^/]*)%.%a+$"))
+        engine.window.setTitle(launch.title)
     end
 end
 

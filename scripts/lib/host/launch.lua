@@ -24,6 +24,7 @@ local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
 
 ---@class engine.Launch
 ---@field script string Its path among the game's files.
+---@field title string
 ---@field name string What messages call it.
 ---@field args string[]
 ---@field game? string The real path of the game's folder or zip.
@@ -213,5 +214,7 @@ function launch.handOver(path, args)
     return table.concat(parts)
 end
 
+local stem = launch.script:match("([^/]*)%.%a+$")
+launch.title = stem == "main" and saveFolderName() or stem
 launch.fromLauncher = request.fromLauncher
 return launch

@@ -1,0 +1,2 @@
+-- make reference
+require("support").write("docs/reference.md", require("reference").render())
