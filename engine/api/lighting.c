@@ -46,6 +46,7 @@ static void hold_images(lua_State *L, const Program *program) {
 void api_prepare_lighting(lua_State *L) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, &lighting_key);
     Lighting *lighting = lua_touserdata(L, -1);
+    if (lighting->tracer->tracing) luaL_error(L, "a lighting formula cannot draw in 3D");
     if (lighting->enabled && !(lighting->traced && lighting->frame == api_of(L)->frame)) {
         lua_getiuservalue(L, -1, FUNCTION);
         use_program(L, lighting, compile(L, lighting->tracer, -1));

@@ -258,7 +258,6 @@ static int call_formula(lua_State *L) {
 
 int tracer_run(lua_State *L, Tracer *tracer, int formula, const Probe *probe, Term color[3]) {
     static const char caller_key;
-    if (tracer->tracing) luaL_error(L, "a lighting formula cannot draw in 3D");
     formula = lua_absindex(L, formula);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &caller_key) == LUA_TNIL) {
         lua_pop(L, 1);
