@@ -27,7 +27,7 @@ static bool set_size(ImageHeader *header, int64_t width, int64_t height) {
 }
 
 static bool read_png(const uint8_t *bytes, size_t size, ImageHeader *header) {
-    return size >= 24 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
+    return size >= 33 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
            set_size(header, big_endian(bytes + 16, 4), big_endian(bytes + 20, 4));
 }
 

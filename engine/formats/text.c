@@ -34,16 +34,18 @@ bool text_next_line(TextLines *lines, TextLine *line) {
     *line = (TextLine){.start = pen.next, .end = pen.next};
     TextLine before_spaces = *line;
     const char *word = NULL; // the start of the last word that follows another
+    bool indent = true;      // there have been only spaces
     while (pen_advance(&pen)) {
         uint32_t code = pen.glyph->code;
         if (code == '\n') {
             lines->next = pen.next;
             return true;
         }
-        bool space = code == ' ' || code == '\t', first = line->end == line->start;
-        if (space && !first && word != line->end) before_spaces = *line;
-        if (space && !first) word = pen.next;
-        if (!space && !first && pen.glyph->advance && (double)pen.width > lines->limit) {
+        bool space = code == ' ' || code == '\t';
+        if (space && !indent && word != line->end) before_spaces = *line;
+        if (space && !indent) word = pen.next;
+        indent = indent && space;
+        if (!space && line->width && pen.glyph->advance && (double)pen.width > lines->limit) {
             lines->next = word ? word : line->end;
             if (word) *line = before_spaces;
             line->wrapped = true;
