@@ -9,19 +9,10 @@ INLINE Outline make_outline(const Setup *setup, int lane) {
         .depth = {setup->depth[0][lane], setup->depth[1][lane], setup->depth[2][lane]},
         .color = setup->colors[lane],
     };
-    int sign = setup->inverse_area[lane] < 0 ? -1 : 1;
 #pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        int32_t x = setup->x[i][lane], y = setup->y[i][lane];
-        int32_t per_x = sign * (y - setup->y[(i + 1) % 3][lane]),
-                per_y = sign * (setup->x[(i + 1) % 3][lane] - x);
-        int64_t start = (int64_t)per_x * ((outline.box.left << SUBPIXEL_BITS) - x) +
-                        (int64_t)per_y * ((outline.box.top << SUBPIXEL_BITS) - y);
-        // Steps are whole pixels, so the low bits never change the sign; nor does it change within
-        // a tile of a value that is clamped.
-        start = (start + EDGE_OWNS_ITS_LINE(per_x, per_y) - 1) >> SUBPIXEL_BITS;
-        outline.edges[i] = (Edge){(int32_t)CLAMP(start, -(1 << 30), 1 << 30), per_x, per_y};
-    }
+    for (int i = 0; i < 3; i++)
+        outline.edges[i] =
+            (Edge){setup->edges[i][0][lane], setup->edges[i][1][lane], setup->edges[i][2][lane]};
     return outline;
 }
 

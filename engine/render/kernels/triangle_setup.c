@@ -102,6 +102,33 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
         << first;
 }
 
+// Steps are whole pixels, so an edge function needs no bits below them. In a large triangle it can
+// pass 32 bits, but then keeps its sign across the tile, and is clamped.
+INLINE void set_up_edges(int first, Setup *setup, bool any_large) {
+    vint front = load_int(setup->inverse_area + first) >> 31;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        vint x = load_int(setup->x[i] + first), y = load_int(setup->y[i] + first);
+        vint per_x = ((y - load_int(setup->y[(i + 1) % 3] + first)) ^ front) - front;
+        vint per_y = ((load_int(setup->x[(i + 1) % 3] + first) - x) ^ front) - front;
+        // The top-left rule: a centre on an edge belongs to the triangle right of it or below it.
+        vint bias = ~((per_x > 0) | ((per_x == 0) & (per_y > 0)));
+        int fraction = (1 << SUBPIXEL_BITS) - 1;
+        vint start = (bias - per_x * (x & fraction) - per_y * (y & fraction)) >> SUBPIXEL_BITS;
+        vint across = load_int(setup->left + first) - (x >> SUBPIXEL_BITS);
+        vint down = load_int(setup->top + first) - (y >> SUBPIXEL_BITS);
+        start = (vint)((vuint)start + (vuint)per_x * (vuint)across + (vuint)per_y * (vuint)down);
+        if (any_large) {
+            vfloat rough = to_float(per_x) * to_float(across) + to_float(per_y) * to_float(down);
+            start = select_int(abs_float(rough) < 0x1p30F, start,
+                               to_int(clamp_float(rough, -0x1p30F, 0x1p30F)));
+        }
+        store_int(setup->edges[i][0] + first, start);
+        store_int(setup->edges[i][1] + first, per_x);
+        store_int(setup->edges[i][2] + first, per_y);
+    }
+}
+
 // How far a face is brought forward for each layer: enough to outweigh the snapping of its corners.
 INLINE vfloat layer_lift(const Batch *batch, int first, vfloat slope, vfloat pixel_depth) {
     const uint8_t *marks = batch->command->model->marks + batch->group * GROUP + first;
@@ -206,6 +233,7 @@ void KERNEL(draw_triangles)(const Batch *batch, const Corners *corners, uint32_t
     if (!shown) return;
     EACH_VECTOR(first) {
         set_up_depth(batch, corners, first, &setup);
+        set_up_edges(first, &setup, shown & ~verdicts.tiny);
         translucent |= set_up_colors(batch, first, &setup) << first;
     }
     bool has_tiny_path = batch->plain && !(batch->smooth && corners->whole);

@@ -21,29 +21,22 @@ typedef struct {
 INLINE void begin_stamps(const Batch *batch, const Setup *setup, int first, uint32_t wanted,
                          bool smooth, Stamps *stamps) {
     vint chosen = lanes_of_bits(wanted >> first);
-    vint left = load_int(setup->left + first), top = load_int(setup->top + first), x[3], y[3];
+    vint left = load_int(setup->left + first), top = load_int(setup->top + first);
     stamps->width = (load_int(setup->right + first) - left) & chosen;
     stamps->height = (load_int(setup->bottom + first) - top) & chosen;
     stamps->offset = (top - batch->tile->rect.top) * TILE_PITCH + (left - batch->tile->rect.left);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        x[i] = (load_int(setup->x[i] + first) - left * (1 << SUBPIXEL_BITS)) & chosen;
-        y[i] = (load_int(setup->y[i] + first) - top * (1 << SUBPIXEL_BITS)) & chosen;
-    }
-    vint front = load_int(setup->inverse_area + first) >> 31;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        int next = (i + 1) % 3;
-        vint per_x = ((y[i] - y[next]) ^ front) - front, per_y = ((x[next] - x[i]) ^ front) - front;
-        stamps->edges[i] =
-            (~EDGE_OWNS_ITS_LINE(per_x, per_y) - per_x * x[i] - per_y * y[i]) >> SUBPIXEL_BITS;
-        stamps->per_x[i] = per_x;
-        stamps->per_y[i] = per_y;
+        stamps->edges[i] = load_int(setup->edges[i][0] + first) & chosen;
+        stamps->per_x[i] = load_int(setup->edges[i][1] + first);
+        stamps->per_y[i] = load_int(setup->edges[i][2] + first);
         stamps->depth[i] = load_float(setup->depth[i] + first);
         if (smooth) stamps->light[i] = load_float(setup->lights[i] + first);
     }
-    vfloat dx = to_float(x[0]) * (-1.0F / (1 << SUBPIXEL_BITS)),
-           dy = to_float(y[0]) * (-1.0F / (1 << SUBPIXEL_BITS));
+    vfloat dx =
+        to_float(left) - to_float(load_int(setup->x[0] + first)) * (1.0F / (1 << SUBPIXEL_BITS));
+    vfloat dy =
+        to_float(top) - to_float(load_int(setup->y[0] + first)) * (1.0F / (1 << SUBPIXEL_BITS));
     stamps->depth[0] += stamps->depth[1] * dx + stamps->depth[2] * dy;
     stamps->color = load_uint((smooth ? setup->colors : setup->lit_colors) + first);
     if (!smooth) return;

@@ -48,6 +48,9 @@ void KERNEL(draw_lines)(const Batch *batch, const Corners *corners, int from, ui
 typedef struct {
     _Alignas(64) int32_t x[3][GROUP], y[3][GROUP]; // in subpixels, from the centre of pixel (0, 0)
     int32_t left[GROUP], top[GROUP], right[GROUP], bottom[GROUP]; // cut to the batch's area
+    // For each edge, a function whose sign bit is clear inside: its value at the box's top left
+    // pixel, then its steps along x and y.
+    int32_t edges[3][3][GROUP];
     float inverse_w[3][GROUP];
     float inverse_area[GROUP]; // above 0 for a back face
     float depth[3][GROUP];     // at corner 0, then its slopes along x and y
@@ -64,10 +67,7 @@ void KERNEL(fill_tiny)(const Batch *batch, const Setup *setup, uint32_t wanted);
 void KERNEL(fill_each)(const Batch *batch, const Corners *corners, const Setup *setup,
                        uint32_t wanted);
 
-// The macros serve scalars and vectors, so that every path draws the same pixels.
-
-// The top-left rule: a pixel's centre on an edge belongs to the triangle right of it or below it.
-#define EDGE_OWNS_ITS_LINE(per_x, per_y) (((per_x) > 0) | (((per_x) == 0) & ((per_y) > 0)))
+// The macros serve scalars and vectors alike.
 
 // A gradient's slope along x. Along y, pass the negated x differences.
 #define SLOPE(rise_1, rise_2, dy_1, dy_2, inverse_area)                                            \
