@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/grid.h"
 #include "api/image.h"
+#include "formats/wall_map.h"
 
 #include <math.h>
 
@@ -25,7 +26,8 @@ static GridLook read_look(lua_State *L, int table, const char *field) {
     else if (type != LUA_TSTRING && !object_test(L, -1, &image_type))
         luaL_error(L, "%s must be an image, a path or a colour, not %s", field,
                    luaL_typename(L, -1));
-    else if (type != LUA_TSTRING || !grid_parse_color(lua_tostring(L, -1), &look.color))
+    else if (type != LUA_TSTRING ||
+             !color_from_hex((Token){lua_tostring(L, -1), lua_rawlen(L, -1)}, &look.color))
         look.image = check_image_or_path(L, lua_gettop(L));
     return look;
 }

@@ -55,13 +55,6 @@ Symbol symbol_take(Token *text) {
     return symbol;
 }
 
-bool grid_parse_color(const char *word, Color *color) {
-    const char *digits = word + (*word == '#');
-    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6) return false;
-    *color = COLOR_BLACK | (Color)strtoul(digits, NULL, 16);
-    return true;
-}
-
 // A LegendEntry starts with its Symbol.
 static int compare_symbols(const void *first, const void *second) {
     return memcmp(first, second, sizeof(Symbol));

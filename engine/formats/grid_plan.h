@@ -63,8 +63,6 @@ GridPlan *grid_plan_create(void);
 bool grid_plan_set(GridPlan *plan, const GridSetting *setting, double number, Error *error);
 // Takes the first character off `text`, which is not empty.
 Symbol symbol_take(Token *text);
-// "RRGGBB", with or without a # before it.
-bool grid_parse_color(const char *word, Color *color);
 // Adds the entry, and retains its image. The error has no file or line.
 bool grid_plan_define(GridPlan *plan, const LegendEntry *entry, Error *error);
 // Fills an empty world. `name` is for messages.

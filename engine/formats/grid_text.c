@@ -2,6 +2,8 @@
 // follows its first character.
 #include "formats/grid_text.h"
 
+#include "formats/wall_map.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -67,7 +69,7 @@ static bool read_look(Reader *reader, GridLook *look) {
         if (token.length >= sizeof word || memchr(token.text, 0, token.length))
             return tokenizer_fail(text, "'%.*s' cannot be a file's name", TOKEN_PRINT(token));
         snprintf(word, sizeof word, "%.*s", (int)token.length, token.text);
-        if (grid_parse_color(word, &look->color)) continue;
+        if (color_from_hex(token, &look->color)) continue;
         if (look->image)
             return tokenizer_fail(text, "expected a colour such as 80C0FF, found '%s'", word);
         Error error;

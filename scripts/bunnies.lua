@@ -1,0 +1,104 @@
+-- Bunnies: the magician's rabbits are loose. Zap them all back into the hat before time runs out.
+-- The rules are in bunnies/game.lua, and each kind of object is a file in bunnies/kinds.
+-- `engine scripts/bunnies.lua my.grid` plays a level of your own.
+local drawScreen = require("bunnies.screens")
+local formulas = require("bunnies.lights")
+local game = require("bunnies.game")
+local hud = require("lib.hud")
+local lighting = require("lib.lighting")
+
+local KINDS = { "player", "bunny", "bullet", "puff", "carrot", "door", "scenery" }
+local TITLE_TURN_SPEED = 0.12
+local MESSAGE_SECONDS = 0.7 -- before a key can dismiss one, so that a late shot does not
+local CUSTOM_LEVEL_SECONDS = 120
+
+local LIGHT_ROW = { "L", "" }
+local HELP = {
+    { "W A S D, arrows", "walk and turn" },
+    { "Mouse", "look" },
+    { "Space, click", "zap" },
+    LIGHT_ROW,
+    { "P", "pause" },
+    { "H", "hide this" },
+    { "Esc", "leave" },
+}
+
+for _, name in ipairs(KINDS) do
+    require("bunnies.kinds." .. name)
+end
+
+local state = game.state
+local lights = lighting.cycle({ reach = 500, formulas = formulas })
+
+local function useLight(choice)
+    lights:select(choice)
+    state.light, LIGHT_ROW[2] = lights.index, "lighting: " .. lights.name
+end
+
+table.insert(game.onLevel, function(_, level) useLight(game.levels[level].light or 1) end)
+
+function engine.load(args)
+    if args[1] then game.levels = { { map = args[1], seconds = CUSTOM_LEVEL_SECONDS } } end
+    engine.window.setTitle("Bunnies")
+    game.open()
+    useLight(state.light)
+    local music = engine.audio.newSource("maps/bunnies/music.wav")
+    music:setLooping(true)
+    music:setVolume(0.4)
+    engine.audio.stop()
+    music:play()
+end
+
+function engine.update(dt)
+    local playing = state.mode == "playing"
+    if engine.mouse.getRelativeMode() ~= playing then engine.mouse.setRelativeMode(playing) end
+    if state.mode == "title" then game.controller:turn(TITLE_TURN_SPEED * dt, 0) end
+    game.update(dt)
+end
+
+function engine.draw()
+    game.controller:setCamera()
+    lights:apply(state.clock)
+    engine.graphics.setColor(1, 1, 1)
+    game.scene:draw()
+    drawScreen()
+    if not state.helpHidden then hud.help(HELP) end
+end
+
+local function act()
+    if state.mode == "playing" then
+        state.player.tapped = true
+    elseif state.clock - (state.finishedAt or -math.huge) > MESSAGE_SECONDS then
+        game.proceed()
+        state.player.reload = 0.3 -- the key that is still down fires nothing
+    end
+end
+
+local function pause()
+    if state.mode == "playing" then state.mode = "paused" end
+end
+
+function engine.keypressed(key)
+    if key == "space" or key == "return" then act() end
+    if key == "p" then (state.mode == "paused" and act or pause)() end
+    if key == "h" then state.helpHidden = not state.helpHidden end
+    if key == "escape" then engine.event.quit() end
+    if key == "l" then useLight(lights.index + 1) end
+end
+
+function engine.gamepadpressed(_, button)
+    if button == "a" or button == "rightshoulder" then act() end
+    if button == "start" then (state.mode == "playing" and pause or act)() end
+end
+
+function engine.mousepressed(_, _, button)
+    if button == 1 then act() end
+end
+
+function engine.mousemoved(_, _, dx, dy)
+    if state.mode == "playing" then game.controller:mousemoved(dx, dy) end
+end
+
+function engine.focus(focused)
+    if not focused then pause() end
+end

@@ -1,0 +1,97 @@
+-- Grids, billboards, the broad phase, and Bunnies as it is played.
+local g = engine.graphics
+
+local MEADOW_CELLS = 64
+
+local function scatter(count, side, add)
+    for i = 1, count do
+        add(i, 96 + math.random() * (side - 192), 96 + math.random() * (side - 192))
+    end
+end
+
+-- A hedged square with pillars, seen from one corner.
+local function meadow()
+    local rows = {}
+    for row = 1, MEADOW_CELLS do
+        local inside = row % 8 == 0 and (".......#"):rep(MEADOW_CELLS) or ("."):rep(MEADOW_CELLS)
+        if row == 1 or row == MEADOW_CELLS then inside = ("#"):rep(MEADOW_CELLS) end
+        rows[row] = "#" .. inside:sub(1, MEADOW_CELLS - 2) .. "#"
+    end
+    return engine.world.newGrid({
+        rows = rows,
+        legend = { ["#"] = { wall = "maps/bunnies/hedge.png" } },
+        floor = "maps/bunnies/grass.png",
+        sky = "maps/bunnies/day.png",
+    })
+end
+
+-- Runs the game's own script, and takes its callbacks over.
+local function playBunnies(prepare)
+    local saved = { engine.load, engine.update, engine.draw }
+    require("bunnies")
+    local game, update, draw = require("bunnies.game"), engine.update, engine.draw
+    engine.load({})
+    engine.load, engine.update, engine.draw = table.unpack(saved, 1, 3)
+    game.proceed()
+    if prepare then prepare(game) end
+    return function(frame)
+        game.state.timeLeft = 60
+        game.state.player.yaw = math.pi / 4 + math.sin(frame / 30)
+        update(1 / 60)
+        draw()
+    end
+end
+
+local function billboards(count, alpha)
+    return function()
+        local world, tiles = meadow(), engine.sprite.newTileset("models/bunny.png")
+        local xs, ys, camera = {}, {}, { position = { 96, 96, 34 } }
+        scatter(count, 64 * MEADOW_CELLS, function(i, x, y) xs[i], ys[i] = x, y end)
+        return function(frame)
+            camera.yaw = math.pi / 4 + math.sin(frame / 30) / 4
+            g.setCamera(camera)
+            g.setColor(1, 1, 1)
+            world:draw()
+            g.setColor(1, 1, 1, alpha)
+            for i = 1, count do
+                tiles:drawBillboard(i % 16 + 1, xs[i], ys[i], 0, 0.3)
+            end
+        end
+    end
+end
+
+return {
+    { name = "Bunnies", size = "1920x1080", setup = function() return playBunnies() end },
+    {
+        name = "Bunnies, 2,000 live",
+        size = "1920x1080",
+        setup = function()
+            return playBunnies(function(game)
+                local world = meadow()
+                game.scene.world, game.controller.world = world, world
+                game.controller:place(96, 96)
+                scatter(2000, 64 * MEADOW_CELLS, function(_, x, y)
+                    game.scene:spawn("bunny", x, y, { yaw = math.random() * 2 * math.pi })
+                end)
+            end)
+        end,
+    },
+    { name = "grid, textured", setup = billboards(0, 1) },
+    { name = "grid, 10,000 billboards", setup = billboards(10000, 1) },
+    { name = "grid, 2,000 translucent billboards", setup = billboards(2000, 0.5) },
+    {
+        name = "findTouching, 10,000 bodies",
+        setup = function()
+            local bodies, touching = {}, {}
+            scatter(10000, 6400, function(i, x, y) bodies[i] = { x = x, y = y, radius = 12 } end)
+            return function() engine.world.findTouching(bodies, touching) end
+        end,
+    },
+    {
+        name = "load a 1024x1024 grid",
+        setup = function()
+            local text = "map\n" .. (("#..D"):rep(256) .. "\n"):rep(1024)
+            return function() engine.world.newGrid(text):release() end
+        end,
+    },
+}
