@@ -94,9 +94,10 @@ static void sample_vertices(OffReader *reader, Records *records) {
         }
         off_point(header, rows[count], points[count]);
     }
-    reader->first_columns = columns;
     builder_choose_origin(&records->mesh, points, count);
-    if (count && !reader->free_layout) off_study_vertices(header, rows, count, columns);
+    if (reader->free_layout) return;
+    reader->first_columns = columns;
+    if (count) off_study_vertices(header, rows, count, columns);
 }
 
 static void begin_vertices(OffReader *reader, RecordStream *stream) {
@@ -133,6 +134,14 @@ static bool reserve_corners(const OffReader *reader, Records *records) {
            records_fail_memory(records);
 }
 
+// A damaged file must not pass for a free one by taking its missing numbers from what follows.
+static bool confirm_free_layout(const OffReader *reader, Tokenizer *text) {
+    bool began_in_lines = reader->first_columns == off_columns(&reader->header);
+    bool goes_on = reader->header.face_count == 0 ? tokenizer_more(text)
+                                                  : began_in_lines && tokenizer_more_on_line(text);
+    return !goes_on || tokenizer_fail_expected(text, "the end of the vertices");
+}
+
 static bool read_section(OffReader *reader, RecordStream *stream) {
     Records *records = &stream->whole;
     bool faces = reader->section == OFF_FACES;
@@ -146,9 +155,7 @@ static bool read_section(OffReader *reader, RecordStream *stream) {
     if (faces) return true;
     reader->section = OFF_FACES;
     records_begin_section(stream);
-    // With no faces to confirm a free layout, it must use up the numbers.
-    return !reader->free_layout || reader->header.face_count || !tokenizer_more(&records->text) ||
-           tokenizer_fail_expected(&records->text, "the end of the file");
+    return !reader->free_layout || confirm_free_layout(reader, &records->text);
 }
 
 // False if both layouts have now failed; the error is then that of the one which read more faces.

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     OffHeader header, promised; // as the vertices turn out to be, and as the keyword said
     const char *body;           // where the vertices start
-    size_t first_columns;       // how many numbers the first vertex has
+    size_t first_columns;       // how many numbers the first line of vertices has
     enum { OFF_VERTICES, OFF_FACES } section;
     bool free_layout;  // vertices are not one to a line
     Error line_error;  // why they could not be read as one to a line

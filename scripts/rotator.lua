@@ -1,0 +1,174 @@
+-- Tumbling solids. Name OFF or OBJ files after the script to see those instead.
+local hud = require("lib.hud")
+local lighting = require("lib.lighting")
+local rotator = require("lib.rotator")
+
+local g = engine.graphics
+
+-- A convex solid needs only its back faces dropped; the others are painted from far to near.
+local SOLIDS = {
+    { title = "Die", path = "models/die.off", style = { visibility = "convex" } },
+    { title = "Hollow tetrahedron", path = "models/hollow_tetrahedron.off" },
+    { title = "Torus", path = "models/torus.off", style = { lineWidth = 1 } },
+    { title = "Logo", path = "models/logo.off", style = { visibility = "convex" } },
+    { title = "Tetrahedron", path = "models/tetrahedron.off", style = { visibility = "convex" } },
+    { title = "Cube", path = "models/cube.off", style = { visibility = "convex" } },
+    { title = "Octahedron", path = "models/octahedron.off", style = { visibility = "convex" } },
+    { title = "Dodecahedron", path = "models/dodecahedron.off", style = { visibility = "convex" } },
+    { title = "Icosahedron", path = "models/icosahedron.off", style = { visibility = "convex" } },
+}
+
+-- To add a motion, add a row. It turns `m` for t seconds, and returns the bounce, from -1 to 1.
+local MOTIONS = {
+    { name = "tumble", move = rotator.tumble },
+    {
+        name = "spin",
+        move = function(m, t)
+            m:rotate("x", "z", 1.5 * t)
+            return 0.5
+        end,
+    },
+    {
+        name = "sway",
+        move = function(m, t, clock)
+            m:rotate("x", "z", 0.7 * math.sin(2 * t)):rotate("y", "x", 0.3 * math.sin(3 * t))
+            return math.cos(clock)
+        end,
+    },
+}
+
+local BACKGROUNDS = {
+    { color = { 0.75, 0.75, 0.75 } },
+    { color = { 0.13, 0.1, 0.24 }, image = g.newImage("models/backdrop.png") },
+    { color = { 0.16, 0.36, 0.42 } },
+}
+local MOST_OUTLINED_FACES = 2000
+local GAP = 2 -- between the stages of the gallery
+
+local state = engine.keep("rotator", function()
+    local poses = {} -- one for each rotator
+    return { solid = 1, motion = 1, background = 1, look = 1, time = 0, help = true, poses = poses }
+end)
+local lights = lighting.cycle({ reach = 12, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
+local rotators, shown = {}, {}
+local help = {
+    { "Drag", "catch and turn" },
+    { "Left, Right", "another solid" },
+    { "G", "all at once" },
+    { "M", "motion" },
+    { "B", "background" },
+    { "L", "lighting" },
+    { "Space", "pause" },
+    { "H", "hide this help" },
+}
+
+local function arrange()
+    shown = state.gallery and rotators or { rotators[state.solid] }
+    local width, height = g.getWidth() + GAP, g.getHeight() + GAP
+    local columns = math.ceil(math.sqrt(#shown))
+    local rows = math.ceil(#shown / columns)
+    for i, each in ipairs(shown) do
+        local column, row = (i - 1) % columns, (i - 1) // columns
+        local left, right = width * column // columns, width * (column + 1) // columns
+        local top, bottom = height * row // rows, height * (row + 1) // rows
+        each:setRectangle(left, top, right - left - GAP, bottom - top - GAP)
+        local background = BACKGROUNDS[(state.background - 1) % #BACKGROUNDS + 1]
+        each.color, each.image = background.color, background.image
+    end
+    help[4][2], help[6][2] = "motion: " .. MOTIONS[state.motion].name, "lighting: " .. lights.name
+end
+
+local function add(title, mesh, style)
+    local index = #rotators + 1
+    state.poses[index] = state.poses[index] or rotator.newState()
+    local motion, pose = MOTIONS[state.motion].move, state.poses[index]
+    rotators[index] =
+        rotator.new({ title = title, mesh = mesh, style = style, motion = motion, state = pose })
+end
+
+-- Other people's models may be wound either way, and may cut through themselves.
+local function addFile(path)
+    local mesh = engine.mesh.load(path)
+    local edges = select(2, mesh:getCounts()) <= MOST_OUTLINED_FACES
+    local style = { visibility = "depth", cull = false, edges = edges, lineWidth = 1 }
+    add(path:match("[^/]*$"), mesh, style)
+end
+
+function engine.load(paths)
+    engine.window.setTitle("Rotator")
+    state.motion = math.min(state.motion, #MOTIONS)
+    for _, path in ipairs(paths) do
+        addFile(path)
+    end
+    for _, solid in ipairs(#paths == 0 and SOLIDS or {}) do
+        add(solid.title, engine.mesh.load(solid.path), solid.style)
+    end
+    state.solid = math.min(state.solid, #rotators)
+    lights:select(state.look)
+    arrange()
+end
+
+function engine.update(dt)
+    dt = state.paused and 0 or dt
+    state.time = state.time + dt
+    for _, each in ipairs(shown) do
+        each:update(dt)
+    end
+end
+
+local function applyLighting()
+    lights:apply(state.time)
+end
+
+function engine.draw()
+    g.clear(0.1, 0.1, 0.12)
+    for _, each in ipairs(shown) do
+        each:draw(applyLighting)
+    end
+    if state.help then
+        hud.help(help)
+    end
+end
+
+local TOGGLES = { g = "gallery", space = "paused", h = "help" }
+
+function engine.keypressed(key)
+    if TOGGLES[key] then
+        state[TOGGLES[key]] = not state[TOGGLES[key]]
+    elseif key == "left" or key == "right" then
+        state.solid = (state.solid + (key == "right" and 0 or -2)) % #rotators + 1
+    elseif key == "m" then
+        state.motion = state.motion % #MOTIONS + 1
+        for _, each in ipairs(rotators) do
+            each:setMotion(MOTIONS[state.motion].move)
+        end
+    elseif key == "b" then
+        state.background = state.background % #BACKGROUNDS + 1
+    elseif key == "l" then
+        lights:next()
+        state.look = lights.index
+    elseif key == "escape" then
+        engine.event.quit()
+    end
+    arrange()
+end
+
+function engine.mousepressed(x, y)
+    for _, each in ipairs(shown) do
+        each:mousepressed(x, y)
+    end
+end
+
+function engine.mousemoved(_, _, dx, dy)
+    for _, each in ipairs(shown) do
+        each:mousemoved(dx, dy)
+    end
+end
+
+function engine.mousereleased()
+    for _, each in ipairs(rotators) do
+        each:mousereleased()
+    end
+end
+
+engine.resize = arrange
