@@ -40,29 +40,35 @@ end
 
 function tests.testFramesMatchTheClassic()
     local count = 0
-    for file, x, y, yaw in support.read("tests/data/dog3d/poses.tsv"):gmatch("(%S+%.png)\t(%S+)\t(%S+)\t(%S+)") do
+    local poses = support.read("tests/data/dog3d/poses.tsv")
+    for file, x, y, yaw in poses:gmatch("(%S+%.png)\t(%S+)\t(%S+)\t(%S+)") do
         count = count + 1
-        local painter, classic = "painter=" .. tostring(count % 2 == 0), "classicTree=" .. tostring(count <= 4)
-        local image = count == 1 and frame() or frame("x=" .. x, "y=" .. y, "yaw=" .. yaw, painter, classic)
-        lu.assertTrue(differingShare(image, g.newImage("tests/data/dog3d/" .. file)) <= 0.003, file)
+        local painter = "painter=" .. tostring(count % 2 == 0)
+        local classic = "classicTree=" .. tostring(count <= 4)
+        local image = count == 1 and frame()
+            or frame("x=" .. x, "y=" .. y, "yaw=" .. yaw, painter, classic)
+        local share = differingShare(image, g.newImage("tests/data/dog3d/" .. file))
+        lu.assertTrue(share <= 0.003, file)
     end
     lu.assertEquals(count, 8)
 end
 
 function tests.testClassicLightGoesByWholeWalls()
     -- From here wall 8, which the classic tree splits, is all 560 deep.
-    local image = frame("x=240", "y=650", "light=2")
+    local image, level = frame("x=240", "y=650", "light=2"), 2 * 320 / 560 / 3
     for x = 265, 375, 10 do
-        lu.assertAlmostEquals({ image:getPixel(x, 240) }, { 640 / 560 / 3, 0, 640 / 560 / 3, 1 }, 1 / 255)
+        lu.assertAlmostEquals({ image:getPixel(x, 240) }, { level, 0, level, 1 }, 1 / 255)
     end
 end
 
 function tests.testAnotherMapStartsInsideItself()
-    local map = support.tempFile("map.txt", '1 0 0 90 0 "00FF00"\n2 90 0 0 90 "FF0000"\n3 0 90 0 0 "FF0000"')
+    local text = '1 0 0 90 0 "00FF00"\n2 90 0 0 90 "FF0000"\n3 0 90 0 0 "FF0000"'
+    local map = support.tempFile("map.txt", text)
     local path = support.tempPath("frame.png")
     support.succeeds(support.run({ "--headless", "--screenshot", path, "scripts/dog3d.lua", map }))
     local image = g.newImage(path)
-    lu.assertEquals({ image:getPixel(image:getWidth() // 2, image:getHeight() // 2) }, { 0, 1, 0, 1 })
+    local width, height = image:getDimensions()
+    lu.assertEquals({ image:getPixel(width // 2, height // 2) }, { 0, 1, 0, 1 })
     support.fails(support.run({ "--headless", "scripts/dog3d.lua", "speed=3" }), "speed=3")
 end
 
@@ -75,7 +81,8 @@ function tests.testBothOrdersMatchARayForEachColumn()
         for i, wall in ipairs(list) do
             wall.color = { i / 255, 1, 0 }
         end
-        local world = engine.world.new({ walls = list, splitter = round % 2 == 0 and "first" or "best" })
+        list.splitter = round % 2 == 0 and "first" or "best"
+        local world = engine.world.new(list)
         local x, y, yaw = walls.between(0, 1000), walls.between(0, 1000), walls.between(0, 7)
         local cos, sin, shown = math.cos(yaw), math.sin(yaw), {}
         for _, order in ipairs({ "frontToBack", "backToFront" }) do

@@ -84,9 +84,10 @@ function tests.testNeverLeavesAClosedRoomNorSticks()
         local x, y, crossed = offset, offset, {}
         for _ = 1, 300 do
             local dx, dy = randomStep(9)
-            local newX, newY, wall, _, nx, ny = world:move(x, y, dx, dy, radius, nil, nil, nil, crossed)
+            local newX, newY, wall, _, nx, ny =
+                world:move(x, y, dx, dy, radius, nil, nil, nil, crossed)
             x, y = newX, newY
-            assert(#crossed == 0 and walls.clearance(list, x, y) > radius - 1e-4, "went into a wall")
+            assert(#crossed == 0 and walls.clearance(list, x, y) > radius - 1e-4, "in a wall")
             local _, wallAt = walls.cast(list, offset, offset, x - offset, y - offset)
             assert(wallAt > 1, "left the room")
             assert(not wall or math.abs(nx * nx + ny * ny - 1) < 1e-9)
@@ -135,7 +136,8 @@ function tests.testWithoutZItKeepsToTheFloor()
     lu.assertEquals({ world:move(50, 50, 200, 0, 10, nil, 56) }, { 250, 50, nil, 0 })
     lu.assertEquals({ world:move(250, 50, -200, 0, 10) }, { 50, 50, nil, 100 })
     near({ world:move(250, 50, -200, 0, 10, nil, 56, 24) }, { 110, 50 })
-    near({ corridor({ 100, 200 }, { 0, 200 }, { 90, 200 }):move(50, 50, 200, 0, 10, nil, 56, 24) }, { 190, 50 })
+    world = corridor({ 100, 200 }, { 0, 200 }, { 90, 200 })
+    near({ world:move(50, 50, 200, 0, 10, nil, 56, 24) }, { 190, 50 })
 end
 
 function tests.testHeadroomAndShutDoors()
@@ -198,6 +200,26 @@ function tests.testSight()
     lu.assertFalse(world:canSee(50, 50, 64, 210, 50, 0))
     lu.assertFalse(room():canSee(50, 50, 64, 150, 50, 64))
     lu.assertTrue(room():canSee(50, 50, 64, 150, 50, 300))
+end
+
+function tests.testAGridAnswersAsItsWallsDo()
+    local rows = { "#####", "#...#", "#.#.#", "#...#", "#####" }
+    local grid = engine.world.newGrid({ rows = rows, floor = "FFFFFF", ceiling = "FFFFFF" })
+    local list = walls.polygon(64, 64, 256, 64, 256, 256, 64, 256)
+    table.move(walls.polygon(128, 128, 128, 192, 192, 192, 192, 128), 1, 4, 5, list)
+    list.floor, list.ceiling, list.ceilingHeight = "FFFFFF", "FFFFFF", 64
+    local world, x, y = engine.world.new(list), 90, 100
+    math.randomseed(7)
+    for _ = 1, 2000 do
+        local dx, dy, dz = walls.between(-90, 90), walls.between(-90, 90), walls.between(-40, 40)
+        local expected = { world:hitscan(x, y, 30, dx, dy, dz) }
+        near({ grid:hitscan(x, y, 30, dx, dy, dz) }, { table.unpack(expected, 1, 5) })
+        local sees = world:canSee(x, y, 30, x + dx, y + dy, 30 + dz)
+        lu.assertEquals(grid:canSee(x, y, 30, x + dx, y + dy, 30 + dz), sees)
+        local newX, newY = world:move(x, y, dx, dy, 12)
+        near({ grid:move(x, y, dx, dy, 12) }, { newX, newY })
+        x, y = newX, newY
+    end
 end
 
 function tests.testBadArguments()

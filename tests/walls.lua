@@ -10,7 +10,8 @@ function walls.ring(count, radius)
     local list = {}
     for i = 1, count do
         local from, to = (i - 1) * 2 * math.pi / count, i % count * 2 * math.pi / count
-        list[i] = { radius * math.cos(from), radius * math.sin(from), radius * math.cos(to), radius * math.sin(to) }
+        local x, y = radius * math.cos(from), radius * math.sin(from)
+        list[i] = { x, y, radius * math.cos(to), radius * math.sin(to) }
     end
     return list
 end
@@ -18,7 +19,8 @@ end
 function walls.polygon(...)
     local points, list = { ... }, {}
     for i = 1, #points, 2 do
-        list[#list + 1] = { points[i], points[i + 1], points[(i + 1) % #points + 1], points[(i + 2) % #points + 1] }
+        local to = (i + 1) % #points + 1
+        list[#list + 1] = { points[i], points[i + 1], points[to], points[to + 1] }
     end
     return list
 end
@@ -68,7 +70,8 @@ function walls.clearance(list, x, y)
         if dx ~= 0 or dy ~= 0 then
             local along = ((x - wall[1]) * dx + (y - wall[2]) * dy) / (dx * dx + dy * dy)
             along = math.max(0, math.min(1, along))
-            nearest = math.min(nearest, (wall[1] + along * dx - x) ^ 2 + (wall[2] + along * dy - y) ^ 2)
+            local square = (wall[1] + along * dx - x) ^ 2 + (wall[2] + along * dy - y) ^ 2
+            nearest = math.min(nearest, square)
         end
     end
     return math.sqrt(nearest)

@@ -27,7 +27,8 @@ local function zdbsp(bench)
     local path = bench.scratch .. "/level.wad"
     extractLevel(path)
     local run = ("zdbsp --empty-blockmap --no-reject -o %s.out %s"):format(path, path)
-    return ("for i in 1 2 3 4 5 6 7; do %s | awk '/^Total time/ { print $3 * 1000 }'; done"):format(run)
+    local ownTime = "awk '/^Total time/ { print $3 * 1000 }'"
+    return ("for i in 1 2 3 4 5 6 7; do %s | %s; done"):format(run, ownTime)
 end
 
 local function building(name, makeWalls, peers)
