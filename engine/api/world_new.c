@@ -238,6 +238,7 @@ static void read_settings(lua_State *L, World *world) {
 
 // No script has the handle yet, so the world's pointer stays good.
 static int read_description(lua_State *L) {
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     Draft *draft = object_check(L, DRAFT, &draft_type);
     World *world = world_peek(L, SELF);
     read_textures(L);

@@ -30,6 +30,13 @@ static bool may_show(const BspWalk *walk, int32_t node) {
            (!walk->may_show || walk->may_show(walk->context, walk->tree->nodes[node].bounds));
 }
 
+static bool is_out_of_reach(const BspWalk *walk, const BspNode *node, double side) {
+    if (!walk->reach_across || node->convex) return false;
+    double margin = 2 * walk->tree->tolerance * segment_rough_length(&node->line);
+    double reach = walk->reach_across(walk->context, &node->line, side > 0 ? -1 : 1);
+    return fabs(side) > reach * (1 + 1e-12) + margin;
+}
+
 static void enter(BspWalk *walk, int32_t child, int stage_without) {
     bool shows = may_show(walk, child);
     if (shows) walk->node = child;
@@ -58,6 +65,8 @@ const BspPiece *bsp_walk_next(BspWalk *walk) {
         double side = segment_side(&node->line, walk->x, walk->y);
         bool front_first = front_is_first(walk, side);
         if (walk->stage == ENTERING) enter(walk, front_first ? node->front : node->back, AT_PIECES);
+        if (walk->stage == AT_PIECES && walk->piece == 0 && is_out_of_reach(walk, node, side))
+            walk->stage = LEAVING;
         if (walk->stage == AT_PIECES) {
             const BspPiece *piece = next_piece(walk, node, side);
             if (piece) return piece;
@@ -73,9 +82,22 @@ static bool boxes_touch(void *context, const float bounds[4]) {
     return bounds[0] <= box[2] && bounds[1] <= box[3] && bounds[2] >= box[0] && bounds[3] >= box[1];
 }
 
+// The eye is the box's lowest corner.
+static double box_reach(void *context, const Segment *line, double sign) {
+    const double *box = context;
+    double by_x = sign * (line->y1 - line->y2) * (box[2] - box[0]);
+    double by_y = sign * (line->x2 - line->x1) * (box[3] - box[1]);
+    return MAX(by_x, 0) + MAX(by_y, 0);
+}
+
 BspWalk bsp_walk_box(const Bsp *tree, const double box[4]) {
-    return (BspWalk){
-        .tree = tree, .may_show = boxes_touch, .context = (void *)box, .all_pieces = true};
+    return (BspWalk){.tree = tree,
+                     .x = box[0],
+                     .y = box[1],
+                     .may_show = boxes_touch,
+                     .reach_across = box_reach,
+                     .context = (void *)box,
+                     .all_pieces = true};
 }
 
 int32_t bsp_find_leaf(const Bsp *tree, double x, double y, bool *in_front) {
@@ -109,6 +131,12 @@ static bool ray_may_meet(void *context, const float bounds[4]) {
     return nearest <= ray->reach * (ray->dx * ray->dx + ray->dy * ray->dy) * (1 + 1e-12);
 }
 
+static double ray_reach(void *context, const Segment *line, double sign) {
+    const BspRay *ray = context;
+    double rate = sign * ((line->x2 - line->x1) * ray->dy - (line->y2 - line->y1) * ray->dx);
+    return rate > 0 ? rate * ray->reach : 0;
+}
+
 void bsp_ray_start(BspRay *ray, const Bsp *tree, const double origin[2], const double direction[2],
                    double reach, bool from_behind) {
     *ray = (BspRay){.walk = {.tree = tree,
@@ -116,6 +144,7 @@ void bsp_ray_start(BspRay *ray, const Bsp *tree, const double origin[2], const d
                              .y = origin[1],
                              .order = BSP_FRONT_TO_BACK,
                              .may_show = ray_may_meet,
+                             .reach_across = ray_reach,
                              .context = ray,
                              .all_pieces = from_behind},
                     .dx = direction[0],

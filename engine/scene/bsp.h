@@ -35,6 +35,7 @@ typedef struct {
     BspPiece *pieces;
     uint32_t node_count, piece_count; // both are 0 in a tree of no walls
     uint32_t split_count, depth;
+    double tolerance; // no piece is farther than this on the wrong side of a line, or off its own
 } Bsp;
 
 typedef enum {
@@ -56,6 +57,10 @@ typedef struct {
     BspOrder order;
     // If set, a subtree is skipped when this says false of its root's bounds.
     bool (*may_show)(void *context, const float bounds[4]);
+    // Front to back, if set: it gives how far segment_side of the line can fall (`sign` -1) or rise
+    // (1) from its value at the eye, within what matters. A line out of reach is skipped, with all
+    // beyond it.
+    double (*reach_across)(void *context, const Segment *line, double sign);
     void *context;
     bool all_pieces; // also those that do not face the eye
 
@@ -66,7 +71,7 @@ typedef struct {
 } BspWalk;
 
 // A walk of every piece that touches the box (min x, min y, max x, max y), and of some others.
-// The box is not copied.
+// The box is finite, and is not copied.
 BspWalk bsp_walk_box(const Bsp *tree, const double box[4]);
 
 // The next piece that faces the eye, or NULL at the end.

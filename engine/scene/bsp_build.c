@@ -40,10 +40,6 @@ static const Segment *whole_wall(const Builder *builder, size_t wall) {
     return (const Segment *)(builder->walls + wall * builder->stride);
 }
 
-static double rough_length(const Segment *line) {
-    return fabs(line->x2 - line->x1) + fabs(line->y2 - line->y1);
-}
-
 static inline int side_of(const Segment *line, double margin, const Segment *piece) {
     double start = segment_side(line, piece->x1, piece->y1);
     double end = segment_side(line, piece->x2, piece->y2);
@@ -54,7 +50,7 @@ static bool is_convex(const Builder *builder, const BspPiece *pieces, size_t cou
     if (!builder->trial || count > LARGEST_CONVEX_LEAF) return false;
     for (size_t i = 0; i < count; i++) {
         const Segment *line = whole_wall(builder, pieces[i].wall);
-        double margin = builder->tolerance * rough_length(line);
+        double margin = builder->tolerance * segment_rough_length(line);
         for (size_t j = 0; j < count; j++)
             if (side_of(line, margin, &pieces[j].segment) & BACK) return false;
     }
@@ -64,7 +60,7 @@ static bool is_convex(const Builder *builder, const BspPiece *pieces, size_t cou
 // Fills `sides`, and counts the pieces of each kind.
 static void classify(Builder *builder, Segment line, const BspPiece *pieces, size_t count,
                      size_t tally[4]) {
-    double margin = builder->tolerance * rough_length(&line);
+    double margin = builder->tolerance * segment_rough_length(&line);
     uint8_t *sides = builder->sides.items;
     size_t front = 0, back = 0, across = 0;
     for (size_t i = 0; i < count; i++) {
@@ -197,7 +193,7 @@ static bool take_walls(Builder *builder, size_t count, Error *error) {
         return fail_memory(error);
     for (size_t i = 0; i < count; i++) {
         BspPiece piece = {*whole_wall(builder, i), (int32_t)i};
-        if (rough_length(&piece.segment) > builder->tolerance)
+        if (segment_rough_length(&piece.segment) > builder->tolerance)
             builder->waiting.items[builder->waiting.count++] = piece;
     }
     List all = {.parent = BSP_NONE, .depth = 1};
@@ -280,7 +276,8 @@ Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter sp
                   .node_count = (uint32_t)builder.nodes.count,
                   .piece_count = (uint32_t)builder.pieces.count,
                   .split_count = builder.split_count,
-                  .depth = builder.depth};
+                  .depth = builder.depth,
+                  .tolerance = builder.tolerance};
     find_bounds(tree);
     return tree;
 }

@@ -139,7 +139,8 @@ static int32_t smallest_odd_sector(const Tracer *tracer) {
 // +x from a steep stretch, and along +y from another.
 static bool cast_ray(Tracer *tracer, const Segment *stretch, bool steep) {
     double x = (stretch->x1 + stretch->x2) / 2, y = (stretch->y1 + stretch->y2) / 2;
-    const double box[] = {x, y, steep ? INFINITY : x, steep ? y : INFINITY};
+    const double box[] = {x, y, steep ? 2 * BSP_MAX_COORDINATE : x,
+                          steep ? y : 2 * BSP_MAX_COORDINATE};
     BspWalk walk = bsp_walk_box(tracer->tree, box);
     for (const BspPiece *piece; (piece = bsp_walk_next(&walk));) {
         const Segment *line = &piece->segment;

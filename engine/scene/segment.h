@@ -29,6 +29,11 @@ static inline double segment_length(const Segment *line) {
     return sqrt(dx * dx + dy * dy);
 }
 
+// Up to 1.42 times too long, but quicker.
+static inline double segment_rough_length(const Segment *line) {
+    return fabs(line->x2 - line->x1) + fabs(line->y2 - line->y1);
+}
+
 // Of length 1, towards the front. The segment must have a length.
 static inline void segment_normal(const Segment *line, double normal[2]) {
     double length = segment_length(line);

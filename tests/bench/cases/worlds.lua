@@ -26,7 +26,7 @@ end
 local function zdbsp(bench)
     local path = bench.scratch .. "/level.wad"
     extractLevel(path)
-    local run = ("zdbsp --empty-blockmap --no-reject -o %s.out %s"):format(path, path)
+    local run = ("zdbsp --empty-blockmap --no-reject -o %s.out %s 2>&1"):format(path, path)
     local ownTime = "awk '/^Total time/ { print $3 * 1000 }'"
     return ("for i in 1 2 3 4 5 6 7; do %s | %s; done"):format(run, ownTime)
 end
