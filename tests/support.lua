@@ -1,4 +1,4 @@
--- What the suites share: scratch files, child engines, and the shared data.
+-- What the suites share: scratch files, child engines, and the shared data. process.lua has windows.
 -- Tests run from the repository's root.
 
 local lu = require("luaunit")

@@ -111,6 +111,7 @@ static int fail_after(lua_State *L) {
 }
 
 static int get_memory_used(lua_State *L) {
+    api_check_memory(L, renderer_trim(api_of(L)->renderer)); // workers' scratch grows by chance
     lua_pushinteger(L, (lua_Integer)memory_used());
     return 1;
 }

@@ -79,13 +79,18 @@ static bool find_real(const char *path, Place *place) {
     return path_format(&place->inner, "%s", path) && place->info.kind != FILE_ABSENT;
 }
 
+static Layer layer_of(const Grant *grant) {
+    return (Layer){LAYER_GAME, *grant->path ? grant->path : ".", ""};
+}
+
 static bool find_in_grant(const Grant *grant, const char *path, Place *place) {
     if (grant->kind == GRANT_FILE) return strcmp(path, grant->path) == 0 && find_real(path, place);
     Error ignored;
     const char *rest = path_within(grant->path, path);
     if (!rest || !path_confine(rest, &place->inner, &ignored)) return false;
     if (grant->kind == GRANT_ASSETS && !path_has_extension(place->inner.text, ASSETS)) return false;
-    return find_in(&(Layer){LAYER_GAME, *grant->path ? grant->path : ".", ""}, place);
+    Layer layer = layer_of(grant);
+    return find_in(&layer, place);
 }
 
 static bool find_granted(const char *path, Place *place) {
@@ -170,27 +175,45 @@ FileInfo files_info(const char *path) {
     return find(path, &place, &ignored) ? place.info : (FileInfo){FILE_ABSENT, 0, 0};
 }
 
-static void list_in(const Layer *layer, const char *inner, FileVisitor *visit, void *context) {
+typedef struct {
+    FileVisitor *visit;
+    void *context;
+    bool only_assets;
+} Listing;
+
+static void list_in(const Layer *layer, const char *inner, Listing listing) {
     Path name;
     char **names = mounted_name(layer, inner, &name) ? PHYSFS_enumerateFiles(name.text) : NULL;
     for (char **each = names; each && *each; each++)
-        if (!system_is_partial(*each)) visit(context, *each);
+        if (!system_is_partial(*each) &&
+            (!listing.only_assets || path_has_extension(*each, ASSETS)))
+            listing.visit(listing.context, *each);
     PHYSFS_freeList(names);
+}
+
+static void list_granted(const Grant *grant, const char *folder, Listing listing) {
+    Path inner;
+    Error ignored;
+    Layer layer = layer_of(grant);
+    const char *rest = grant->kind == GRANT_FILE ? NULL : path_within(grant->path, folder);
+    listing.only_assets = grant->kind == GRANT_ASSETS;
+    if (rest && path_confine(rest, &inner, &ignored)) list_in(&layer, inner.text, listing);
 }
 
 void files_list(const char *folder, FileVisitor *visit, void *context) {
     Place place;
     Error ignored;
-    if (!find(folder, &place, &ignored) || place.info.kind != FILE_FOLDER) return;
+    Listing listing = {visit, context, false};
+    for (size_t i = 0; i < files.grants.count; i++)
+        list_granted(&files.grants.items[i], folder, listing);
+    if (find_granted(folder, &place) || !find(folder, &place, &ignored)) return;
     if (!place.layer.root) {
-        list_in(&(Layer){LAYER_GAME, folder, ""}, "", visit, context);
-    } else if (files_is_granted(folder)) {
-        list_in(&place.layer, place.inner.text, visit, context);
-    } else {
-        for (size_t i = 0; i < files.layers.count; i++)
-            if (find_in(&files.layers.items[i], &place))
-                list_in(&place.layer, place.inner.text, visit, context);
+        if (place.info.kind == FILE_FOLDER) list_in(&(Layer){LAYER_GAME, folder, ""}, "", listing);
+        return;
     }
+    for (size_t i = 0; i < files.layers.count; i++)
+        if (find_in(&files.layers.items[i], &place))
+            list_in(&place.layer, place.inner.text, listing);
 }
 
 // Zipping a folder puts everything under its name. A lone scripts/ or the like is content.

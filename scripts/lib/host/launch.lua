@@ -80,7 +80,7 @@ end
 ---@return boolean
 local function holdsModels(folder)
     for _, name in ipairs(filesystem.getDirectoryItems(folder)) do
-        if OPENERS[extensionOf(name)] == VIEWER then
+        if OPENERS[extensionOf(name)] == VIEWER or holdsModels(folder .. "/" .. name) then
             return true
         end
     end
@@ -164,10 +164,15 @@ local function openKnown(path)
     refuse(path .. ": no such file" .. (near and " (did you mean scripts/" .. near .. "?)" or ""))
 end
 
+---@return boolean
+local function isStockGame()
+    local layers = host.getLayers()
+    return not launch.game or launch.game == layers[#layers].root
+end
+
 ---@return string
 local function saveFolderName()
-    local layers = host.getLayers()
-    if not launch.game or launch.game == layers[#layers].root then
+    if isStockGame() then
         return STOCK_GAME
     end
     return (launch.game:match("[^/]*$"):gsub("%.[Zz][Ii][Pp]$", ""):gsub("^%.+", ""))
@@ -194,7 +199,7 @@ end
 launch.name = launch.name or launch.script
 
 -- The stock launcher lists the current folder. A mod, whose script would see that too, prevents it.
-local isLauncher = launch.script == LAUNCHER and saveFolderName() == STOCK_GAME
+local isLauncher = launch.script == LAUNCHER and isStockGame()
 if isLauncher and not host.mods[1] then
     host.grant(".", false)
 end

@@ -1,0 +1,88 @@
+-- Mods, zips, --new and --pack.
+
+local lu = require("luaunit")
+local support = require("support")
+local run, succeeds, fails = support.run, support.succeeds, support.fails
+local folderOf, quote = support.tempFolder, support.quote
+
+local function zipOf(files)
+    local zip = support.tempPath("packed.zip")
+    support.shell(("cd %s && zip -qr %s ."):format(quote(folderOf(files)), quote(zip)))
+    return zip
+end
+
+local function wrapping(name)
+    return ("local before = engine.load function engine.load() before() print('%s') end"):format(name)
+end
+
+TestMods = {}
+
+function TestMods.testTheLastFileWinsAndEveryScriptRuns()
+    local game = folderOf({
+        ["main.lua"] = [[function engine.load()
+            local files = engine.filesystem
+            print(files.read("d/a"), files.read("d/b"), table.concat(files.getDirectoryItems("d")))
+        end]],
+        ["d/a"] = "game",
+        ["d/b"] = "game",
+    })
+    local first = folderOf({ ["mod.lua"] = wrapping("first"), ["d/a"] = "1", ["d/b"] = "1" })
+    local second = zipOf({
+        ["top/mod.lua"] = wrapping("second"),
+        ["top/d/b"] = "2",
+        ["top/d/c"] = "",
+        ["__MACOSX/top/._mod.lua"] = "",
+    })
+    local result = run({ "--headless", game, "--mod", first, "--mod", second })
+    lu.assertEquals(succeeds(result), "1\t2\tabc\nfirst\nsecond\n")
+end
+
+function TestMods.testAZipOfScriptsAloneKeepsItsFolder()
+    local mod = zipOf({ ["scripts/extra.lua"] = "" })
+    succeeds(support.runScript("assert(engine.filesystem.read('scripts/extra.lua'))", "--mod", mod))
+end
+
+function TestMods.testErrorsNameTheMod()
+    local mod = folderOf({ ["mod.lua"] = "\nerror('bad')" }, "hats")
+    fails(support.runScript("", "--mod", mod), "hats/mod.lua:2: bad")
+    fails(support.runScript("", "--mod", mod .. "s"), "hatss: no such folder")
+end
+
+function TestMods.testTheExamplesChangeTheirDemos()
+    local examples = { bunnies = "fox", dog3d = "lantern", rotator = "wobble" }
+    for demo, mod in pairs(examples) do
+        local plain, modded = support.tempPath("plain.png"), support.tempPath("modded.png")
+        local common = "--headless --frames 20 --size 320x200 scripts/" .. demo .. ".lua "
+        succeeds(run(common .. "--screenshot " .. quote(plain)))
+        succeeds(run(common .. "--mod scripts/mods/" .. mod .. " --screenshot " .. quote(modded)))
+        lu.assertFalse(support.read(plain) == support.read(modded), mod .. " changed nothing")
+    end
+end
+
+TestShipping = {}
+
+function TestShipping.testANewGamePacksAndRunsTheSame()
+    local parent = folderOf()
+    local here = { directory = parent }
+    succeeds(run({ "--new", "my game" }, here))
+    lu.assertStrContains(support.read(parent .. "/my game/.luarc.json"), support.root .. "/scripts")
+    support.write(parent .. "/my game/art/ü.bin", ("x"):rep(5000))
+    support.write(parent .. "/my game/empty", "")
+    succeeds(run({ "--pack", "my game/" }, here))
+    local zip = quote(parent .. "/my game.zip")
+    lu.assertEquals(select(2, support.shell("unzip -t " .. zip)), 0)
+    lu.assertEquals(select(2, support.shell("unzip -Z1 " .. zip):gsub("\n", "")), 3)
+    succeeds(run({ "--headless", "my game", "--screenshot", "a.png" }, here))
+    succeeds(run({ "--headless", "my game.zip", "--screenshot", "b.png" }, here))
+    lu.assertTrue(support.read(parent .. "/a.png") == support.read(parent .. "/b.png"))
+    lu.assertTrue(engine.graphics.newImage(parent .. "/a.png"):getPixel(400, 300) > 0)
+end
+
+function TestShipping.testNothingIsOverwritten()
+    local game, zip = folderOf({ ["main.lua"] = "mine" }), support.tempFile("a.zip", "mine")
+    fails(run({ "--new", game }), "exists")
+    fails(run({ "--pack", game, "--out", zip }), "exists")
+    lu.assertEquals({ support.read(game .. "/main.lua"), support.read(zip) }, { "mine", "mine" })
+    fails(run({ "--pack", folderOf({ a = "" }) }), "main.lua")
+    fails(run({ "--pack", game .. "/none" }), "no such folder")
+end
