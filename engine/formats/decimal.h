@@ -1,4 +1,4 @@
-// Decimal numbers from text, eight digits at a time, with no branch on how many there are.
+// Decimal numbers from text, eight digits at a time.
 // Each function returns the place after the number, or NULL, and reads nothing from `end` on.
 #pragma once
 
@@ -19,8 +19,10 @@ static inline uint64_t decimal_digit_run(const char *at, unsigned *count) {
     memcpy(&bytes, at, sizeof bytes);
     bytes ^= 0x3030303030303030;
     uint64_t others = (bytes | (bytes + 0x7676767676767676)) & 0x8080808080808080;
-    *count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-    bytes = bytes << (32 - 4 * *count) << (32 - 4 * *count);
+    unsigned bits = others ? (unsigned)__builtin_ctzll(others) - 7 : 64;
+    *count = bits / 8;
+    if (bits == 0) return 0;
+    bytes <<= 64 - bits;
     bytes = (bytes * (10 * 0x100 + 1) >> 8) & 0x00FF00FF00FF00FF;
     bytes = (bytes * (100 * 0x10000 + 1) >> 16) & 0x0000FFFF0000FFFF;
     return bytes * (10000 * 0x100000000 + 1) >> 32;
@@ -39,8 +41,9 @@ extern const uint64_t decimal_powers[17];
 static inline const char *decimal_quick_number(const char *start, const char *end, double *number) {
     bool negative = *start == '-';
     const char *at = start + negative;
-    unsigned whole, fraction = 0, more;
-    uint64_t digits = decimal_digit_run(at, &whole);
+    unsigned whole = 1, fraction = 0, more;
+    uint64_t digits = (uint64_t)(*at - '0');
+    if (at[1] != '.' || digits > 9) digits = decimal_digit_run(at, &whole);
     at += whole;
     if (*at == '.') {
         uint64_t run = decimal_digit_run(at + 1, &fraction);

@@ -56,7 +56,8 @@ static bool read_vector(Records *records, ColumnName column, size_t least) {
            (builder_add_vector(&records->mesh, column, numbers) || records_fail_memory(records));
 }
 
-static bool read_unusual_index(ObjReader *reader, Records *records, int list, uint32_t *index) {
+__attribute__((noinline)) static bool read_unusual_index(ObjReader *reader, Records *records,
+                                                         int list, uint32_t *index) {
     Tokenizer *text = &records->text;
     const char *place = text->at;
     int64_t known = (int64_t)builder_count(reader->whole, lists[list].items), value;
@@ -76,7 +77,7 @@ static bool read_unusual_index(ObjReader *reader, Records *records, int list, ui
     return true;
 }
 
-static bool read_index(ObjReader *reader, Records *records, int list, uint32_t *index) {
+static inline bool read_index(ObjReader *reader, Records *records, int list, uint32_t *index) {
     Tokenizer *text = &records->text;
     if (text->end - text->at >= DECIMAL_QUICK_REACH) {
         const char *after = decimal_quick_integer(text->at, index);
@@ -108,7 +109,7 @@ static bool read_corner(ObjReader *reader, Records *records, uint32_t *vertex) {
     return true;
 }
 
-static bool more_corners(Tokenizer *text) {
+static inline bool more_corners(Tokenizer *text) {
     if (text->end - text->at > 1 && text->at[0] == ' ' && (unsigned)(text->at[1] - '0') < 10) {
         text->at++;
         return true;

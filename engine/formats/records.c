@@ -32,7 +32,7 @@ void records_begin_section(RecordStream *stream) {
 }
 
 // tokenizer_more, with the usual case inline.
-static bool find_record(Tokenizer *text) {
+static inline bool find_record(Tokenizer *text) {
     const char *at = text->at;
     if (text->end - at > 2) {
         if (*at == '\r') at++;

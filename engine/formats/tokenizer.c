@@ -177,23 +177,32 @@ static const char *quick_end(const Tokenizer *tokenizer) {
     return tokenizer->end - MIN(tokenizer->end - tokenizer->start, DECIMAL_QUICK_REACH);
 }
 
+static inline bool is_line_end(char byte) {
+    return byte == '\n' || byte == '\r';
+}
+
+static inline const char *skip_blanks(const char *at, const char *limit) {
+    while (at < limit && (*at == ' ' || *at == '\t'))
+        at++;
+    return at;
+}
+
 size_t tokenizer_try_numbers(Tokenizer *tokenizer, double *numbers, size_t most) {
-    const char *at = tokenizer->at, *limit = quick_end(tokenizer);
+    const char *limit = quick_end(tokenizer), *at = skip_blanks(tokenizer->at, limit);
     size_t count = 0;
     while (count < most && at < limit) {
-        if (*at == ' ' || *at == '\t') {
-            at++;
-            continue;
-        }
         const char *after = decimal_quick_number(at, tokenizer->end, &numbers[count]);
         if (!after || after >= limit) break;
-        if (*after == '\n' || *after == '\r') {
+        if (*after != ' ' && *after != '\t') {
+            if (!is_line_end(*after)) break;
             tokenizer->at = after;
             return count + 1;
         }
-        if (*after != ' ' && *after != '\t') break;
         count++;
         at = after + 1;
+        if (*at > ' ') continue;
+        at = skip_blanks(at, limit);
+        if (is_line_end(*at)) break;
     }
     tokenizer->at = at;
     while (tokenizer_more_on_line(tokenizer) && count < most &&
@@ -208,14 +217,16 @@ size_t tokenizer_try_indices(Tokenizer *tokenizer, uint32_t *indices, size_t mos
     while (count < most && at < last) {
         uint32_t index;
         const char *after = decimal_quick_integer(at, &index);
-        if (!after && (*at == ' ' || *at == '\t')) {
-            at++;
+        if (!after) {
+            after = skip_blanks(at, last);
+            if (after == at) break;
+            at = after;
             continue;
         }
-        if (!after || index >= limit) break;
-        if (*after == ' ' || *after == '\t')
+        if (index >= limit) break;
+        if (*after == ' ')
             at = after + 1;
-        else if (*after == '\n' || *after == '\r')
+        else if (is_line_end(*after) || *after == '\t')
             at = after;
         else
             break;

@@ -7,6 +7,7 @@ local g = engine.graphics
 local EYE_DISTANCE = 7 -- in radii of the solid
 local BOUNCE_REACH = 1.5 -- how far a bounce of 1 brings the solid nearer
 local FILL = 0.94 -- the share of the stage that the solid takes at its nearest
+local LIGHT, AMBIENT = { -1, 1.5, 3 }, 0.45
 local LIGHT_GREY = { 0.75, 0.75, 0.75 }
 
 ---Adds to `orientation` the turn made `t` seconds after the mouse let go, which must be no turn at
@@ -77,8 +78,8 @@ end
 function Rotator:setMesh(mesh, style)
     local x, y, z, radius = mesh:getSphere()
     self.mesh, self.scale = mesh, radius > 1e-37 and 1 / radius or 1
-    self.style = { visibility = "painter", cull = true, edges = true, lineWidth = 2, ambient = 0.45 }
-    self.style.light, self.style.pivot = { -1, 1.5, 3 }, { x, y, z }
+    self.style = { visibility = "painter", cull = true, edges = true, lineWidth = 2 }
+    self.style.light, self.style.ambient, self.style.pivot = LIGHT, AMBIENT, { x, y, z }
     for name, value in pairs(style or {}) do
         self.style[name] = value
     end
