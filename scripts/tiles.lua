@@ -7,6 +7,7 @@ local DEFAULT_TILESET = "models/bunny.png"
 local PLAY_RATE = 8 -- tiles a second
 local ZOOM_STEP = 1.25
 local SIDEBAR = 260 -- pixels
+local FOOTER = 110 -- kept free for the help
 local MARGIN = 24
 local BACKGROUND = { 0.11, 0.12, 0.15 }
 local CHECKS = { { 0.2, 0.21, 0.25 }, { 0.25, 0.26, 0.3 } }
@@ -39,7 +40,7 @@ end
 -- The sheet's top left corner on the screen, and its scale.
 local function sheetPlace()
     local width, height = tiles:getImage():getDimensions()
-    local roomWidth, roomHeight = g.getWidth() - SIDEBAR, g.getHeight()
+    local roomWidth, roomHeight = g.getWidth() - SIDEBAR, g.getHeight() - (state.help and FOOTER or 0)
     local scale = fittingScale(width, height, roomWidth - 2 * MARGIN, roomHeight - 2 * MARGIN)
     scale = scale * state.zoom
     local x = (roomWidth - width * scale) / 2 + state.x * state.zoom

@@ -222,12 +222,12 @@ end
 function tests.testEveryAllocationMayFail()
     local path = support.tempFile("small.png", pictures.fromText("RG B-"):encode())
     local runs = support.failEachAllocation(function()
+        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
         local image = g.newImage(path)
         local batch = g.newSpriteBatch(image)
         batch:add(g.newQuad(0, 0, 1, 1), 1, 1)
         g.draw(batch)
         image:shrink(2):encode()
-        g.getPixel(0, 0)
     end)
     lu.assertTrue(runs > 10)
 end

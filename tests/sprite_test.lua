@@ -183,12 +183,12 @@ end
 function tests.testEveryAllocationMayFail()
     local path = save(TWO_TILES)
     local runs = support.failEachAllocation(function()
+        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
         local tiles = sprite.newTileset(path)
         tiles:setAnimation("all", { 1, tiles:addTile(path) })
         tiles.speed = 1
         tiles:reload()
         sprite.newSheet(tiles:getImage(), 6, 7):drawLayout()
-        g.getPixel(0, 0)
     end)
     lu.assertTrue(runs > 20)
 end

@@ -90,10 +90,10 @@ end
 
 function tests.testEveryAllocationMayFail()
     local runs = support.failEachAllocation(function()
+        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
         g.setFont(g.newFont(9))
         g.printf({ { 1, 0, 0 }, "a é€" }, 0, 0, 20)
         g.getFont():getWrap("b c", 5)
-        g.getPixel(0, 0)
     end)
     lu.assertTrue(runs > 10)
 end

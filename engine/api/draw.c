@@ -90,39 +90,6 @@ int tileset_draw_tiles(lua_State *L) {
     return 0;
 }
 
-// A line one pixel wide, whatever the scale.
-static bool outline(Renderer *renderer, const Transform *place, Rect rect, Color color) {
-    Point corners[] = {{rect.left, rect.top},
-                       {rect.right, rect.top},
-                       {rect.right, rect.bottom},
-                       {rect.left, rect.bottom}};
-    double width = 1 / sqrt(fabs(transform_determinant(place)));
-    Stroke stroke = {corners, COUNT_OF(corners), true, width, JOIN_MITER};
-    return stroke_draw(renderer, place, &stroke, (Paint){color, BLEND_ALPHA});
-}
-
-static bool mark_tile(Renderer *renderer, const Transform *place, const SheetTile *tile) {
-    const Color cell_color = 0xFF4090FF, used_color = 0xFF50F070, anchor_color = 0xFFFF3030;
-    enum { ARM = 2 };
-    int x = tile->anchor_x, y = tile->anchor_y, left = x + tile->x, top = y + tile->y;
-    Rect used = {left, top, left + tile->image->width, top + tile->image->height};
-    return outline(renderer, place, tile->cell, cell_color) &&
-           outline(renderer, place, used, used_color) &&
-           outline(renderer, place, (Rect){x - ARM, y, x + 1 + ARM, y + 1}, anchor_color) &&
-           outline(renderer, place, (Rect){x, y - ARM, x + 1, y + 1 + ARM}, anchor_color);
-}
-
-int tileset_draw_layout(lua_State *L) {
-    const Tileset *set = check_tileset(L);
-    double scale = luaL_optnumber(L, 4, 1);
-    Transform placed = {{scale, 0}, {0, scale}, {luaL_optnumber(L, 2, 0), luaL_optnumber(L, 3, 0)}};
-    draw_placed(L, set->sheet, image_rect(set->sheet), &placed);
-    placed = transform_compose(&api_of(L)->graphics->transform, &placed);
-    for (size_t i = 0; i < set->tiles.count - set->added; i++)
-        api_check_memory(L, mark_tile(api_of(L)->renderer, &placed, &set->tiles.items[i]));
-    return 0;
-}
-
 static int set_viewport(lua_State *L) {
     Quad *quad = object_check(L, 1, &quad_type);
     quad->rect = check_rect(L, 2);

@@ -29,7 +29,7 @@ size_t check_tile(lua_State *L, const Tileset *set, int handle, int index);
 int tileset_set_name(lua_State *L);
 int tileset_set_animation(lua_State *L);
 int tileset_get_frame(lua_State *L);
-// Methods from draw.c and billboard.c.
+// Methods from draw.c, tileset_layout.c and billboard.c.
 int tileset_draw_tile(lua_State *L);
 int tileset_draw_tiles(lua_State *L);
 int tileset_draw_layout(lua_State *L);

@@ -116,7 +116,8 @@ function Tileset:drawTiles(list, count) end
 ---@param value? number p.value in a lighting formula. The default is 0.
 function Tileset:drawBillboard(tile, x, y, z, scale, light, value) end
 
----Draws the set's image with the cells, used areas and anchors that the engine found in it.
+---Draws the set's image, dimmed outside its tiles, with cells in blue, used areas in green and
+---anchors in red.
 ---@param x? number
 ---@param y? number
 ---@param scale? number
