@@ -221,8 +221,7 @@ end
 
 function tests.testEveryAllocationMayFail()
     local path = support.tempFile("small.png", pictures.fromText("RG B-"):encode())
-    local runs = support.failEachAllocation(function()
-        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
+    local runs = pictures.failEachAllocation(function()
         local image = g.newImage(path)
         local batch = g.newSpriteBatch(image)
         batch:add(g.newQuad(0, 0, 1, 1), 1, 1)

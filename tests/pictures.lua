@@ -1,5 +1,6 @@
 -- What the 2D suites share: drawing on a canvas, and pixels as 0xAARRGGBB numbers or as text.
 local lu = require("luaunit")
+local support = require("support")
 local g = engine.graphics
 
 local pictures = {}
@@ -86,6 +87,19 @@ end
 
 function pictures.assertSame(a, b)
     lu.assertTrue(a:encode() == b:encode(), "the pictures differ")
+end
+
+-- The canvas is one tile, and is drawn before each run: a second worker's tile or a longer queue
+-- would look like a leak.
+function pictures.failEachAllocation(job)
+    local runs
+    pictures.draw(32, 32, function()
+        runs = support.failEachAllocation(function()
+            g.getPixel(0, 0)
+            job()
+        end)
+    end)
+    return runs
 end
 
 return pictures

@@ -182,8 +182,7 @@ end
 
 function tests.testEveryAllocationMayFail()
     local path = save(TWO_TILES)
-    local runs = support.failEachAllocation(function()
-        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
+    local runs = pictures.failEachAllocation(function()
         local tiles = sprite.newTileset(path)
         tiles:setAnimation("all", { 1, tiles:addTile(path) })
         tiles.speed = 1

@@ -89,8 +89,7 @@ function tests.testFontFiles()
 end
 
 function tests.testEveryAllocationMayFail()
-    local runs = support.failEachAllocation(function()
-        g.getPixel(0, 0) -- empties the queue, whose growth would look like a leak
+    local runs = pictures.failEachAllocation(function()
         g.setFont(g.newFont(9))
         g.printf({ { 1, 0, 0 }, "a é€" }, 0, 0, 20)
         g.getFont():getWrap("b c", 5)

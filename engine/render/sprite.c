@@ -45,6 +45,7 @@ static bool warp(Renderer *renderer, Image *image, Rect source, const Transform 
                  Paint paint) {
     Rect bounds = find_bounds(transform, source.right - source.left, source.bottom - source.top);
     if (rect_is_empty(bounds) || !isnormal(transform_determinant(transform))) return true;
+    if (!image->runs && !find_runs(image)) return false;
     Warp *command = renderer_take(renderer, sizeof *command);
     if (!command || !renderer_hold(renderer, image)) return false;
     *command = (Warp){.image = image,
