@@ -35,7 +35,8 @@ function tests.testFieldsAndDefaults()
     lu.assertEquals(data.lines[2].fields, { playeruse = true })
     lu.assertEquals({ data.lines[1].flags, data.lines[3].tag, data.lines[4].tag }, { 17, 0, 9 })
     lu.assertEquals(data.sectors, { { special = 0, tag = 7, fields = { user_depth = 2.5 } } })
-    lu.assertEquals({ sector.floorHeight, sector.ceilingHeight, sector.ceiling.kind }, { -8, 120, "sky" })
+    lu.assertEquals({ sector.floorHeight, sector.ceilingHeight }, { -8, 120 })
+    lu.assertEquals(sector.ceiling.kind, "sky")
     lu.assertAlmostEquals(sector.light, 160 / 255, 1e-6)
     lu.assertEquals({ sector.floor.offset, sector.floor.scale }, { { 8, 0 }, { 2, 1 } })
     lu.assertTrue(first.lowerUnpegged)
@@ -82,7 +83,7 @@ end
 
 function tests.testEachAllocationMayFail()
     local path = save(ROOM)
-    support.failEachAllocation(function() return engine.world.load(path) end)
+    support.failEachAllocation(function() engine.world.load(path) end)
 end
 
 return tests

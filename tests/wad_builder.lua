@@ -1,4 +1,4 @@
--- Writes small WADs for tests. A lump is {name, bytes}; palette entry i is the colour (i, 255 - i, 0).
+-- Writes small WADs for tests. A lump is {name, bytes}; palette entry i is (i, 255 - i, 0).
 local builder = {}
 
 local function name8(name) return string.pack("c8", name or "-") end
@@ -83,7 +83,7 @@ function builder.textures(list)
     return string.pack("<I4", #list) .. table.concat(offsets) .. table.concat(bodies)
 end
 
--- The textures WALL (10), STEP (20), SW1A (30), SW2A (40), SKY1 (50); the flats FLOOR (60), CEIL (70).
+-- Textures WALL (10), STEP (20), SW1A (30), SW2A (40), SKY1 (50); flats FLOOR (60), CEIL (70).
 function builder.base()
     local names, textures, lumps = { "WALL", "STEP", "SW1A", "SW2A", "SKY1" }, {}, {}
     for i, name in ipairs(names) do
@@ -133,11 +133,15 @@ function builder.corridor(rooms)
     return level, between
 end
 
-local function thing(t) return string.pack("<i2i2i2I2I2", t.x, t.y, t.angle or 0, t.type, t.flags or 7) end
+local function vertex(v) return string.pack("<i2i2", v[1], v[2]) end
+
+local function thing(t)
+    return string.pack("<i2i2i2I2I2", t.x, t.y, t.angle or 0, t.type, t.flags or 7)
+end
 
 local function line(l)
     local front, back = l.front or 0xFFFF, l.back or 0xFFFF
-    return string.pack("<I2I2I2I2I2I2I2", l[1], l[2], l.flags, l.special or 0, l.tag or 0, front, back)
+    return string.pack("<HHHHHHH", l[1], l[2], l.flags, l.special or 0, l.tag or 0, front, back)
 end
 
 local function side(s)
@@ -158,7 +162,7 @@ function builder.binary(name, level)
         { "THINGS", each(level.things, thing) },
         { "LINEDEFS", each(level.lines, line) },
         { "SIDEDEFS", each(level.sides, side) },
-        { "VERTEXES", each(level.vertices, function(v) return string.pack("<i2i2", v[1], v[2]) end) },
+        { "VERTEXES", each(level.vertices, vertex) },
         { "SECTORS", each(level.sectors, sector) },
     }
 end

@@ -6,7 +6,10 @@ local g = engine.graphics
 
 local tests = {}
 
-local function save(signature, ...) return support.tempFile("test.wad", builder.pack(builder.join(...), signature)) end
+local function save(signature, ...)
+    return support.tempFile("test.wad", builder.pack(builder.join(...), signature))
+end
+
 local basePath = save("IWAD", builder.base())
 local function patched(...) return engine.wad.open(basePath, save("PWAD", ...)) end
 local function load(level) return patched(builder.binary("MAP01", level)):loadLevel() end
@@ -42,10 +45,10 @@ function tests.testTheLastStartIsThePlayers()
     local path = save("IWAD", builder.base(), builder.binary("E2M3", level))
     local world = engine.world.load(path, "e2m3")
     lu.assertEquals({ world:getStart() }, { 200, 30, 16, math.pi / 2, true })
-    local expected = { x = 200, y = 30, height = 0, yaw = math.pi / 2, type = 1, flags = 12, tag = 0 }
-    lu.assertEquals(world:getData().things[2], expected)
+    local thing = { x = 200, y = 30, height = 0, yaw = math.pi / 2, type = 1, flags = 12, tag = 0 }
+    lu.assertEquals(world:getData().things[2], thing)
     lu.assertEquals(engine.world.load(path):getData().name, "E2M3")
-    lu.assertErrorMsgContains("no level MAP07 (the first is E2M3)", engine.world.load, path, "MAP07")
+    lu.assertErrorMsgContains("MAP07 (the first is E2M3)", engine.world.load, path, "MAP07")
 end
 
 function tests.testIndicesAreUnsigned()
@@ -58,7 +61,8 @@ function tests.testIndicesAreUnsigned()
 end
 
 function tests.testAPatchReplacesLevelsFlatsAndTheTextureTable()
-    local base = save("IWAD", builder.base(), builder.binary("MAP01", twoRooms()), builder.binary("MAP02", twoRooms()))
+    local first, second = builder.binary("MAP01", twoRooms()), builder.binary("MAP02", twoRooms())
+    local base = save("IWAD", builder.base(), first, second)
     local patch = save("PWAD", builder.binary("MAP02", builder.corridor({ {} })), {
         { "TEXTURE1", builder.textures({ { "wall", 8, 8, { { 0, 0, 1 } } } }) },
         { "FF_START" },
@@ -68,7 +72,7 @@ function tests.testAPatchReplacesLevelsFlatsAndTheTextureTable()
     })
     for _, wad in ipairs({ engine.wad.open(base, patch), engine.wad.open(patch, base) }) do
         lu.assertEquals(wad:getLevels(), { "MAP01", "MAP02" })
-        lu.assertEquals(wad:loadLevel("MAP01") and wad:loadLevel():getSectorCount(), 1)
+        lu.assertEquals(wad:loadLevel():getSectorCount(), 1)
         lu.assertEquals(wad:getNames("textures"), { "WALL" })
         lu.assertEquals(wad:getNames("flats"), { "FLOOR", "CEIL", "WALL" })
         lu.assertEquals(indexAt(wad:getTexture("Wall"), 0, 0), 20)
@@ -102,7 +106,9 @@ function tests.testAPostNotBelowTheLastIsRelativeToIt()
 end
 
 function tests.testSpritesTurnAndMirror()
-    local function picture(index) return builder.solidPatch(4, 2, function(x) return index + x end, 1, 2) end
+    local function picture(index)
+        return builder.solidPatch(4, 2, function(x) return index + x end, 1, 2)
+    end
     local wad = patched({
         { "SS_START" },
         { "TESTA1D1", picture(10) },
@@ -140,7 +146,8 @@ end
 
 function tests.testAMissingTextureIsAPlaceholderReportedOnce()
     local level = twoRooms()
-    level.sides[1].middle, level.sides[4].middle, level.sectors[1].floorFlat = "GONE", "GONE", "LOST"
+    level.sides[1].middle, level.sides[4].middle = "GONE", "GONE"
+    level.sectors[1].floorFlat = "LOST"
     local path = save("IWAD", builder.base(), builder.binary("MAP01", level))
     local result = support.runScript([[function engine.load(args)
         local world = engine.world.load(args[1])
@@ -149,6 +156,23 @@ function tests.testAMissingTextureIsAPlaceholderReportedOnce()
     end]], path)
     lu.assertEquals(support.succeeds(result), "GONE,LOST\n1.0\t0.0\t1.0\t1.0\n")
     lu.assertEquals(result.stderr, path .. ": MAP01: missing textures: GONE LOST\n")
+end
+
+function tests.testTheSkyHasDoomsColumns()
+    local level = builder.corridor({ { ceilingFlat = "F_SKY1", ceiling = 42 } })
+    local world = patched(builder.binary("MAP01", level), {
+        { "SKY1", builder.solidPatch(256, 128, function(x, y) return y < 50 and 0 or x end) },
+        { "TEXTURE1", builder.textures({ { "SKY1", 256, 128, { { 0, 0, 4 } } } }) },
+        { "TX_START" },
+        { "WALL", builder.solidPatch(1, 1, 0) },
+        { "TX_END" },
+    }):loadLevel()
+    local canvas = g.newCanvas(641, 400)
+    canvas:renderTo(function()
+        g.setCamera({ position = { 64, 64, 41 }, yaw = 70.5 / 1024 * 2 * math.pi })
+        world:draw()
+    end)
+    lu.assertEquals({ indexAt(canvas, 320, 104), indexAt(canvas, 320, 98) }, { 70, 0 })
 end
 
 function tests.testSloppyLevelsLoad()
@@ -167,7 +191,8 @@ function tests.testSloppyLevelsLoad()
     lu.assertEquals(world:getSectorLight(1), 1)
     lu.assertNil(world:getWall(1).backSector)
     local wall = world:getWall(lines[2].front)
-    lu.assertEquals({ wall.backSector, indexOf(world, wall.upper), indexOf(world, wall.lower) }, { 2, 70, 60 })
+    lu.assertEquals(wall.backSector, 2)
+    lu.assertEquals({ indexOf(world, wall.upper), indexOf(world, wall.lower) }, { 70, 60 })
     lu.assertEquals({ lines[8].front, lines[9].front, lines[10].front }, {})
     lu.assertEquals({ world:getWallLine(lines[10].back) }, { 0, 128, 0, 0, 1, nil, 10 })
 end
@@ -178,31 +203,34 @@ local function assertRefused(message, ...)
 end
 
 function tests.testErrorsNameTheLumpAndRecord()
-    local function broken(change)
+    local function broken(list, index, field, value)
         local level = twoRooms()
-        change(level)
+        level[list][index][field] = value
         return builder.binary("MAP01", level)
     end
-    assertRefused("MAP01: LINEDEFS record 2: vertex 6 is out of range", broken(function(l) l.lines[3][2] = 6 end))
-    assertRefused("MAP01: LINEDEFS record 0: sidedef 99 is out", broken(function(l) l.lines[1].back = 99 end))
-    assertRefused("MAP01: SIDEDEFS record 1: sector 2 is out", broken(function(l) l.sides[2].sector = 2 end))
+    assertRefused("MAP01: LINEDEFS record 2: vertex 6 is out", broken("lines", 3, 2, 6))
+    assertRefused("MAP01: LINEDEFS record 0: sidedef 99 is out", broken("lines", 1, "back", 99))
+    assertRefused("MAP01: SIDEDEFS record 1: sector 2 is out", broken("sides", 2, "sector", 2))
     local good, short = builder.binary("MAP01", twoRooms()), builder.binary("MAP01", twoRooms())
     short[6][2] = short[6][2]:sub(1, 30)
     assertRefused("MAP01: SECTORS record 1: cut short", short)
     assertRefused("MAP01: the level has no SECTORS lump", { table.unpack(good, 1, 5) })
     assertRefused("MAP01: the level is in Hexen's format", good, { { "BEHAVIOR", "ACS\0" } })
-    assertRefused("lump WALL: column 7 runs past", good, { { "WALL", builder.solidPatch(8, 8, 1):sub(1, -2) } })
+    local patch = builder.solidPatch(8, 8, 1):sub(1, -2)
+    assertRefused("lump WALL: column 7 runs past", good, { { "WALL", patch } })
     assertRefused("lump FLOOR: cut short", good, { { "F_START" }, { "FLOOR", "abc" }, { "F_END" } })
     assertRefused("lump PLAYPAL: cut short", good, { { "PLAYPAL", "abc" } })
     local function table1(...) return { { "TEXTURE1", builder.textures({ { "WALL", ... } }) } } end
-    assertRefused("texture WALL: patch 0: PNAMES record 5 is out", good, table1(8, 8, { { 0, 0, 5 } }))
+    assertRefused("texture WALL: patch 0: PNAMES record 5", good, table1(8, 8, { { 0, 0, 5 } }))
     assertRefused("texture WALL: its size is 5000x8", good, table1(5000, 8, {}))
-    assertRefused("lump TEXTURE1: record 0 runs past", good, { { "TEXTURE1", table1(8, 8, {})[1][2]:sub(1, -2) } })
+    local cut = builder.textures({ { "WALL", 8, 8, {} } }):sub(1, -2)
+    assertRefused("lump TEXTURE1: record 0 runs past", good, { { "TEXTURE1", cut } })
     local layers = {}
     for i = 1, 1000 do
         layers[i] = { 0, 0, 0 }
     end
-    lu.assertErrorMsgContains("overlap too often", engine.world.load, save("IWAD", builder.base(), good, table1(8, 8, layers)))
+    local path = save("IWAD", builder.base(), good, table1(8, 8, layers))
+    lu.assertErrorMsgContains("overlap too often", engine.world.load, path)
 end
 
 function tests.testDamagedDirectoriesAreRefused()
@@ -213,7 +241,7 @@ function tests.testDamagedDirectoriesAreRefused()
     check("bad.wad: not a WAD", "")
     check("the header is cut short", bytes:sub(1, 11))
     check("the directory of 1 lumps at byte 16", bytes:sub(1, -2))
-    check("lump DATA: directory record 0", bytes:sub(1, 16) .. string.pack("<I4", 0xFFFFFFFF) .. bytes:sub(21))
+    check("lump DATA: directory record 0", bytes:sub(1, 16) .. ("\255"):rep(4) .. bytes:sub(21))
     lu.assertErrorMsgContains("there are no levels", engine.world.load, basePath)
 end
 
@@ -230,7 +258,9 @@ function tests.testEachAllocationMayFail()
     local path = save("IWAD", builder.base(), builder.binary("MAP01", twoRooms()), sprite)
     support.failEachAllocation(function()
         local wad = engine.wad.open(path)
-        return wad:loadLevel(), wad:getSprite("TEST"), wad:getLevels()
+        wad:loadLevel()
+        wad:getSprite("TEST")
+        wad:getLevels()
     end)
 end
 

@@ -3,11 +3,12 @@
 #include "formats/wad_world.h"
 
 #include "formats/wad_picture.h"
+#include "formats/wad_sky.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { PLAYER_START = 1, SKY_COLUMNS_A_TURN = 1024, SKY_HORIZON_ROW = 100, SKY_HEIGHT = 128 };
+enum { PLAYER_START = 1 };
 static const float AXIS_CONTRAST = 16.0F / 255; // what sets corners apart under even light
 static const Color PLAIN_SKY = 0xFF5878A8;
 
@@ -154,32 +155,17 @@ static bool add_wall(Builder *builder, size_t number, int which) {
     return *index >= 0;
 }
 
-// An episode has its own sky; levels named MAPnn change theirs at 12 and at 21.
-static const WadLump *find_sky(const Wad *wad, WadName level) {
-    WadNameText name = wad_name_text(level);
-    char sky[] = "SKY1";
-    if (name.text[0] == 'E' && name.text[2] == 'M') sky[3] = name.text[1];
-    if ((level & 0xFFFFFF) == WAD_NAME("MAP")) {
-        long number = strtol(name.text + 3, NULL, 10);
-        sky[3] = (char)('1' + (number >= 12) + (number >= 21));
-    }
-    const WadLump *lump = wad_find_texture(wad, WAD_NAME(sky));
-    return lump ? lump : wad_find_texture(wad, WAD_NAME("SKY1"));
-}
-
 static bool add_sky(Builder *builder) {
     World *world = builder->world;
-    const WadLump *lump = find_sky(builder->wad, builder->level->marker->name);
-    world->sky_color = PLAIN_SKY;
-    if (!lump) return true;
-    Image *image = decode(builder, lump);
-    if (!image) return false;
-    wad_mirror(image); // Doom counts the sky's columns with the yaw, from right to left
-    int horizon = image->height > SKY_HEIGHT ? image->height - (SKY_HEIGHT - SKY_HORIZON_ROW)
-                                             : image->height * SKY_HORIZON_ROW / SKY_HEIGHT;
-    world->sky_repeats = (float)MAX(SKY_COLUMNS_A_TURN / image->width, 1);
-    world->sky_horizon = (float)horizon / (float)image->height;
-    world->sky = add_texture(builder, image, NULL);
+    const WadLump *lump = wad_find_sky(builder->wad, builder->level->marker->name);
+    if (!lump) {
+        world->sky_color = PLAIN_SKY;
+        return true;
+    }
+    Image *texture = decode(builder, lump);
+    if (!texture) return false;
+    world->sky = add_texture(builder, wad_make_sky(texture, world, builder->error), NULL);
+    shared_release(texture);
     return world->sky >= 0;
 }
 

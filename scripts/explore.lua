@@ -1,0 +1,132 @@
+-- Walks a sector level:  engine scripts/explore.lua [level.lua | base.wad patch.wad ... [MAP01]]
+local automap = require("lib.automap")
+local chooser = require("lib.chooser")
+local controller = require("lib.controller")
+local hud = require("lib.hud")
+local levels = require("lib.level")
+local lighting = require("lib.lighting")
+
+local STOCK_LEVEL = "maps/courtyard.lua"
+local SPEED = 240 -- units a second
+local LIGHT_REACH = 900
+local MAP_ZOOM, MAP_ZOOM_STEP = 0.25, 1.25
+local HELP = {
+    { "WASD, arrows", "walk; Shift runs, Space jumps" },
+    { "click", "look with the mouse" },
+    { "E", "use a door, lift or switch" },
+    { "Tab", "map; + and - zoom" },
+    { "M", "choose a level" },
+    { "L", "lighting" },
+    { "N", "walk through walls" },
+    { "H", "hide this" },
+}
+
+local state = engine.keep("explore", function()
+    return { body = {}, zoom = MAP_ZOOM, help = true }
+end)
+local lights = lighting.cycle({
+    reach = LIGHT_REACH,
+    index = state.lighting,
+    formulas = { { name = "Doom", formula = levels.lighting }, { name = "sector light" } },
+})
+local wad, names, level, player, map, menu
+
+local function enter(name, restart)
+    local world = wad and wad:loadLevel(name) or assert(engine.filesystem.load(name))()
+    name = wad and world:getData().name or name
+    level = levels.new(world, wad)
+    if restart or name ~= state.level then state.level, state.body = name, {} end
+    player = controller.new(world, { body = state.body, speed = SPEED, noclip = state.noclip })
+    map, menu = nil, chooser.new(names, name, function(chosen) enter(chosen, true) end)
+    level.onTeleport = function(x, y, yaw) player:place(x, y, yaw) end
+    level.onExit = function() menu:chooseNext() end
+end
+
+function engine.load(args)
+    local paths, name = {}, nil
+    for _, argument in ipairs(args) do
+        local isPath = argument:find("[./]") and not argument:find("%.lua$")
+        if isPath then table.insert(paths, argument) else name = argument end
+    end
+    wad = paths[1] and engine.wad.open(table.unpack(paths))
+    name = state.level or name or not wad and STOCK_LEVEL or nil
+    names = wad and wad:getLevels() or { name }
+    enter(name)
+end
+
+function engine.update(dt)
+    if menu.open then return end
+    player:update(dt)
+    level:cross(player.crossed)
+    level:update(dt, player)
+end
+
+function engine.draw()
+    local body = state.body
+    player:setCamera()
+    lights:apply(level.time)
+    level:draw()
+    if map then map:draw(body.x, body.y, body.yaw, state.zoom) end
+    if menu.open then return menu:draw() end
+    if not state.help then return end
+    hud.help(HELP)
+    hud.label(level.data.name or state.level, hud.margin, hud.margin)
+    hud.label(lights.name, engine.graphics.getWidth() - hud.margin, hud.margin, "right")
+end
+
+local function zoom(steps)
+    state.zoom = math.max(0.01, math.min(4, state.zoom * MAP_ZOOM_STEP ^ steps))
+end
+
+local keys = {
+    e = function() level:use(state.body.x, state.body.y, state.body.yaw) end,
+    space = function() player:jump() end,
+    tab = function() map = not map and automap.new(level) end,
+    h = function() state.help = not state.help end,
+    ["="] = function() zoom(1) end,
+    ["-"] = function() zoom(-1) end,
+}
+keys["+"], keys["kp+"], keys["kp-"] = keys["="], keys["="], keys["-"]
+
+function keys.m()
+    menu.open = true
+    engine.mouse.setRelativeMode(false)
+end
+
+function keys.l()
+    lights:next()
+    state.lighting = lights.index
+end
+
+function keys.n()
+    state.noclip = not state.noclip
+    player.noclip = state.noclip
+end
+
+function keys.escape()
+    if not engine.mouse.getRelativeMode() then engine.event.quit() end
+    engine.mouse.setRelativeMode(false)
+end
+
+function engine.keypressed(key)
+    if menu.open then return menu:keypressed(key) end
+    if keys[key] then keys[key]() end
+end
+
+function engine.mousepressed(x, y)
+    if menu.open then return menu:mousepressed(x, y) end
+    if engine.mouse.getRelativeMode() then keys.e() end
+    engine.mouse.setRelativeMode(true)
+end
+
+function engine.mousemoved(x, y, dx, dy)
+    if menu.open then return menu:mousemoved(x, y) end
+    player:mousemoved(dx, dy)
+end
+
+function engine.wheelmoved(_, steps) zoom(steps) end
+
+function engine.gamepadpressed(_, button)
+    local action = ({ a = keys.e, b = keys.space, back = keys.tab })[button]
+    if action and not menu.open then action() end
+end

@@ -1,0 +1,107 @@
+-- Stands a level's things in it as sprites, which ride their sector's floor and take its light.
+local kinds = require("lib.thing_kinds")
+
+local things = {}
+local billboard, getView = engine.graphics.billboard, engine.sprite.getView
+
+local FRAMES_A_SECOND = 5
+local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16
+local FULL_BRIGHT = 2 -- a light level that no distance dims
+local WIDEST = 160 -- how far any sprite reaches to the side of its place
+
+---@class Things
+---@field world engine.World
+---@field shown table[]
+---@field destinations {x: number, y: number, yaw: number, tag: integer?, sector: integer}[]
+local Things = {}
+Things.__index = Things
+
+local function isPresent(thing)
+    local flags = thing.flags or 0
+    return flags & SKILLS == 0 or flags & (MEDIUM_SKILL | NOT_SINGLE) == MEDIUM_SKILL
+end
+
+-- Doom's sprites reach a few pixels below the floor, which it draws them over. Here the floor would
+-- hide their feet, so they are lifted.
+local function decode(wad, kind, letter)
+    local views = wad:getSprite(kind.sprite, letter)
+    for _, view in ipairs(not kind.hangs and views or {}) do
+        view.anchorY = math.max(view.anchorY, view.image:getHeight())
+    end
+    return views
+end
+
+-- Gives a list of frames, each a list of views, and whether those differ.
+local function loadFrames(kind, wad, decoded)
+    local frames = { turns = false }
+    for i, path in ipairs(kind.images or {}) do
+        frames[i] = { { image = engine.graphics.newImage(path) } }
+    end
+    for letter in (wad and kind.sprite and (kind.frames or "A") or ""):gmatch(".") do
+        local name = kind.sprite .. letter
+        local views = decoded[name] or decode(wad, kind, letter)
+        decoded[name], frames[#frames + 1] = views, views
+        frames.turns = frames.turns or views ~= nil and views[1] ~= views[2]
+    end
+    return frames
+end
+
+---Places the things that a single player meets on the middle skill.
+---@param world engine.World Its data has `things`, and may have `kinds` of its own.
+---@param wad? engine.Wad Where the sprites are.
+---@return Things
+function things.new(world, wad)
+    local self = setmetatable({ world = world, shown = {}, destinations = {} }, Things)
+    local data, framesOf, decoded = world:getData(), {}, {}
+    for number, thing in ipairs(data.things or {}) do
+        local kind = data.kinds and data.kinds[thing.type] or kinds[thing.type]
+        local sector = kind and isPresent(thing) and world:getSectorAt(thing.x, thing.y)
+        if sector then
+            framesOf[kind] = framesOf[kind] or loadFrames(kind, wad, decoded)
+            local placed = {
+                x = thing.x,
+                y = thing.y,
+                height = thing.height or 0,
+                yaw = thing.yaw or 0,
+                tag = thing.tag,
+                sector = sector,
+                kind = kind,
+                frames = framesOf[kind],
+                phase = number,
+            }
+            if kind.destination then table.insert(self.destinations, placed) end
+            if placed.frames[1] then table.insert(self.shown, placed) end
+        end
+    end
+    return self
+end
+
+local function drawThing(world, thing, step, dx, dy)
+    local kind, frames, sector = thing.kind, thing.frames, thing.sector
+    local turn = frames.turns and getView(thing.yaw, math.atan(dy, dx)) or 1
+    local view = frames[(step + thing.phase) % #frames + 1][turn]
+    local floor, ceiling = world:getSectorHeights(sector)
+    local z = kind.hangs and ceiling - kind.hangs - thing.height or floor + thing.height
+    local light = kind.bright and FULL_BRIGHT or world:getSectorLight(sector)
+    local x, y, scale = thing.x, thing.y, kind.scale
+    billboard(view.image, x, y, z, scale, scale, view.anchorX, view.anchorY, light)
+end
+
+---Draws those that may be in the camera's view.
+---@param time number
+function Things:draw(time)
+    local eyeX, eyeY, _, yaw, _, fov = engine.graphics.getCamera()
+    local cos, sin, spread = math.cos(yaw), math.sin(yaw), math.tan(fov / 2)
+    local world, shown, step = self.world, self.shown, math.floor(time * FRAMES_A_SECOND)
+    for i = 1, #shown do
+        local thing = shown[i]
+        local dx, dy = thing.x - eyeX, thing.y - eyeY
+        local ahead = dx * cos + dy * sin
+        if ahead > 0 then
+            local across, reach = dx * sin - dy * cos, ahead * spread + WIDEST
+            if across < reach and -across < reach then drawThing(world, thing, step, dx, dy) end
+        end
+    end
+end
+
+return things

@@ -1,0 +1,81 @@
+-- Turning at the start of Freedoom's levels, as explore.lua draws them, and opening one.
+-- The peer shows the same view with no monsters, weapon or status bar, so it has less to draw.
+local FOLDER = "/usr/share/games/doom/"
+local FRAMES_A_TURN, TURNS = 64, 7 -- the first is also in peers/shims/frame_times.c
+local FOV = 2 * math.atan(4 / 3) -- what dsda-doom shows on a 16:9 screen
+local EYE_HEIGHT = 41
+local LEVELS = { "E1M1", "E1M5", "E3M8", "MAP01", "MAP12", "MAP15", "MAP28", "MAP30" }
+local PEER_SETTINGS = [[
+screenblocks 11
+hud_displayed 0
+dsda_hide_weapon 1
+render_wipescreen 0
+use_fullscreen 0
+]]
+
+local function pathOf(name)
+    return FOLDER .. (name:find("^E") and "freedoom1.wad" or "freedoom2.wad")
+end
+
+local function write(path, bytes)
+    local file <close> = assert(io.open(path, "wb"))
+    assert(file:write(bytes))
+    return path
+end
+
+local function turningDemo(name)
+    local episode, map = name:match("E(%d)M(%d)")
+    local version, skill, noMonsters = 109, 2, 1
+    local header = string.char(version, skill, episode or 1, map or name:match("%d+"))
+        .. string.char(0, 0, 0, noMonsters, 0, 1, 0, 0, 0)
+    return header .. string.char(0, 0, 256 // FRAMES_A_TURN, 0):rep(TURNS * FRAMES_A_TURN) .. "\x80"
+end
+
+local function dsdaDoom(bench, name)
+    local shim = bench.scratch .. "/frame_times.so"
+    return table.concat({
+        "cc -O2 -shared -fPIC -o " .. shim .. " tests/bench/peers/shims/frame_times.c &&",
+        ('HOME="$PWD/%s" SDL_VIDEODRIVER=dummy LD_PRELOAD=%s'):format(bench.scratch, shim),
+        "/usr/games/dsda-doom -vidmode sw -nosound -iwad " .. pathOf(name),
+        ("-geom %dx%dw"):format(bench.width, bench.height),
+        "-config " .. write(bench.scratch .. "/dsda.cfg", PEER_SETTINGS),
+        "-timedemo " .. write(bench.scratch .. "/turn.lmp", turningDemo(name)),
+        "3>&1 >/dev/null 2>&1",
+    }, " ")
+end
+
+local function turning(name)
+    local levels = require("lib.level")
+    local wad = engine.wad.open(pathOf(name))
+    local level = levels.new(wad:loadLevel(name), wad)
+    local x, y, z, yaw = level.world:getStart()
+    local camera = { position = { x, y, z + EYE_HEIGHT }, fov = FOV }
+    local player = { body = { x = x, y = y }, radius = 16, height = 56 }
+    return function(frame)
+        level:update(1 / 35, player)
+        camera.yaw = yaw + frame * 2 * math.pi / FRAMES_A_TURN
+        engine.graphics.setCamera(camera)
+        engine.graphics.setLighting(levels.lighting)
+        level:draw()
+    end
+end
+
+local cases = {}
+for i, name in ipairs(LEVELS) do
+    cases[i] = {
+        name = "wad " .. name .. " turning",
+        size = "1920x1080",
+        setup = function() return turning(name) end,
+        peers = { ["dsda-doom"] = function(bench) return dsdaDoom(bench, name) end },
+    }
+end
+
+cases[#cases + 1] = {
+    name = "wad MAP12 opening: file, textures and tree",
+    size = "64x64",
+    setup = function()
+        return function() engine.world.load(pathOf("MAP12"), "MAP12"):release() end
+    end,
+}
+
+return cases
