@@ -134,19 +134,35 @@ static void destroy_source(void *object) {
     memory_free(object);
 }
 
-// Only these two decoders ever see a file. The length is read before any sample is decoded.
+// The mixer's own reader of WAV music divides by fields that it does not check; SDL's checks them.
+static bool measure_wave(SDL_RWops *file, double *seconds) {
+    SDL_AudioSpec spec;
+    Uint8 *samples;
+    Uint32 size;
+    if (!SDL_LoadWAV_RW(file, 1, &spec, &samples, &size)) return false;
+    SDL_FreeWAV(samples);
+    *seconds = size * 8.0 / SDL_AUDIO_BITSIZE(spec.format) / spec.channels / spec.freq;
+    return true;
+}
+
+static bool measure_ogg(SDL_RWops *file, double *seconds) {
+    Mix_Music *music = Mix_LoadMUSType_RW(file, MUS_OGG, 1);
+    if (!music) return false;
+    *seconds = Mix_MusicDuration(music);
+    Mix_FreeMusic(music);
+    return true;
+}
+
+// Only these two decoders ever see a file. The length is read before any sample is converted.
 static bool measure(const char *bytes, size_t size, const char *name, double *seconds,
                     Error *error) {
     bool wave = size >= 12 && !memcmp(bytes, "RIFF", 4) && !memcmp(bytes + 8, "WAVE", 4);
     bool ogg = size >= 35 && !memcmp(bytes, "OggS", 4) && !memcmp(bytes + 28, "\1vorbis", 7);
     if (!wave && !ogg) return fail(error, "%s: not a WAV or Ogg Vorbis file", name);
     if (size > INT_MAX) return fail(error, "%s: a sound file must be under 2 GiB", name);
-    Mix_Music *music =
-        Mix_LoadMUSType_RW(SDL_RWFromConstMem(bytes, (int)size), wave ? MUS_WAV : MUS_OGG, 1);
-    if (!music) return fail(error, "%s: damaged sound (%s)", name, Mix_GetError());
-    *seconds = Mix_MusicDuration(music);
-    Mix_FreeMusic(music);
-    if (!(*seconds > 0)) return fail(error, "%s: the sound has no samples", name);
+    if (!(wave ? measure_wave : measure_ogg)(SDL_RWFromConstMem(bytes, (int)size), seconds))
+        return fail(error, "%s: damaged sound (%s)", name, Mix_GetError());
+    if (!(*seconds * RATE >= 1)) return fail(error, "%s: the sound has no samples", name);
     return *seconds <= AUDIO_MAX_SECONDS ||
            fail(error, "%s: a sound may last %d seconds at most", name, AUDIO_MAX_SECONDS);
 }
