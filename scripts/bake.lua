@@ -61,9 +61,10 @@ end
 
 function engine.draw()
     local width, height = g.getDimensions()
-    local scale = 0.9 * math.min(width / sheet:getWidth(), height / sheet:getHeight())
+    local across, down = sheet:getDimensions()
+    local scale = 0.9 * math.min(width / across, height / down)
     g.clear(0.12, 0.13, 0.16)
-    g.draw(sheet, width / 2, height / 2, 0, scale, scale, sheet:getWidth() / 2, sheet:getHeight() / 2)
+    g.draw(sheet, width / 2, height / 2, 0, scale, scale, across / 2, down / 2)
     hud.label(caption, width / 2, hud.margin, "center")
 end
 

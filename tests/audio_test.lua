@@ -92,7 +92,7 @@ function tests.testBadFilesAreNamed()
     local good = tone(0.1)
     lu.assertErrorMsgContains("sound.wav: not a WAV or Ogg Vorbis file", load, "ID3 music")
     lu.assertErrorMsgContains("sound.wav: damaged", load, good:sub(1, 30))
-    local function atRate(rate) return good:sub(1, 24) .. string.pack("<I4", rate) .. good:sub(29) end
+    local function atRate(rate) return good:sub(1, 24) .. ("<I4"):pack(rate) .. good:sub(29) end
     lu.assertErrorMsgContains("1200 seconds at most", load, atRate(1))
     lu.assertErrorMsgContains("sound.wav: ", load, atRate(0))
     math.randomseed(4)
@@ -106,7 +106,8 @@ end
 
 function tests.testEachAllocationMayFail()
     local path = support.tempFile("tone.wav", tone(0.01))
-    lu.assertTrue(support.failEachAllocation(function() engine.audio.newSource(path):clone() end) > 4)
+    local runs = support.failEachAllocation(function() engine.audio.newSource(path):clone() end)
+    lu.assertTrue(runs > 4)
 end
 
 return tests

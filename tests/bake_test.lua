@@ -17,7 +17,8 @@ local function newModel()
 end
 
 local function reload(tiles, columns)
-    return engine.sprite.newTileset(support.tempFile("baked.png", bake.sheet(tiles, columns):encode()))
+    local bytes = bake.sheet(tiles, columns):encode()
+    return engine.sprite.newTileset(support.tempFile("baked.png", bytes))
 end
 
 local function assertSameTiles(tiles, loaded)
@@ -40,7 +41,10 @@ end
 function tests.testTinyBlankAndKeyColouredTilesSurvive()
     local dot, blank = engine.graphics.newImage(1, 1), engine.graphics.newImage(1, 1)
     dot:setPixel(0, 0, 1, 0, 1)
-    local tiles = { { image = dot, anchorX = 0, anchorY = 0 }, { image = blank, anchorX = 0, anchorY = 0 } }
+    local tiles = {
+        { image = dot, anchorX = 0, anchorY = 0 },
+        { image = blank, anchorX = 0, anchorY = 0 },
+    }
     assertSameTiles(tiles, reload(tiles, 2))
 end
 
@@ -54,7 +58,8 @@ function tests.testViewsTurnCounterClockwiseFromFacingRight()
             return r, g, b
         end)
         local offset = red[1] / red[2] - white[1] / white[2]
-        sides[view] = red[2] == 0 and "hidden" or offset > 2 and ">" or offset < -2 and "<" or "front"
+        local side = offset > 2 and ">" or offset < -2 and "<" or "front"
+        sides[view] = red[2] == 0 and "hidden" or side
     end
     lu.assertEquals(sides, { ">", ">", "hidden", "<", "<", "<", "front", ">" })
 end
@@ -62,7 +67,8 @@ end
 function tests.testTheScriptWritesATilesetAndRefusesBadOptions()
     local path = support.tempPath("bunny.png")
     local function run(option)
-        return support.run({ "--headless", "scripts/bake.lua", "models/bunny.off", option, "--out", path })
+        return support.run(("--headless scripts/bake.lua models/bunny.off %s --out %s")
+            :format(option, support.quote(path)))
     end
     support.succeeds(run("size=16"))
     lu.assertEquals(engine.sprite.newTileset(path):getTileCount(), 8)
@@ -75,7 +81,8 @@ function tests.testPatternsTile()
     for _ = 1, 200 do
         local u, v = math.random(), math.random()
         local function patterns(x, y)
-            return { { paint.fractal(x, y, 3, 5) }, { paint.bricks(x, y, 3, 4) }, { paint.cells(x, y, 5) } }
+            local cloud, brick = paint.fractal(x, y, 3, 5), paint.bricks(x, y, 3, 4)
+            return { cloud, brick, paint.cells(x, y, 5) }
         end
         lu.assertAlmostEquals(patterns(u + 1, v - 1), patterns(u, v), 1e-9)
     end

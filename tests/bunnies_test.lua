@@ -1,5 +1,6 @@
 -- The rules of Bunnies, and whole games played by script.
 local lu = require("luaunit")
+local process = require("process")
 local support = require("support")
 
 local tests = {}
@@ -98,7 +99,7 @@ function tests.testTheViewGoesByBearingAndChangesAtItsBoundaries()
     local scene, shown = newRoom(), nil
     local sprite = { drawBillboard = function(_, tile) shown = tile end }
     require("lib.objects").define("probe", { views = 8, sprite = sprite })
-    local probe = scene:spawn("probe", 196, 260) -- at a bearing of 45 degrees; the camera's yaw is 0
+    local probe = scene:spawn("probe", 196, 260) -- 45 degrees left of where the camera looks
     game.controller:setCamera()
     for view = 1, 8 do
         for _, off in ipairs({ -22.49, 0, 22.49 }) do
@@ -129,7 +130,8 @@ local ROBOT = support.read("tests/data/bunnies_robot.lua")
 
 local function runWith(mod, ...)
     local folder = support.tempFolder({ ["mod.lua"] = mod })
-    local arguments = { "--headless", "--size", "32x18", "scripts/bunnies.lua", "--mod", folder, ... }
+    local script = "scripts/bunnies.lua"
+    local arguments = { "--headless", "--size", "32x18", script, "--mod", folder, ... }
     return support.succeeds(support.run(arguments))
 end
 
@@ -162,6 +164,34 @@ function tests.testTheLevelIsLostWhenTimeIsUp()
         end
         function engine.quit() print(game.state.mode) end]], "--frames", "40")
     lu.assertEquals(output, "lost\n")
+end
+
+function tests.testItIsPlayedInAWindowAndKeepsItsStateThroughAReload()
+    local probe = [[
+        local state, draw, before = require("bunnies.game").state, engine.draw, nil
+        print("loaded", state.mode)
+        function engine.draw()
+            local player = state.player
+            local now = ("%s walked=%s turned=%s fired=%s light=%d"):format(state.mode,
+                player.stride > 50, player.yaw < 1.4, player.reload > 0, state.light)
+            if now ~= before then print(now) end
+            before = now
+            draw()
+        end]]
+    local mod = support.tempFolder({ ["mod.lua"] = probe })
+    local arguments = { "scripts/bunnies.lua", "--size", "320x200", "--mod", mod }
+    local window <close> = process.inWindow(arguments)
+    window:waitFor("title")
+    window:send("key Return keydown w")
+    window:waitFor("playing walked=true turned=false fired=false")
+    window:send("keyup w key space")
+    window:waitFor("fired=true")
+    window:send("mousemove_relative 60 0 sleep 0.1 mousemove_relative 60 0 key l")
+    window:waitFor("turned=true fired=%a+ light=2")
+    support.write(mod .. "/mod.lua", probe .. "\n")
+    window:waitFor("loaded\tplaying\nplaying walked=true turned=true fired=%a+ light=2")
+    window:send("key Escape")
+    lu.assertEquals(window:status(), 0)
 end
 
 function tests.testASteadyFrameAllocatesNothing()

@@ -23,7 +23,8 @@ local function summarise(world)
     local columns, rows, size = world:getGridSize()
     local shapes = {}
     for index = 0, columns * rows - 1 do
-        shapes[index + 1] = select(2, world:getCell(index % columns + 1, index // columns + 1)):sub(1, 1)
+        local _, shape = world:getCell(index % columns + 1, index // columns + 1)
+        shapes[index + 1] = shape:sub(1, 1)
     end
     return {
         shapes = table.concat(shapes),
@@ -172,7 +173,7 @@ function tests.testTiledSettingsThatCannotBeReadAreNamed()
     end
     refuses("layer 'Floor' needs a number for each cell", "data = %b{}", 'data = "AQAAAA=="')
     refuses("not an orthogonal map", "orthogonal", "isometric")
-    refuses("embed the tileset 'walls'", 'image = "sheet.png",%s*tiles = %b{}', 'filename = "a.tsx"')
+    refuses("embed the tileset 'walls'", 'image = "sheet.png",%s*tiles = %b{}', 'filename = "a"')
     refuses("a grid has at most", "width = 5", "width = 5000000")
 end
 

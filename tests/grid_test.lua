@@ -50,7 +50,7 @@ end
 -- Every side of a block that is not against another block.
 local function wallsOf(rows)
     local walls = {}
-    local function isBlock(column, row) return rows[row] and rows[row]:sub(column, column) == "#" end
+    local function isBlock(column, row) return (rows[row] or ""):sub(column, column) == "#" end
     for row = 1, #rows do
         for column = 1, #rows[row] do
             local left, top = (column - 1) * SIZE, (#rows - row + 1) * SIZE

@@ -4,8 +4,8 @@ local bake = require("lib.bake")
 local paint = require("lib.paint")
 local shapes = require("art.shapes")
 
-local function rod(radius, length)
-    return { 0, 0, radius, 0, radius, 0.02 * length, radius, 0.98 * length, radius, length, 0, length }
+local function rod(radius, top)
+    return { 0, 0, radius, 0, radius, 0.02 * top, radius, 0.98 * top, radius, top, 0, top }
 end
 
 local tree = { size = 256, { color = "7a5232", profile = { 9, 0, 5.5, 5, 4, 20, 3.6, 60 } } }
@@ -16,7 +16,8 @@ for i = 1, 90 do
     local greens = { "3f8f3a", "55a644", "6dba4c" }
     tree[#tree + 1] = { color = greens[i % 3 + 1], at = at, size = 7 + 3 * paint.random(i, 0) }
     if paint.random(i, 1) < 0.33 then
-        tree[#tree + 1] = { color = "f0483c", at = { at[1] * 1.3, 76 + 35 * height, at[3] * 1.3 }, size = 2.6 }
+        local outside = { at[1] * 1.3, 76 + 35 * height, at[3] * 1.3 }
+        tree[#tree + 1] = { color = "f0483c", at = outside, size = 2.6 }
     end
 end
 
@@ -24,7 +25,8 @@ local flowers = { size = 80 }
 for i, petal in ipairs({ "ff8fb8", "ffffff", "b79cff", "ffd84a", "ff8fb8" }) do
     local x, y, z = (i - 3) * 5.5, 11 + i * 7 % 11, i % 2 * 4
     table.insert(flowers, { color = "4c9c38", at = { x, 0, z }, profile = rod(0.6, y) })
-    table.insert(flowers, { color = "62b844", at = { x + 2, 4, z }, size = { 1.3, 4, 1 }, roll = 30 })
+    local leaf = { color = "62b844", at = { x + 2, 4, z }, size = { 1.3, 4, 1 }, roll = 30 }
+    table.insert(flowers, leaf)
     table.insert(flowers, { color = "ffae2a", at = { x, y, z + 1.2 }, size = 1.4 })
     for turn = 1, 5 do
         local at = { x + 2.4 * math.sin(turn * 1.257), y + 2.4 * math.cos(turn * 1.257), z + 0.6 }
@@ -98,7 +100,8 @@ end
 
 -- Four turns of a star, and then eight ages of a cloud.
 local CLEAR = { 0, 0, 0, 0 }
-local GLOW, SMOKE = paint.ramp("ffffff", "fff08a", "ffa83c"), paint.ramp("ffffff", "f4d8f4", "b89ce0")
+local GLOW = paint.ramp("ffffff", "fff08a", "ffa83c")
+local SMOKE = paint.ramp("ffffff", "f4d8f4", "b89ce0")
 local magic = {}
 
 local function addTile(anchorY, painter)

@@ -110,7 +110,7 @@ end
 
 local DAY = paint.ramp("2f74d8", "58a0ee", "9fd0f8", "e6f3f4")
 local function day(u, v)
-    local function cloud(height) return fractal(u, height * height * 0.6 + height * 0.4, 9, 7, 2) end
+    local function cloud(down) return fractal(u, down * down * 0.6 + down * 0.4, 9, 7, 2) end
     local lit = mix(color("c4d4ec"), color("ffffff"), 0.6 + 9 * (cloud(v + 0.02) - cloud(v)))
     local cover = step(0.54, 0.66, cloud(v)) * step(0.02, 0.25, v)
     return hills(mix(DAY(v), lit, cover), u, v, "6f9fb8", "5d9a62")

@@ -1,6 +1,7 @@
 -- Models the bunny, sitting and leaping, for scripts/bake.lua to make its sprites from:
 --     engine scripts/art/bunny_model.lua --headless --out models
---     engine scripts/bake.lua models/bunny.off models/bunny_leap.off --headless --out models/bunny.png
+--     engine scripts/bake.lua models/bunny.off models/bunny_leap.off \
+--            --headless --out models/bunny.png
 local shapes = require("art.shapes")
 
 local FUR, WHITE, PINK, BLUSH, DARK = "f4e9dc", "ffffff", "ff9fb4", "ffc4c8", "2a1c28"

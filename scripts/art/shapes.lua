@@ -17,7 +17,8 @@ local SIDES, RINGS = 14, 9
 local BALL = {}
 for ring = 0, RINGS do
     local angle = math.pi * ring / RINGS
-    BALL[2 * ring + 1], BALL[2 * ring + 2] = ring % RINGS == 0 and 0 or math.sin(angle), -math.cos(angle)
+    BALL[2 * ring + 1] = ring % RINGS == 0 and 0 or math.sin(angle)
+    BALL[2 * ring + 2] = -math.cos(angle)
 end
 
 local function turn(a, b, degrees)
@@ -47,12 +48,12 @@ local function addRing(model, part, side, radius, height)
 end
 
 local function addPart(model, part, side)
-    local profile, below = part.profile or BALL, nil
+    local profile, color, below = part.profile or BALL, paint.color(part.color), nil
     for point = 1, #profile, 2 do
         local ring = addRing(model, part, side, profile[point], profile[point + 1])
         for i = 1, below and SIDES or 0 do
             local next = i % SIDES + 1
-            local face = { below[i], below[next], ring[next], ring[i], color = paint.color(part.color) }
+            local face = { below[i], below[next], ring[next], ring[i], color = color }
             if face[3] == face[4] then face[4] = nil end
             if face[1] == face[2] then table.remove(face, 1) end
             table.insert(model.faces, face)

@@ -23,7 +23,8 @@ return {
     {
         name = "moonlight",
         formula = function(p)
-            return p.color * L.min((MOON + WAND * L.max(1 - p.depth / WAND_REACH, 0)) * p.light, 1.1)
+            local glow = WAND * L.max(1 - p.depth / WAND_REACH, 0)
+            return p.color * L.min((MOON + glow) * p.light, 1.1)
         end,
     },
     { name = "plain" },

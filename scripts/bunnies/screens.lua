@@ -52,7 +52,7 @@ local function drawRadar()
         if objects.kinds[object.type].quarry then
             local dx, dy = object.x - player.x, object.y - player.y
             local angle = math.atan(dy, dx) - player.yaw
-            local reach = math.min(1, math.sqrt(dx * dx + dy * dy) / RADAR_REACH) * (radius - 2 * dot)
+            local reach = math.min(math.sqrt(dx * dx + dy * dy) / RADAR_REACH, 0.88) * radius
             g.circle("fill", x - math.sin(angle) * reach, y - math.cos(angle) * reach, dot)
             dots = dots + 1
             if dots == RADAR_DOTS then return end
@@ -76,7 +76,8 @@ local function drawPlay()
     drawCounter(2, "SCORE", digits.score(state.score))
     drawRadar()
     if state.clock - state.startedAt < NAME_SECONDS then
-        label(game.scene.world:getData().name or level.map, width / 2, 130 * unit, "center", 44, GOLD)
+        local name = game.scene.world:getData().name or level.map
+        label(name, width / 2, 130 * unit, "center", 44, GOLD)
     end
 end
 
@@ -110,7 +111,7 @@ return function()
     if mode == "playing" then
         drawPlay()
     elseif mode == "title" then
-        drawCard("Bunnies", "They got out. Zap them back into the hat!", best, "Press Space to play")
+        drawCard("Bunnies", "They got out! Zap them back in.", best, "Press Space to play")
     elseif mode == "paused" then
         drawCard("Paused", scoreLine(state.score), best, "Press Space to go on")
     elseif mode == "cleared" then

@@ -35,7 +35,8 @@ local function findUsedArea(image)
     for y = 0, image:getHeight() - 1 do
         for x = 0, image:getWidth() - 1 do
             if isSolid(image, x, y) then
-                left, top, right, bottom = math.min(left, x), math.min(top, y), math.max(right, x), y
+                left, right = math.min(left, x), math.max(right, x)
+                top, bottom = math.min(top, y), y
             end
         end
     end
@@ -80,8 +81,8 @@ end
 
 -- A direction, by its angles from the model's front and above the ground.
 local function direction(azimuth, elevation, up)
-    local right, front = math.sin(azimuth) * math.cos(elevation), math.cos(azimuth) * math.cos(elevation)
-    local rise = math.sin(elevation)
+    local run, rise = math.cos(elevation), math.sin(elevation)
+    local right, front = math.sin(azimuth) * run, math.cos(azimuth) * run
     return up == "z" and { right, -front, rise } or { right, rise, front }
 end
 
@@ -90,11 +91,12 @@ local function photograph(mesh, view, stage, options)
     for axis, part in ipairs(direction(azimuth, options.elevation or 0.2, options.up)) do
         position[axis] = stage.middle[axis] + part * stage.width
     end
-    local up = direction(0, math.pi / 2, options.up)
+    local camera = { position = position, target = stage.middle, orthographic = stage.width }
+    camera.up = direction(0, math.pi / 2, options.up)
     local light = direction(azimuth - 0.6, 0.7, options.up)
     stage.canvas:renderTo(function()
         g.clear(0, 0, 0, 0)
-        g.setCamera({ position = position, target = stage.middle, up = up, orthographic = stage.width })
+        g.setCamera(camera)
         mesh:draw(nil, { shading = "smooth", light = light, ambient = 0.65 })
     end)
     return harden(stage.canvas:shrink(SUPERSAMPLE), options.outline ~= false)
@@ -165,7 +167,8 @@ function bake.sheet(tiles, columns)
         local used = { findUsedArea(tile.image) }
         areas[i] = used[1] and used or anchor
         for edge = 1, 4 do
-            cell[edge] = (edge <= 2 and math.min or math.max)(cell[edge], areas[i][edge], anchor[edge])
+            local outermost = edge <= 2 and math.min or math.max
+            cell[edge] = outermost(cell[edge], areas[i][edge], anchor[edge])
         end
     end
     cell[4] = math.max(cell[4], cell[2] + #CONTROLS - 2)

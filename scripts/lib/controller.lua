@@ -146,8 +146,8 @@ function Controller:readInput()
     local left = held(self, "left") - held(self, "right")
     local turnLeft, lookUp = held(self, "turnLeft") - held(self, "turnRight"), 0
     local running = held(self, "run") == 1
-    local joystick = engine.joystick
-    for _, pad in ipairs(joystick.getJoystickCount() > 0 and joystick.getJoysticks() or NO_GAMEPADS) do
+    local plugged = engine.joystick.getJoystickCount() > 0
+    for _, pad in ipairs(plugged and engine.joystick.getJoysticks() or NO_GAMEPADS) do
         forward, left = forward - axis(self, pad, "lefty"), left - axis(self, pad, "leftx")
         turnLeft, lookUp = turnLeft - axis(self, pad, "rightx"), lookUp - axis(self, pad, "righty")
         running = running or pad:isGamepadDown("leftstick")
@@ -171,8 +171,8 @@ local function walk(self, dx, dy)
         return
     end
     local z
-    body.x, body.y, self.wall, z =
-        self.world:move(body.x, body.y, dx, dy, self.radius, body.z, self.height, self.step, crossed)
+    body.x, body.y, self.wall, z = self.world:move(
+        body.x, body.y, dx, dy, self.radius, body.z, self.height, self.step, crossed)
     self.eyeLag, body.z = self.eyeLag + z - body.z, z
 end
 

@@ -148,7 +148,8 @@ end
 ---@param dx number
 ---@param dy number
 function Scene:move(object, dx, dy)
-    local kind, wall, normalX, normalY = kinds[object.type], nil, nil, nil
+    local kind = kinds[object.type]
+    local wall, normalX, normalY
     if kind.projectile then
         wall, normalX, normalY = fly(self.world, object, dx, dy)
     else

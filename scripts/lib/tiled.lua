@@ -29,7 +29,9 @@ local function findTile(map, gid)
         if tileset.firstgid <= gid then owner = tileset end
     end
     if not owner then refuse("tile %d is in no tileset", gid) end
-    if not (owner.tiles or owner.image) then refuse("embed the tileset '%s' in the map", owner.name) end
+    if not (owner.tiles or owner.image) then
+        refuse("embed the tileset '%s' in the map", owner.name)
+    end
     local id, tile = gid - owner.firstgid, {}
     for _, entry in ipairs(owner.tiles or {}) do
         if entry.id == id then tile = entry end
@@ -110,7 +112,8 @@ local function describe(map)
     end
     for _, name in ipairs({ "floor", "ceiling", "sky" }) do
         local look = properties[name] -- a file, or a colour as #AARRGGBB
-        description[name] = look and (look:match("^#%x?%x?(%x%x%x%x%x%x)$") or beside(map.path, look))
+        local color = look and look:match("^#%x?%x?(%x%x%x%x%x%x)$")
+        description[name] = color or look and beside(map.path, look)
     end
     readLayers(map, description, map.layers)
     for row = 1, map.height do

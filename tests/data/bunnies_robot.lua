@@ -1,4 +1,4 @@
--- A mod that plays Bunnies through the controller and the space bar, and prints how each level ends.
+-- A mod that plays Bunnies through the controller and the space bar, and prints each ending.
 local game = require("bunnies.game")
 local objects = require("lib.objects")
 
@@ -39,7 +39,8 @@ local function readInput()
     end
     local aiming = x ~= nil
     if not aiming then x, y = nextStep(world, player) end
-    local off = (math.atan(y - player.y, x - player.x) - player.yaw + math.pi) % (2 * math.pi) - math.pi
+    local bearing = math.atan(y - player.y, x - player.x)
+    local off = (bearing - player.yaw + math.pi) % (2 * math.pi) - math.pi
     if aiming and math.abs(off) < 0.1 then engine.keypressed("space") end
     local sidestep = 0.3 * math.sin(state.clock) -- gets it round trees
     return math.abs(off) < 0.6 and 1 or 0, sidestep, math.max(-1, math.min(1, 10 * off)), 0, false

@@ -18,7 +18,9 @@ function fox.update(self, dt, scene)
     self.fleeing = math.max(0, self.fleeing - dt)
     self.speed = sees and CHASE_SPEED or PROWL_SPEED
     self.z = 4 * math.abs(math.sin(10 * game.state.clock))
-    if sees and self.fleeing == 0 then self.yaw = math.atan(player.y - self.y, player.x - self.x) end
+    if sees and self.fleeing == 0 then
+        self.yaw = math.atan(player.y - self.y, player.x - self.x)
+    end
 end
 
 function fox.collide(self, otherType, other, scene)
