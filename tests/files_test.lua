@@ -12,14 +12,15 @@ end
 
 -- Which of the paths a game's script can read, as a text of 1s and 0s.
 local function readable(game, paths, arguments, directory)
-    support.write(game .. "/main.lua", require("lib.store").encode(paths):gsub("^return", "local paths =") .. [[
+    local list = require("lib.store").encode(paths):gsub("^return", "local paths =")
+    support.write(game .. "/main.lua", list .. [[
         for index, path in ipairs(paths) do
             local worked, text = pcall(engine.filesystem.read, path)
             paths[index] = worked and text and 1 or 0
         end
         print(table.concat(paths))]])
-    local result = run({ "--headless", game, table.unpack(arguments or {}) }, { directory = directory })
-    return (succeeds(result):gsub("\n", ""))
+    arguments = { "--headless", game, table.unpack(arguments or {}) }
+    return (succeeds(run(arguments, { directory = directory })):gsub("\n", ""))
 end
 
 TestReading = {}
@@ -33,8 +34,8 @@ function TestReading.testNoWayOutOfTheGamesFolder()
     lu.assertEquals(readable(game, { "d/in", "./d//in", "d/../d/in", "maps/dog3d.txt" }), "1111")
     local outside = {
         "../secret", "d/../../secret", outer .. "/secret", "link", "up/secret", "d/in\0", "pipe",
-        "..\\secret", game .. "/../secret", game .. "2/a", "Makefile", "scripts/../Makefile", "secret",
-        ("a/"):rep(5000), "", "d",
+        "..\\secret", game .. "/../secret", game .. "2/a", "Makefile", "scripts/../Makefile",
+        "secret", ("a/"):rep(5000), "", "d",
     }
     lu.assertEquals(readable(game, outside, {}, outer), ("0"):rep(#outside))
     lu.assertEquals(readable(game, { "../secret", "secret" }, { "--trusted" }, outer), "01")
@@ -42,8 +43,8 @@ end
 
 function TestReading.testWhatTheUserNamedIsReadable()
     local home = support.tempFolder({
-        named = "", other = "", ["set/a/b"] = "",
-        ["m/a.obj"] = "", ["m/a.mtl"] = "", ["m/t/a.PNG"] = "", ["m/notes.txt"] = "", ["up.png"] = "",
+        named = "", other = "", ["set/a/b"] = "", ["up.png"] = "",
+        ["m/a.obj"] = "", ["m/a.mtl"] = "", ["m/t/a.PNG"] = "", ["m/notes.txt"] = "",
     })
     link("../other", home .. "/set/link")
     local game, named = support.tempFolder(), { "named", "set/", home .. "/m/a.obj" }
@@ -56,8 +57,8 @@ end
 
 function TestReading.testANamedModelListsOnlyTheAssetsBesideIt()
     local home = support.tempFolder({ ["a.off"] = "", ["b.obj"] = "", ["notes.txt"] = "" })
-    local source = "print(table.concat(engine.filesystem.getDirectoryItems((...):match('.*/')), ' '))"
-    lu.assertEquals(succeeds(runScript(source, home .. "/a.off")), "a.off b.obj\n")
+    local source = "print(table.unpack(engine.filesystem.getDirectoryItems((...):match('.*/'))))"
+    lu.assertEquals(succeeds(runScript(source, home .. "/a.off")), "a.off\tb.obj\n")
 end
 
 function TestReading.testOnlyTheStockLauncherSeesTheCurrentFolder()
@@ -115,7 +116,8 @@ function TestWriting.testNoWayOutOfTheSaveFolderOrTheOutput()
         local files = engine.filesystem
         local out = files.getOutput()
         assert(files.write(out .. "/a/b", "made") and not files.remove(out .. "/kept"))
-        for _, path in ipairs({ "../x", "a/../../x", "", ".", out .. "/../x", out .. "/up/x", out .. "x" }) do
+        local paths = { "../x", "a/../../x", "", ".", out .. "/../x", out .. "/up/x", out .. "x" }
+        for _, path in ipairs(paths) do
             assert(not files.write(path, "") and not files.createDirectory(path), path)
         end]], "--out", outer .. "/out"))
     lu.assertEquals(support.read(outer .. "/out/a/b"), "made")
@@ -128,7 +130,8 @@ function TestWriting.testTheSaveFolderIsLimited()
         for _ = 1, 5 do assert(files.write("a", big)) end
         print(files.write("b", big))
         assert(files.remove("a") and files.write("b", big))
-        for count = 1, 1000 do assert(files.createDirectory("empty" .. count)) end]], "--save-limit", "1")
+        for count = 1, 1000 do assert(files.createDirectory("empty" .. count)) end
+    ]], "--save-limit", "1")
     lu.assertStrContains(result.stdout, "--save-limit")
     support.fails(result, "main.lua:5:", "--save-limit")
 end

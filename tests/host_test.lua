@@ -41,7 +41,8 @@ function TestOptions.testEveryOptionIsInTheManual()
 end
 
 function TestOptions.testOptionsMayFollowTheScriptUntilTwoDashes()
-    local source = "function engine.load(a) print(engine.graphics.getWidth(), table.concat(a, '|')) end"
+    local source = [[
+        function engine.load(args) print(engine.graphics.getWidth(), table.concat(args, "|")) end]]
     local result = runScript(source, "a b", "--size=64x48", "-1.5", "--", "--frames", "")
     lu.assertEquals(succeeds(result), "64\ta b|-1.5|--frames|\n")
 end
@@ -66,7 +67,8 @@ function TestLoop.testCallbacksRunInOrder()
         for _, name in ipairs({ "load", "draw", "quit" }) do
             engine[name] = function() print(name) end
         end
-        function engine.update(dt) print(dt == 1 / 60, engine.timer.getFPS()) end]], "--frames", "2")
+        function engine.update(dt) print(dt == 1 / 60, engine.timer.getFPS()) end
+    ]], "--frames", "2")
     lu.assertEquals(succeeds(result), "load\ntrue\t60\ndraw\ntrue\t60\ndraw\nquit\n")
 end
 
@@ -119,7 +121,8 @@ end
 TestErrors = {}
 
 function TestErrors.testAnErrorHasItsLineAndTraceback()
-    local result = runScript("local function f()\nerror('bad')\nend\nfunction engine.draw()\nf()\nend")
+    local source = "local function f()\nerror('bad')\nend\nfunction engine.draw()\nf()\nend"
+    local result = runScript(source)
     fails(result, "main.lua:2: bad", "stack traceback", "main.lua:5:")
     lu.assertNotStrContains(result.stderr, "lib/host")
     fails(runScript("\nx = = 1"), "main.lua:2:")
@@ -153,8 +156,10 @@ function TestLaunch.testAGameFindsItsFilesFromAnywhere()
         ["c/init.lua"] = "return 2",
         ["maps/x"] = "3",
     }, "my gäme")
-    for directory, target in pairs({ ["/"] = game, [game] = ".", [game .. "/scripts"] = "main.lua" }) do
-        lu.assertEquals(succeeds(run({ "--headless", target }, { directory = directory })), "1\t2\t3\n")
+    local targets = { ["/"] = game, [game] = ".", [game .. "/scripts"] = "main.lua" }
+    for directory, target in pairs(targets) do
+        local result = run({ "--headless", target }, { directory = directory })
+        lu.assertEquals(succeeds(result), "1\t2\t3\n")
     end
 end
 
@@ -184,7 +189,8 @@ function TestLaunch.testEachKindOfFileHasItsScript()
         [support.tempFile("a.txt", '1 0 0 9 9 "FF0000"')] = "dog3d",
     }
     for path, script in pairs(cases) do
-        lu.assertEquals(succeeds(run({ "--headless", "--mod", spy, path })), script .. "\t" .. path .. "\n")
+        local result = run({ "--headless", "--mod", spy, path })
+        lu.assertEquals(succeeds(result), script .. "\t" .. path .. "\n")
     end
     lu.assertEquals(succeeds(run({ "--headless", "--mod", spy })), "launcher\n")
 end
@@ -201,10 +207,11 @@ function TestLaunch.testSwitchingLeavesNothingBehind()
             engine.graphics.print("text")
             collectgarbage()
             print(engine.testing.getMemoryUsed() - collectgarbage("count") * 1024)
-            if round < 40 then engine.event.switch("main.lua", { round + 1 }) else engine.event.quit() end
+            if round == 40 then return engine.event.quit() end
+            engine.event.switch("main.lua", { round + 1 })
         end]] })
-    local used = {}
-    for bytes in succeeds(run({ "--headless", "--trusted", "--size", "64x48", game })):gmatch("%S+") do
+    local used, result = {}, run({ "--headless", "--trusted", "--size", "64x48", game })
+    for bytes in succeeds(result):gmatch("%S+") do
         used[#used + 1] = tonumber(bytes)
     end
     lu.assertEquals(#used, 40)
@@ -213,8 +220,10 @@ end
 
 function TestLaunch.testQuittingReturnsToTheLauncher()
     local mod = support.tempFolder({
-        ["scripts/launcher.lua"] = "print('launcher') function engine.draw() engine.event.switch('a.lua') end",
+        ["scripts/launcher.lua"] = [[
+            print("launcher") function engine.draw() engine.event.switch("a.lua") end]],
         ["a.lua"] = "print('a') function engine.draw() engine.event.quit() end",
     })
-    lu.assertEquals(succeeds(run({ "--headless", "--frames", 3, "--mod", mod })), "launcher\na\nlauncher\n")
+    local result = run({ "--headless", "--frames", 3, "--mod", mod })
+    lu.assertEquals(succeeds(result), "launcher\na\nlauncher\n")
 end

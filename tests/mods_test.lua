@@ -12,7 +12,8 @@ local function zipOf(files)
 end
 
 local function wrapping(name)
-    return ("local before = engine.load function engine.load() before() print('%s') end"):format(name)
+    local source = "local before = engine.load function engine.load() before() print('%s') end"
+    return source:format(name)
 end
 
 TestMods = {}
@@ -49,12 +50,13 @@ function TestMods.testErrorsNameTheMod()
 end
 
 function TestMods.testTheExamplesChangeTheirDemos()
-    local examples = { bunnies = "fox", dog3d = "lantern", rotator = "wobble" }
+    local examples = { bunnies = "fox", dog3d = "lighthouse", rotator = "coin" }
     for demo, mod in pairs(examples) do
         local plain, modded = support.tempPath("plain.png"), support.tempPath("modded.png")
         local common = "--headless --frames 20 --size 320x200 scripts/" .. demo .. ".lua "
         succeeds(run(common .. "--screenshot " .. quote(plain)))
-        succeeds(run(common .. "--mod scripts/mods/" .. mod .. " --screenshot " .. quote(modded)))
+        local arguments = common .. "--mod " .. mod .. " --screenshot " .. quote(modded)
+        succeeds(run(arguments, { directory = "/" }))
         lu.assertFalse(support.read(plain) == support.read(modded), mod .. " changed nothing")
     end
 end

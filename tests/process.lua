@@ -97,7 +97,7 @@ end
 -- A picture of the window as the display has it. Returns its path.
 function Process:photograph()
     local path = support.tempPath("window.png")
-    support.shell(("%s import -window %s PNG24:%s"):format(self.environment, self.window, quote(path)))
+    support.shell(self.environment .. "import -window " .. self.window .. " PNG24:" .. quote(path))
     return path
 end
 

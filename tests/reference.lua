@@ -30,13 +30,14 @@ local function addTag(item, tag, rest)
     elseif tag == "return" then
         local kind, remainder = splitType(rest)
         local name, words = remainder:match("^([%l.][%w.]*) ?(.*)")
-        table.insert(item.rows, { "returns " .. (name or ""), kind, words or remainder:gsub("^# ?", "") })
+        words = words or remainder:gsub("^# ?", "")
+        table.insert(item.rows, { "returns " .. (name or ""), kind, words })
     elseif tag == "class" then
         item.class, item.parent = rest:match("^([%w.]+):? ?(.*)")
         item.title = item.class
     elseif tag == "alias" then
         item.title = rest:match("^%S+")
-        table.insert(item.forms, rest:match("^%S+ (.+)"))
+        item.isAlias, item.forms[1] = true, rest:match("^%S+ (.+)")
     elseif tag == "overload" or tag == "operator" then
         table.insert(item.forms, rest)
     elseif tag == "type" then

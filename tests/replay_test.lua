@@ -20,7 +20,8 @@ TestReplay = {}
 
 function TestReplay.testFormatOneStillPlaysHoweverItIsSaved()
     local text = support.read(FORMAT_1)
-    for _, saved in ipairs({ text, "\u{FEFF}" .. text:gsub("\n", " \r\n\r\n"), (text:gsub("\n", "\r")) }) do
+    local padded = "\u{FEFF}" .. text:gsub("\n", " \r\n\r\n")
+    for _, saved in ipairs({ text, padded, (text:gsub("\n", "\r")) }) do
         succeeds(replay(PAINTER, saved))
     end
 end
@@ -55,7 +56,8 @@ function TestReplay.testGamepadsComeAndGo()
         frame 0 -
         joystickremoved 3
         frame 0 -]]))
-    lu.assertEquals(output, "Big Pad\t3\ntrue\ta\n1\ttrue\ttrue\ttrue\t-0.5\n0\tfalse\tfalse\tfalse\t0.0\n")
+    lu.assertEquals(output, "Big Pad\t3\ntrue\ta\n1\ttrue\ttrue\ttrue\t-0.5\n"
+        .. "0\tfalse\tfalse\tfalse\t0.0\n")
 end
 
 function TestReplay.testARecordedDropOpensNothing()
@@ -65,7 +67,9 @@ function TestReplay.testARecordedDropOpensNothing()
 end
 
 function TestReplay.testDamageIsNamedBeforeAnythingRuns()
-    local lines = { "frame", "frame -1 -", "frame nan -", "frame 0 12", "jump", "resize 0 0", "focus 1 1" }
+    local lines = {
+        "frame", "frame -1 -", "frame nan -", "frame 0 12", "jump", "resize 0 0", "focus 1 1",
+    }
     for _, line in ipairs(lines) do
         local result = replay("print('ran')", HEADER .. "frame 0 -\n" .. line)
         fails(result, "play.txt:6: expected")

@@ -26,8 +26,8 @@ local function runSuite(name)
 end
 
 local function runInChild(name)
-    local output, status = support.shell(
-        "timeout -k 5 1200 " .. support.command({ "--headless", "--trusted", "tests/run.lua", name }) .. " 2>&1")
+    local command = support.command({ "--headless", "--trusted", "tests/run.lua", name })
+    local output, status = support.shell("timeout -k 5 1200 " .. command .. " 2>&1")
     local passed, failed = output:match("(%d+) passed, (%d+) failed\n")
     passed, failed = tonumber(passed) or 0, math.max(tonumber(failed) or 1, math.min(status, 1))
     local skipped = tonumber(output:match("(%d+) skipped\n")) or 0

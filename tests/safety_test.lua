@@ -36,7 +36,8 @@ end
 
 function TestReach.testEveryNameThatAScriptCanReach()
     local listed = succeeds(runScript([[
-        local queue, seen = { { _G, "" }, { getmetatable(""), '"".' } }, { [_G] = true, [engine] = true }
+        local queue = { { _G, "" }, { getmetatable(""), '"".' } }
+        local seen = { [_G] = true, [engine] = true }
         for _, entry in ipairs(queue) do
             for key, value in pairs(entry[1]) do
                 if type(value) ~= "table" then
@@ -87,7 +88,7 @@ function TestReach.testDeepChainsOfClosesDoNotOverflowTheStack()
             local before = last
             last = coroutine.create(function()
                 local _ <close> = setmetatable({}, {
-                    __close = function() assert(not before or assert(coroutine.close(before))) end })
+                    __close = function() return before and assert(coroutine.close(before)) end })
                 coroutine.yield()
             end)
             coroutine.resume(last)
@@ -116,11 +117,11 @@ function TestLimits.testEveryHangIsStoppedAtItsLine()
     local children = {}
     for index, source in ipairs(HANGS) do
         local script = support.tempFile("main.lua", "\n" .. source)
-        children[index] = process.start({ "--headless", "--size", "8x8", "--time-limit", "1", script })
+        children[index] = process.start({ "--headless", "--size=8x8", "--time-limit=1", script })
     end
     for index, child in ipairs(children) do
         lu.assertEquals(child:status(), 1, HANGS[index])
-        lu.assertStrMatches(child:output(), ".*main%.lua:2: [^\n]*%-%-time%-limit.*", nil, nil, HANGS[index])
+        lu.assertStrMatches(child:output(), ".*main%.lua:2: [^\n]*%-%-time%-limit.*")
     end
 end
 
@@ -142,21 +143,23 @@ function TestLimits.testTheMemoryLimitCountsEverything()
         "coroutine.wrap(function() local s = 'x' while true do s = s .. s end end)()",
     }
     for _, source in ipairs(hogs) do
-        fails(runScript("\n" .. source, "--memory-limit", "16"), "main.lua:2:", "16 MiB", "--memory-limit")
+        local result = runScript("\n" .. source, "--memory-limit=16")
+        fails(result, "main.lua:2:", "16 MiB", "--memory-limit")
     end
-    succeeds(runScript("for _ = 1, 200 do local _ = ('x'):rep(1 << 20) end", "--memory-limit", "16"))
+    succeeds(runScript("for _ = 1, 200 do local _ = ('x'):rep(1 << 20) end", "--memory-limit=16"))
     fails(runScript("", "--memory-limit", "1"), "--memory-limit")
 end
 
 function TestLimits.testCtrlCAlwaysWorks()
     local sources = {
-        "function engine.draw() print('ready') end function engine.quit() return true end",
+        [[function engine.draw() print("ready") engine.timer.sleep(0.01) end
+          function engine.quit() return true end]],
         "print('ready') while true do pcall(function() while true do end end) end",
         "print('ready') " .. HANGS[9],
     }
     for _, source in ipairs(sources) do
         local script = support.tempFile("main.lua", source)
-        local child <close> = process.start({ "--headless", "--trusted", "--frames", 1 << 30, script })
+        local child <close> = process.start({ "--headless", "--trusted", "--frames=99999", script })
         child:waitFor("ready")
         child:signal("INT")
         lu.assertEquals(child:status(), 130, source)

@@ -1,5 +1,5 @@
--- What the suites share: scratch files, child engines, and the shared data. process.lua has windows.
--- Tests run from the repository's root.
+-- What the suites share: scratch files, child engines, and the shared data.
+-- Tests run from the repository's root. For windows and signals, see process.lua.
 
 local lu = require("luaunit")
 local support = {}
@@ -132,7 +132,7 @@ end
 function support.failEachAllocation(job)
     local testing = engine.testing
     local function heldOutsideLua()
-        engine.graphics.getPixel(0, 0) -- runs the queued commands, which hold what they draw
+        testing.getMemoryUsed() -- runs the queued commands, which hold what they draw
         collectgarbage()
         collectgarbage()
         return testing.getMemoryUsed() - collectgarbage("count") * 1024

@@ -5,13 +5,14 @@ local process = require("process")
 local support = require("support")
 
 local ECHO = [[
-    for name in ("keypressed keyreleased textinput mousemoved mousepressed wheelmoved resize focus quit")
-        :gmatch("%a+") do
+    local names = "keypressed keyreleased textinput mousemoved mousepressed wheelmoved resize focus"
+    for name in names:gmatch("%a+") do
         engine[name] = function(...) print(name, ...) end
     end
     local before
     function engine.update()
-        local now = ("held %s %s"):format(engine.keyboard.isDown("a", "left"), engine.mouse.isDown(2))
+        local key = engine.keyboard.isDown("a", "left")
+        local now = ("held %s %s"):format(key, engine.mouse.isDown(2))
         if now ~= before then print(now) end
         before = now
     end]]
@@ -52,8 +53,8 @@ function TestInput.testResizingDownToOnePixel()
 end
 
 function TestInput.testAFixedResolutionIsSharpAndCentred()
-    local source = ECHO .. " function engine.draw() engine.graphics.rectangle('fill', 1, 1, 1, 1) end"
-    local game <close> = start(source, "--resolution", "10x10")
+    local dot = " function engine.draw() engine.graphics.rectangle('fill', 1, 1, 1, 1) end"
+    local game <close> = start(ECHO .. dot, "--resolution", "10x10")
     game:send("mousemove --window WINDOW 125 45")
     game:waitFor("mousemoved\t3\t2\t")
     local image = engine.graphics.newImage(game:photograph())
@@ -81,7 +82,9 @@ function TestInput.testTheConsoleTakesTheKeys()
 end
 
 function TestInput.testClosingAlwaysWorks()
-    local stubborn = "function engine.quit() return true end function engine.keypressed() print('key') %s end"
+    local stubborn = [[
+        function engine.quit() return true end
+        function engine.keypressed() print("key") %s end]]
     for _, action in ipairs({ "", "while true do pcall(function() while true do end end) end" }) do
         local game <close> = start(stubborn:format(action), "--trusted")
         game:send("key a")
@@ -169,25 +172,27 @@ local SPY = [[
     local draw = engine.draw
     function engine.draw()
         draw()
-        local x, y, _, yaw = engine.graphics.getCamera()
-        print(("at %s, %s"):format(x > 240 and "ahead" or "start", yaw > 0.2 and "left" or "straight"), y)
+        local x, _, _, yaw = engine.graphics.getCamera()
+        print(x > 240 and "ahead" or "start", yaw > 0.2 and "left" or "straight")
     end]]
 
 function TestDemos.testDog3dWalksAndTurns()
     local spy = support.tempFolder({ ["mod.lua"] = SPY })
-    local game <close> = process.inWindow({ "scripts/dog3d.lua", "--size", "320x200", "--mod", spy })
-    game:waitFor("at start, straight")
+    local game <close> = process.inWindow({ "scripts/dog3d.lua", "--size=320x200", "--mod", spy })
+    game:waitFor("start\tstraight")
     game:send("keydown Up")
-    game:waitFor("at ahead, straight")
-    game:send("keyup Up mousemove --window WINDOW 300 100 mousedown 1 sleep 0.1 mousemove --window WINDOW 20 100")
-    game:waitFor("at ahead, left")
+    game:waitFor("ahead\tstraight")
+    game:send("keyup Up mousemove --window WINDOW 300 100 mousedown 1")
+    game:send("mousemove --window WINDOW 20 100")
+    game:waitFor("ahead\tleft")
     game:send("mouseup 1 key Escape")
     lu.assertEquals(game:status(), 0)
 end
 
 function TestDemos.testRotatorFollowsTheMouseAndReplays()
     local recording = support.tempPath("play.txt")
-    local game <close> = process.inWindow({ "scripts/rotator.lua", "--size", "320x200", "--record", recording })
+    local arguments = { "scripts/rotator.lua", "--size=320x200", "--record", recording }
+    local game <close> = process.inWindow(arguments)
     game:send("mousemove --window WINDOW 160 100 mousedown 1 sleep 0.1 mousemove_relative 40 20")
     process.waitUntil(function()
         return support.read(recording):find("mousemoved 200 120.-frame")

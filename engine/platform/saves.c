@@ -31,7 +31,7 @@ bool saves_select(const char *game, Error *error) {
     saves.measured = false;
     saves.folder.text[0] = '\0';
     Path data, name;
-    if (!system_data_folder(&data, error)) return true; // an error only if the game saves
+    if (!system_data_folder(&data)) return true; // an error only if the game saves
     if (!path_confine(game, &name, error)) return false;
     path_format(&saves.folder, "%s/%s", data.text, *name.text ? name.text : "unnamed");
     return files_mount(LAYER_SAVES, saves.folder.text, error);
@@ -60,7 +60,7 @@ static bool locate(const char *path, Destination *to, Error *error) {
     if (rest && !*rest) return path_format(&to->path, "%s", path);
     if (!path_confine(rest ? rest : path, &inner, error))
         return saves.trusted && path_format(&to->path, "%s", path);
-    if (!root) return system_data_folder(&inner, error);
+    if (!root) return fail(error, "%s: there is no save folder, as HOME is not set", path);
     if (!*inner.text || system_is_partial(path_name(inner.text)))
         return fail(error, "'%s' cannot be a file's name", path);
     if (count_folders(inner.text) > DEEPEST_FOLDER ||

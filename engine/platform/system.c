@@ -35,11 +35,10 @@ bool system_stock_folder(Path *folder, Error *error) {
     return fail(error, "cannot find the stock scripts near %.800s", program.text);
 }
 
-bool system_data_folder(Path *folder, Error *error) {
+bool system_data_folder(Path *folder) {
     const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
     if (data && *data == '/' && path_format(folder, "%s/engine", data)) return true;
-    if (home && *home && path_format(folder, "%s/.local/share/engine", home)) return true;
-    return fail(error, "there is no save folder: neither XDG_DATA_HOME nor HOME is set");
+    return home && *home && path_format(folder, "%s/.local/share/engine", home);
 }
 
 int system_processor_count(void) {

@@ -23,8 +23,8 @@ typedef struct {
 
 // The folder that holds the stock scripts/, maps/ and models/.
 bool system_stock_folder(Path *folder, Error *error);
-// The folder that holds every game's save folder. It may not exist yet.
-bool system_data_folder(Path *folder, Error *error);
+// The folder that holds every game's save folder. It may not exist yet. False if there is no home.
+bool system_data_folder(Path *folder);
 int system_processor_count(void);
 
 // Seconds from some fixed moment.

@@ -65,7 +65,9 @@ end
 function code.loadMods()
     local chunks = {}
     for index = #layers, 1, -1 do
-        chunks[#chunks + 1] = layers[index].kind == "mod" and loadFromLayer(index, MOD_SCRIPT) or nil
+        if layers[index].kind == "mod" then
+            chunks[#chunks + 1] = loadFromLayer(index, MOD_SCRIPT)
+        end
     end
     return chunks
 end
@@ -162,7 +164,8 @@ function code.describe(message, traceback)
     local function blame(source, file, line)
         if source then
             report.file, report.line = file, math.tointeger(tonumber(line)) or 0
-            report.source, report.mod = linesAround(source.text, report.line), source.mod or report.mod
+            report.source = linesAround(source.text, report.line)
+            report.mod = source.mod or report.mod
         end
     end
     -- A message such as "main.lua:3: maps/a.txt:7: cause" names the real fault last.

@@ -53,7 +53,9 @@ end
 function engine.event.switch(path, args)
     if type(path) ~= "string" or args ~= nil and type(args) ~= "table" then
         error("engine.event.switch takes a path, and a list of strings", 2)
-    elseif not (engine.filesystem.getInfo(path) or engine.filesystem.getInfo("scripts/" .. path)) then
+    end
+    local getInfo = engine.filesystem.getInfo
+    if not (getInfo(path) or getInfo("scripts/" .. path)) then
         error(path .. ": no such file", 2)
     end
     handover = launch.handOver(path, args or {})

@@ -29,6 +29,7 @@ local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
 ---@field args string[]
 ---@field game? string The real path of the game's folder or zip.
 local launch = {}
+local stockRoot = host.getLayers()[1].root
 
 ---@param message string
 local function refuse(message)
@@ -164,10 +165,17 @@ local function openKnown(path)
     refuse(path .. ": no such file" .. (near and " (did you mean scripts/" .. near .. "?)" or ""))
 end
 
+---A mod that is not where the path says is looked for among the stock ones.
+---@param path string
+---@return string
+local function findMod(path)
+    local stock = stockRoot .. "/scripts/mods/" .. path:gsub("^scripts/mods/", "")
+    return not host.resolve(path) and host.resolve(stock) or path
+end
+
 ---@return boolean
 local function isStockGame()
-    local layers = host.getLayers()
-    return not launch.game or launch.game == layers[#layers].root
+    return not launch.game or launch.game == stockRoot
 end
 
 ---@return string
@@ -191,7 +199,7 @@ elseif (request.game or "") ~= "" then
     mountGame(request.game)
 end
 for _, mod in ipairs(host.mods) do
-    host.mount(mod, "mod")
+    host.mount(findMod(mod), "mod")
 end
 if not real then
     openKnown(target)
@@ -210,9 +218,9 @@ host.selectSaves(saveFolderName())
 ---@param args string[]
 ---@return string
 function launch.handOver(path, args)
-    local returns = path ~= "" and (isLauncher or request.fromLauncher)
-    local isReal = path == "" or host.isGranted(path)
-    local parts = { string.pack("BssB", returns and 1 or 0, path, launch.game or "", isReal and 1 or 0) }
+    local returns = path ~= "" and (isLauncher or request.fromLauncher) and 1 or 0
+    local isReal = (path == "" or host.isGranted(path)) and 1 or 0
+    local parts = { string.pack("BssB", returns, path, launch.game or "", isReal) }
     for _, argument in ipairs(args) do
         parts[#parts + 1] = string.pack("s", argument)
     end

@@ -1,4 +1,4 @@
--- engine --pack FOLDER: a zip of the folder, without hidden files. The same files give the same zip.
+-- engine --pack FOLDER: a zip of the folder, without hidden files. Equal files give an equal zip.
 
 ---@type engine.Host
 local host = ...
