@@ -77,6 +77,9 @@ function TestLightingErrors.testLimits()
     assertRefused("local x = p.x while true do x = L.sin(x) end", 3, "4096 terms")
     assertRefused("while true do local _ = p.x end", 3, "too large")
     assertRefused("for _ = 1, 17 do L.sample(g.newImage(1, 1), p.x) end", 3, "16 images")
+    local held = "local t, sum = {}, 0 for i = 1, 1100 do t[i] = p.x + i end"
+        .. " for _, term in ipairs(t) do sum = sum + term end return sum"
+    lu.assertErrorMsgContains("1024 values", g.setLighting, formula(held))
     local list = "{" .. ("1,"):rep(40000) .. "}"
     assertRefused("for _ = 1, 2 do L.lookup(" .. list .. ", p.x) end", 3, "65536 numbers")
 end

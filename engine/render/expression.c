@@ -39,7 +39,7 @@ static int intern(Graph *graph, Node node) {
     return 0;
 }
 
-static int node_of(Graph *graph, Term term) {
+int graph_node_of(Graph *graph, Term term) {
     if (!term_is_constant(term)) return term.node;
     Node node = {.operation = OP_CONSTANT};
     float value = (float)term.value;
@@ -57,7 +57,7 @@ static Term term_of(const Graph *graph, int node) {
 Term graph_node(Graph *graph, Operation operation, uint32_t detail, const Term *operands) {
     Node node = {.operation = operation, .detail = detail};
     for (int i = 0; i < operand_count(operation); i++)
-        node.operands[i] = (int16_t)node_of(graph, operands[i]);
+        node.operands[i] = (int16_t)graph_node_of(graph, operands[i]);
     bool commutes = operation == OP_ADD || operation == OP_MULTIPLY || operation == OP_EQUAL;
     if (commutes && node.operands[0] > node.operands[1])
         node = (Node){operation, {node.operands[1], node.operands[0]}, detail};

@@ -37,14 +37,12 @@ typedef enum {
     OP_STEP, // 1 where a <= b
     OP_EQUAL,
     OP_TEXEL, // bits: images[detail] at (a, b)
-    OP_SCALE, // bits: a colour times an OP_FACTOR
 
     OP_CLAMP,
     OP_SELECT, // b where a > 0, else c
     OP_NOISE,
     OP_MULTIPLY_ADD,      // c + a * b, rounded twice
     OP_MULTIPLY_SUBTRACT, // c - a * b
-    OP_PACK               // bits: an opaque colour
 } Operation;
 
 static inline int operand_count(Operation operation) {
@@ -98,6 +96,8 @@ void graph_free(Graph *graph);
 
 // Adds a node as it stands, unless an equal one is there.
 Term graph_node(Graph *graph, Operation operation, uint32_t detail, const Term *operands);
+// Makes a node for a constant.
+int graph_node_of(Graph *graph, Term term);
 // Arithmetic. With constant operands it gives a constant, and leaves the graph alone.
 Term graph_apply(Graph *graph, Operation operation, const Term *operands);
 #define GRAPH_APPLY(graph, operation, ...) graph_apply(graph, operation, (Term[3]){__VA_ARGS__})

@@ -4,13 +4,16 @@
 
 #include <string.h>
 
+// More rows would spread the cost of an instruction further, but cross more surfaces' edges.
+enum { MOST_BLOCK_ROWS = 32 };
+
 typedef struct {
     Node nodes[GRAPH_MAX_NODES];
     int count;
     int16_t readers[GRAPH_MAX_NODES]; // that are still to come
     int16_t places[GRAPH_MAX_NODES];  // each node as an operand
     int16_t free_registers[GRAPH_MAX_NODES];
-    int free_count;
+    int free_count, register_count;
 } Compiler;
 
 // True if the colour is the unlit one times a single factor.
@@ -29,9 +32,10 @@ static bool is_light_level(const Graph *graph, Term term) {
            graph->nodes[term.node].detail == PLANE_LIGHT;
 }
 
-static void count_readers(Compiler *compiler) {
+static void count_readers(Compiler *compiler, const int results[3]) {
     memset(compiler->readers, 0, compiler->count * sizeof *compiler->readers);
-    compiler->readers[compiler->count - 1] = 1;
+    for (int i = 0; i < 3; i++)
+        compiler->readers[results[i]]++;
     for (int i = compiler->count - 1; i >= 0; i--) {
         const Node *node = &compiler->nodes[i];
         for (int j = 0; compiler->readers[i] && j < operand_count(node->operation); j++)
@@ -58,16 +62,15 @@ static void fuse(Compiler *compiler, Node *node) {
 static void emit(Compiler *compiler, Program *program, int number) {
     const Node *node = &compiler->nodes[number];
     Instruction *instruction = &program->instructions[program->instruction_count++];
-    instruction->node = *node;
-    instruction->result = compiler->free_count ? compiler->free_registers[--compiler->free_count]
-                                               : program->register_count++;
-    compiler->places[number] = (int16_t)instruction->result;
-    for (int i = 0; i < 3; i++)
-        instruction->node.operands[i] = ~0;
+    int result = compiler->free_count ? compiler->free_registers[--compiler->free_count]
+                                      : program->constant_count + compiler->register_count++;
+    *instruction =
+        (Instruction){{.operation = node->operation, .detail = node->detail}, .result = result};
+    compiler->places[number] = (int16_t)result;
     for (int i = 0; i < operand_count(node->operation); i++) {
         int16_t place = compiler->places[node->operands[i]];
         instruction->node.operands[i] = place;
-        if (--compiler->readers[node->operands[i]] == 0 && place >= 0)
+        if (--compiler->readers[node->operands[i]] == 0 && place >= program->constant_count)
             compiler->free_registers[compiler->free_count++] = place;
     }
     if (node->operation == OP_PLANE) program->base.planes |= 1U << node->detail;
@@ -92,23 +95,38 @@ static bool place_constants(Compiler *compiler, Program *program) {
     program->constants = memory_allocate_aligned(header + count, MAX_LANES * sizeof(float));
     if (!program->constants) return false;
     float *values = (float *)program->constants + header * MAX_LANES;
+    program->constant_count = (int)count;
     program->constants[0] = (Strip){.values = values};
     for (int i = 0, placed = 1; i < compiler->count; i++) {
         if (!compiler->readers[i] || compiler->nodes[i].operation != OP_CONSTANT) continue;
         program->constants[placed] = (Strip){.values = values};
-        compiler->places[i] = (int16_t)~placed++;
+        compiler->places[i] = (int16_t)placed++;
         for (int lane = 0; lane < MAX_LANES; lane++)
             memcpy(values++, &compiler->nodes[i].detail, sizeof *values);
     }
     return true;
 }
 
-static bool assemble(const Graph *graph, int root, Program *program) {
+// A formula that holds many values at once gets shorter blocks.
+static bool share_room(Program *program, int register_count, Error *error) {
+    if (register_count > PROGRAM_MAX_REGISTERS)
+        return fail(error, "the lighting formula is too large: the limit is %d values held at once",
+                    PROGRAM_MAX_REGISTERS);
+    int groups = PROGRAM_MAX_REGISTERS / MAX(register_count, 1);
+    program->block_rows = MIN(groups * GROUP_SIZE, MOST_BLOCK_ROWS);
+    for (int i = 0; i < program->instruction_count; i++) {
+        Instruction *instruction = &program->instructions[i];
+        instruction->room = (instruction->result - program->constant_count) * program->block_rows;
+    }
+    return true;
+}
+
+static bool assemble(const Graph *graph, const int results[3], Program *program, Error *error) {
     Compiler compiler;
-    compiler.count = root + 1;
-    compiler.free_count = 0;
+    compiler.count = graph->count;
+    compiler.free_count = compiler.register_count = 0;
     memcpy(compiler.nodes, graph->nodes, compiler.count * sizeof(Node));
-    count_readers(&compiler);
+    count_readers(&compiler, results);
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i]) fuse(&compiler, &compiler.nodes[i]);
 
@@ -116,15 +134,17 @@ static bool assemble(const Graph *graph, int root, Program *program) {
     if (graph->entries.count) {
         program->entries =
             memory_duplicate(graph->entries.items, graph->entries.count, sizeof(float));
-        if (!program->entries) return false;
+        if (!program->entries) return fail_memory(error);
     }
-    if (!program->instructions || !place_constants(&compiler, program)) return false;
+    if (!program->instructions || !place_constants(&compiler, program)) return fail_memory(error);
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i] && compiler.nodes[i].operation != OP_CONSTANT)
             emit(&compiler, program, i);
     for (int i = 0; i < graph->image_count; i++)
         program->images[program->image_count++] = shared_retain(graph->images[i]);
-    return true;
+    for (int i = 0; i < 3; i++)
+        program->results[i] = compiler.places[results[i]];
+    return share_room(program, compiler.register_count, error);
 }
 
 bool program_check_size(const Graph *graph, Error *error) {
@@ -135,23 +155,22 @@ bool program_check_size(const Graph *graph, Error *error) {
 
 bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error) {
     *program = NULL;
-    Term factor, root;
-    if (find_common_factor(graph, color, &factor)) {
-        if (is_light_level(graph, factor)) return true;
-        Term fixed = graph_node(graph, OP_FACTOR, 0, (Term[3]){factor});
-        Term unlit = graph_node(graph, OP_COLOR, 0, NULL);
-        root = graph_node(graph, OP_SCALE, 0, (Term[3]){unlit, fixed});
-    } else {
-        root = graph_node(graph, OP_PACK, 0, color);
-    }
+    Term factor;
+    bool scales_color = find_common_factor(graph, color, &factor);
+    if (scales_color && is_light_level(graph, factor)) return true;
+    if (scales_color) factor = graph_node(graph, OP_FACTOR, 0, (Term[3]){factor});
+    int results[3];
+    for (int i = 0; i < 3; i++)
+        results[i] = graph_node_of(graph, scales_color ? factor : color[i]);
     if (!program_check_size(graph, error)) return false;
 
     Program *made = memory_allocate_zeroed(1, sizeof *made);
     if (!made) return fail_memory(error);
     made->base = (Formula){.shared = SHARED(destroy), .run = KERNEL_FOR_CPU(program_run)};
-    if (!assemble(graph, root.node, made)) {
+    made->scales_color = scales_color;
+    if (!assemble(graph, results, made, error)) {
         shared_release(made);
-        return fail_memory(error);
+        return false;
     }
     *program = made;
     return true;

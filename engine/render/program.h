@@ -4,6 +4,11 @@
 #include "render/expression.h"
 #include "render/formula.h"
 
+enum {
+    PROGRAM_MAX_REGISTERS = 1024,
+    GROUP_SIZE = 4 // vectors that a loop works on at a time; a register holds whole groups
+};
+
 // The directions in which a value changes within a block of pixels.
 typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Shape;
 
@@ -11,20 +16,23 @@ typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Shape;
 // side, and BOTH is a vector for each row.
 typedef struct {
     const float *values;
-    int step; // floats from one vector to the next; 0 if there is only one
     Shape shape;
 } Strip;
 
-// An operand is a register's number, or the complement of a constant's.
+// Operands and results are places in a list of strips: the constants, then the registers.
 typedef struct {
     Node node;
-    int result; // a register, and none of its operands
+    uint16_t result; // never one of its operands
+    uint16_t room;   // where that register's vectors start
 } Instruction;
 
 typedef struct {
     Formula base;
-    Instruction *instructions; // the last one gives the lit colour's bits
-    int instruction_count, register_count;
+    Instruction *instructions;
+    int instruction_count, constant_count;
+    int block_rows;    // the vectors in a register
+    int results[3];    // red, green and blue
+    bool scales_color; // the results are instead one OP_FACTOR, for the unlit colour
     Strip *constants;
     float *entries;
     Image *images[GRAPH_MAX_IMAGES]; // retained

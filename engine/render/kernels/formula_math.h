@@ -108,10 +108,13 @@ INLINE vushort brighten_bytes(vushort bytes, vushort factor) {
     return (product | (vushort)(product > 255)) & 255;
 }
 
-// Both ways round alike, so a pixel does not depend on its neighbours' factors.
-INLINE vuint scale_color(vuint color, vuint fixed) {
-    vushort even = even_bytes(color), odd = odd_bytes(color), factor = (vushort)fixed;
-    if (__builtin_expect(any_lane((vint)(256 - (fixed >> 16))), false))
-        return join_bytes(brighten_bytes(even, factor), brighten_bytes(odd, factor)) | COLOR_BLACK;
-    return (vuint)((even * factor + 128) >> 8 | ((odd * factor + 128) & 0xFF00)) | COLOR_BLACK;
+INLINE vuint brighten_color(vuint color, vushort factor) {
+    vushort even = brighten_bytes(even_bytes(color), factor);
+    return join_bytes(even, brighten_bytes(odd_bytes(color), factor)) | COLOR_BLACK;
+}
+
+// For factors up to 1. It rounds as brighten_color does, so either may light a pixel.
+INLINE vuint dim_color(vuint color, vushort factor) {
+    vushort even = even_bytes(color) * factor + 128, odd = odd_bytes(color) * factor + 128;
+    return (vuint)(even >> 8 | (odd & 0xFF00)) | COLOR_BLACK;
 }
