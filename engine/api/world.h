@@ -26,8 +26,8 @@ void api_name_texture(lua_State *L, int index, const char *name, int32_t slot);
 // as it was, if the file is not of its kind. Otherwise it pushes a world or raises an error.
 // clang-format off
 #define WORLD_LOADERS(X) \
-    X(grid) \
     X(wad) \
+    X(grid) \
     /* end of the list */
 // clang-format on
 

@@ -81,8 +81,9 @@ static bool paint_png(Painter *painter, const WadLump *lump, int left, int top, 
             Pixel pixel = image_row(patch, y - top)[x - left];
             if (pixel) image_row(image, y)[x] = pixel;
         }
-    // A first large patch may be cropped to a small texture, but not again and again.
-    painter->work_left = MAX(painter->work_left - (int64_t)patch->width * patch->height, -1);
+    // A large patch may be cropped to a small texture, but not again and again.
+    int most = image->width * image->height + SPARE_WORK / MAX_LAYERS;
+    painter->work_left -= MIN(patch->width * patch->height, most);
     shared_release(patch);
     return true;
 }

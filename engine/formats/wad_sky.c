@@ -1,12 +1,12 @@
 // Doom's skies were drawn for an eye that cannot look up or down. So each gets a margin above and
-// below, in which its reflection fades into one colour that can run on for ever.
+// below, in which its last row fades into one colour that can run on for ever.
 #include "formats/wad_sky.h"
 
 #include "formats/wad_picture.h"
 
 #include <stdlib.h>
 
-enum { COLUMNS_A_TURN = 1024, USUAL_HEIGHT = 128, USUAL_HORIZON = 100, MARGIN = 32 };
+enum { COLUMNS_A_TURN = 1024, USUAL_HEIGHT = 128, USUAL_HORIZON = 100, MARGIN = 16 };
 
 // An episode has its own sky; levels named MAPnn change theirs at 12 and at 21.
 const WadLump *wad_find_sky(const Wad *wad, WadName level) {
@@ -50,9 +50,9 @@ Image *wad_make_sky(const Image *texture, World *world, Error *error) {
     if (!sky) return NULL;
     Pixel above = mean_of_row(texture, 0), below = mean_of_row(texture, last);
     for (int y = -MARGIN; y < height + MARGIN; y++) {
-        int edge = CLAMP(y, 0, last), reflected = CLAMP(2 * edge - y, 0, last);
-        fade_row(image_row(sky, MARGIN + y), image_row(texture, reflected), width,
-                 y < 0 ? above : below, abs(y - edge));
+        int edge = CLAMP(y, 0, last);
+        fade_row(image_row(sky, MARGIN + y), image_row(texture, edge), width, y < 0 ? above : below,
+                 abs(y - edge));
     }
     wad_mirror(sky); // Doom counts the columns with the yaw, from right to left
     int horizon =

@@ -4,7 +4,8 @@ local FOLDER = "/usr/share/games/doom/"
 local FRAMES_A_TURN, TURNS = 64, 7 -- the first is also in peers/shims/frame_times.c
 local FOV = 2 * math.atan(4 / 3) -- what dsda-doom shows on a 16:9 screen
 local EYE_HEIGHT = 41
-local LEVELS = { "E1M1", "E1M5", "E3M8", "MAP01", "MAP12", "MAP15", "MAP28", "MAP30" }
+-- MAP12, E1M5 and MAP28 are the largest; MAP29, MAP04 and E3M2 start in the most open places.
+local LEVELS = { "E1M1", "E1M5", "E3M2", "MAP01", "MAP04", "MAP12", "MAP28", "MAP29" }
 local PEER_SETTINGS = [[
 screenblocks 11
 hud_displayed 0
