@@ -3,10 +3,10 @@
 
 engine.mesh = {}
 
----@class engine.Mesh
+---@class engine.Mesh: engine.Object
 local Mesh = {}
 
----@class engine.MeshLoader
+---@class engine.MeshLoader: engine.Object
 local MeshLoader = {}
 
 ---@class engine.MeshVertex

@@ -10,8 +10,8 @@ local KEYS = { { "W A S D", "walk" }, { "Arrows, drag", "look" }, { "Esc", "quit
 local world = engine.world.newGrid({
     rows = {
         "##########",
-        "#....#..G#",
-        "#@.R.#.#.#",
+        "#..R.#..G#",
+        "#@.....#.#",
         "#....R.#.#",
         "#.R......#",
         "##########",
