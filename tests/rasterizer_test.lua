@@ -122,6 +122,19 @@ function TestRasterizer.testTinyTrianglesOwnTheSamePixelsAsOthers()
     lu.assertTrue(picture() == tiny)
 end
 
+function TestRasterizer.testAPentagramIsFilledToItsNotchesOnce()
+    local RADIUS, tips = 33, {}
+    for i = 1, 5 do
+        tips[i] = { 150 + RADIUS * math.cos(i * 0.8 * math.pi), 35 + RADIUS * math.sin(i * 0.8 * math.pi), 0 }
+    end
+    begin(FLAT)
+    g.setColor(1, 1, 1, 0.5)
+    engine.mesh.new(tips, { { 1, 2, 3, 4, 5 } }):draw(nil, { shading = "unlit", cull = true })
+    local covered = picture():gsub("\0", "")
+    lu.assertEquals(covered, ("\128"):rep(#covered))
+    lu.assertAlmostEquals(#covered, 1.12257 * RADIUS ^ 2, 12)
+end
+
 function TestRasterizer.testDepthOutlastsReadingAPixel()
     begin(FLAT)
     square(5, { 1, 0, 0 }):draw()

@@ -33,13 +33,28 @@ static bool reaches(const View *view, const float bounds[4], double across, doub
            0;
 }
 
+// The rays at the outer edges of the open columns go this far across for `focal` ahead.
+static double leftmost_ray(const Strip *strip) {
+    return strip->left + __builtin_ctzll(strip->open) - strip->view->center[0];
+}
+
+static double rightmost_ray(const Strip *strip) {
+    return strip->left + STRIP_WIDTH - __builtin_clzll(strip->open) - strip->view->center[0];
+}
+
 bool strip_may_show(const Strip *strip, const float bounds[4]) {
-    if (!strip->open) return false;
     const View *view = strip->view;
-    double left = strip->left + __builtin_ctzll(strip->open) - view->center[0];
-    double right = strip->left + STRIP_WIDTH - __builtin_clzll(strip->open) - view->center[0];
-    return reaches(view, bounds, view->focal, -left) &&
-           reaches(view, bounds, -view->focal, right) && reaches(view, bounds, 0, 1);
+    return strip->open && reaches(view, bounds, view->focal, -leftmost_ray(strip)) &&
+           reaches(view, bounds, -view->focal, rightmost_ray(strip)) && reaches(view, bounds, 0, 1);
+}
+
+bool strip_heads_towards(const Strip *strip, double x, double y) {
+    const View *view = strip->view;
+    double across = x * view->right[0] + y * view->right[1],
+           ahead = x * view->ahead[0] + y * view->ahead[1];
+    return strip->open && across * (across > 0 ? rightmost_ray(strip) : leftmost_ray(strip)) +
+                                  ahead * view->focal >
+                              0;
 }
 
 static void see_point(const View *view, const double point[2], double seen[2]) {

@@ -72,6 +72,8 @@ typedef struct {
 void strip_open(Strip *strip, Rect clip, int32_t beyond);
 // Whether a box in the plane (min x, min y, max x, max y) may reach an open column.
 bool strip_may_show(const Strip *strip, const float bounds[4]);
+// Whether the ray of some open column makes headway along a direction in the plane.
+bool strip_heads_towards(const Strip *strip, double x, double y);
 // The open columns from `left` up to `right`, as bits.
 uint64_t strip_open_between(const Strip *strip, int left, int right);
 

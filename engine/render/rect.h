@@ -31,5 +31,7 @@ static inline bool rect_equals(Rect a, Rect b) {
 
 // The first pixel whose centre is at or past `coordinate`, which may be any number at all.
 static inline int pixel_edge(double coordinate) {
-    return (int)ceil(CLAMP(coordinate - 0.5, -1e6, 1e6));
+    double edge = CLAMP(coordinate - 0.5, -1e6, 1e6);
+    int whole = (int)edge; // ceil() is slow without SSE4
+    return whole + (whole < edge);
 }

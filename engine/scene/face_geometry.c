@@ -1,6 +1,7 @@
 #include "scene/face_geometry.h"
 
 #include "base/memory.h"
+#include "scene/triangulate.h"
 
 #include <cglm/cglm.h>
 
@@ -10,25 +11,22 @@ static const float SAME_DIRECTION = 0.999F, OPPOSITE_DIRECTION = -0.7F;
 static const float SAME_PLANE = 1e-4F; // of the base's size
 
 double face_normal(const Mesh *mesh, uint32_t face, float normal[3]) {
-    // In doubles, whose squares neither overflow nor vanish at any scale that floats hold.
-    double sum[3] = {0}, before[3] = {0};
-    uint32_t start = mesh->face_starts[face];
-    for (uint32_t corner = start + 1; corner < mesh->face_starts[face + 1]; corner++) {
-        double spoke[3];
-        for (int i = 0; i < 3; i++)
-            spoke[i] = (double)mesh->positions[mesh->corners[corner]][i] -
-                       mesh->positions[mesh->corners[start]][i];
-        sum[0] += before[1] * spoke[2] - before[2] * spoke[1];
-        sum[1] += before[2] * spoke[0] - before[0] * spoke[2];
-        sum[2] += before[0] * spoke[1] - before[1] * spoke[0];
-        for (int i = 0; i < 3; i++)
-            before[i] = spoke[i];
-    }
+    uint32_t start = mesh->face_starts[face], size = mesh->face_starts[face + 1] - start;
+    double sum[3] = {0};
+    if (size > 2)
+        polygon_normal((const float(*)[3])mesh->positions, mesh->corners + start, size, sum);
     double length = sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]),
            scale = length > 0 ? 1 / length : 0;
     for (int i = 0; i < 3; i++)
         normal[i] = (float)(sum[i] * scale);
     return length;
+}
+
+void face_middle(const Mesh *mesh, uint32_t face, float middle[3]) {
+    uint32_t start = mesh->face_starts[face], end = mesh->face_starts[face + 1];
+    glm_vec3_zero(middle);
+    for (uint32_t corner = start; corner < end; corner++)
+        glm_vec3_muladds(mesh->positions[mesh->corners[corner]], 1 / (float)(end - start), middle);
 }
 
 float (*mesh_vertex_normals(const Mesh *mesh))[3] {
@@ -77,10 +75,8 @@ static bool lies_on(const Mesh *mesh, FacePlane *plane, FacePlane *base) {
     if (glm_vec3_dot(plane->normal, base->normal) < SAME_DIRECTION ||
         mesh->face_starts[base->face + 1] - base_start > MOST_BASE_CORNERS)
         return false;
-    uint32_t start = mesh->face_starts[plane->face], end = mesh->face_starts[plane->face + 1];
-    vec3 middle = {0}, offset;
-    for (uint32_t corner = start; corner < end; corner++)
-        glm_vec3_muladds(mesh->positions[mesh->corners[corner]], 1 / (float)(end - start), middle);
+    vec3 middle, offset;
+    face_middle(mesh, plane->face, middle);
     glm_vec3_sub(middle, mesh->positions[mesh->corners[base_start]], offset);
     return fabsf(glm_vec3_dot(offset, base->normal)) <= SAME_PLANE * sqrt(base->area) &&
            contains(mesh, base, middle);

@@ -6,6 +6,9 @@
 // Of unit length, or 0 for a face of no area. Returns twice the area.
 double face_normal(const Mesh *mesh, uint32_t face, float normal[3]);
 
+// The mean of its corners.
+void face_middle(const Mesh *mesh, uint32_t face, float middle[3]);
+
 // One for each vertex, of any length, in counted memory. NULL when out of memory.
 float (*mesh_vertex_normals(const Mesh *mesh))[3];
 

@@ -3,7 +3,7 @@
 
 #include "base/array.h"
 #include "render/model.h"
-#include "scene/mesh.h"
+#include "scene/star_face.h"
 
 // A mesh without faces is drawn as if each vertex were one.
 static inline uint32_t drawn_face_count(const Mesh *mesh) {
@@ -24,7 +24,7 @@ static inline uint32_t corner_vertex(const Mesh *mesh, uint32_t corner) {
 
 static inline uint32_t face_triangle_count(const Mesh *mesh, uint32_t face) {
     uint32_t size = face_size(mesh, face);
-    return size > 2 ? size - 2 : size > 0;
+    return size > 4 && face_is_star(mesh, face) ? 2 * size : size > 2 ? size - 2 : size > 0;
 }
 
 static inline ClusterKind face_kind(const Mesh *mesh, uint32_t face) {

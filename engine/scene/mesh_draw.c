@@ -51,10 +51,7 @@ bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], con
         .style = *style,
         .textures = mesh->textures,
     };
-    memcpy(command->transform, transform, sizeof command->transform);
-    for (int row = 0; row < 3; row++)
-        for (int axis = 0; axis < 3; axis++)
-            command->transform[row][3] += transform[row][axis] * (mesh->origin[axis] - pivot[axis]);
+    mesh_place(mesh, transform, pivot, command->transform);
     if (face_colors && mesh->face_count) {
         Color *copy = renderer_take(renderer, mesh->face_count * sizeof *copy);
         if (!copy) return false;

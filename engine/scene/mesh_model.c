@@ -110,6 +110,41 @@ static void put_triangle(const Layout *layout, const Face *face, const uint32_t 
     if (model->colors) model->colors[slot] = face->color;
 }
 
+// The middle and the notch take all but their place from the tip.
+static void put_star(const Layout *layout, const Face *face, size_t slot) {
+    Model *model = layout->model;
+    Star star;
+    star_make(layout->mesh, face->index, &star);
+    for (uint32_t i = 0; i < 2 * face->size; i++, slot++) {
+        uint32_t tip = i % 2 ? star.tips[i / 2].next : i / 2, notch_place = i % 2 ? 1 : 2;
+        put_triangle(layout, face, (const uint32_t[]){tip, tip, tip}, slot);
+        model->marks[slot] |= 1 << 1;
+        for (int axis = 0; axis < 3; axis++) {
+            float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+            positions[0][axis][slot % GROUP] = star.middle[axis];
+            positions[notch_place][axis][slot % GROUP] = star.tips[i / 2].notch[axis];
+        }
+    }
+}
+
+// `triangles` has room for the face's. False when out of memory.
+static bool put_face(const Layout *layout, const Face *face, uint32_t count,
+                     uint32_t (*triangles)[3], size_t slot) {
+    const Mesh *mesh = layout->mesh;
+    if (count > face->size) {
+        put_star(layout, face, slot);
+        return true;
+    }
+    for (uint32_t corner = 0; corner < 3; corner++)
+        triangles[0][corner] = MIN(corner, face->size - 1);
+    if (face->size > 3 && !triangulate((const float(*)[3])mesh->positions,
+                                       mesh->corners + face->start, face->size, triangles))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        put_triangle(layout, face, triangles[i], slot + i);
+    return true;
+}
+
 static Face describe_face(const Mesh *mesh, uint32_t index) {
     Face face = {index, face_start(mesh, index), face_size(mesh, index), .color = COLOR_WHITE};
     if (face.size > 2) face_normal(mesh, index, face.normal);
@@ -161,22 +196,16 @@ static bool put_run(const Layout *layout, const FaceRun *run, Indices *scratch) 
     uint32_t(*triangles)[3] = (uint32_t(*)[3])scratch->items;
     size_t slot = (size_t)run->first_group * GROUP;
     Face face = {0};
-    uint32_t count = 0;
     for (uint32_t i = run->first; i < run->end; i++) {
-        if (!face_size(mesh, layout->order.faces[i])) continue;
+        uint32_t count = face_triangle_count(mesh, layout->order.faces[i]);
+        if (!count) continue;
         face = describe_face(mesh, layout->order.faces[i]);
-        count = face_triangle_count(mesh, face.index);
-        for (uint32_t corner = 0; corner < 3; corner++)
-            triangles[0][corner] = MIN(corner, face.size - 1);
-        if (face.size > 3 && !triangulate((const float(*)[3])mesh->positions,
-                                          mesh->corners + face.start, face.size, triangles))
-            return false;
-        for (uint32_t triangle = 0; triangle < count; triangle++)
-            put_triangle(layout, &face, triangles[triangle], slot++);
+        if (!put_face(layout, &face, count, triangles, slot)) return false;
+        slot += count;
     }
     // Lanes past the last are never drawn, but are computed with.
     while (slot % GROUP)
-        put_triangle(layout, &face, triangles[0], slot++);
+        put_triangle(layout, &face, (const uint32_t[3]){0}, slot++);
     for (uint32_t number = 0; number < divide_up(run->triangles, CLUSTER_TRIANGLES); number++)
         finish_cluster(layout, run, number);
     return true;

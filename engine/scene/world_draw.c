@@ -49,6 +49,12 @@ static bool may_show(void *strip, const float bounds[4]) {
     return strip_may_show(strip, bounds);
 }
 
+static double reach_across(void *strip, const Segment *line, double sign) {
+    return strip_heads_towards(strip, sign * (line->y1 - line->y2), sign * (line->x2 - line->x1))
+               ? INFINITY
+               : 0;
+}
+
 static void walk_tree(Survey *survey, BspOrder order) {
     Strip *strip = &survey->strip;
     const World *world = survey->world;
@@ -57,6 +63,7 @@ static void walk_tree(Survey *survey, BspOrder order) {
                     .y = strip->view->position[1],
                     .order = order,
                     .may_show = may_show,
+                    .reach_across = order == BSP_FRONT_TO_BACK ? reach_across : NULL,
                     .context = strip};
     for (const BspPiece *piece; strip->open && (piece = bsp_walk_next(&walk));) {
         const double part[2][2] = LEFT_TO_RIGHT(piece->segment);

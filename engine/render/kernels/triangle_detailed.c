@@ -43,7 +43,8 @@ INLINE vuint color_pixels(const Triangle *triangle, const Place *place) {
 // Outlines are shaded by each pixel's distance from an edge, so they cannot fight with their face.
 INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const Sweep *sweep,
                          vuint *color) {
-    float reach = style->line_width / 2 + 0.5F;
+    // A silhouette has only this face's half of the line, which must still fill its pixels.
+    float reach = MAX(style->line_width / 2 + 0.5F, 1.25F);
     vfloat distance = splat_float(reach);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
