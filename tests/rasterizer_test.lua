@@ -132,7 +132,7 @@ function TestRasterizer.testAPentagramIsFilledToItsNotchesOnce()
     engine.mesh.new(tips, { { 1, 2, 3, 4, 5 } }):draw(nil, { shading = "unlit", cull = true })
     local covered = picture():gsub("\0", "")
     lu.assertEquals(covered, ("\128"):rep(#covered))
-    lu.assertAlmostEquals(#covered, 1.12257 * RADIUS ^ 2, 12)
+    lu.assertAlmostEquals(#covered, 1.12257 * RADIUS ^ 2, 25) -- half a pixel along its upright edge
 end
 
 function TestRasterizer.testDepthOutlastsReadingAPixel()
