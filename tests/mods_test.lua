@@ -50,7 +50,7 @@ function TestMods.testErrorsNameTheMod()
 end
 
 function TestMods.testTheExamplesChangeTheirDemos()
-    local examples = { bunnies = "fox", dog3d = "lighthouse", rotator = "coin" }
+    local examples = { dog3d = "lighthouse", rotator = "coin" }
     for demo, mod in pairs(examples) do
         local plain, modded = support.tempPath("plain.png"), support.tempPath("modded.png")
         local common = "--headless --frames 20 --size 320x200 scripts/" .. demo .. ".lua "
@@ -59,6 +59,53 @@ function TestMods.testTheExamplesChangeTheirDemos()
         succeeds(run(arguments, { directory = "/" }))
         lu.assertFalse(support.read(plain) == support.read(modded), mod .. " changed nothing")
     end
+end
+
+function TestMods.testTheFoxJoinsBunnies()
+    local counter = folderOf({ ["mod.lua"] = [[
+        function engine.quit() print(require("bunnies.game").scene:count("fox")) end]] })
+    local result = run({ "--headless", "bunnies", "--mod", "fox", "--mod", counter })
+    lu.assertEquals(succeeds(result), "1\n")
+end
+
+function TestMods.testWrappersDoNotPileUpAcrossReloads()
+    local mod = folderOf({ ["mod.lua"] = [[
+        local getWidth = engine.graphics.getWidth
+        function engine.graphics.getWidth() return getWidth() + 1 end]] })
+    local source = [[
+        function engine.draw() print(engine.graphics.getWidth()) engine.event.reload() end]]
+    local result = support.runScript(source, "--mod", mod, "--size=8x8", "--frames=3")
+    lu.assertEquals(succeeds(result), "9\n9\n9\n")
+end
+
+function TestMods.testBunniesKeepsMemoryFlatAcrossReloadsAndSwitches()
+    -- SOAK_FRAMES=200 SOAK_ROUNDS=500 is the long form.
+    local frames, rounds = os.getenv("SOAK_FRAMES") or 5, os.getenv("SOAK_ROUNDS") or 12
+    local mod = folderOf({ ["mod.lua"] = ([[
+        local state = engine.keep("soak", function() return { rounds = 0 } end)
+        local update, frame = engine.update, 0
+        function engine.update(dt)
+            frame = frame + 1
+            engine.keypressed("space")
+            update(dt)
+            if frame < %d then return end
+            collectgarbage()
+            collectgarbage()
+            print(engine.testing.getMemoryUsed())
+            state.rounds = state.rounds + 1
+            if state.rounds < %d then return engine.event.reload() end
+            engine.event.switch("scripts/bunnies.lua")
+        end]]):format(frames, rounds // 2) })
+    local command = support.command({
+        "--headless", "--trusted", "--size=64x40", "bunnies",
+        "--frames", frames * rounds, "--mod", mod,
+    })
+    local used = {}
+    for bytes in support.shell(command):gmatch("%d+") do
+        used[#used + 1] = tonumber(bytes)
+    end
+    lu.assertEquals(#used, tonumber(rounds))
+    lu.assertTrue(math.max(table.unpack(used)) < used[2] + 100000, table.concat(used, " "))
 end
 
 TestShipping = {}

@@ -97,6 +97,17 @@ function TestReach.testDeepChainsOfClosesDoNotOverflowTheStack()
     lu.assertStrContains(succeeds(result), "nested more than")
 end
 
+function TestReach.testRandomCallsCrashNothing()
+    succeeds(runScript([[
+        local play, cleanUp = dofile("tests/fuzz/api.lua")
+        function engine.draw()
+            local words = {}
+            for index = 1, 100 do words[index] = string.pack("j", math.random(0)) end
+            play(table.concat(words))
+        end
+        engine.quit = cleanUp]], "--trusted", "--memory-limit=64", "--frames=150", "--size=70x50"))
+end
+
 TestLimits = {}
 
 local HANGS = {
@@ -128,6 +139,10 @@ end
 function TestLimits.testAHangWhileClosingIsStopped()
     local source = "Kept = setmetatable({}, { __gc = function() while true do end end })"
     fails(runScript(source, "--time-limit", "0.5"), "--time-limit")
+end
+
+function TestLimits.testEndlessSwitchingIsStopped()
+    fails(runScript("engine.event.switch('main.lua')", "--size=8x8"), "without a frame")
 end
 
 function TestLimits.testTheTimeLimitIsForEachCallback()

@@ -166,6 +166,15 @@ function TestReload.testEscapeLeavesTheErrorScreenWithStatusOne()
     lu.assertEquals(game:status(), 1)
 end
 
+function TestReload.testASwitchThatCannotWorkShowsTheErrorScreen()
+    local source = "function engine.keypressed() engine.event.switch('models/backdrop.png') end"
+    local game <close> = start(source)
+    game:send("key a")
+    game:waitFor("not a script")
+    game:send("key F12")
+    game:waitFor("saved")
+end
+
 TestDemos = {}
 
 local SPY = [[

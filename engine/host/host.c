@@ -12,7 +12,7 @@
 #include "platform/watch.h"
 #include "platform/window.h"
 
-enum { STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128 };
+enum { STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };
 
 Host host;
 
@@ -73,10 +73,19 @@ static void end_script(void) {
     watch_forget_all();
 }
 
+// Without frames --frames would never end the run.
+static bool check_progress(Error *error) {
+    static long last_frame, idle_switches;
+    idle_switches = host.tape.frames == last_frame ? idle_switches + 1 : 0;
+    last_frame = host.tape.frames;
+    return idle_switches <= MOST_IDLE_SWITCHES ||
+           fail(error, "scripts switched %d times without a frame", MOST_IDLE_SWITCHES);
+}
+
 static void run_scripts(void) {
     do {
         Error error;
-        if (begin_script(&error))
+        if (begin_script(&error) && check_progress(&error))
             host_run_script();
         else
             host_abort(&error);

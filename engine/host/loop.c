@@ -47,10 +47,10 @@ static bool call_handler(const char *handler) {
 
 // Each step is a call of its own, and so has the whole time limit.
 static void load_game(void) {
-    bool restarted = call_handler("restart");
+    if (!call_handler("restart")) return;
     host.failed = false;
     limit_memory(0);
-    while (restarted && call_handler("loadStep") && host.script.answer) {
+    while (call_handler("loadStep") && host.script.answer) {
     }
     tape_skip_time(&host.tape);
 }
@@ -148,7 +148,7 @@ void host_run_script(void) {
         }
         if (window_is_open()) reload_if_changed();
         deliver_events();
-        call_handler("settle");
+        if (call_handler("settle") && host.script.answer) load_game();
         if (host.next == NEXT_FRAME) run_frame();
         if (window_is_open()) wait_for_next_frame();
     }

@@ -16,7 +16,7 @@
 
 enum {
     TICKS_A_SECOND = 10,
-    PATIENT_TICKS = 3,       // how long a call may run on once the user wants to leave
+    PATIENT_TICKS = 20,      // how long a call may run on once the user wants to leave
     GRACE_TICKS = 12,        // from the first deadline to the second
     DEEPEST_COROUTINES = 60, // some Lua 5.4 releases overflow the C stack on nested closes
     SIGNAL_STATUS = 128,

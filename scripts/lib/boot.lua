@@ -23,6 +23,6 @@ end
 
 local launch = loadPart("launch")(host)
 local code = loadPart("code")(host)
-local callbacks = loadPart("callbacks")(host)
 local interface = loadPart("interface")(host, code)
-return loadPart("handlers")(host, launch, code, callbacks, interface)
+loadPart("typos")(host)
+return loadPart("handlers")(host, launch, code, interface)

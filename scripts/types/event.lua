@@ -14,6 +14,9 @@ function engine.event.quit(status) end
 ---@param args? string[]
 function engine.event.switch(path, args) end
 
+---Reloads before the next frame, as saving a file does.
+function engine.event.reload() end
+
 ---Sets how many frames a headless run lasts, unless the user gave --frames.
 ---@param frames number It may be math.huge.
 ---@return number limit The limit that is in force.

@@ -14,8 +14,8 @@ local STRINGS = {
     "OFF 3 1 0 0 0 0 1 0 0 0 1 0 3 0 1 2",
 }
 local ANY = { "number", "string", "boolean", "table", "function", "result", "engine.Object" }
-local LEFT_OUT = { timer = true, testing = true }
-local DEEPEST = 4
+local LEFT_OUT = { event = true, timer = true, testing = true }
+local DEEPEST, GARBAGE_BYTES = 4, 16 << 20
 
 local functions, methods, types = {}, {}, {}
 for _, file in ipairs(require("reference").read()) do
@@ -155,7 +155,9 @@ end
 
 local function play(bytes)
     input, at, objects, results, nesting = bytes, 0, {}, {}, 0
-    collectgarbage()
+    if engine.testing.getMemoryUsed() > GARBAGE_BYTES then
+        collectgarbage()
+    end
     engine.graphics.reset()
     engine.graphics.setLighting(nil)
     engine.graphics.setCamera({ position = { -3, 20, 1 }, target = { 0, 0, 0 } })

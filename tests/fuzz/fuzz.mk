@@ -12,9 +12,9 @@ fuzz:
 		CFLAGS="-O1 -g1 -fsanitize=fuzzer-no-link"
 	@for name in $(FUZZ); do \
 		mkdir -p build/fuzz/corpus/$$name && echo "Fuzzing $$name for $(SECONDS) s" && \
-		build/fuzz/$$name -max_total_time=$(SECONDS) -timeout=25 -verbosity=0 -print_final_stats=1 \
-			-artifact_prefix=build/fuzz/$$name- build/fuzz/corpus/$$name \
-			$$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) || exit 1; done
+		build/fuzz/$$name -max_total_time=$(SECONDS) -timeout=25 -len_control=0 -verbosity=0 \
+			-print_funcs=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$$name- \
+			build/fuzz/corpus/$$name $$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) || exit 1; done
 
 fuzzers: $(FUZZ:%=build/fuzz/%)
 

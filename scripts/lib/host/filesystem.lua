@@ -4,14 +4,11 @@ local filesystem = engine.filesystem
 local read, write, getInfo = filesystem.read, filesystem.write, filesystem.getInfo
 
 function filesystem.append(path, data)
-    local before, failure = "", nil
-    if getInfo(path) then
-        before, failure = read(path)
+    local before, failure = read(path)
+    if not before and getInfo(path) then
+        return false, tostring(failure)
     end
-    if not before then
-        return false, failure
-    end
-    return write(path, before .. data)
+    return write(path, (before or "") .. data)
 end
 
 function filesystem.lines(path)

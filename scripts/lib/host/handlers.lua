@@ -2,7 +2,7 @@
 -- engine.event, and the timer's steps. A reload runs in the same Lua state, so that kept tables
 -- stay as they are even when the new code fails.
 
-local host, launch, code, callbacks, interface = ...
+local host, launch, code, interface = ...
 ---@cast host engine.Host
 ---@cast launch engine.Launch
 local handlers = {}
@@ -11,7 +11,7 @@ local running = false -- the game has loaded, and has not failed since
 local starts = 0
 local steps = {}
 local kept = {}
-local quitStatus, handover
+local quitStatus, handover, wantsReload
 local delta, averageDelta = 0, 0
 
 ---@param name string
@@ -61,6 +61,10 @@ function engine.event.switch(path, args)
     handover = launch.handOver(path, args or {})
 end
 
+function engine.event.reload()
+    wantsReload = true
+end
+
 engine.event.setFrameLimit = host.setFrameLimit
 
 function engine.event.isRecordingGif()
@@ -79,9 +83,30 @@ function engine.timer.getFPS()
     return averageDelta > 0 and math.floor(1 / averageDelta + 0.5) or 0
 end
 
+-- The API as it was before any game, so that a mod's wrappers do not pile up with each reload.
+local pristine = {}
+
+---@param module table
+local function remember(module)
+    pristine[module] = {}
+    for name, value in pairs(module) do
+        pristine[module][name] = value
+        if type(value) == "table" then
+            remember(value)
+        end
+    end
+end
+
+remember(engine)
+
 local function forgetGame()
-    for name in pairs(callbacks) do
-        rawset(engine, name, nil)
+    for module, members in pairs(pristine) do
+        for name in pairs(module) do
+            rawset(module, name, nil)
+        end
+        for name, value in pairs(members) do
+            rawset(module, name, value)
+        end
     end
     code.forgetModules()
     engine.graphics.reset()
@@ -91,6 +116,9 @@ local function forgetGame()
 end
 
 local function runScript()
+    if launch.failure then
+        error(launch.failure, 0)
+    end
     code.loadScript(launch.script, launch.name)(table.unpack(launch.args))
 end
 
@@ -106,7 +134,7 @@ local function callLoad()
 end
 
 function handlers.restart()
-    running, starts = false, starts + 1
+    running, wantsReload, starts = false, false, starts + 1
     steps = { interface.prepare, runScript, queueMods, callLoad }
     interface.clearError()
     if starts > 1 then
@@ -125,7 +153,7 @@ end
 ---@param message string
 ---@param traceback string
 function handlers.failed(message, traceback)
-    running, quitStatus, handover = false, nil, nil
+    running, wantsReload, quitStatus, handover = false, false, nil, nil
     engine.audio.stop()
     interface.showError(message, traceback)
 end
@@ -146,10 +174,11 @@ function handlers.event(name, ...)
 end
 
 ---Acts on a quit or a switch, between frames.
+---@return boolean? reload
 function handlers.settle()
     local status, nextScript = quitStatus, handover
     if not status and not nextScript then
-        return
+        return wantsReload
     end
     local refused = callGame("quit")
     quitStatus, handover = nil, nil

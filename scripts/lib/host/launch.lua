@@ -25,6 +25,8 @@ local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
 ---@class engine.Launch
 ---@field script string Its path among the game's files.
 ---@field title string
+---@field failure? string Why the target cannot be run.
+---@field fromLauncher? boolean
 ---@field name string What messages call it.
 ---@field args string[]
 ---@field game? string The real path of the game's folder or zip.
@@ -32,6 +34,7 @@ local launch = {}
 local stockRoot = host.getLayers()[1].root
 
 ---@param message string
+---@return any never
 local function refuse(message)
     error("engine: " .. message, 0)
 end
@@ -121,12 +124,14 @@ local function openGame(path, real)
     launch.name = launch.script
 end
 
+---The stock script that shows a model or a map, which becomes its first argument.
 ---@param path string
 ---@param isFolder boolean
-local function openData(path, isFolder)
+---@return string
+local function scriptFor(path, isFolder)
     local script = isFolder and holdsModels(path) and VIEWER or not isFolder and openerOfFile(path)
-    launch.script = script or refuse(path .. ": not a script, a game, a model or a map")
     table.insert(launch.args, 1, path)
+    return script or refuse(path .. ": not a script, a game, a model or a map")
 end
 
 ---@param path string
@@ -134,27 +139,27 @@ end
 ---@param isFolder boolean
 local function openReal(path, real, isFolder)
     if isFolder and not findMain(path .. "/") and holdsModels(path) then
-        openData(path, true)
+        launch.script = scriptFor(path, true)
     elseif isFolder or extensionOf(path) == "zip" then
         openGame(path, real)
     elseif extensionOf(path) == "lua" then
         openScript(path, real)
     else
-        openData(path, false)
+        launch.script = scriptFor(path, false)
     end
 end
 
 ---Opens what is among the game's files or the stock ones.
 ---@param path string
 local function openKnown(path)
-    for _, known in ipairs({ path, "scripts/" .. path, "scripts/" .. path .. ".lua" }) do
+    for _, known in ipairs({ path, "scripts/" .. path .. ".lua", "scripts/" .. path }) do
         local info = filesystem.getInfo(known)
         if info and extensionOf(known) == "lua" then
             launch.script = known
             return
         elseif info then
-            launch.script = findMain(known .. "/")
-            return launch.script or openData(known, info.type == "directory")
+            launch.script = findMain(known .. "/") or scriptFor(known, info.type == "directory")
+            return
         end
     end
     local stock = {}
@@ -186,23 +191,33 @@ local function saveFolderName()
     return (launch.game:match("[^/]*$"):gsub("%.[Zz][Ii][Pp]$", ""):gsub("^%.+", ""))
 end
 
+---@param request engine.Request
+local function open(request)
+    local target = request.target or LAUNCHER
+    local real, isFolder
+    if request.target and not request.game then
+        real, isFolder = host.resolve(target)
+    end
+    if real then
+        openReal(target, real, isFolder == true)
+    elseif (request.game or "") ~= "" then
+        mountGame(request.game)
+    end
+    for _, mod in ipairs(host.mods) do
+        host.mount(findMod(mod), "mod")
+    end
+    if not real then
+        openKnown(target)
+    end
+end
+
 local request = readRequest()
-local target = request.target or LAUNCHER
-local real, isFolder
-if request.target and not request.game then
-    real, isFolder = host.resolve(target)
-end
 launch.args = request.args
-if real then
-    openReal(target, real, isFolder)
-elseif (request.game or "") ~= "" then
-    mountGame(request.game)
-end
-for _, mod in ipairs(host.mods) do
-    host.mount(findMod(mod), "mod")
-end
-if not real then
-    openKnown(target)
+local opened, failure = pcall(open, request)
+if not opened and host.handover == "" then
+    error(failure, 0)
+elseif not opened then -- a window is up, and can show this
+    launch.script, launch.failure = "main.lua", failure
 end
 launch.name = launch.name or launch.script
 

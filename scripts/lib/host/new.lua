@@ -8,6 +8,7 @@ local SETTINGS = [[
 {
     "runtime.version": "Lua 5.4",
     "workspace.library": ["%s/scripts"],
+    "diagnostics.disable": ["duplicate-set-field"],
     "workspace.checkThirdParty": false
 }
 ]]

@@ -1,4 +1,4 @@
--- The set of callbacks' names. It also makes the `engine` table catch mistyped ones.
+-- Makes the `engine` table catch the mistyped names of modules and callbacks.
 
 ---@type engine.Host
 local host = ...
@@ -32,4 +32,3 @@ function guard.__newindex(_, name, value)
 end
 
 setmetatable(engine, guard)
-return callbacks
