@@ -60,7 +60,7 @@ function actions.move(level, meaning, sectors)
         started = level.movers:start({
             sector = sector,
             plane = effect.plane,
-            speed = meaning.speed or effect.speed,
+            speed = assert(meaning.speed or effect.speed),
             stops = plan(level, sector, effect),
             loops = effect.loops,
         }) or started
@@ -89,7 +89,8 @@ end
 function actions.stairs(level, meaning, sectors)
     local effect, started = meaning.effect, false
     for _, first in ipairs(sectors) do
-        local sector, height = first, level.world:getSectorHeights(first)
+        local sector = first ---@type integer?
+        local height = level.world:getSectorHeights(first)
         while sector and not level.movers:isMoving(sector) do
             height = height + effect.rise
             local stops = { { height = height } }

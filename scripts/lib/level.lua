@@ -82,13 +82,13 @@ local function activate(self, wall, trigger)
     local behind, id = select(6, self.world:getWallLine(wall))
     local line = self.data.lines[id]
     local meaning = line and not self.spent[id] and specials.ofLine(line, self.family)
-    if not meaning or meaning.trigger ~= trigger then return nil end
-    local action = meaning.effect.action
+    if not (id and meaning) or meaning.trigger ~= trigger then return nil end
+    local action, repeats = meaning.effect.action, meaning.repeats
     if wall == line.back and (trigger == "use" or action == "teleport") then return nil end
     local sectors = meaning.tag and tagged(self, meaning.tag) or { behind }
     if not actions[action](self, meaning, sectors) then return nil end
-    self.spent[id] = not meaning.repeats
-    if trigger == "use" then self.surfaces:press(wall, meaning.repeats) end
+    self.spent[id] = not repeats
+    if trigger == "use" then self.surfaces:press(wall, repeats) end
     return action
 end
 
