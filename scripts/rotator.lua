@@ -18,25 +18,7 @@ local SOLIDS = {
     { title = "Icosahedron", path = "models/icosahedron.off", style = { visibility = "convex" } },
 }
 
--- To add a motion, add a row. It turns `m` for t seconds, and returns the bounce, from -1 to 1.
-local MOTIONS = {
-    { name = "tumble", move = rotator.tumble },
-    {
-        name = "spin",
-        move = function(m, t)
-            m:rotate("x", "z", 1.5 * t)
-            return 0.5
-        end,
-    },
-    {
-        name = "sway",
-        move = function(m, t, clock)
-            m:rotate("x", "z", 0.7 * math.sin(2 * t)):rotate("y", "x", 0.3 * math.sin(3 * t))
-            return math.cos(clock)
-        end,
-    },
-}
-
+local MOTIONS = rotator.motions -- to add one, insert {name = ..., move = function ... end}
 local BACKGROUNDS = {
     { color = { 0.75, 0.75, 0.75 } },
     { color = { 0.13, 0.1, 0.24 }, image = g.newImage("models/backdrop.png") },
@@ -46,8 +28,7 @@ local MOST_OUTLINED_FACES = 2000
 local GAP = 2 -- between the stages of the gallery
 
 local state = engine.keep("rotator", function()
-    local poses = {} -- one for each rotator
-    return { solid = 1, motion = 1, background = 1, look = 1, time = 0, help = true, poses = poses }
+    return { solid = 1, motion = 1, background = 1, look = 1, time = 0, help = true, poses = {} }
 end)
 local lights = lighting.cycle({ reach = 12, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
 local rotators, shown = {}, {}

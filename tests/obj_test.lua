@@ -24,6 +24,7 @@ function tests.testSpellingsOfOneSquare()
         SQUARE .. "f 1 2 3 4",
         SQUARE .. "f -4 -3 -2 -1\n",
         "f 1 2 3 4\n" .. SQUARE,
+        "\u{E9} is no statement\n" .. SQUARE .. "f 1 2 3 4",
         SQUARE .. lists .. "f 1/1 2/2 3//1 4/-1/-1 # a comment\n",
         SQUARE .. "f 1// 2/ 3 \\\r\n  4\n",
         "\u{FEFF}A title\no it\ng a b\ns off\n" .. SQUARE:upper():gsub(" ", "\t") .. "F 1 2 3 4 ",

@@ -1,4 +1,5 @@
 local lu = require("luaunit")
+local process = require("process")
 local support = require("support")
 
 local g = engine.graphics
@@ -86,6 +87,39 @@ function tests.testMistakesAreNamed()
     support.fails(support.run({ "models/cube.off", "--headless", "up=w" }), "up is one of y, z, x")
     support.fails(support.run({ "models/cube.off", "--headless", "size=3" }), "unknown setting")
     support.fails(support.run({ "models", "--headless" }), "--out")
+end
+
+-- Waits until the window's middle is within a range of red.
+local function waitForRed(game, low, high)
+    process.waitUntil(function()
+        local red = g.newImage(game:photograph()):getPixel(200, 110)
+        return red >= low and red <= high
+    end, function()
+        return ("red from %g to %g"):format(low, high)
+    end)
+end
+
+function tests.testTheWindowStepsThroughAFolderAndFollowsTheMouse()
+    local square = "OFF 4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3 "
+    local folder = support.tempFolder({
+        ["a.off"] = square .. "255 0 0",
+        ["b.off"] = square .. "oops",
+        ["c.off"] = square .. "128 0 0",
+    })
+    local arguments = { folder .. "/a.off", "--size", "400x200", "shading=unlit", "cull" }
+    local game <close> = process.inWindow(arguments)
+    game:send("key h")
+    waitForRed(game, 1, 1)
+    game:send("key Right")
+    game:waitFor("b.off:6: expected a face's colour")
+    game:send("key Right")
+    waitForRed(game, 0.49, 0.51)
+    game:send("mousemove --window WINDOW 100 100 mousedown 1 sleep 0.1 mousemove_relative 200 0")
+    waitForRed(game, 0.1, 0.3) -- the background: the square has turned its back
+    game:send("mouseup 1 key b")
+    waitForRed(game, 0.49, 0.51)
+    game:send("key Escape")
+    lu.assertEquals(game:status(), 0)
 end
 
 return tests

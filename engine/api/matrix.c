@@ -29,8 +29,9 @@ static Matrix *to_matrix(lua_State *L, int index) {
 
 static vec4 *check_matrix(lua_State *L, int index) {
     Matrix *matrix = to_matrix(L, index);
-    if (!matrix) luaL_typeerror(L, index, "Matrix");
-    return matrix->columns;
+    if (matrix) return matrix->columns;
+    luaL_typeerror(L, index, "Matrix");
+    __builtin_unreachable(); // luaL_typeerror does not return, but is not declared so
 }
 
 static int push_matrix(lua_State *L, mat4 value) {

@@ -132,7 +132,7 @@ bool records_read_round(RecordStream *stream, RecordReader *read, void *context,
         if (!stream->chunks) return records_fail_memory(&stream->whole);
         stream->chunk_count = most;
     }
-    size_t count = cut_chunks(stream, chunks_wanted(stream, limit));
+    size_t count = stream->chunks ? cut_chunks(stream, chunks_wanted(stream, limit)) : 0;
     if (count == 0)
         return read_in_order(&round, text->at + MIN(text->end - text->at, CHUNK_BYTES), limit);
     pool_run(count, read_ahead, &round);

@@ -183,7 +183,8 @@ static void reconsider(Clipper *clipper, uint32_t index) {
     set_blocking(clipper, corner, !(turn_at(clipper->corners, index) > 0));
     if (corner->queued) return;
     corner->queued = true;
-    clipper->queue[(clipper->queue_start + clipper->queue_length++) % clipper->count] = index;
+    uint32_t place = clipper->queue_start + clipper->queue_length++;
+    clipper->queue[place < clipper->count ? place : place - clipper->count] = index;
 }
 
 static void clip_one(Clipper *clipper, uint32_t index) {
@@ -217,7 +218,7 @@ static void clip(Clipper *clipper, uint32_t index) {
 
 static uint32_t take_queued(Clipper *clipper) {
     uint32_t index = clipper->queue[clipper->queue_start];
-    clipper->queue_start = (clipper->queue_start + 1) % clipper->count;
+    if (++clipper->queue_start == clipper->count) clipper->queue_start = 0;
     clipper->queue_length--;
     clipper->corners[index].queued = false;
     return index;

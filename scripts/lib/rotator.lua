@@ -45,6 +45,26 @@ function rotator.tumble(orientation, t, clock)
     return 2 * math.abs(math.cos(clock / 2)) - 1
 end
 
+---@type rotator.Motion
+function rotator.spin(orientation, t)
+    orientation:rotate("x", "z", 1.5 * t)
+    return 0.5
+end
+
+---@type rotator.Motion
+function rotator.sway(orientation, t, clock)
+    orientation:rotate("x", "z", 0.7 * math.sin(2 * t)):rotate("y", "x", 0.3 * math.sin(3 * t))
+    return math.cos(clock)
+end
+
+---What the demo steps through, from the first. A mod adds a motion by inserting a row.
+---@type {name: string, move: rotator.Motion}[]
+rotator.motions = {
+    { name = "tumble", move = rotator.tumble },
+    { name = "spin", move = rotator.spin },
+    { name = "sway", move = rotator.sway },
+}
+
 ---`axes` is the orientation when the mouse last let go, `t` the time since, `t0` the time before.
 ---@return table
 function rotator.newState()
@@ -101,7 +121,8 @@ end
 ---@return number width
 ---@return number height
 function Rotator:getRectangle()
-    return table.unpack(self.camera.viewport, 1, 4)
+    local viewport = self.camera.viewport --[[@as number[] ]]
+    return viewport[1], viewport[2], viewport[3], viewport[4]
 end
 
 -- Makes the present orientation the one that the motion starts from.

@@ -65,4 +65,10 @@ function modelFiles.playlist(given)
     return paths, 1
 end
 
+---@param message any An error from loading.
+---@return string cause Without the viewer's own file and line, which are of no use to its user.
+function modelFiles.cause(message)
+    return (tostring(message):gsub("^[^:]*%.lua:%d+: ", ""))
+end
+
 return modelFiles

@@ -1,4 +1,6 @@
 -- The viewer without a window. Each function here sets the engine's callbacks.
+local modelFiles = require("lib.viewer.files")
+
 local g = engine.graphics
 
 local pictures = {}
@@ -13,7 +15,8 @@ function pictures.turntable(view, paths, gifFrames)
     end
     local frames = engine.event.setFrameLimit(engine.event.isRecordingGif() and gifFrames or 1)
     local frame, firstYaw = 0, view.settings.yaw
-    view:setMesh(engine.mesh.load(paths[1]))
+    local good, result = pcall(engine.mesh.load, paths[1])
+    view:setMesh(good and result or error(modelFiles.cause(result), 0))
 
     function engine.draw()
         view.settings.yaw, view.time = firstYaw - 360 * frame / frames, frame / 60
@@ -51,24 +54,19 @@ function pictures.thumbnails(view, folder, paths, names)
         index, loader = index + 1, nil
     end
 
+    local function readSome()
+        loader = loader or engine.mesh.newLoader(paths[index])
+        view:setMesh(loader:step())
+    end
+
     function engine.update()
-        if not paths[index] then
-            return
-        end
-        local good, result = true, loader
-        if not loader then
-            good, result = pcall(engine.mesh.newLoader, paths[index])
-        end
-        if good then
-            loader = result
-            good, result = pcall(loader.step, loader)
-        end
-        if good then
-            view:setMesh(result)
-        else
-            failures = failures + 1
-            warn(result)
-            advance(paths[index] .. " failed")
+        if paths[index] then
+            local good, message = pcall(readSome)
+            if not good then
+                failures = failures + 1
+                warn(modelFiles.cause(message))
+                advance(paths[index] .. " failed")
+            end
         end
     end
 

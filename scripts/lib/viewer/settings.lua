@@ -18,6 +18,7 @@ local NUMBERS = {
 local SWITCHES = { "edges", "cull", "orthographic", "classic", "transparent" }
 
 local function defaults()
+    ---@type table<string, any>
     local settings = { panX = 0, panY = 0, lighting = 1 }
     for name, choices in pairs(settingsOf.choices) do
         settings[name] = choices[1]

@@ -175,14 +175,16 @@ end
 function View:outline(corners)
     local width, height = g.getDimensions()
     self:arrange(width, height, 1)
-    local pivot, lastX, lastY = self.style.pivot, nil, nil
+    local pivot = self.style.pivot --[[@as number[] ]]
+    local lastX, lastY
     for i = 0, #corners do
         local x, y, z = self.mesh:getVertex(corners[i % #corners + 1])
-        x, y = g.project(self.matrix:transformPoint(x - pivot[1], y - pivot[2], z - pivot[3]))
+        x, y, z = self.matrix:transformPoint(x - pivot[1], y - pivot[2], z - pivot[3])
+        local screenX, screenY = g.project(x, y, z)
         if lastX then
-            g.line(lastX, lastY, x, y)
+            g.line(lastX, lastY, screenX, screenY)
         end
-        lastX, lastY = x, y
+        lastX, lastY = screenX, screenY
     end
 end
 

@@ -76,8 +76,8 @@ end
 local function attempt(action, argument)
     local good, result = pcall(action, argument)
     if not good then
-        problem, loader, picked = result, nil, nil
-        warn(result)
+        problem, loader, picked = modelFiles.cause(result), nil, nil
+        warn(problem)
     end
     return good and result or nil
 end
@@ -156,7 +156,8 @@ function callbacks.draw()
         drawProgress(width, height)
     elseif problem then
         g.setColor(ERROR_COLOR)
-        g.printf(problem, hud.font(), width / 8, height / 4, width * 3 / 4, "center")
+        g.setFont(hud.font())
+        g.printf(problem, width / 8, height / 4, width * 3 / 4, "center")
     end
     if state.help then
         hud.help(help)
@@ -166,7 +167,7 @@ end
 
 local function stepSetting(name)
     local settings, choices = state.settings, settingsOf.choices[name]
-    local following = not settings[name]
+    local following = not settings[name] ---@type boolean|string
     for index, choice in ipairs(choices or {}) do
         following = choice == settings[name] and choices[index % #choices + 1] or following
     end
