@@ -8,7 +8,7 @@ local LAST_CHOICE = "launcher.txt" -- in the save folder: a script starts this o
 local HINT = "Enter or a click runs it, and Esc comes back. Or drop a script, game, model or map here."
 
 local entries = catalog.find()
-local pictures = {}
+local pictures, captions = {}, {}
 local chosen, scroll = 1, 0
 local grid = {}
 
@@ -20,6 +20,7 @@ local function layOut()
     grid.width = math.max(1, (width - grid.gap) // grid.columns - grid.gap)
     grid.picture = math.floor(grid.width * PICTURE_SHAPE)
     grid.height = grid.picture + 9 * line // 2
+    captions = {}
 end
 
 local function corner(index)
@@ -73,6 +74,18 @@ local function drawPreview(entry, x, y)
     g.pop()
 end
 
+-- The summary in two lines at most.
+local function caption(entry, font, width)
+    if not captions[entry] then
+        local _, lines = font:getWrap(entry.summary ~= "" and entry.summary or entry.path, width)
+        if lines[3] then
+            lines[2] = lines[2]:gsub("[,:]? *[^ ]* *$", "…", 1)
+        end
+        captions[entry] = table.concat(lines, "\n", 1, math.min(#lines, 2))
+    end
+    return captions[entry]
+end
+
 local function drawCard(entry, x, y, isChosen)
     local inset = grid.line // 2
     local left, top, width = x + inset, y + grid.picture + inset, math.max(grid.width - 2 * inset, 1)
@@ -90,8 +103,7 @@ local function drawCard(entry, x, y, isChosen)
     g.print(entry.name, left, top)
     g.setColor(theme.dim)
     local textTop = top + grid.line * 3 // 2
-    g.intersectScissor(left, textTop, width, 2 * theme.useFont("sans", 12):getHeight())
-    g.printf(entry.summary ~= "" and entry.summary or entry.stock and "" or "In this folder", left, textTop, width)
+    g.print(caption(entry, theme.useFont("sans", 12), width), left, textTop)
     g.pop()
 end
 

@@ -1,4 +1,4 @@
--- Lights: a temple at night, lit by one Lua formula and filmed along a camera path.
+-- Lights: a temple at night, lit by one formula. The camera follows a path.
 -- The formula is in lights/night.lua: change it, save, and watch.
 local camera = require("lib.camera")
 local controller = require("lib.controller")

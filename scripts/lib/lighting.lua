@@ -26,7 +26,7 @@ local lighting = {}
 ---@field reach? number The default is the formula's.
 
 local REACH = 512
-local SUN = { 0.5, 0.3, 0.8 }
+local SUN = { -0.5, 0.3, 0.8 }
 local WHITE, FLAME = { 1, 1, 1 }, { 1.9, 1.3, 0.7 }
 local MIST, SKY = { 0.55, 0.62, 0.72 }, { 0.4, 0.75, 1 }
 local BAYER = { 0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5 }

@@ -90,7 +90,7 @@ return function(looks, options)
     for index, color in ipairs(LAMP_COLORS) do
         lamps[index] = { position = { 0, 0, 0 }, color = color }
     end
-    local sun = upAxis == 2 and { -0.45, 0.6, 0.65 } or { 0.7, 0.45, 0.55 }
+    local sun = upAxis == 2 and { -0.45, 0.6, 0.65 } or { -0.7, 0.45, 0.55 }
     local cycle = setmetatable({
         own = options.formulas or { { name = "plain" } },
         looks = looks,

@@ -3,7 +3,7 @@
 local theme = require("lib.ui.theme")
 local filesystem = engine.filesystem
 
-local NOT_DEMOS = { launcher = true, bake = true, thumbnails = true }
+local NOT_DEMOS = { launcher = true, bake = true, walk = true }
 local LARGEST_SCRIPT, EXCERPT_BYTES = 1 << 20, 1500
 
 ---@class ui.CatalogEntry
@@ -41,7 +41,7 @@ local function userEntry(name)
 end
 
 ---@return ui.CatalogEntry[]
-function catalog.find()
+function catalog.findDemos()
     local entries = {}
     for _, file in ipairs(filesystem.getDirectoryItems("scripts")) do
         local name, path = file:match("^(.+)%.lua$"), "scripts/" .. file
@@ -51,6 +51,13 @@ function catalog.find()
                 { name = theme.printable(name), path = path, stock = true, script = path, picture = picture }
         end
     end
+    return entries
+end
+
+---The demos, and then the user's own.
+---@return ui.CatalogEntry[]
+function catalog.find()
+    local entries = catalog.findDemos()
     for _, name in ipairs(filesystem.getInfo(".") and filesystem.getDirectoryItems(".") or {}) do
         entries[#entries + 1] = not name:find("^%.") and userEntry(name) or nil
     end
@@ -68,7 +75,10 @@ function catalog.describe(entry)
     text = text:gsub("^\u{FEFF}", ""):sub(1, EXCERPT_BYTES):gsub("\r\n?", "\n")
     entry.excerpt = theme.printable(#text < EXCERPT_BYTES and text or text:match("^.*\n") or text)
     local comment = entry.excerpt:match("^%s*%-%-+ *([^\n]*)") or ""
-    entry.summary = comment:match("^(.-%.) ") or comment:match("^(.-):  ") or comment
+    comment = comment:gsub("%s%s.*", ""):gsub("%. .*", "") -- its first sentence, less any usage
+    local title, rest = comment:match("^(%w+): (.*)")
+    local repeatsName = title and title:lower() == entry.name:lower()
+    entry.summary = (repeatsName and rest or comment):gsub("^%l", string.upper):gsub("[.:]$", "")
 end
 
 return catalog
