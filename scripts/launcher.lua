@@ -5,7 +5,7 @@ local g = engine.graphics
 
 local CARD_WIDTH, PICTURE_SHAPE = 230, 9 / 16
 local LAST_CHOICE = "launcher.txt" -- in the save folder: a script starts this one afresh
-local HINT = "Enter or a click runs it, and Esc comes back. Or drop a script, game, model or map here."
+local HINT = "Enter or a click runs it, and Esc comes back. Or drop a game, model or map here."
 
 local entries = catalog.find()
 local pictures, captions = {}, {}
@@ -25,7 +25,8 @@ end
 
 local function corner(index)
     local column, row = (index - 1) % grid.columns, (index - 1) // grid.columns
-    return grid.gap + column * (grid.width + grid.gap), grid.top + row * (grid.height + grid.gap) - scroll
+    local y = grid.top + row * (grid.height + grid.gap) - scroll
+    return grid.gap + column * (grid.width + grid.gap), y
 end
 
 local function scrollBy(pixels)
@@ -64,7 +65,8 @@ local function drawPreview(entry, x, y)
         local width, height = image:getDimensions()
         local scale = math.max(grid.width / width, grid.picture / height)
         g.setColor(1, 1, 1)
-        g.draw(image, x + grid.width / 2, y + grid.picture / 2, 0, scale, scale, width / 2, height / 2)
+        local middleX, middleY = x + grid.width / 2, y + grid.picture / 2
+        g.draw(image, middleX, middleY, 0, scale, scale, width / 2, height / 2)
     else
         g.clear(0.04, 0.045, 0.065)
         g.setColor(theme.dim)
@@ -88,7 +90,8 @@ end
 
 local function drawCard(entry, x, y, isChosen)
     local inset = grid.line // 2
-    local left, top, width = x + inset, y + grid.picture + inset, math.max(grid.width - 2 * inset, 1)
+    local left, top = x + inset, y + grid.picture + inset
+    local width = math.max(grid.width - 2 * inset, 1)
     catalog.describe(entry)
     g.push("all")
     if isChosen then
@@ -153,7 +156,8 @@ function engine.keypressed(key)
     end
 end
 
-local GAMEPAD_KEYS = { dpleft = "left", dpright = "right", dpup = "up", dpdown = "down", a = "return" }
+local GAMEPAD_KEYS =
+    { dpleft = "left", dpright = "right", dpup = "up", dpdown = "down", a = "return" }
 
 function engine.gamepadpressed(_, button)
     engine.keypressed(GAMEPAD_KEYS[button] or "")

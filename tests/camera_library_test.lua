@@ -20,7 +20,8 @@ function TestCameraLibrary.testSpeedIsEvenAndTheViewNeverJumps()
         math.randomseed(seed)
         local options = { speed = 50, loop = seed % 2 == 0 }
         for index = 1, 7 do
-            local angle, radius = (index + 0.8 * math.random()) * 2 * math.pi / 7, math.random(200, 260)
+            local angle = (index + 0.8 * math.random()) * 2 * math.pi / 7
+            local radius = math.random(200, 260)
             options[index] = { radius * math.cos(angle), radius * math.sin(angle), math.random(40) }
             local kind = math.random(3)
             options[index].yaw = kind == 1 and math.random() * 20 or nil
@@ -29,7 +30,8 @@ function TestCameraLibrary.testSpeedIsEvenAndTheViewNeverJumps()
         local path, step = camera.path(options), 0.02
         lu.assertAlmostEquals(path.duration, path.length / 50, 1e-9)
         for time = 0, path.duration + (options.loop and 1 or -step), step do
-            lu.assertAlmostEquals(L.distance(placeAt(path, time), placeAt(path, time + step)), 1, 0.03)
+            local moved = L.distance(placeAt(path, time), placeAt(path, time + step))
+            lu.assertAlmostEquals(moved, 1, 0.03)
             local from, to = select(4, path:at(time)), select(4, path:at(time + step))
             lu.assertAlmostEquals(camera.turn(from, to, 1), from, 0.15)
         end
@@ -110,7 +112,8 @@ function TestCameraLibrary.testBadPathsNameTheirFault()
     lu.assertErrorMsgContains("at least one key", camera.path, {})
     lu.assertErrorMsgContains("key 2", camera.path, { { 0, 0, 0 }, { 0, 0 } })
     lu.assertErrorMsgContains("'taget'", camera.path, { { 0, 0, 0, taget = { 1, 1, 1 } } })
-    lu.assertErrorMsgContains("later", camera.path, { { 0, 0, 0, time = 1 }, { 1, 0, 0, time = 1 } })
+    local key = { 0, 0, 0, time = 1 }
+    lu.assertErrorMsgContains("later", camera.path, { key, key })
     lu.assertErrorMsgContains("ease", camera.path, { { 0, 0, 0 }, ease = "wobbly" })
     lu.assertErrorMsgContains("speed", camera.path, { { 0, 0, 0 }, speed = 0 })
 end

@@ -25,7 +25,7 @@ end
 
 function TestConsole.testShowsValuesAndErrors()
     lu.assertEquals(enter("1 + 1, nil, 'a\\n'"), '2, nil, "a\\n"')
-    lu.assertEquals(enter("{ 4, 5, z = { { 1 } }, [2.5] = true }"), "{4, 5, [2.5] = true, z = {{...}}}")
+    lu.assertEquals(enter("{ 4, z = { { 1 } }, [2.5] = true }"), "{4, [2.5] = true, z = {{...}}}")
     lu.assertStrContains(enter("error({ code = 7 })"), "code = 7")
     lu.assertStrContains(enter("1 +* 2"), "console:1:")
     lu.assertEquals(enter("setmetatable({}, { __tostring = function() error('no', 0) end })"), "no")
@@ -66,7 +66,7 @@ end
 
 function TestConsole.testCompletion()
     lu.assertEquals({ evaluator.complete("x = engine.light.smo") }, { "othstep", { "smoothstep" } })
-    lu.assertEquals({ evaluator.complete("'a'..math.ra") }, { "", { "rad", "random", "randomseed" } })
+    lu.assertEquals({ evaluator.complete("'a'..math.ran") }, { "dom", { "random", "randomseed" } })
     lu.assertEquals(evaluator.complete("_VERSION:upp"), "er")
     lu.assertEquals(evaluator.complete("setmet"), "atable")
     for _, text in ipairs({ "no.such.thing", "engine.grpahics.", "3.", "" }) do
@@ -77,7 +77,7 @@ end
 local function report()
     return {
         message = "mod.lua:2: bad \255\0 " .. ("long "):rep(300),
-        traceback = "stack traceback:\n\tmod.lua:2: in function 'f'\n\tscripts/lib/host/x.lua:1: in ?",
+        traceback = "stack traceback:\n\tmod.lua:2: in 'f'\n\tscripts/lib/host/x.lua:1: in ?",
         file = "mod.lua",
         line = 2,
         mod = "ghosts",
@@ -92,7 +92,8 @@ function TestScreens.testTheErrorScreenTellsAll()
         texts[index], plates[row.text] = row.text, row.plate
     end
     local text = table.concat(texts, "\n")
-    lu.assertStrMatches(text, "Error in the mod ghosts\nmod.lua:2: bad.*Traceback\nmod.lua:2: in function 'f'")
+    local pattern = "Error in the mod ghosts\nmod.lua:2: bad.*Traceback\nmod.lua:2: in 'f'"
+    lu.assertStrMatches(text, pattern)
     lu.assertNotEquals(plates["   2  broken()"], plates["   1      fine()"])
 end
 

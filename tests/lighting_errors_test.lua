@@ -11,7 +11,8 @@ end
 
 -- The body is on line 3.
 local function formula(body)
-    local source = "local g, L, count = engine.graphics, engine.light, 0\nreturn function(p)\n%s\nend"
+    local source = "local g, L, count = engine.graphics, engine.light, 0\n"
+        .. "return function(p)\n%s\nend"
     return assert(load(source:format(body), "=mod.lua"))()
 end
 

@@ -57,7 +57,8 @@ local function compareWithPlainLua(formula, pixels, label)
         if difference(seen, expected) <= 1 then
             agreed = agreed + 1
         elseif not isSensitive(formula, pixel, expected) then
-            lu.assertEquals(seen, expected, ("%s at %d, %d"):format(label, pixel.screenX, pixel.screenY))
+            local place = ("%s at %d, %d"):format(label, pixel.screenX, pixel.screenY)
+            lu.assertEquals(seen, expected, place)
         end
     end
     return agreed
@@ -199,7 +200,8 @@ function TestLighting.testFormulaChangesBetweenDraws()
 end
 
 function TestLighting.testMeshesAndTranslucentBillboardsAreLit()
-    local quad = engine.mesh.new({ { 4, 3, -9 }, { 4, -3, -9 }, { 4, -3, 9 }, { 4, 3, 9 } }, { { 1, 2, 3, 4 } })
+    local corners = { { 4, 3, -9 }, { 4, -3, -9 }, { 4, -3, 9 }, { 4, 3, 9 } }
+    local quad = engine.mesh.new(corners, { { 1, 2, 3, 4 } })
     local glass = g.newImage(1, 1)
     glass:setPixel(0, 0, 1, 1, 1, 0.5)
     for _, orthographic in ipairs({ 0, 8 }) do
@@ -283,7 +285,8 @@ function TestLighting.testPixelsAreTheSameOnAnyThreadsAndInstructionSet()
     lu.assertEquals(support.succeeds(support.runScript(source, "--threads", "7")), expected)
     for _, isa in ipairs({ "sse2", "avx2" }) do
         if support.runScript("", "--isa", isa).status == 0 then
-            lu.assertEquals(support.succeeds(support.runScript(source, "--isa", isa)), expected, isa)
+            local seen = support.succeeds(support.runScript(source, "--isa", isa))
+            lu.assertEquals(seen, expected, isa)
         end
     end
 end

@@ -133,7 +133,8 @@ local function isFinite(number)
 end
 
 local function isPoint(point)
-    return type(point) == "table" and isFinite(point[1]) and isFinite(point[2]) and isFinite(point[3])
+    return type(point) == "table"
+        and isFinite(point[1]) and isFinite(point[2]) and isFinite(point[3])
 end
 
 local KEY_FIELDS = { yaw = isFinite, pitch = isFinite, time = isFinite, target = isPoint }
@@ -232,7 +233,8 @@ end
 local function describe(fields, names)
     local parts = {}
     for index, item in ipairs(fields) do
-        parts[index] = type(item) == "table" and describe(item, { "yaw", "pitch", "time", "target" })
+        parts[index] = type(item) == "table"
+                and describe(item, { "yaw", "pitch", "time", "target" })
             or ("%.10g"):format(item)
     end
     for _, name in ipairs(names) do

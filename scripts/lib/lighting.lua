@@ -84,7 +84,8 @@ function lighting.torch(options)
         local flicker = 0.75 + 0.35 * L.noise((options.time or 0) * 9)
         local distance = options.position and L.distance(p.position, options.position) or p.distance
         local glow = (1 - farness(distance, options)) ^ 3 * flicker
-        return p.color * p.light * (glow * L.vec(options.color or FLAME) + (options.ambient or 0.04))
+        local light = glow * L.vec(options.color or FLAME) + (options.ambient or 0.04)
+        return p.color * p.light * light
     end
 end
 
@@ -151,7 +152,8 @@ function lighting.phong(options)
         local facing = L.max(L.dot(normal, sun), 0)
         local mirrored = normal * (2 * facing) - sun
         local highlight = L.max(L.dot(mirrored, p.view), 0) ^ (options.shininess or 16)
-        return p.color * L.mix(options.ambient or 0.25, 1, facing) + highlight * L.min(facing * 3, 0.7)
+        local matte = p.color * L.mix(options.ambient or 0.25, 1, facing)
+        return matte + highlight * L.min(facing * 3, 0.7)
     end
 end
 

@@ -1,4 +1,4 @@
--- The lighting of lights.lua, all in one formula: a flame that throws the pillars' shadows, drifting
+-- The lighting of lights.lua, in one formula: a flame that throws the pillars' shadows, drifting
 -- lanterns, their glow in the air, and their images in the floor and the water.
 local lighting = require("lib.lighting")
 local temple = require("lights.temple")
@@ -55,7 +55,8 @@ end
 ---@type engine.Formula
 function night.formula(p)
     local water = L.step(0.9, p.value)
-    local ripple = water * L.sin(L.length(p.x, p.y) * 0.25 - time * 3 + 2 * L.sin(p.x * 0.04 + time))
+    local wobble = 2 * L.sin(p.x * 0.04 + time)
+    local ripple = water * L.sin(L.length(p.x, p.y) * 0.25 - time * 3 + wobble)
     local light = lighting.gather(p, flames) * outOfShadow(p) + lighting.gather(p, night.lanterns)
     local color = p.color * (AMBIENT + light) * (1 + 0.15 * ripple)
 

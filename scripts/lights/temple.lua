@@ -9,7 +9,8 @@ local function ring(corners, radius, x, y)
     local points = {}
     for corner = 1, corners do
         local angle = (corner + 0.5) * 2 * math.pi / corners
-        points[corner] = { (x or 0) + radius * math.cos(angle), (y or 0) + radius * math.sin(angle) }
+        local across, along = radius * math.cos(angle), radius * math.sin(angle)
+        points[corner] = { (x or 0) + across, (y or 0) + along }
     end
     return points
 end

@@ -9,7 +9,6 @@ local LARGEST_SCRIPT, EXCERPT_BYTES = 1 << 20, 1500
 ---@class ui.CatalogEntry
 ---@field name string
 ---@field path string What to run.
----@field stock boolean
 ---@field script? string The file that describes it.
 ---@field picture? string The path of its preview.
 ---@field summary? string These two are filled in by `describe`.
@@ -28,11 +27,12 @@ end
 ---@return ui.CatalogEntry?
 local function userEntry(name)
     local path, stem, extension = "./" .. name, name:match("^(.+)%.(%a+)$")
-    local entry = { name = theme.printable(name), path = path, stock = false }
+    local entry = { name = theme.printable(name), path = path }
     extension = filesystem.getInfo(path, "file") and extension and extension:lower()
     if extension == "lua" or extension == "zip" then
         entry.script = extension == "lua" and path or nil
-        entry.picture = firstFile("./" .. stem .. ".png", name == "main.lua" and "./preview.png" or nil)
+        local gamePicture = name == "main.lua" and "./preview.png" or nil
+        entry.picture = firstFile("./" .. stem .. ".png", gamePicture)
         return entry
     end
     entry.script = firstFile(path .. "/main.lua", path .. "/scripts/main.lua")
@@ -48,7 +48,7 @@ function catalog.findDemos()
         if name and not NOT_DEMOS[name] then
             local picture = firstFile("scripts/previews/" .. name .. ".png")
             entries[#entries + 1] =
-                { name = theme.printable(name), path = path, stock = true, script = path, picture = picture }
+                { name = theme.printable(name), path = path, script = path, picture = picture }
         end
     end
     return entries

@@ -133,7 +133,8 @@ function console.draw()
     theme.begin()
     local font = theme.useFont("mono", 14)
     local width, height = g.getWidth(), math.floor(g.getHeight() * HEIGHT_SHARE)
-    local inputTop, textWidth = height - font:getHeight() - PADDING, math.max(width - 2 * PADDING, 80)
+    local inputTop = height - font:getHeight() - PADDING
+    local textWidth = math.max(width - 2 * PADDING, 80)
     g.setColor(theme.veil)
     g.rectangle("fill", 0, 0, width, inputTop)
     g.setColor(theme.panel)
@@ -143,6 +144,6 @@ function console.draw()
     g.pop()
 end
 
-console.log("Tab completes, Up recalls. g is engine.graphics; kept.NAME is engine.keep's state.", theme.dim)
+console.log("Tab completes. g is engine.graphics, and kept.NAME is engine.keep's state.", theme.dim)
 
 return console

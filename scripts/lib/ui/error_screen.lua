@@ -21,7 +21,8 @@ ErrorScreen.__index = ErrorScreen
 ---@param report engine.ErrorReport
 ---@return ui.ErrorScreen
 function ErrorScreen.new(report)
-    return setmetatable({ report = report, rows = {}, scroll = 0, margin = 0, bottom = 0 }, ErrorScreen)
+    local screen = { report = report, rows = {}, scroll = 0, margin = 0, bottom = 0 }
+    return setmetatable(screen, ErrorScreen)
 end
 
 local function addRow(self, text, color, plate)
@@ -69,8 +70,10 @@ local function layOut(self)
     if report.source[1] then
         addHeading(self, report.file)
         for _, line in ipairs(report.source) do
-            local atFault, text = line.number == report.line, ("%4d  %s"):format(line.number, line.text)
-            addParagraph(self, text, atFault and theme.text or theme.dim, atFault and FAULT_COLOR or theme.panel)
+            local atFault = line.number == report.line
+            local text = ("%4d  %s"):format(line.number, line.text)
+            local plate = atFault and FAULT_COLOR or theme.panel
+            addParagraph(self, text, atFault and theme.text or theme.dim, plate)
         end
     end
     for index, line in ipairs(tracebackLines(report.traceback)) do

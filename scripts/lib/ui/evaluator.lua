@@ -82,7 +82,8 @@ end
 local function collectNames(value, start, names)
     for _ = 1, 8 do
         for name in next, type(value) == "table" and value or {} do
-            if type(name) == "string" and name:find("^[%a_][%w_]*$") and name:sub(1, #start) == start then
+            local isName = type(name) == "string" and name:find("^[%a_][%w_]*$")
+            if isName and name:sub(1, #start) == start then
                 names[name] = true
             end
         end

@@ -52,10 +52,12 @@ function LineEditor:keypressed(key, byWord)
     local before, after = self.before, self.after
     if key == "left" or key == "backspace" then
         local piece = before:match(byWord and LAST_WORD or LAST_CHARACTER) or ""
-        self.before, self.after = before:sub(1, -#piece - 1), key == "left" and piece .. after or after
+        self.before = before:sub(1, -#piece - 1)
+        self.after = key == "left" and piece .. after or after
     elseif key == "right" or key == "delete" then
         local piece = after:match(byWord and FIRST_WORD or FIRST_CHARACTER) or ""
-        self.before, self.after = key == "right" and before .. piece or before, after:sub(#piece + 1)
+        self.before = key == "right" and before .. piece or before
+        self.after = after:sub(#piece + 1)
     elseif key == "home" then
         self.before, self.after = "", before .. after
     elseif key == "end" then

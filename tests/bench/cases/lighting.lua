@@ -16,7 +16,8 @@ end
 
 local lamps = {}
 for index = 1, 8 do
-    local position = { 380 * math.cos(index * math.pi / 4), 380 * math.sin(index * math.pi / 4), 20 * index }
+    local angle = index * math.pi / 4
+    local position = { 380 * math.cos(angle), 380 * math.sin(angle), 20 * index }
     lamps[index] = { position = position, color = { index / 8, 1 - index / 8, index % 2 } }
 end
 

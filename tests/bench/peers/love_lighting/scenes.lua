@@ -21,13 +21,15 @@ local function scene(body)
         local image = g.newImage(pixels)
         image:setFilter("nearest", "nearest")
         image:setWrap("repeat", "repeat")
-        local quad, shader = g.newQuad(0, 0, width, height, 128, 128), g.newShader(SHADER:format(body))
+        local quad = g.newQuad(0, 0, width, height, 128, 128)
+        local shader = g.newShader(SHADER:format(body))
         local points = {}
         for index = 1, 8 do
             points[index] = { index * 0.1, 1, 0.5 }
         end
         local uniforms =
-            { reach = { 600 }, normal = { { -0.8, 0.6, 0 } }, torch = { { 9, 9, 50 } }, places = points, colors = points }
+            { reach = { 600 }, normal = { { -0.8, 0.6, 0 } }, torch = { { 9, 9, 50 } } }
+        uniforms.places, uniforms.colors = points, points
         for name, values in pairs(uniforms) do
             if shader:hasUniform(name) then
                 shader:send(name, rawget(_G, "unpack")(values))
