@@ -1,6 +1,5 @@
 -- The error screen, the console, the overlay and the launcher.
 local lu = require("luaunit")
-local pictures = require("pictures")
 local process = require("process")
 local support = require("support")
 local console = require("lib.ui.console")
@@ -74,6 +73,13 @@ function TestConsole.testCompletion()
     end
 end
 
+local function drawOnScreen(width, height, draw)
+    engine.window.setMode(width, height)
+    lu.assertEquals({ g.getDimensions() }, { width, height })
+    draw()
+    return g.capture()
+end
+
 local function report()
     return {
         message = "mod.lua:2: bad \255\0 " .. ("long "):rep(300),
@@ -87,7 +93,7 @@ end
 
 function TestScreens.testTheErrorScreenTellsAll()
     local screen, texts, plates = errorScreen.new(report()), {}, {}
-    pictures.draw(800, 600, function() screen:draw() end)
+    drawOnScreen(800, 600, function() screen:draw() end)
     for index, row in ipairs(screen.rows) do
         texts[index], plates[row.text] = row.text, row.plate
     end
@@ -100,7 +106,7 @@ end
 function TestScreens.testALongErrorScrolls()
     local screen = errorScreen.new(report())
     local function look()
-        return pictures.draw(320, 200, function() screen:draw() end):encode()
+        return drawOnScreen(320, 200, function() screen:draw() end):encode()
     end
     local top = look()
     screen:keypressed("end")
@@ -128,7 +134,7 @@ function TestScreens.testEachDrawsAtAnySizeAndLeavesTheStateAlone()
     for _, size in ipairs({ "1x1", "3x500", "2000x40" }) do
         support.succeeds(support.run({ "--headless", "scripts/launcher.lua", "--size", size }))
         local width, height = size:match("(%d+)x(%d+)")
-        pictures.draw(tonumber(width), tonumber(height), function()
+        drawOnScreen(tonumber(width), tonumber(height), function()
             g.setColor(1, 0, 0)
             screen:draw()
             overlay.draw()
@@ -149,6 +155,15 @@ function TestLauncher.testEveryDemoHasAPictureAndASummary()
     lu.assertTrue(names.dog3d and names.lights and not names.launcher)
 end
 
+local function openLauncherIn(folder)
+    local command = support.command
+    support.command = function(arguments)
+        support.command = command
+        return ("env -C %s %s"):format(support.quote(folder), command(arguments))
+    end
+    return process.inWindow({})
+end
+
 function TestLauncher.testRunsTheUsersGamesAndComesBack()
     local game = "print('running %s') function engine.update() engine.event.quit() end"
     local folder = support.tempFolder({
@@ -157,7 +172,7 @@ function TestLauncher.testRunsTheUsersGamesAndComesBack()
         ["b.png"] = "not a picture",
         ["notes/readme.txt"] = "",
     })
-    local launcher <close> = process.inWindow({}, folder)
+    local launcher <close> = openLauncherIn(folder)
     local function pressUntilRunning(keys)
         process.waitUntil(function()
             return launcher:send("getwindowname WINDOW") == "Launcher\n"

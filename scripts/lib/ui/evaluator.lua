@@ -8,7 +8,9 @@ local shortcuts = {
     g = engine.graphics,
     kept = setmetatable({}, {
         __index = function(_, name)
-            return engine.keep(name, function() end)
+            return engine.keep(name, function()
+                return nil
+            end)
         end,
     }),
 }
