@@ -43,7 +43,7 @@ end
 
 function tests.testImagesAreBesideTheMap()
     local world = engine.world.load(texturedMap())
-    local sector, wall = world:getSector(1), world:getWall(1).middle
+    local sector, wall = world:getSector(1), assert(world:getWall(1).middle)
     lu.assertEquals({ world:getTextureCount(), select(2, world:getTexture("art/b.png")) }, { 2, 2 })
     lu.assertEquals({ sector.floor.scale, sector.ceiling.kind }, { { 0.5, 0.5 }, "sky" })
     lu.assertEquals({ wall.texture, wall.color }, { 1, { 1, 0, 0, 1 } })

@@ -28,7 +28,7 @@ local function borders(world)
 end
 
 local function wallFrom(world, x, y, z, dx, dy)
-    return world:getWall((select(6, world:hitscan(x, y, z, dx, dy, 0))))
+    return assert(world:getWall((select(6, world:hitscan(x, y, z, dx, dy, 0)))))
 end
 
 local function contains(points, x, y)
@@ -45,7 +45,7 @@ function tests.testEitherWindingAndPairs()
     local world = sectors(box(0, 0, 10, 10), { { 10, 0 }, { 10, 10 }, { 20, 10 }, { 20, 0 } })
     lu.assertEquals(borders(world), { ["1"] = 30, ["2"] = 30, ["1>2"] = 10, ["2>1"] = 10 })
     for index = 1, world:getWallCount() do
-        local wall = world:getWall(index)
+        local wall = assert(world:getWall(index))
         lu.assertTrue(walls.side(wall, wall.sector * 10 - 5, 5) > 0)
         lu.assertEquals(wall.twin and world:getWall(wall.twin).twin or index, index)
     end
@@ -153,7 +153,7 @@ function tests.testSettersChangeOnlyWhatTheyAreGiven()
     world:setSector(1, sector)
     lu.assertEquals(world:getSector(1), sector)
     world:setWallOffset(2, 5, 6)
-    local wall = world:getWall(2)
+    local wall = assert(world:getWall(2))
     world:setWall(2, wall)
     lu.assertEquals(world:getWall(2), wall)
     lu.assertEquals(wall.middle.offset, { 5, 6 })

@@ -279,7 +279,11 @@ int world_new(lua_State *L) {
     lua_getfield(L, DESCRIPTION, "wall");
     void **handle = object_push_empty(L, &draft_type);
     Draft *draft = *handle = memory_allocate_zeroed(1, sizeof *draft);
-    api_check_memory(L, draft != NULL);
+    if (!draft) {
+        Error error;
+        error_set_out_of_memory(&error);
+        api_raise(L, &error);
+    }
     draft->shared = SHARED(destroy_draft);
     lua_toclose(L, DRAFT);
 

@@ -27,7 +27,7 @@ engine.world = {}
 
 ---One side of a line. It is seen from the left of its start-to-end direction, with y up.
 ---@class engine.WallFields
----@field [integer] number x1, y1, x2, y2.
+---@field [integer] number|engine.Surface x1, y1, x2, y2; in a new wall, then an optional surface for its middle.
 ---@field texture? engine.Texture|false For each part that is shown.
 ---@field color? number[]|string For each part.
 ---@field offset? number[] For each part.

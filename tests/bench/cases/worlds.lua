@@ -66,7 +66,7 @@ local function dog3d(name, ...)
         local draw = engine.draw
         dofile("scripts/dog3d.lua")
         engine.load(args)
-        local update, drawMaze = engine.update, engine.draw
+        local update, drawMaze = assert(engine.update), assert(engine.draw)
         engine.update, engine.draw = nil, draw
         return function()
             update(1 / 60)
