@@ -40,7 +40,8 @@ end
 -- The sheet's top left corner on the screen, and its scale.
 local function sheetPlace()
     local width, height = tiles:getImage():getDimensions()
-    local roomWidth, roomHeight = g.getWidth() - SIDEBAR, g.getHeight() - (state.help and FOOTER or 0)
+    local roomWidth = g.getWidth() - SIDEBAR
+    local roomHeight = g.getHeight() - (state.help and FOOTER or 0)
     local scale = fittingScale(width, height, roomWidth - 2 * MARGIN, roomHeight - 2 * MARGIN)
     scale = scale * state.zoom
     local x = (roomWidth - width * scale) / 2 + state.x * state.zoom

@@ -142,7 +142,8 @@ function tests.testShrinkAverages()
         pictures.each(small, function(x, y, color)
             local sum = 0
             for i = 0, factor * factor - 1 do
-                sum = sum + (pixel(image, x * factor + i % factor, y * factor + i // factor) >> 8 & 255)
+                local part = pixel(image, x * factor + i % factor, y * factor + i // factor)
+                sum = sum + (part >> 8 & 255)
             end
             assert(math.abs((color >> 8 & 255) - sum / factor ^ 2) <= 0.5 and color >> 24 == 255)
         end)
@@ -163,12 +164,13 @@ function tests.testPngsComeBackTheSame()
     end
 end
 
-function tests.testEachFormatLoadsAndEachCutIsAnErrorOrAnImage()
+function tests.testEachFormatLoadsAndACutHeaderIsAnError()
     for _, extension in ipairs({ "png", "bmp", "gif", "jpg" }) do
         local path = "tests/fuzz/seeds/image_header/gradient." .. extension
         local image, bytes = g.newImage(path), support.read(path)
         lu.assertEquals({ image:getDimensions() }, { 6, 5 })
-        lu.assertAlmostEquals({ image:getPixel(0, 0) }, { 1, 0, 0, 1 }, extension == "jpg" and 0.3 or 0)
+        local margin = extension == "jpg" and 0.3 or 0
+        lu.assertAlmostEquals({ image:getPixel(0, 0) }, { 1, 0, 0, 1 }, margin)
         for length = 0, 24 do
             local cut = support.tempFile("cut", bytes:sub(1, length))
             lu.assertErrorMsgContains(cut .. ": ", g.newImage, cut)
@@ -248,7 +250,8 @@ local function recordGif(frames, paint)
             engine.graphics.draw(image, frame, 0)
             frame = frame + 1
         end]]):format(paint)
-    support.succeeds(support.runScript(source, "--size", "128x128", "--frames", frames, "--gif", path))
+    local result = support.runScript(source, "--size", "128x128", "--frames", frames, "--gif", path)
+    support.succeeds(result)
     return path
 end
 

@@ -10,7 +10,9 @@ function engine.draw()
     local modes = { "alpha", "alpha", "alpha", "add", "multiply", "replace" }
     for i = 1, 120 do
         local image, x, y = g.newImage(random(90), random(30)), random() * 600, random() * 300
-        image:mapPixel(function() return random(), random(), random(), random(0, i % 3 + 1) / (i % 3 + 1) end)
+        image:mapPixel(function()
+            return random(), random(), random(), random(0, i % 3 + 1) / (i % 3 + 1)
+        end)
         image:setFilter(i % 4 == 0 and "linear" or "nearest")
         g.setBlendMode(modes[random(#modes)])
         g.setColor(1, 1, 1)

@@ -97,9 +97,11 @@ function tests.testATranslucentLineIsEvenAndHasNoHoles()
         local covered = false
         for i = 1, #points - 2, 2 do
             local dx, dy = points[i + 2] - points[i], points[i + 3] - points[i + 1]
-            local px, py, length = x + 0.5 - points[i], y + 0.5 - points[i + 1], (dx ^ 2 + dy ^ 2) ^ 0.5
+            local px, py = x + 0.5 - points[i], y + 0.5 - points[i + 1]
+            local length = (dx ^ 2 + dy ^ 2) ^ 0.5
             local along, across = (px * dx + py * dy) / length, (px * dy - py * dx) / length
-            covered = covered or (along > 0.01 and along < length - 0.01 and math.abs(across) < 3.49)
+            local beside = along > 0.01 and along < length - 0.01
+            covered = covered or (beside and math.abs(across) < 3.49)
         end
         assert(color == 0x80FFFFFF or (color == 0 and not covered))
     end)
@@ -122,7 +124,8 @@ function tests.testCurvesHaveTheirAreas()
 end
 
 function tests.testBlendModes()
-    local expected = { alpha = 0xFF996633, add = 0xFFB3CC66, multiply = 0xFF336633, replace = 0x80FF0000 }
+    local expected =
+        { alpha = 0xFF996633, add = 0xFFB3CC66, multiply = 0xFF336633, replace = 0x80FF0000 }
     for mode, color in pairs(expected) do
         local picture = pictures.draw(1, 1, function()
             g.clear(0.2, 0.8, 0.4)

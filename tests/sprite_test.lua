@@ -1,5 +1,6 @@
 local lu = require("luaunit")
 local pictures = require("pictures")
+local process = require("process")
 local support = require("support")
 local g, sprite = engine.graphics, engine.sprite
 local assertDraws = pictures.assertDraws
@@ -90,7 +91,8 @@ function tests.testAGifWithATransparentKey()
     end)
     local data = "\x80" .. table.concat(codes) .. "\x81" -- codes of 8 bits, with no packing
     local gif = "GIF89a\12\0\7\0\x82\0\0" .. palette .. "!\xF9\4\1\0\0\0\0,\0\0\0\0\12\0\7\0\0\7"
-    local tiles = sprite.newTileset(support.tempFile("tiles.gif", gif .. ("s1"):pack(data) .. "\0;"))
+    gif = gif .. ("s1"):pack(data) .. "\0;"
+    local tiles = sprite.newTileset(support.tempFile("tiles.gif", gif))
     lu.assertEquals(pictures.toText(tiles:getTileImage(2)), "GG GG G-")
     lu.assertEquals(pictures.pixel(tiles:getImage(), 0, 0), 0)
 end
@@ -203,6 +205,30 @@ function tests.testTheViewerShowsASetAndReportsABadOne()
     lu.assertTrue(seen[pictures.COLORS.R] and seen[pictures.COLORS.G] and seen[0xFF50F070])
     viewer[3] = save("RG")
     support.fails(support.run(viewer), "1 pixels high")
+end
+
+function tests.testTheViewerChoosesTilesByKeyAndMouseInAWindow()
+    local arguments = { "scripts/tiles.lua", save(TWO_TILES), "--size", "640x400" }
+    local viewer <close> = process.inWindow(arguments)
+    local function waitForPreview(sign)
+        process.waitUntil(function()
+            local photograph = g.newImage(viewer:photograph())
+            for x = 410, 610 do
+                if pictures.pixel(photograph, x, 130) == pictures.COLORS[sign] then
+                    return true
+                end
+            end
+        end, function()
+            return "a preview in " .. sign
+        end)
+    end
+    waitForPreview("R")
+    viewer:send("key Right")
+    waitForPreview("G")
+    viewer:send("mousemove --window WINDOW 110 145 click 1")
+    waitForPreview("R")
+    viewer:send("key Escape")
+    lu.assertEquals(viewer:status(), 0)
 end
 
 return tests

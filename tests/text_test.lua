@@ -55,7 +55,8 @@ function tests.testAlignment()
     for align, text in pairs(expected) do
         local wrapped = align == "center" and "a b longs" or "a b long"
         local plain = align == "center" and text .. "s" or text
-        pictures.assertSame(printed(g.printf, wrapped, 3, 4, 5 * STEP, align), printed(g.print, plain, 3, 4))
+        local aligned = printed(g.printf, wrapped, 3, 4, 5 * STEP, align)
+        pictures.assertSame(aligned, printed(g.print, plain, 3, 4))
     end
 end
 

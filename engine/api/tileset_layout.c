@@ -15,11 +15,14 @@ static Corners corners_of(Rect rect) {
                       {rect.left, rect.bottom}}};
 }
 
-// A line one pixel wide, whatever the scale.
+// Of a pixel of the target, in pixels of the sheet.
+static double pixel_size(const Transform *place) {
+    return 1 / sqrt(fabs(transform_determinant(place)));
+}
+
 static bool outline(Renderer *renderer, const Transform *place, Rect rect, Color color) {
     Corners corners = corners_of(rect);
-    double width = 1 / sqrt(fabs(transform_determinant(place)));
-    Stroke stroke = {corners.points, 4, true, width, JOIN_MITER};
+    Stroke stroke = {corners.points, 4, true, pixel_size(place), JOIN_MITER};
     return stroke_draw(renderer, place, &stroke, (Paint){color, BLEND_ALPHA});
 }
 
@@ -42,12 +45,13 @@ static bool show_tile(Renderer *renderer, const Transform *place, const SheetTil
 
 static bool mark_tile(Renderer *renderer, const Transform *place, const SheetTile *tile) {
     const Color cell_color = 0xFF4090FF, used_color = 0xFF50F070, anchor_color = 0xFFFF3030;
-    enum { ARM = 2 };
+    const double arm_on_screen = 5, reach = ceil(arm_on_screen * pixel_size(place));
+    int arm = (int)CLAMP(reach, 2, IMAGE_MAX_SIDE);
     int x = tile->anchor_x, y = tile->anchor_y;
     return outline(renderer, place, tile->cell, cell_color) &&
            outline(renderer, place, used_area(tile), used_color) &&
-           outline(renderer, place, (Rect){x - ARM, y, x + 1 + ARM, y + 1}, anchor_color) &&
-           outline(renderer, place, (Rect){x, y - ARM, x + 1, y + 1 + ARM}, anchor_color);
+           outline(renderer, place, (Rect){x - arm, y, x + 1 + arm, y + 1}, anchor_color) &&
+           outline(renderer, place, (Rect){x, y - arm, x + 1, y + 1 + arm}, anchor_color);
 }
 
 int tileset_draw_layout(lua_State *L) {

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     enum { MOST_PIXELS_TO_DECODE = 1 << 14 };
     Error error;

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
 static void check_tiles(const Image *sheet, const SheetTiles *tiles) {
     for (size_t i = 0; i < tiles->count; i++) {
         const SheetTile *tile = &tiles->items[i];

@@ -72,14 +72,18 @@ local function sprites(count, side, kind, options)
         end
     end
     local note = options.way or options.scale and "scaled" or options.angle and "rotated"
+    note = note and ", " .. note or ""
     return {
-        name = ("%d sprites %dx%d %s%s"):format(count, side, side, kind, note and ", " .. note or ""),
+        name = ("%d sprites %dx%d %s%s"):format(count, side, side, kind, note),
         sizes = options.sizes,
         setup = function(bench)
             local xs, ys = places(bench, count, side)
             return ways[options.way or "calls"](disc(side, kind), xs, ys, scale, angle)
         end,
-        peers = { SDL2 = angle == 0 and peer("sdl_sprites") or nil, pixman = peer("pixman_sprites") },
+        peers = {
+            SDL2 = angle == 0 and peer("sdl_sprites") or nil,
+            pixman = peer("pixman_sprites"),
+        },
     }
 end
 
