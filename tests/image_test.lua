@@ -186,7 +186,12 @@ function tests.testHugeClaimsAreRefusedBeforeDecoding()
     refused("16000x16000", png:sub(1, 16) .. (">I4I4"):pack(16000, 16000) .. png:sub(25))
     refused("too short", png:sub(1, 16) .. (">I4I4"):pack(8000, 8000) .. png:sub(25))
     refused("1x2147483648", "BM" .. ("\0"):rep(12) .. ("<i4i4i4"):pack(40, 1, -(1 << 31)))
-    refused("60000x60000", "GIF89a\1\0\1\0\0\0\0," .. ("<I4I2I2"):pack(0, 60000, 60000))
+    local function frame(side, codeSize)
+        return "," .. ("<I4I2I2BB"):pack(0, side, side, 0, codeSize)
+    end
+    local gif = "GIF89a\1\0\1\0\0\0\0"
+    refused("60000x60000", gif .. frame(60000, 2))
+    refused("GIF header is damaged", gif .. frame(1, 253) .. frame(60000, 2))
     refused("60000x2", "\xFF\xD8\xFF\xC0" .. (">I2BI2I2"):pack(17, 8, 2, 60000))
     refused("not a PNG, BMP, GIF or JPEG", "gimp xcf file")
     lu.assertErrorMsgContains("out of range 1..16384", g.newCanvas, 16385, 1)

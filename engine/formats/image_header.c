@@ -42,18 +42,26 @@ static bool read_bmp(const uint8_t *bytes, size_t size, ImageHeader *header) {
                                             llabs((int32_t)little_endian(bytes + 22, 4)));
 }
 
-// The size is that of the first frame, which need not be that of the logical screen.
+static size_t gif_palette_size(uint8_t flags) {
+    enum { HAS_PALETTE = 0x80 };
+    return flags & HAS_PALETTE ? 6U << (flags & 7) : 0;
+}
+
+// The size is that of the first frame, which need not be that of the logical screen. The decoder
+// would pass over a frame with a bad code size, on to one that was never checked.
 static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
-    enum { EXTENSION = '!', FRAME = ',', GRAPHIC_CONTROL = 0xF9, HAS_PALETTE = 0x80 };
+    enum { EXTENSION = '!', FRAME = ',', GRAPHIC_CONTROL = 0xF9, LONGEST_CODE = 8 };
     if (size < 13) return false;
-    size_t at = 13 + (bytes[10] & HAS_PALETTE ? 6U << (bytes[10] & 7) : 0);
+    size_t at = 13 + gif_palette_size(bytes[10]);
     while (at + 2 < size && bytes[at] == EXTENSION) {
         if (bytes[at + 1] == GRAPHIC_CONTROL && bytes[at + 2] != 4) return false;
         for (at += 2; at < size && bytes[at];)
             at += 1 + bytes[at];
         at++;
     }
-    return at + 9 <= size && bytes[at] == FRAME &&
+    if (at + 10 > size || bytes[at] != FRAME) return false;
+    size_t data = at + 10 + gif_palette_size(bytes[at + 9]);
+    return data < size && bytes[data] <= LONGEST_CODE &&
            set_size(header, little_endian(bytes + at + 5, 2), little_endian(bytes + at + 7, 2));
 }
 
