@@ -112,7 +112,7 @@ void read_wall_fields(lua_State *L, int self, int index, Wall *wall) {
                                          NULL};
     check_field_names(L, index, fields, "wall field");
     Surface *parts[] = {&wall->upper, &wall->middle, &wall->lower};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    for (int i = 0; i < WALL_PARTS; i++) {
         read_surface_fields(L, self, index, parts[i]);
         field_surface(L, self, index, PART_NAMES[i], parts[i]);
     }
@@ -216,7 +216,7 @@ void push_wall_fields(lua_State *L, Wall wall) {
     const Surface *parts[] = {&wall.upper, &wall.middle, &wall.lower};
     lua_createtable(L, 4, 11);
     store_numbers(L, (double[]){ends->x1, ends->y1, ends->x2, ends->y2}, 4);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
+    for (int i = 0; i < WALL_PARTS; i++)
         set_surface(L, PART_NAMES[i], parts[i]);
     set_number(L, "light", wall.light);
     set_boolean(L, "upperUnpegged", wall.upper_unpegged);

@@ -159,7 +159,7 @@ static void continue_texture(const Segment *edge, Wall *wall) {
     double left = same_way ? hypot(edge->x2 - own->x2, edge->y2 - own->y2)
                            : hypot(edge->x1 - own->x2, edge->y1 - own->y2);
     Surface *parts[] = {&wall->upper, &wall->middle, &wall->lower};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
+    for (int i = 0; i < WALL_PARTS; i++)
         parts[i]->offset[0] += (float)left * parts[i]->scale[0];
 }
 

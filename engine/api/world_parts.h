@@ -6,6 +6,8 @@
 #include "api/bsp.h"
 #include "api/world.h"
 
+enum { WALL_PARTS = 3 }; // upper, middle and lower
+
 // What a handle keeps in Lua.
 typedef enum { WORLD_DATA = 1, WORLD_TEXTURE_SLOTS, WORLD_DRAW_SCRATCH } WorldValue;
 
