@@ -42,6 +42,49 @@ static bool read_bmp(const uint8_t *bytes, size_t size, ImageHeader *header) {
                                             llabs((int32_t)little_endian(bytes + 22, 4)));
 }
 
+typedef struct {
+    uint32_t clear, next, length; // `next` is the code that the table gains next
+    bool first;
+} GifTable;
+
+static bool take_gif_code(GifTable *table, uint32_t code) {
+    enum { MOST_CODES = 4096 };
+    if (code == table->clear) {
+        *table = (GifTable){code, code + 2, __builtin_ctz(code) + 1, true};
+        return true;
+    }
+    if (code > (table->first ? table->clear : table->next)) return false;
+    if (!table->first && table->next < MOST_CODES) table->next++;
+    if (table->next == 1U << table->length && table->next < MOST_CODES) table->length++;
+    table->first = false;
+    return true;
+}
+
+// SDL2_image 2.6 overruns a buffer on a code that is not yet in the table, and misreads a code that
+// spans three blocks. `bytes` begins at the frame's code size.
+static bool check_gif_codes(const uint8_t *bytes, size_t size) {
+    if (bytes[0] < 2 || bytes[0] > 8) return false;
+    GifTable table = {.clear = 1U << bytes[0]};
+    take_gif_code(&table, table.clear);
+    uint32_t bits = 0, count = 0;
+    size_t at = 1;
+    while (at < size && bytes[at]) {
+        size_t end = at + 1 + bytes[at];
+        if (end >= size || (bytes[at] == 1 && bytes[end])) return false;
+        for (at++; at < end; at++) {
+            bits |= (uint32_t)bytes[at] << count;
+            for (count += 8; count >= table.length;) {
+                uint32_t code = bits & ((1U << table.length) - 1);
+                bits >>= table.length;
+                count -= table.length;
+                if (code == table.clear + 1 && !table.first) return true;
+                if (!take_gif_code(&table, code)) return false;
+            }
+        }
+    }
+    return true;
+}
+
 static size_t gif_palette_size(uint8_t flags) {
     enum { HAS_PALETTE = 0x80 };
     return flags & HAS_PALETTE ? 6U << (flags & 7) : 0;
@@ -50,7 +93,7 @@ static size_t gif_palette_size(uint8_t flags) {
 // The size is that of the first frame, which need not be that of the logical screen. The decoder
 // would pass over a frame with a bad code size, on to one that was never checked.
 static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
-    enum { EXTENSION = '!', FRAME = ',', GRAPHIC_CONTROL = 0xF9, LONGEST_CODE = 8 };
+    enum { EXTENSION = '!', FRAME = ',', GRAPHIC_CONTROL = 0xF9 };
     if (size < 13) return false;
     size_t at = 13 + gif_palette_size(bytes[10]);
     while (at + 2 < size && bytes[at] == EXTENSION) {
@@ -61,7 +104,7 @@ static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
     }
     if (at + 10 > size || bytes[at] != FRAME) return false;
     size_t data = at + 10 + gif_palette_size(bytes[at + 9]);
-    return data < size && bytes[data] <= LONGEST_CODE &&
+    return data < size && check_gif_codes(bytes + data, size - data) &&
            set_size(header, little_endian(bytes + at + 5, 2), little_endian(bytes + at + 7, 2));
 }
 
@@ -115,7 +158,7 @@ bool image_header_read(const uint8_t *bytes, size_t size, const char *name, Imag
         if (size < length || memcmp(bytes, formats[i].signature, length) != 0) continue;
         header->format = (ImageFormat)i;
         if (formats[i].read(bytes, size, header)) return check_size(header, size, name, error);
-        return fail(error, "%s: the %s header is damaged or cut short", name, formats[i].name);
+        return fail(error, "%s: the %s file is damaged or cut short", name, formats[i].name);
     }
     return fail(error, "%s: %s", name,
                 size ? "not a PNG, BMP, GIF or JPEG image" : "the file is empty");
