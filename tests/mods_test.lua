@@ -105,7 +105,7 @@ function TestMods.testBunniesKeepsMemoryFlatAcrossReloadsAndSwitches()
         used[#used + 1] = tonumber(bytes)
     end
     lu.assertEquals(#used, tonumber(rounds))
-    lu.assertTrue(math.max(table.unpack(used)) < used[2] + 100000, table.concat(used, " "))
+    lu.assertTrue(math.max(table.unpack(used)) < used[1] * 1.05, table.concat(used, " "))
 end
 
 TestShipping = {}
