@@ -24,3 +24,6 @@ $(BUILD)/engine.a: $(filter-out %/main.o,$(OBJECTS))
 
 $(FUZZ:%=build/fuzz/%): build/fuzz/%: tests/fuzz/%.c $(BUILD)/engine.a
 	$(COMPILE) -Wno-missing-prototypes -fsanitize=fuzzer -o $@ $< $(BUILD)/engine.a $(LIBRARY_FLAGS)
+
+# Kernels parse nothing, and their inlined vector code is very slow to optimise once instrumented.
+$(foreach isa,$(ISAS),$(KERNELS:%.c=build/fuzz/objects/%.$(isa).o)): override CFLAGS = -O0 -g1
