@@ -7,14 +7,30 @@ static int level_side(int side, int level) {
 }
 
 static TextureOpacity copy_first_level(const Image *image, Color *texels) {
-    bool holes = false, translucent = false;
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
-        uint32_t alpha = image->pixels[i] >> 24;
-        holes |= alpha < 255;
-        translucent |= alpha > 0 && alpha < 255;
-        texels[i] = color_unpremultiply(image->pixels[i]);
+    size_t count = (size_t)image->width * image->height;
+    Pixel common = COLOR_BLACK;
+    for (size_t i = 0; i < count; i++)
+        common &= texels[i] = image->pixels[i];
+    if (common == COLOR_BLACK) return TEXTURE_OPAQUE;
+    TextureOpacity opacity = TEXTURE_MASKED;
+    for (size_t i = 0; i < count; i++) {
+        if (texels[i] >> 24 == 0 || texels[i] >> 24 == 255) continue;
+        texels[i] = color_unpremultiply(texels[i]);
+        opacity = TEXTURE_TRANSLUCENT;
     }
-    return translucent ? TEXTURE_TRANSLUCENT : holes ? TEXTURE_MASKED : TEXTURE_OPAQUE;
+    return opacity;
+}
+
+// Two channels at a time, which needs no weights where all four are alike in alpha.
+static Color average_square(const Color *upper, const Color *lower) {
+    Color mean = 0;
+    for (int shift = 0; shift <= 8; shift += 8) {
+        uint32_t sums = 0x00020002;
+        for (int i = 0; i < 2; i++)
+            sums += (upper[i] >> shift & 0x00FF00FF) + (lower[i] >> shift & 0x00FF00FF);
+        mean |= (sums >> 2 & 0x00FF00FF) << shift;
+    }
+    return mean;
 }
 
 // Weighted by alpha, so that holes do not darken their rims.
@@ -46,7 +62,13 @@ static void shrink_into(Mipmaps *mipmaps, int level) {
         for (int x = 0; x < width; x++) {
             Rect area = {2 * x, 2 * y, x + 1 < width ? 2 * x + 2 : wider,
                          y + 1 < height ? 2 * y + 2 : taller};
-            *to++ = average(from, wider, area, mipmaps->opacity == TEXTURE_MASKED);
+            const Color *upper = from + (size_t)area.top * wider + area.left,
+                        *lower = upper + wider;
+            bool plain =
+                area.right - area.left == 2 && area.bottom - area.top == 2 &&
+                ((upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1])) >> 24 == 0;
+            *to++ = plain ? average_square(upper, lower)
+                          : average(from, wider, area, mipmaps->opacity == TEXTURE_MASKED);
         }
     }
 }
