@@ -227,6 +227,15 @@ INLINE vfloat floor_float(vfloat value) {
 #endif
 }
 
+// Halves round up. The values are below 65535.
+INLINE vushort halve_rounded(vushort value) {
+#ifdef X86
+    return (vushort)X86(avg_epu16)((vbits)value, (vbits){0});
+#else
+    return (value + 1) >> 1;
+#endif
+}
+
 // The high half of each 16-bit product.
 INLINE vushort multiply_high(vushort a, vushort b) {
 #ifdef X86

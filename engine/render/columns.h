@@ -47,11 +47,12 @@ typedef struct Piece Piece;
 
 // The pieces of one strip, in a list for each vector of its columns.
 typedef struct {
-    Piece *first[STRIP_WIDTH / 4];
+    Piece *first[STRIP_WIDTH / FEWEST_LANES];
 } StripPieces;
 
 typedef struct {
     const View *view;
+    const Formula *formula;
     int left;      // a multiple of STRIP_WIDTH
     uint64_t open; // a bit for each column with a row left
     int32_t top[STRIP_WIDTH], bottom[STRIP_WIDTH], beyond[STRIP_WIDTH];
@@ -59,7 +60,7 @@ typedef struct {
 
     Tile *scratch;       // lends the memory for pieces
     StripPieces *pieces; // NULL to only find what is seen
-    Piece *last[STRIP_WIDTH / 4];
+    Piece *last[STRIP_WIDTH / FEWEST_LANES];
 } Strip;
 
 typedef struct {

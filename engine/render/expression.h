@@ -24,7 +24,7 @@ typedef enum {
     OP_COS,
     OP_CHANNEL, // of a colour's bits, as 0..1; detail: the shift
     OP_ENTRY,   // entries[detail + a], where a is known to be in range
-    OP_FACTOR,  // bits: a as 8.8 fixed point, in both halves
+    OP_FACTOR,  // bits: a as light_factors gives it
 
     OP_ADD,
     OP_SUBTRACT,

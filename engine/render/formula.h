@@ -9,8 +9,21 @@
 // outside `area` waits, so whole vectors may be processed.
 typedef void FormulaRun(const Formula *formula, const View *view, Tile *tile, Rect area);
 
+// Up to TILE_MAX_HEIGHT places on one wall or floor, which differ in distance alone.
+typedef struct {
+    float planes[PLANE_COUNT];
+    const float *distances; // readable in whole vectors
+    int count;
+} Stretch;
+
+// Writes, in whole vectors, the light_factors by which the colour at each place is multiplied.
+typedef void FormulaGain(const Formula *formula, const Stretch *stretch, uint32_t *factors);
+
 struct Formula {
     Shared shared;
     unsigned planes; // a bit for each Plane that it reads; rasterizers fill no others
     FormulaRun *run;
+    // Set if the formula is the colour times a factor that a Stretch tells. A wall then needs it
+    // once for each column, and a floor once for each row, and they are lit as they are painted.
+    FormulaGain *gain;
 };

@@ -147,6 +147,16 @@ static bool assemble(const Graph *graph, const int results[3], Program *program,
     return share_room(program, compiler.register_count, error);
 }
 
+static bool is_gain(const Program *program) {
+    for (int i = 0; i < program->instruction_count; i++) {
+        Operation operation = program->instructions[i].node.operation;
+        if (operation == OP_RAMP || operation == OP_COLOR) return false;
+    }
+    bool holds_a_stretch = program->block_rows * FEWEST_LANES >= TILE_MAX_HEIGHT;
+    return program->scales_color && holds_a_stretch &&
+           !(program->base.planes & (1U << PLANE_U | 1U << PLANE_V));
+}
+
 bool program_check_size(const Graph *graph, Error *error) {
     return !graph->overflowed ||
            fail(error, "the lighting formula is too large: the limit is %d terms for a pixel",
@@ -172,6 +182,7 @@ bool program_compile(Graph *graph, const Term color[3], Program **program, Error
         shared_release(made);
         return false;
     }
+    if (is_gain(made)) made->base.gain = KERNEL_FOR_CPU(program_gain);
     *program = made;
     return true;
 }

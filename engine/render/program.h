@@ -46,3 +46,5 @@ bool program_check_size(const Graph *graph, Error *error);
 
 KERNEL_DECLARE(void, program_run,
                (const Formula *formula, const View *view, Tile *tile, Rect area));
+KERNEL_DECLARE(void, program_gain,
+               (const Formula *formula, const Stretch *stretch, uint32_t *factors));

@@ -14,6 +14,7 @@ enum {
     TILE_MAX_HEIGHT = 128,
     TILE_PITCH = TILE_MAX_WIDTH + 16,
     TILE_VALUES = TILE_PITCH * TILE_MAX_HEIGHT,
+    FEWEST_LANES = 4,
     MAX_LANES = 16 // a tile's left edge is a multiple of it
 };
 

@@ -145,6 +145,7 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     command->columns.strips[part] = (StripPieces){0};
     Survey survey = {
         .strip = {.view = &spatial->view->view,
+                  .formula = spatial->formula,
                   .scratch = scratch,
                   .pieces = &command->columns.strips[part]},
         .world = world,

@@ -23,13 +23,16 @@ INLINE int first_row_that_shows(const Tile *tile, Rect area, int x, vint inside,
 static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
     const BillboardCommand *command = item;
     Rect area = rect_intersect(rect_intersect(spatial->bounds, spatial->clip), tile->rect);
-    tile_begin_surfaces(tile, spatial, area);
+    begin_pieces(tile, spatial, area);
     Piece piece;
     piece.kind = PIECE_SEE_THROUGH;
     piece.paint = paint_of(&command->billboard);
     piece.height = command->top;
     for (int axis = 0; axis < 3; axis++)
         piece.normal[axis] = (float)-spatial->view->view.ahead[axis];
+    vfloat distance =
+        splat_float(spatial->view->view.orthographic ? -command->depth : 1 / command->depth);
+    light_stretch(spatial->formula, &piece, (const float *)&distance, 1, piece.light);
     store_int(piece.top, splat_int(area.top));
     store_float(piece.depth, splat_float(command->depth));
     store_float(piece.u_step, splat_float(1 / command->width));

@@ -8,6 +8,7 @@
 typedef struct {
     const Program *program;
     Tile *tile;
+    const Stretch *stretch; // gives the inputs, in place of the tile
     int x, y, rows, offset;
     bool solid;                        // every pixel waits, and is opaque
     float ramps[RAMP_COUNT][3];        // at the target's first pixel, for each column, for each row
@@ -89,7 +90,18 @@ INLINE Strip load_plane(const Block *block, const float *values, vfloat *room) {
     return (Strip){shape & DOWN ? (float *)room : values, shape};
 }
 
+static Strip load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
+    if (plane != PLANE_DISTANCE) {
+        room[0] = splat_float(stretch->planes[plane]);
+        return (Strip){(float *)room, SAME};
+    }
+    for (int i = 0; i < stretch->count; i += LANES)
+        room[i / LANES] = load_float(stretch->distances + i);
+    return (Strip){(float *)room, stretch->count > LANES ? DOWN : ACROSS};
+}
+
 static Strip load_input(const Block *block, Node node, vfloat *room) {
+    if (block->stretch) return load_stretch(block->stretch, node.detail, room);
     if (node.operation == OP_RAMP) return load_ramp(block, block->ramps[node.detail], room);
     const Tile *tile = block->tile;
     const float *plane =
@@ -120,12 +132,12 @@ static __attribute__((noinline)) void evaluate(Block *block) {
     }
 }
 
-typedef enum { PACK, DIM, BRIGHTEN } Finish;
+typedef enum { PACK, SCALE } Finish;
 
 INLINE vuint lay_over(vuint lit, vuint unlit, vuint backdrop) {
     vint waits = unlit != 0;
     if (!any_lane(waits & (unlit < COLOR_BLACK))) return select_uint(waits, lit, backdrop);
-    return blend_over(premultiply_pixels(lit & (unlit | ~COLOR_BLACK)), backdrop);
+    return blend_over(premultiply_pixels(with_alpha_of(lit, unlit)), backdrop);
 }
 
 INLINE void write_rows(const Block *block, Finish finish, bool solid, const Reader results[3]) {
@@ -139,22 +151,10 @@ INLINE void write_rows(const Block *block, Finish finish, bool solid, const Read
         vfloat first = fetch(results[0], row);
         vuint lit = finish == PACK
                         ? pack_color(first, fetch(results[1], row), fetch(results[2], row))
-                    : finish == DIM ? dim_color(source, (vushort)first)
-                                    : brighten_color(source, (vushort)first);
+                        : light_colors(source, (vuint)first);
         store_uint(color + at, solid ? lit : lay_over(lit, source, load_uint(color + at)));
         store_uint(unlit + at, (vuint){0});
     }
-}
-
-// Whether any factor is above 1. Lanes that hold no pixel may say so too, which does no harm.
-INLINE bool brightens(Strip factor, ptrdiff_t rows) {
-    ptrdiff_t count = factor.shape == BOTH   ? rows
-                      : factor.shape == DOWN ? (rows + LANES - 1) / LANES
-                                             : 1;
-    vint above = {0};
-    for (ptrdiff_t i = 0; i < count; i++)
-        above |= 256 - (vint)(load_uint(factor.values + i * LANES) >> 16);
-    return any_lane(above);
 }
 
 INLINE void write_evenly(const Block *block, Finish finish, const Strip results[3], Form form) {
@@ -172,15 +172,11 @@ static void write_block(const Block *block) {
         readers[i] = reader(results[i], form_of(results[i].shape, BOTH));
     }
     Form form = readers[0].form;
-    Finish finish = !block->program->scales_color        ? PACK
-                    : brightens(results[0], block->rows) ? BRIGHTEN
-                                                         : DIM;
+    Finish finish = block->program->scales_color ? SCALE : PACK;
     if (!block->solid || form != readers[1].form || form != readers[2].form) {
         write_rows(block, finish, block->solid, readers);
-    } else if (finish == DIM) {
-        WITH_FORM(fixed, form, write_evenly(block, DIM, results, fixed))
-    } else if (finish == BRIGHTEN) {
-        write_evenly(block, BRIGHTEN, results, form);
+    } else if (finish == SCALE) {
+        WITH_FORM(fixed, form, write_evenly(block, SCALE, results, fixed))
     } else {
         WITH_FORM(fixed, form, write_evenly(block, PACK, results, fixed))
     }
@@ -206,11 +202,27 @@ INLINE bool find_block(Block *block, int y, int bottom) {
     return true;
 }
 
+INLINE void begin_block(Block *block, const Formula *formula, Tile *tile, const Stretch *stretch) {
+    block->program = (const Program *)formula;
+    block->tile = tile;
+    block->stretch = stretch;
+    memcpy(block->strips, block->program->constants,
+           block->program->constant_count * sizeof(Strip));
+}
+
+void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32_t *factors) {
+    Block block;
+    begin_block(&block, formula, NULL, stretch);
+    block.rows = stretch->count;
+    evaluate(&block);
+    Strip result = block.strips[block.program->results[0]];
+    for (int i = 0; i < stretch->count; i += LANES)
+        store_uint(factors + i, load_uint(result.values + (result.shape == DOWN ? i : 0)));
+}
+
 void KERNEL(program_run)(const Formula *formula, const View *view, Tile *tile, Rect area) {
     Block block;
-    block.program = (const Program *)formula;
-    block.tile = tile;
-    memcpy(block.strips, block.program->constants, block.program->constant_count * sizeof(Strip));
+    begin_block(&block, formula, tile, NULL);
     set_ramps(&block, view);
     for (block.x = area.left & -LANES; block.x < area.right; block.x += LANES) {
         for (int y = area.top; find_block(&block, y, area.bottom); y = block.y + block.rows) {

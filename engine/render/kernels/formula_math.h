@@ -97,24 +97,3 @@ INLINE vuint pack_color(vfloat red, vfloat green, vfloat blue) {
     return channel_from(red * 255, 16) | channel_from(green * 255, 8) |
            channel_from(blue * 255, 0) | COLOR_BLACK;
 }
-
-INLINE vuint fixed_factor(vfloat value) {
-    vuint factor = (vuint)to_int(clamp_float(value * 256 + 0.5F, 0, 0xFFFF));
-    return factor | factor << 16;
-}
-
-INLINE vushort brighten_bytes(vushort bytes, vushort factor) {
-    vushort product = multiply_high(bytes << 8, factor) + ((bytes << 8) * factor >> 15);
-    return (product | (vushort)(product > 255)) & 255;
-}
-
-INLINE vuint brighten_color(vuint color, vushort factor) {
-    vushort even = brighten_bytes(even_bytes(color), factor);
-    return join_bytes(even, brighten_bytes(odd_bytes(color), factor)) | COLOR_BLACK;
-}
-
-// For factors up to 1. It rounds as brighten_color does, so either may light a pixel.
-INLINE vuint dim_color(vuint color, vushort factor) {
-    vushort even = even_bytes(color) * factor + 128, odd = odd_bytes(color) * factor + 128;
-    return (vuint)(even >> 8 | (odd & 0xFF00)) | COLOR_BLACK;
-}

@@ -56,7 +56,7 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
     case OP_CHANNEL: return channel_of((vuint)a, job->detail) * (1.0F / 255);
     case OP_ENTRY:
         return (vfloat)gather_uint((uint32_t *)program->entries + job->detail, to_int(a));
-    case OP_FACTOR: return (vfloat)fixed_factor(a);
+    case OP_FACTOR: return (vfloat)light_factors(a);
     case OP_ADD: return a + b;
     case OP_SUBTRACT: return a - b;
     case OP_MULTIPLY: return a * b;

@@ -6,31 +6,12 @@
 #include "render/kernels/pixels.h"
 #include "render/mipmaps.h"
 
-// A light level as the 16-bit factors that light_colors takes.
-typedef struct {
-    vushort blue_red, green_alpha;
-} LightFactors;
-
-INLINE LightFactors light_factors(vfloat light) {
-    vuint factor = (vuint)to_int(clamp_float(light * 256 + 0.5F, 0, 32767));
-    return (LightFactors){(vushort)(factor | factor << 16), (vushort)(factor | 256 << 16)};
-}
-
-// The default formula, p.color * p.light.
-INLINE vuint light_colors(vuint colors, LightFactors light) {
-    vshort full = (vshort)splat_uint(0x00FF00FF);
-    vushort even = multiply_high((vushort)colors << 8 | 128, light.blue_red);
-    vushort odd = multiply_high(((vushort)colors & 0xFF00) | 128, light.green_alpha);
-    return join_bytes((vushort)min_short((vshort)even, full),
-                      (vushort)min_short((vshort)odd, full));
-}
-
 // A vector of pixels that passed the depth test.
 typedef struct {
     vint mask;
     vuint color; // straight alpha
     vfloat depth;
-    LightFactors light;         // for the default lighting
+    vuint light;                // for the default lighting, from light_factors
     vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
 } Fragments;
 
@@ -41,7 +22,9 @@ INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const 
     if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
     if (!formula) {
         vuint color = light_colors(fragments->color, fragments->light);
-        if (translucent) color = blend_over(premultiply_pixels(color), load_uint(tile->color + at));
+        if (translucent)
+            color = blend_over(premultiply_pixels(with_alpha_of(color, fragments->color)),
+                               load_uint(tile->color + at));
         store_uint_where(tile->color + at, mask, color);
         return;
     }
@@ -61,15 +44,6 @@ typedef struct {
 // `step` is how many of the largest level's texels a pixel spans. The level drops at a step of 1.5,
 // where texels start to be skipped often enough to shimmer.
 #define MIP_BIAS (4.0F / 3)
-
-// One level for every lane.
-INLINE MipLevels choose_level(const Mipmaps *texture, float step) {
-    int level =
-        31 - __builtin_clz((unsigned)CLAMP(step * MIP_BIAS, 1, (float)(1 << texture->last_level)));
-    return (MipLevels){splat_int((int)texture->starts[level]),
-                       splat_int(MAX(texture->width >> level, 1)),
-                       splat_int(MAX(texture->height >> level, 1))};
-}
 
 INLINE MipLevels choose_levels(const Mipmaps *texture, vfloat step) {
     vint level =

@@ -27,8 +27,7 @@ INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
 }
 
 INLINE Fragments begin_fragments(const Piece *piece) {
-    Fragments fragments = {.color = splat_uint(piece->paint.color | COLOR_BLACK),
-                           .light = light_factors(splat_float(piece->paint.light))};
+    Fragments fragments = {.color = splat_uint(piece->paint.color | COLOR_BLACK)};
     fragments.planes[PLANE_LIGHT] = splat_float(piece->paint.light);
     fragments.planes[PLANE_VALUE] = splat_float(piece->paint.value);
 #pragma GCC unroll 3
@@ -48,6 +47,7 @@ INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const P
     Fragments fragments = begin_fragments(piece);
     if (translucent) fragments.color = splat_uint(paint.color);
     fragments.depth = load_float(piece->depth);
+    fragments.light = load_uint(piece->light);
     vfloat distance = view->orthographic ? -fragments.depth : 1 / fragments.depth;
     fragments.planes[PLANE_DISTANCE] = distance;
     fragments.planes[PLANE_U] = load_float(piece->u);
@@ -88,7 +88,7 @@ INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const P
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
                            int bottom) {
     const View *view = &command->view->view;
-    const Formula *formula = command->formula;
+    const Formula *formula = later_formula(command);
     const Mipmaps *texture = piece->paint.texture;
     Rows rows = begin_rows(piece, tile, top, bottom);
     // Each call is compiled for its own case.
@@ -104,13 +104,48 @@ void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Ti
 
 // Each row of a tile, as every flat sees it.
 typedef struct {
-    float slopes[TILE_MAX_HEIGHT], inverse_slopes[TILE_MAX_HEIGHT];
+    float slopes[TILE_MAX_HEIGHT + LANES], inverse_slopes[TILE_MAX_HEIGHT + LANES];
 } RowSlopes;
 
-INLINE void paint_flat(const View *view, const Formula *formula, const Piece *piece, Tile *tile,
-                       Rows rows, const RowSlopes *row_slopes) {
+// What is the same along each row of a flat, worked out a vector of rows at a time.
+typedef struct {
+    float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
+    int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
+    uint32_t lights[TILE_MAX_HEIGHT];
+} FlatRows;
+
+static void measure_flat(const SpatialCommand *command, const Piece *piece,
+                         const RowSlopes *row_slopes, int first, int count, FlatRows *flat) {
+    const Paint *paint = &piece->paint;
+    const Mipmaps *texture = paint->texture;
+    float drop = -piece->height, inverse_drop = 1 / drop;
+    for (int i = 0; i < count; i += LANES) {
+        vfloat inverse = load_float(row_slopes->inverse_slopes + first + i),
+               distance = drop * inverse;
+        vfloat depth = load_float(row_slopes->slopes + first + i) * inverse_drop;
+        store_float(flat->distances + i, distance);
+        store_float(flat->depths + i,
+                    select_float(distance > 0, depth, splat_float(NAN))); // NaN never shows
+        if (!texture) continue;
+        float texels = MAX(fabsf(paint->scale[0]) * (float)texture->width,
+                           fabsf(paint->scale[1]) * (float)texture->height) /
+                       (float)command->view->view.focal;
+        // As on walls, a texel may be half a pixel deep.
+        MipLevels levels = choose_levels(
+            texture, distance * texels * max_float(abs_float(inverse) / 2, splat_float(1)));
+        store_int(flat->starts + i, levels.start);
+        store_int(flat->widths + i, levels.width);
+        store_int(flat->heights + i, levels.height);
+    }
+    light_stretch(command->formula, piece, flat->distances, count, flat->lights);
+}
+
+INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, const Piece *piece,
+                       Tile *tile, Rows rows, const RowSlopes *row_slopes) {
+    const View *view = &command->view->view;
+    FlatRows flat;
+    measure_flat(command, piece, row_slopes, rows.y - tile->rect.top, rows.end - rows.y, &flat);
     Paint paint = piece->paint;
-    const Mipmaps *texture = paint.texture;
     Fragments fragments = begin_fragments(piece);
     vfloat slopes = column_slopes(view, piece->box.left), steps[2];
     float starts[2], wholes[2];
@@ -123,31 +158,24 @@ INLINE void paint_flat(const View *view, const Formula *formula, const Piece *pi
         steps[axis] =
             ((float)view->ahead[axis] + (float)view->right[axis] * slopes) * (scale * TEXTURE_ONE);
     }
-    float drop = -piece->height, inverse_drop = 1 / drop;
-    float texels = texture ? MAX(fabsf(paint.scale[0]) * (float)texture->width,
-                                 fabsf(paint.scale[1]) * (float)texture->height) /
-                                 (float)view->focal
-                           : 0;
+    int first = rows.y;
     EACH_ROW(rows) {
-        float slope = row_slopes->slopes[rows.y - tile->rect.top],
-              inverse = row_slopes->inverse_slopes[rows.y - tile->rect.top];
-        float distance = drop * inverse;
-        if (!(distance > 0)) continue;
-        fragments.depth = splat_float(slope * inverse_drop);
+        int i = rows.y - first;
+        fragments.depth = splat_float(flat.depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        vfloat u = starts[0] + steps[0] * distance, v = starts[1] + steps[1] * distance;
-        if (texture) {
-            // As on walls, a texel may be half a pixel deep.
-            MipLevels level = choose_level(texture, distance * texels * MAX(fabsf(inverse) / 2, 1));
+        fragments.light = splat_uint(flat.lights[i]);
+        vfloat u = starts[0] + steps[0] * flat.distances[i],
+               v = starts[1] + steps[1] * flat.distances[i];
+        if (paint.texture) {
+            MipLevels level = {splat_int(flat.starts[i]), splat_int(flat.widths[i]),
+                               splat_int(flat.heights[i])};
             fragments.color =
-                tinted(sample_texture(texture, level, to_int(u), to_int(v)), paint.color) |
+                tinted(sample_texture(paint.texture, level, to_int(u), to_int(v)), paint.color) |
                 COLOR_BLACK;
         }
-        if (formula) {
-            fragments.planes[PLANE_DISTANCE] = splat_float(distance);
-            fragments.planes[PLANE_U] = u * (1 / TEXTURE_ONE) + wholes[0];
-            fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + wholes[1];
-        }
+        fragments.planes[PLANE_DISTANCE] = splat_float(flat.distances[i]);
+        fragments.planes[PLANE_U] = u * (1 / TEXTURE_ONE) + wholes[0];
+        fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + wholes[1];
         put_fragments(tile, rows.at, &fragments, formula, false);
     }
 }
@@ -161,8 +189,8 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
     vuint color = splat_uint(paint.color | COLOR_BLACK);
     MipLevels level = {0};
     if (texture) {
-        level = choose_level(texture, paint.scale[1] * (float)texture->height /
-                                          (float)command->view->view.focal);
+        level = choose_levels(texture, splat_float(paint.scale[1] * (float)texture->height /
+                                                   (float)command->view->view.focal));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
     }
     int fetched = -1;
@@ -176,7 +204,7 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
         vint mask = visible(&rows, tile, depth);
         store_float_where(tile->depth + rows.at, mask, depth);
         store_uint_where(tile->color + rows.at, mask, color);
-        if (command->formula) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
+        if (later_formula(command)) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
     }
 }
 
@@ -190,7 +218,7 @@ static void paint_overdraw(Tile *tile, Rows rows) {
 
 static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
     const Piece *piece = item;
-    tile_begin_surfaces(tile, command, rect_intersect(piece->box, tile->rect));
+    begin_pieces(tile, command, rect_intersect(piece->box, tile->rect));
     KERNEL(paint_upright)(command, piece, tile, tile->rect.top, tile->rect.bottom);
 }
 
@@ -202,10 +230,10 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
         paint_overdraw(tile, rows);
     else if (piece->kind == PIECE_SKY)
         paint_sky(command, piece, tile, rows, row_slopes);
-    else if (piece->kind == PIECE_FLAT && command->formula)
-        paint_flat(&command->view->view, command->formula, piece, tile, rows, row_slopes);
+    else if (piece->kind == PIECE_FLAT && later_formula(command))
+        paint_flat(command, command->formula, piece, tile, rows, row_slopes);
     else if (piece->kind == PIECE_FLAT)
-        paint_flat(&command->view->view, NULL, piece, tile, rows, row_slopes);
+        paint_flat(command, NULL, piece, tile, rows, row_slopes);
     else if (piece->kind == PIECE_SEE_THROUGH && is_translucent(&piece->paint))
         tile_defer(tile, piece->sorting_depth,
                    (Translucent){.draw = paint_deferred, .command = command, .item = piece});
@@ -217,9 +245,9 @@ void KERNEL(columns_draw)(const Command *base, Tile *tile, Rect area) {
     const ColumnsCommand *command = (const ColumnsCommand *)base;
     const View *view = &command->spatial.view->view;
     if (command->overdraw) tile_light(tile);
-    tile_begin_surfaces(tile, &command->spatial, area);
+    begin_pieces(tile, &command->spatial, area);
     RowSlopes row_slopes;
-    for (int row = 0; row < TILE_MAX_HEIGHT; row += LANES) {
+    for (int row = 0; row <= TILE_MAX_HEIGHT; row += LANES) {
         vfloat slopes =
             (to_float(lane_numbers() + (tile->rect.top + row)) + (float)(0.5 - view->center[1])) *
             (float)(1 / view->focal);

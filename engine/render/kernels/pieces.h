@@ -21,12 +21,40 @@ struct Piece {
     float sorting_depth; // the same for all of a wall's pieces
     int32_t top[LANES], bottom[LANES];
     float depth[LANES];
+    uint32_t light[LANES];         // of an upright piece
     float u[LANES], u_step[LANES]; // and its change from one column to the next
 };
 
 INLINE vfloat column_slopes(const View *view, int left) {
     return (to_float(lane_numbers() + left) + (float)(0.5 - view->center[0])) *
            (float)(1 / view->focal);
+}
+
+// The formula that pieces leave their pixels to, if they cannot light them as they go.
+INLINE const Formula *later_formula(const SpatialCommand *command) {
+    return command->formula && !command->formula->gain ? command->formula : NULL;
+}
+
+INLINE void begin_pieces(Tile *tile, const SpatialCommand *command, Rect area) {
+    if (later_formula(command))
+        tile_begin_surfaces(tile, command, area);
+    else
+        tile_light(tile);
+}
+
+// The light_factors for `count` places on a piece, under the default lighting or a gain.
+INLINE void light_stretch(const Formula *formula, const Piece *piece, const float *distances,
+                          int count, uint32_t *factors) {
+    if (formula && formula->gain) {
+        Stretch stretch = {.distances = distances, .count = count};
+        stretch.planes[PLANE_LIGHT] = piece->paint.light;
+        stretch.planes[PLANE_VALUE] = piece->paint.value;
+        memcpy(stretch.planes + PLANE_NORMAL_X, piece->normal, sizeof piece->normal);
+        formula->gain(formula, &stretch, factors);
+        return;
+    }
+    for (int i = 0; i < count; i += LANES)
+        store_uint(factors + i, light_factors(splat_float(piece->paint.light)));
 }
 
 // Paints a wall's piece, or a see-through one, from row `top` up to `bottom`; translucent ones are

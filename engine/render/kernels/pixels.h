@@ -49,3 +49,27 @@ INLINE vfloat channel_of(vuint pixels, int shift) {
 INLINE vuint channel_from(vfloat value, int shift) {
     return (vuint)to_int(clamp_float(value + 0.5F, 0, 255)) << shift;
 }
+
+// A light level from 0 to 127, in units of 1/512, in both halves of each lane. NaN gives 0.
+INLINE vuint light_factors(vfloat light) {
+    vuint factor = (vuint)to_int(clamp_float(light * 512 + 0.5F, 0, 65024));
+    return factor | factor << 16;
+}
+
+// The bytes are in the high half of their lanes, and come out in the low half.
+INLINE vushort light_bytes(vushort bytes, vuint factors) {
+    return (vushort)min_short((vshort)halve_rounded(multiply_high(bytes, (vushort)factors)),
+                              (vshort)splat_uint(0x00FF00FF));
+}
+
+// The default formula, p.color * p.light. The result is opaque.
+INLINE vuint light_colors(vuint colors, vuint factors) {
+    return join_bytes(light_bytes((vushort)colors << 8, factors),
+                      light_bytes((vushort)colors & 0xFF00, factors)) |
+           0xFF000000;
+}
+
+// An opaque colour takes the alpha of another.
+INLINE vuint with_alpha_of(vuint opaque, vuint colors) {
+    return opaque & (colors | 0x00FFFFFF);
+}

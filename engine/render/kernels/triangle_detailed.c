@@ -72,7 +72,8 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
         fragments.light = light_factors(light);
         if (triangle->outlined) {
             if (!formula) { // light the face first, so that its outline stays unlit
-                fragments.color = light_colors(fragments.color, fragments.light);
+                fragments.color =
+                    with_alpha_of(light_colors(fragments.color, fragments.light), fragments.color);
                 fragments.light = light_factors(splat_float(1));
             }
             draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
