@@ -26,7 +26,12 @@
 #include <emmintrin.h>
 #endif
 
+// Forcing it makes instrumented code many times slower to compile.
+#ifdef SANITIZED
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define VECTOR __attribute__((vector_size(LANES * 4)))
 #define EACH_LANE(lane) for (int lane = 0; lane < LANES; lane++)
 // Visits the set bits of a word, lowest first.

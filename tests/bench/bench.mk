@@ -12,5 +12,6 @@ $(BUILD)/peers/%: tests/bench/peers/%.c tests/bench/peers/peer.h
 
 .PHONY: bench
 bench:
-	$(MAKE) $(BUILD)/engine $(PEERS)
-	$(BUILD)/engine --headless --trusted tests/bench/run.lua "$(ONLY)"
+	@.ci/packages build test bench
+	@+$(BUILD_IN_PARALLEL) -s all $(PEERS)
+	@$(BUILD)/engine --headless --trusted tests/bench/run.lua "$(ONLY)"
