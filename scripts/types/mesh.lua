@@ -157,7 +157,7 @@ function Mesh:getFace(face) end
 ---@param a? number
 function Mesh:setFaceColor(face, r, g, b, a) end
 
----Cuts a face into the triangles that are drawn for it.
+---Cuts a face into triangles of its own corners. A concave face keeps its area.
 ---@param face integer
 ---@return integer[] vertices Three for each triangle.
 function Mesh:getTriangles(face) end
