@@ -20,7 +20,7 @@ local OPTIONS = {
     outline = { "yes or no", function(text) return ({ yes = true, no = false })[text] end },
     elevation = {
         "from -80 to 80",
-        function(text) return between(-80, 80, tonumber(text)) and math.rad(tonumber(text)) end,
+        function(text) return between(-80, 80, tonumber(text)) and text * math.pi / 180 end,
     },
 }
 

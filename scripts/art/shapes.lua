@@ -28,8 +28,8 @@ end
 
 -- Returns the new vertices' numbers, one for each side. A ring without radius is one vertex.
 local function addRing(model, part, side, radius, height)
-    local size, at, ring = part.size or 1, part.at or { 0, 0, 0 }, {}
-    if type(size) == "number" then size = { size, size, size } end
+    local given, at, ring = part.size or 1, part.at or { 0, 0, 0 }, {}
+    local size = type(given) == "table" and given or { given, given, given }
     for i = 1, SIDES do
         if radius > 0 or i == 1 then
             local x, z = turn(radius, 0, -360 * i / SIDES * side)
@@ -48,10 +48,10 @@ local function addRing(model, part, side, radius, height)
 end
 
 local function addPart(model, part, side)
-    local profile, color, below = part.profile or BALL, paint.color(part.color), nil
+    local profile, color, below = part.profile or BALL, paint.color(part.color), {}
     for point = 1, #profile, 2 do
         local ring = addRing(model, part, side, profile[point], profile[point + 1])
-        for i = 1, below and SIDES or 0 do
+        for i = 1, #below do
             local next = i % SIDES + 1
             local face = { below[i], below[next], ring[next], ring[i], color = color }
             if face[3] == face[4] then face[4] = nil end

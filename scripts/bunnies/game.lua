@@ -21,8 +21,9 @@ game.onLevel = {}
 
 ---@class bunnies.State
 ---@field mode "title"|"playing"|"paused"|"cleared"|"won"|"lost"
----@field objects? objects.Object[]
----@field player? objects.Object
+---@field objects objects.Object[]
+---@field player objects.Object
+---@field [string] any
 local state = engine.keep("bunnies", function()
     local saved = store.load(SAVE_FILE)
     local best = type(saved) == "table" and math.tointeger(saved.best or 0) or 0

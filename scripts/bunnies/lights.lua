@@ -2,22 +2,16 @@
 local game = require("bunnies.game")
 local L = engine.light
 
-local HAZE, HAZE_DISTANCE = L.vec(0.75, 0.87, 0.95), 3200
 local LAMP, LAMP_REACH = L.vec(1.15, 0.95, 0.72), 260
 local MOON, WAND, WAND_REACH = L.vec(0.34, 0.4, 0.66), L.vec(0.8, 0.6, 0.25), 330
 
 return {
-    {
-        name = "daylight",
-        formula = function(p)
-            return L.mix(p.color * L.min(p.light, 1.1), HAZE, L.min(p.depth / HAZE_DISTANCE, 0.6))
-        end,
-    },
+    { name = "daylight" }, -- the default lighting
     {
         name = "lamplight",
         formula = function(p)
             local reach = LAMP_REACH * (1 + 0.04 * math.sin(9 * game.state.clock))
-            return p.color * LAMP * L.min(p.light * 1.5 * reach / (p.depth + reach), 1.15)
+            return p.color * LAMP * L.min(p.light * (1.5 * reach) / (p.depth + reach), 1.15)
         end,
     },
     {
@@ -27,5 +21,4 @@ return {
             return p.color * L.min((MOON + glow) * p.light, 1.1)
         end,
     },
-    { name = "plain" },
 }

@@ -11,6 +11,7 @@ local RADAR_RADIUS, RADAR_REACH, RADAR_DOTS = 58, 640, 48
 local FRONT_VIEW = 7
 
 local wand = engine.sprite.newTileset("models/bunnies_wand.png")
+local bunny = engine.sprite.newTileset("models/bunny.png")
 local hat = engine.sprite.newTileset("models/bunnies_hat.png")
 
 local unit, width, height = 1, 0, 0
@@ -87,7 +88,7 @@ local function drawMascot(y)
     local lift, view = 4 * (hop % 1) * (1 - hop % 1), (math.floor(hop) + FRONT_VIEW - 1) % 8 + 1
     hat:drawTile(1, width / 2, y, 0, unit)
     local tile = lift > 0.5 and view + 8 or view
-    objects.kinds.bunny.sprite:drawTile(tile, width / 2, y - (92 + 36 * lift) * unit, 0, 1.2 * unit)
+    bunny:drawTile(tile, width / 2, y - (92 + 36 * lift) * unit, 0, 1.2 * unit)
 end
 
 local function drawCard(title, first, second, prompt)

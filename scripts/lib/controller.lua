@@ -23,7 +23,7 @@ local controller = {}
 ---@field fov? number
 ---@field noclip? boolean Walks through walls.
 ---@field keys? table<string, string[]> Scancodes for each action.
----@field body? controller.Body The table to move; by default the controller itself.
+---@field body? table The table to move; by default the controller itself.
 controller.defaults = {
     speed = 190,
     runFactor = 1.7,
@@ -52,11 +52,11 @@ controller.defaults = {
 
 ---Plain data, so it can live in `engine.keep` or be one of a scene's objects.
 ---@class controller.Body
----@field x? number
----@field y? number
----@field z? number Of the feet.
----@field yaw? number
----@field pitch? number
+---@field x number
+---@field y number
+---@field z number Of the feet.
+---@field yaw number
+---@field pitch number
 
 ---@class controller.Controller: controller.Settings, controller.Body
 ---@field world engine.World

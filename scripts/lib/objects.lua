@@ -45,7 +45,8 @@ local kinds = objects.kinds
 ---@param kind objects.Kind
 ---@return objects.Kind
 function objects.define(name, kind)
-    if type(kind.sprite) == "string" then kind.sprite = engine.sprite.newTileset(kind.sprite) end
+    local path = kind.sprite
+    if type(path) == "string" then kind.sprite = engine.sprite.newTileset(path) end
     kinds[name] = kind
     return kind
 end
@@ -209,15 +210,15 @@ local function meetWalls(self)
 end
 
 local function dropRemoved(list)
-    local kept = 0
-    for i = 1, #list do
+    local kept, count = 0, #list
+    for i = 1, count do
         local object = list[i]
-        list[i] = nil
         if not object.removed then
             kept = kept + 1
             list[kept] = object
         end
     end
+    table.move(list, count + 1, 2 * count - kept, kept + 1)
 end
 
 ---Updates and moves every object, then tells each what it touches, in the order that they met.

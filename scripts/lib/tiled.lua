@@ -135,7 +135,8 @@ function tiled.describe(text, path)
     if type(map) ~= "table" then refuse("%s", failure or path .. ": not a map from Tiled") end
     map.path, map.cells, map.characters = path, {}, {}
     local described, result = pcall(describe, map)
-    return described and result or refuse("%s: %s", path, result)
+    if not described then refuse("%s: %s", path, result) end
+    return result
 end
 
 return tiled

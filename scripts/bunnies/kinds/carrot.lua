@@ -4,7 +4,7 @@ local objects = require("lib.objects")
 
 local POINTS, SECONDS = 50, 5
 
-local carrot = { sprite = "models/bunnies_carrot.png", scale = 0.3, light = 1.5, radius = 14 }
+local carrot = { sprite = "models/bunnies_carrot.png", scale = 0.3, light = 1.2, radius = 14 }
 
 function carrot.update(self)
     self.z = 9 + 3 * math.sin(3 * game.state.clock + self.x)

@@ -18,6 +18,7 @@ local function meadow()
         rows[row] = "#" .. inside:sub(1, MEADOW_CELLS - 2) .. "#"
     end
     return engine.world.newGrid({
+        name = "The Meadow",
         rows = rows,
         legend = { ["#"] = { wall = "maps/bunnies/hedge.png" } },
         floor = "maps/bunnies/grass.png",
@@ -26,13 +27,13 @@ local function meadow()
 end
 
 -- Runs the game's own script, and takes its callbacks over.
-local function playBunnies(prepare)
+local function playBunnies(level, prepare)
     local saved = { engine.load, engine.update, engine.draw }
     require("bunnies")
     local game, update, draw = require("bunnies.game"), engine.update, engine.draw
     engine.load({})
     engine.load, engine.update, engine.draw = table.unpack(saved, 1, 3)
-    game.proceed()
+    game.start(level)
     if prepare then prepare(game) end
     return function(frame)
         game.state.timeLeft = 60
@@ -61,15 +62,20 @@ local function billboards(count, alpha)
 end
 
 return {
-    { name = "Bunnies", size = "1920x1080", setup = function() return playBunnies() end },
+    { name = "Bunnies, garden", size = "1920x1080", setup = function() return playBunnies(1) end },
+    { name = "Bunnies, barn", size = "1920x1080", setup = function() return playBunnies(2) end },
+    { name = "Bunnies, maze", size = "1920x1080", setup = function() return playBunnies(3) end },
     {
         name = "Bunnies, 2,000 live",
         size = "1920x1080",
         setup = function()
-            return playBunnies(function(game)
+            return playBunnies(1, function(game)
                 local world = meadow()
                 game.scene.world, game.controller.world = world, world
                 game.controller:place(96, 96)
+                for _, object in ipairs(game.scene.objects) do
+                    if object.type ~= "player" then game.scene:remove(object) end
+                end
                 scatter(2000, 64 * MEADOW_CELLS, function(_, x, y)
                     game.scene:spawn("bunny", x, y, { yaw = math.random() * 2 * math.pi })
                 end)
