@@ -75,6 +75,22 @@ INLINE void store_float(float *to, vfloat value) {
     *(Unaligned *)to = value;
 }
 
+// Past the cache, without reading the line first. `to` is aligned to a vector.
+INLINE void stream_float(float *to, vfloat value) {
+#ifdef X86
+    X86(stream_ps)(to, value);
+#else
+    store_float(to, value);
+#endif
+}
+
+// Call before another thread reads what was streamed.
+INLINE void finish_streaming(void) {
+#ifdef X86
+    _mm_sfence();
+#endif
+}
+
 INLINE vint splat_int(int32_t value) {
     return value + (vint){0};
 }
@@ -271,6 +287,19 @@ INLINE vuint gather_uint(const uint32_t *base, vint index) {
     return (vuint)_mm256_i32gather_epi32((const int *)base, (vbits)index, 4);
 #else
     return (vuint){base[index[0]], base[index[1]], base[index[2]], base[index[3]]};
+#endif
+}
+
+// The same, several times faster, for indices below 2 * LANES. That many values must be readable.
+INLINE vuint gather_nearby(const uint32_t *base, vint index) {
+#if LANES == 16
+    return (vuint)_mm512_permutex2var_epi32((vbits)load_int(base), (vbits)index, (vbits)load_int(base + LANES));
+#elif LANES == 8
+    vuint low = (vuint)_mm256_permutevar8x32_epi32((vbits)load_int(base), (vbits)index);
+    vuint high = (vuint)_mm256_permutevar8x32_epi32((vbits)load_int(base + LANES), (vbits)index);
+    return select_uint(index < LANES, low, high);
+#else
+    return gather_uint(base, index);
 #endif
 }
 

@@ -82,7 +82,7 @@ const Mipmaps *image_mipmaps(Image *image) {
         layout.starts[level] = (uint32_t)total;
         total += (size_t)level_side(image->width, level) * level_side(image->height, level);
     }
-    Mipmaps *mipmaps = memory_allocate(1, sizeof layout + total * sizeof(Color));
+    Mipmaps *mipmaps = memory_allocate(1, sizeof layout + (total + MIPMAP_SLACK) * sizeof(Color));
     if (!mipmaps) return NULL;
     *mipmaps = layout;
     mipmaps->opacity = copy_first_level(image, mipmaps->texels);

@@ -3,7 +3,10 @@
 
 #include "render/image.h"
 
-enum { MIPMAP_MAX_LEVELS = 16 };
+enum {
+ MIPMAP_MAX_LEVELS = 16,
+ MIPMAP_SLACK = 32 // texels past the last that a vector may read
+};
 
 typedef enum { TEXTURE_OPAQUE, TEXTURE_MASKED, TEXTURE_TRANSLUCENT } TextureOpacity;
 

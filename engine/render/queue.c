@@ -142,8 +142,7 @@ static void put_back(const Run *run, const Visit *visit, size_t index) {
     size_t pitch = run->target->width;
     if (visit->color == ALL_ONE_VALUE) KERNEL_FOR_CPU(plane_fill)
     (visit->target_pixels, pitch, visit->width, visit->height, visit->clear_color);
-    if (visit->color == IN_TILE) KERNEL_FOR_CPU(plane_copy)
-    (visit->target_pixels, pitch, tile->color, TILE_PITCH, visit->width, visit->height);
+    if (visit->color == IN_TILE) KERNEL_FOR_CPU(plane_stream)(visit->target_pixels, pitch, tile->color, TILE_PITCH, visit->width, visit->height);
     if (!run->target->depth) return;
     run->target->depth->filled[index] = run->keep_depth && visit->depth != ALL_ONE_VALUE;
     if (run->keep_depth && visit->depth == IN_TILE) KERNEL_FOR_CPU(plane_copy)

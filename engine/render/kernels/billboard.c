@@ -25,7 +25,7 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
     Rect area = rect_intersect(rect_intersect(spatial->bounds, spatial->clip), tile->rect);
     begin_pieces(tile, spatial, area);
     Piece piece;
-    piece.kind = PIECE_SEE_THROUGH;
+    piece.kind = PIECE_BILLBOARD;
     piece.paint = paint_of(&command->billboard);
     piece.height = command->top;
     for (int axis = 0; axis < 3; axis++)

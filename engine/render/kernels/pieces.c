@@ -40,9 +40,30 @@ INLINE vuint tinted(vuint texels, Color tint) {
     return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
 }
 
+// Texture columns that every lane reads in the same row, as the sky and billboards do.
+typedef struct {
+    const Color *first;
+    vint offsets;
+    ptrdiff_t pitch;
+    bool nearby;
+} LevelColumns;
+
+// All lanes are at one level, and `start` has had their columns added.
+INLINE LevelColumns level_columns(const Mipmaps *texture, MipLevels level) {
+    int first = MIN(level.start[0], level.start[LANES - 1]);
+    vint offsets = level.start - first;
+    return (LevelColumns){texture->texels + first, offsets, level.width[0], !any_lane(offsets | (2 * LANES - 1 - offsets))};
+}
+
+INLINE vuint fetch_row(const LevelColumns *columns, int row) {
+    const Color *texels = columns->first + row * columns->pitch;
+    return columns->nearby ? gather_nearby(texels, columns->offsets) : gather_uint(texels, columns->offsets);
+}
+
 INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const Piece *piece,
-                               Tile *tile, Rows rows, const Mipmaps *texture, bool see_through) {
-    Paint paint = piece->paint;
+                               Tile *tile, Rows rows, const Mipmaps *texture, PieceKind kind) {
+ Paint paint = piece->paint;
+ bool see_through = kind != PIECE_WALL;
     bool translucent = see_through && is_translucent(&paint);
     Fragments fragments = begin_fragments(piece);
     if (translucent) fragments.color = splat_uint(paint.color);
@@ -68,6 +89,7 @@ INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const P
         levels.start += texel_of(wrap_coordinate(fragments.planes[PLANE_U]), levels.width);
     }
     v_step *= TEXTURE_ONE;
+ LevelColumns columns = kind == PIECE_BILLBOARD ? level_columns(texture, levels) : (LevelColumns){0};
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
         if (see_through && !any_lane(fragments.mask)) continue;
@@ -76,8 +98,8 @@ INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const P
         if (texture) {
             vint row = texel_of(to_int(see_through ? clamp_float(v, 0, TEXTURE_ONE - 1) : v),
                                 levels.height);
-            fragments.color =
-                tinted(fetch_texels(texture, levels.start, row, levels.width), paint.color);
+            vuint texels = kind == PIECE_BILLBOARD ? fetch_row(&columns, row[0]) : fetch_texels(texture, levels.start, row, levels.width);
+ fragments.color = tinted(texels, paint.color);
             if (!see_through) fragments.color |= COLOR_BLACK;
         }
         if (see_through) fragments.mask &= (vint)(fragments.color >> 24) > 0;
@@ -92,14 +114,17 @@ void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Ti
     const Mipmaps *texture = piece->paint.texture;
     Rows rows = begin_rows(piece, tile, top, bottom);
     // Each call is compiled for its own case.
-    if (piece->kind == PIECE_SEE_THROUGH)
-        paint_rows_of_wall(view, formula, piece, tile, rows, texture, true);
+    if (piece->kind == PIECE_BILLBOARD && formula)
+ paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_BILLBOARD);
+ else if (piece->kind == PIECE_BILLBOARD)
+ paint_rows_of_wall(view, NULL, piece, tile, rows, texture, PIECE_BILLBOARD);
+ else if (piece->kind == PIECE_SEE_THROUGH) paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_SEE_THROUGH);
     else if (formula)
-        paint_rows_of_wall(view, formula, piece, tile, rows, texture, false);
+        paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_WALL);
     else if (texture)
-        paint_rows_of_wall(view, NULL, piece, tile, rows, texture, false);
+        paint_rows_of_wall(view, NULL, piece, tile, rows, texture, PIECE_WALL);
     else
-        paint_rows_of_wall(view, NULL, piece, tile, rows, NULL, false);
+        paint_rows_of_wall(view, NULL, piece, tile, rows, NULL, PIECE_WALL);
 }
 
 // Each row of a tile, as every flat sees it.
@@ -187,20 +212,21 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
     const Mipmaps *texture = paint.texture;
     vfloat depth = load_float(piece->depth);
     vuint color = splat_uint(paint.color | COLOR_BLACK);
-    MipLevels level = {0};
+    LevelColumns columns = {0};
+    int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
-        level = choose_levels(texture, splat_float(paint.scale[1] * (float)texture->height /
-                                                   (float)command->view->view.focal));
+        float step = paint.scale[1] * (float)texture->height / (float)command->view->view.focal;
+        MipLevels level = choose_levels(texture, splat_float(step));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
+        columns = level_columns(texture, level);
+        float height = (float)level.height[0];
+        for (int y = first; y < rows.end; y += LANES) {
+            vfloat v = paint.offset[1] + paint.scale[1] * load_float(row_slopes->slopes + y - tile->rect.top);
+            store_int(texel_rows + y - first, to_int(clamp_float(v * height, 0, height - 1)));
+        }
     }
-    int fetched = -1;
     EACH_ROW(rows) {
-        float v = (paint.offset[1] + paint.scale[1] * row_slopes->slopes[rows.y - tile->rect.top]) *
-                  (float)level.height[0];
-        int row = texture ? (int)CLAMP(v, 0, (float)level.height[0] - 1) : fetched;
-        if (row != fetched)
-            color = fetch_texels(texture, level.start, splat_int(row), level.width) | COLOR_BLACK;
-        fetched = row;
+        if (texture) color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
         vint mask = visible(&rows, tile, depth);
         store_float_where(tile->depth + rows.at, mask, depth);
         store_uint_where(tile->color + rows.at, mask, color);

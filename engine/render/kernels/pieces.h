@@ -7,7 +7,8 @@
 typedef enum {
     PIECE_WALL,
     PIECE_SEE_THROUGH, // its texture may have holes, and does not repeat upwards
-    PIECE_FLAT,        // a floor or a ceiling
+    PIECE_BILLBOARD, // the same, textured and square to the view
+ PIECE_FLAT,        // a floor or a ceiling
     PIECE_SKY
 } PieceKind;
 

@@ -26,3 +26,10 @@ void KERNEL(plane_copy)(void *to, size_t to_pitch, const void *from, size_t from
         if (x < width) memcpy(row + x, source + x, (width - x) * sizeof *row);
     }
 }
+
+void KERNEL(plane_stream)(void *to, size_t to_pitch, const void *from, size_t from_pitch, int width, int height) {
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x += LANES)
+            stream_float((float *)to + y * to_pitch + x, load_float((const float *)from + y * from_pitch + x));
+    finish_streaming();
+}
