@@ -290,20 +290,35 @@ INLINE vuint gather_uint(const uint32_t *base, vint index) {
 #endif
 }
 
-// The same, several times faster, for indices below 2 * LANES. That many values must be readable.
-INLINE vuint gather_nearby(const uint32_t *base, vint index) {
+// Lanes of `low`, and then of `high`, for indices below 2 * LANES.
+INLINE vuint pick_lanes(vuint low, vuint high, vint index) {
 #if LANES == 16
-    return (vuint)_mm512_permutex2var_epi32((vbits)load_int(base), (vbits)index, (vbits)load_int(base + LANES));
+    return (vuint)_mm512_permutex2var_epi32((vbits)low, (vbits)index, (vbits)high);
 #elif LANES == 8
-    vuint low = (vuint)_mm256_permutevar8x32_epi32((vbits)load_int(base), (vbits)index);
-    vuint high = (vuint)_mm256_permutevar8x32_epi32((vbits)load_int(base + LANES), (vbits)index);
-    return select_uint(index < LANES, low, high);
+    return select_uint(index < LANES, (vuint)_mm256_permutevar8x32_epi32((vbits)low, (vbits)index),
+                       (vuint)_mm256_permutevar8x32_epi32((vbits)high, (vbits)index));
 #else
-    return gather_uint(base, index);
+    uint32_t lanes[2 * LANES];
+    store_uint(lanes, low);
+    store_uint(lanes + LANES, high);
+    return gather_uint(lanes, index);
 #endif
 }
 
-// Stores the lanes named by `bits` side by side. It may write a whole vector.
+// Half a vector from each place.
+INLINE vuint load_halves(const uint32_t *low, const uint32_t *high) {
+#if LANES == 16
+    return (vuint)_mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)low)),
+                                     _mm256_loadu_si256((const void *)high), 1);
+#elif LANES == 8
+    return (vuint)_mm256_loadu2_m128i((const void *)high, (const void *)low);
+#else
+    return (vuint){low[0], low[1], high[0], high[1]};
+#endif
+}
+
+// Stores the lanes named// Stores the lanes named by `bits` side by side. It may write a whole
+// vector.
 INLINE void store_packed(void *to, uint32_t bits, vint value) {
 #if LANES == 16
     store_int(to, (vint)_mm512_mask_compress_epi32((vbits)value, bits, (vbits)value));

@@ -16,8 +16,9 @@ typedef struct {
     int count;
 } Stretch;
 
-// Writes, in whole vectors, the light_factors by which the colour at each place is multiplied.
-typedef void FormulaGain(const Formula *formula, const Stretch *stretch, uint32_t *factors);
+// Writes, in whole vectors, what light_channels is to multiply the colour at each place by.
+typedef void FormulaGain(const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
+                         uint32_t *green);
 
 struct Formula {
     Shared shared;

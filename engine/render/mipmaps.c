@@ -82,7 +82,8 @@ const Mipmaps *image_mipmaps(Image *image) {
         layout.starts[level] = (uint32_t)total;
         total += (size_t)level_side(image->width, level) * level_side(image->height, level);
     }
-    Mipmaps *mipmaps = memory_allocate(1, sizeof layout + (total + MIPMAP_SLACK) * sizeof(Color));
+    total += (size_t)PATCH_HEIGHT * image->width + MIPMAP_SLACK;
+    Mipmaps *mipmaps = memory_allocate(1, sizeof layout + total * sizeof(Color));
     if (!mipmaps) return NULL;
     *mipmaps = layout;
     mipmaps->opacity = copy_first_level(image, mipmaps->texels);

@@ -4,8 +4,10 @@
 #include "render/image.h"
 
 enum {
- MIPMAP_MAX_LEVELS = 16,
- MIPMAP_SLACK = 32 // texels past the last that a vector may read
+    MIPMAP_MAX_LEVELS = 16,
+    // A patch or a pair of vectors may be read from any texel, so spare ones follow the last.
+    PATCH_HEIGHT = 4,
+    MIPMAP_SLACK = 32
 };
 
 typedef enum { TEXTURE_OPAQUE, TEXTURE_MASKED, TEXTURE_TRANSLUCENT } TextureOpacity;

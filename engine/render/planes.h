@@ -11,5 +11,7 @@ KERNEL_DECLARE(void, plane_fill, (void *to, size_t pitch, int width, int height,
 KERNEL_DECLARE(void, plane_copy,
                (void *to, size_t to_pitch, const void *from, size_t from_pitch, int width,
                 int height));
-// For a target too large to stay in the cache. Rows are whole cache lines.
-KERNEL_DECLARE(void, plane_stream, (void *to, size_t to_pitch, const void *from, size_t from_pitch, int width, int height));
+// For a target too large to stay in the cache.
+KERNEL_DECLARE(void, plane_stream,
+               (void *to, size_t to_pitch, const void *from, size_t from_pitch, int width,
+                int height));

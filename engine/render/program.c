@@ -16,14 +16,10 @@ typedef struct {
     int free_count, register_count;
 } Compiler;
 
-// True if the colour is the unlit one times a single factor.
-static bool find_common_factor(const Graph *graph, const Term color[3], Term *common) {
-    for (int i = 0; i < 3; i++) {
-        Term factor;
-        if (graph_split_color(graph, color[i], &factor) != i) return false;
-        if (i && (factor.node != common->node || factor.value != common->value)) return false;
-        *common = factor;
-    }
+// True if each channel is the unlit one times a factor.
+static bool find_factors(const Graph *graph, const Term color[3], Term factors[3]) {
+    for (int i = 0; i < 3; i++)
+        if (graph_split_color(graph, color[i], &factors[i]) != i) return false;
     return true;
 }
 
@@ -165,13 +161,16 @@ bool program_check_size(const Graph *graph, Error *error) {
 
 bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error) {
     *program = NULL;
-    Term factor;
-    bool scales_color = find_common_factor(graph, color, &factor);
-    if (scales_color && is_light_level(graph, factor)) return true;
-    if (scales_color) factor = graph_node(graph, OP_FACTOR, 0, (Term[3]){factor});
+    Term factors[3];
+    bool scales_color = find_factors(graph, color, factors), is_default = scales_color;
+    for (int i = 0; i < 3 && is_default; i++)
+        is_default = is_light_level(graph, factors[i]);
+    if (is_default) return true;
     int results[3];
     for (int i = 0; i < 3; i++)
-        results[i] = graph_node_of(graph, scales_color ? factor : color[i]);
+        results[i] = graph_node_of(
+            graph,
+            scales_color ? graph_node(graph, OP_FACTOR, 0, (Term[3]){factors[i]}) : color[i]);
     if (!program_check_size(graph, error)) return false;
 
     Program *made = memory_allocate_zeroed(1, sizeof *made);

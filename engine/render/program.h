@@ -32,7 +32,7 @@ typedef struct {
     int instruction_count, constant_count;
     int block_rows;    // the vectors in a register
     int results[3];    // red, green and blue
-    bool scales_color; // the results are instead one OP_FACTOR, for the unlit colour
+    bool scales_color; // the results are instead OP_FACTORs, for the unlit colour
     Strip *constants;
     float *entries;
     Image *images[GRAPH_MAX_IMAGES]; // retained
@@ -47,4 +47,5 @@ bool program_check_size(const Graph *graph, Error *error);
 KERNEL_DECLARE(void, program_run,
                (const Formula *formula, const View *view, Tile *tile, Rect area));
 KERNEL_DECLARE(void, program_gain,
-               (const Formula *formula, const Stretch *stretch, uint32_t *factors));
+               (const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
+                uint32_t *green));

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { COMMANDS_PER_JOB = 64, FEWEST_TILES = 12 };
+enum { COMMANDS_PER_JOB = 64, FEWEST_TILES = 12, MOST_CACHED_PIXELS = 1 << 20 };
 
 static const uint32_t EMPTY_DEPTH = 0xFF800000; // minus infinity
 
@@ -137,12 +137,19 @@ static void draw_command(const Run *run, Visit *visit, size_t index) {
     command->draw(command, tile, area);
 }
 
+static void put_color(const Run *run, const Visit *visit) {
+    Pixel *color = visit->tile->color;
+    bool plain = visit->color == ALL_ONE_VALUE; // then one row serves for all
+    if (plain) KERNEL_FOR_CPU(plane_fill)(color, 0, visit->width, 1, visit->clear_color);
+    bool large = run->target->width * run->target->height > MOST_CACHED_PIXELS;
+    (large ? KERNEL_FOR_CPU(plane_stream)
+           : KERNEL_FOR_CPU(plane_copy))(visit->target_pixels, run->target->width, color,
+                                         plain ? 0 : TILE_PITCH, visit->width, visit->height);
+}
+
 static void put_back(const Run *run, const Visit *visit, size_t index) {
     const Tile *tile = visit->tile;
-    size_t pitch = run->target->width;
-    if (visit->color == ALL_ONE_VALUE) KERNEL_FOR_CPU(plane_fill)
-    (visit->target_pixels, pitch, visit->width, visit->height, visit->clear_color);
-    if (visit->color == IN_TILE) KERNEL_FOR_CPU(plane_stream)(visit->target_pixels, pitch, tile->color, TILE_PITCH, visit->width, visit->height);
+    if (visit->color != IN_TARGET) put_color(run, visit);
     if (!run->target->depth) return;
     run->target->depth->filled[index] = run->keep_depth && visit->depth != ALL_ONE_VALUE;
     if (run->keep_depth && visit->depth == IN_TILE) KERNEL_FOR_CPU(plane_copy)

@@ -32,7 +32,8 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
         piece.normal[axis] = (float)-spatial->view->view.ahead[axis];
     vfloat distance =
         splat_float(spatial->view->view.orthographic ? -command->depth : 1 / command->depth);
-    light_stretch(spatial->formula, &piece, (const float *)&distance, 1, piece.light);
+    light_stretch(spatial->formula, &piece, (const float *)&distance, 1, piece.blue_red,
+                  piece.green);
     store_int(piece.top, splat_int(area.top));
     store_float(piece.depth, splat_float(command->depth));
     store_float(piece.u_step, splat_float(1 / command->width));

@@ -148,10 +148,11 @@ INLINE void write_rows(const Block *block, Finish finish, bool solid, const Read
     for (ptrdiff_t row = 0; row < rows; row++) {
         const ptrdiff_t at = row * TILE_PITCH;
         vuint source = load_uint(unlit + at);
-        vfloat first = fetch(results[0], row);
-        vuint lit = finish == PACK
-                        ? pack_color(first, fetch(results[1], row), fetch(results[2], row))
-                        : light_colors(source, (vuint)first);
+        vfloat red = fetch(results[0], row), green = fetch(results[1], row),
+               blue = fetch(results[2], row);
+        vuint lit = finish == PACK ? pack_color(red, green, blue)
+                                   : light_channels(source, join_factors((vuint)blue, (vuint)red),
+                                                    (vuint)green);
         store_uint(color + at, solid ? lit : lay_over(lit, source, load_uint(color + at)));
         store_uint(unlit + at, (vuint){0});
     }
@@ -210,14 +211,21 @@ INLINE void begin_block(Block *block, const Formula *formula, Tile *tile, const 
            block->program->constant_count * sizeof(Strip));
 }
 
-void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32_t *factors) {
+void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
+                          uint32_t *green) {
     Block block;
     begin_block(&block, formula, NULL, stretch);
     block.rows = stretch->count;
     evaluate(&block);
-    Strip result = block.strips[block.program->results[0]];
-    for (int i = 0; i < stretch->count; i += LANES)
-        store_uint(factors + i, load_uint(result.values + (result.shape == DOWN ? i : 0)));
+    for (int i = 0; i < stretch->count; i += LANES) {
+        vuint factors[3];
+        for (int channel = 0; channel < 3; channel++) {
+            Strip result = block.strips[block.program->results[channel]];
+            factors[channel] = load_uint(result.values + (result.shape == DOWN ? i : 0));
+        }
+        store_uint(blue_red + i, join_factors(factors[2], factors[0]));
+        store_uint(green + i, factors[1]);
+    }
 }
 
 void KERNEL(program_run)(const Formula *formula, const View *view, Tile *tile, Rect area) {

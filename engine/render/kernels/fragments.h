@@ -1,5 +1,5 @@
-// The shading stage that triangles, walls, floors and billboards share: texturing, then the default
-// lighting in place, or handing the pixels to a formula.
+// The shading stage that triangles, walls, floors and billboards share: texturing, then storing lit
+// pixels, or handing unlit ones to a formula.
 #pragma once
 
 #include "render/formula.h"
@@ -9,9 +9,8 @@
 // A vector of pixels that passed the depth test.
 typedef struct {
     vint mask;
-    vuint color; // straight alpha
+    vuint color; // straight alpha; without a formula, lit already
     vfloat depth;
-    vuint light;                // for the default lighting, from light_factors
     vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
 } Fragments;
 
@@ -21,10 +20,8 @@ INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const 
     vint mask = fragments->mask;
     if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
     if (!formula) {
-        vuint color = light_colors(fragments->color, fragments->light);
-        if (translucent)
-            color = blend_over(premultiply_pixels(with_alpha_of(color, fragments->color)),
-                               load_uint(tile->color + at));
+        vuint color = fragments->color;
+        if (translucent) color = blend_over(premultiply_pixels(color), load_uint(tile->color + at));
         store_uint_where(tile->color + at, mask, color);
         return;
     }
@@ -76,4 +73,23 @@ INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint wi
 INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vint u, vint v) {
     return fetch_texels(texture, levels.start + texel_of(u, levels.width),
                         texel_of(v, levels.height), levels.width);
+}
+
+// For one level in every lane. A magnified texture's lanes fall in a small patch, which is several
+// times faster to load than to gather. `corner` names the lanes with the least u and the least v.
+INLINE vuint sample_patch(const Mipmaps *texture, MipLevels level, vint u, vint v,
+                          const vint corner[2]) {
+    enum { PATCH_WIDTH = LANES / 2 };
+    vint column = level.start + texel_of(u, level.width), row = texel_of(v, level.height);
+    if (LANES == FEWEST_LANES) return fetch_texels(texture, column, row, level.width);
+    vint left = (vint)pick_lanes((vuint)column, (vuint)column, corner[0]),
+         top = (vint)pick_lanes((vuint)row, (vuint)row, corner[1]);
+    vint across = column - left, down = row - top;
+    if (any_lane(((across & -PATCH_WIDTH) | (down & -PATCH_HEIGHT)) != 0))
+        return fetch_texels(texture, column, row, level.width);
+    ptrdiff_t pitch = level.width[0];
+    const Color *first = texture->texels + left[0] + top[0] * pitch;
+    return pick_lanes(load_halves(first, first + pitch),
+                      load_halves(first + 2 * pitch, first + 3 * pitch),
+                      down * PATCH_WIDTH + across);
 }

@@ -1,131 +1,7 @@
-// Paints pieces. A vector is neighbouring columns, so a row of a piece is one store, and what
-// differs only from column to column is worked out before the first row.
-#include "render/kernels/pieces.h"
+// Paints a world's pieces into a tile: floors, ceilings and sky here, and walls in upright.c.
+#include "render/kernels/piece_rows.h"
 
 static const Pixel OVERDRAW_COAT = 0x60603818;
-
-// A piece's rows within a tile.
-typedef struct {
-    vint top, bottom;
-    int y, end, at;
-} Rows;
-
-INLINE Rows begin_rows(const Piece *piece, const Tile *tile, int top, int bottom) {
-    int y = MAX(top, piece->box.top);
-    return (Rows){load_int(piece->top), load_int(piece->bottom), y, MIN(bottom, piece->box.bottom),
-                  tile_offset(tile, piece->box.left, y)};
-}
-
-#define EACH_ROW(rows) for (; (rows).y < (rows).end; (rows).y++, (rows).at += TILE_PITCH)
-
-INLINE vint covered(const Rows *rows) {
-    return (rows->top <= rows->y) & (rows->bottom > rows->y);
-}
-
-INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
-    return covered(rows) & (depth >= load_float(tile->depth + rows->at));
-}
-
-INLINE Fragments begin_fragments(const Piece *piece) {
-    Fragments fragments = {.color = splat_uint(piece->paint.color | COLOR_BLACK)};
-    fragments.planes[PLANE_LIGHT] = splat_float(piece->paint.light);
-    fragments.planes[PLANE_VALUE] = splat_float(piece->paint.value);
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++)
-        fragments.planes[PLANE_NORMAL_X + axis] = splat_float(piece->normal[axis]);
-    return fragments;
-}
-
-INLINE vuint tinted(vuint texels, Color tint) {
-    return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
-}
-
-// Texture columns that every lane reads in the same row, as the sky and billboards do.
-typedef struct {
-    const Color *first;
-    vint offsets;
-    ptrdiff_t pitch;
-    bool nearby;
-} LevelColumns;
-
-// All lanes are at one level, and `start` has had their columns added.
-INLINE LevelColumns level_columns(const Mipmaps *texture, MipLevels level) {
-    int first = MIN(level.start[0], level.start[LANES - 1]);
-    vint offsets = level.start - first;
-    return (LevelColumns){texture->texels + first, offsets, level.width[0], !any_lane(offsets | (2 * LANES - 1 - offsets))};
-}
-
-INLINE vuint fetch_row(const LevelColumns *columns, int row) {
-    const Color *texels = columns->first + row * columns->pitch;
-    return columns->nearby ? gather_nearby(texels, columns->offsets) : gather_uint(texels, columns->offsets);
-}
-
-INLINE void paint_rows_of_wall(const View *view, const Formula *formula, const Piece *piece,
-                               Tile *tile, Rows rows, const Mipmaps *texture, PieceKind kind) {
- Paint paint = piece->paint;
- bool see_through = kind != PIECE_WALL;
-    bool translucent = see_through && is_translucent(&paint);
-    Fragments fragments = begin_fragments(piece);
-    if (translucent) fragments.color = splat_uint(paint.color);
-    fragments.depth = load_float(piece->depth);
-    fragments.light = load_uint(piece->light);
-    vfloat distance = view->orthographic ? -fragments.depth : 1 / fragments.depth;
-    fragments.planes[PLANE_DISTANCE] = distance;
-    fragments.planes[PLANE_U] = load_float(piece->u);
-
-    float horizon = (float)(view->center[1] - 0.5);
-    double level = paint.offset[1] + (double)paint.scale[1] * piece->height;
-    float whole = see_through ? 0 : (float)floor(level),
-          start = (float)(level - whole) * TEXTURE_ONE;
-    vfloat v_step =
-        (view->orthographic ? splat_float(1) : distance) * (float)(paint.scale[1] / view->focal);
-    MipLevels levels = {0};
-    if (texture) {
-        // Along the wall a texel may be half a pixel wide: blurring glancing walls less looks
-        // better.
-        vfloat across = abs_float(load_float(piece->u_step)) * ((float)texture->width / 2);
-        levels =
-            choose_levels(texture, max_float(across, abs_float(v_step) * (float)texture->height));
-        levels.start += texel_of(wrap_coordinate(fragments.planes[PLANE_U]), levels.width);
-    }
-    v_step *= TEXTURE_ONE;
- LevelColumns columns = kind == PIECE_BILLBOARD ? level_columns(texture, levels) : (LevelColumns){0};
-    EACH_ROW(rows) {
-        fragments.mask = visible(&rows, tile, fragments.depth);
-        if (see_through && !any_lane(fragments.mask)) continue;
-        vfloat v = start + v_step * ((float)rows.y - horizon);
-        if (formula) fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + whole;
-        if (texture) {
-            vint row = texel_of(to_int(see_through ? clamp_float(v, 0, TEXTURE_ONE - 1) : v),
-                                levels.height);
-            vuint texels = kind == PIECE_BILLBOARD ? fetch_row(&columns, row[0]) : fetch_texels(texture, levels.start, row, levels.width);
- fragments.color = tinted(texels, paint.color);
-            if (!see_through) fragments.color |= COLOR_BLACK;
-        }
-        if (see_through) fragments.mask &= (vint)(fragments.color >> 24) > 0;
-        put_fragments(tile, rows.at, &fragments, formula, translucent);
-    }
-}
-
-void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
-                           int bottom) {
-    const View *view = &command->view->view;
-    const Formula *formula = later_formula(command);
-    const Mipmaps *texture = piece->paint.texture;
-    Rows rows = begin_rows(piece, tile, top, bottom);
-    // Each call is compiled for its own case.
-    if (piece->kind == PIECE_BILLBOARD && formula)
- paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_BILLBOARD);
- else if (piece->kind == PIECE_BILLBOARD)
- paint_rows_of_wall(view, NULL, piece, tile, rows, texture, PIECE_BILLBOARD);
- else if (piece->kind == PIECE_SEE_THROUGH) paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_SEE_THROUGH);
-    else if (formula)
-        paint_rows_of_wall(view, formula, piece, tile, rows, texture, PIECE_WALL);
-    else if (texture)
-        paint_rows_of_wall(view, NULL, piece, tile, rows, texture, PIECE_WALL);
-    else
-        paint_rows_of_wall(view, NULL, piece, tile, rows, NULL, PIECE_WALL);
-}
 
 // Each row of a tile, as every flat sees it.
 typedef struct {
@@ -136,7 +12,7 @@ typedef struct {
 typedef struct {
     float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
     int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
-    uint32_t lights[TILE_MAX_HEIGHT];
+    uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
 } FlatRows;
 
 static void measure_flat(const SpatialCommand *command, const Piece *piece,
@@ -162,7 +38,7 @@ static void measure_flat(const SpatialCommand *command, const Piece *piece,
         store_int(flat->widths + i, levels.width);
         store_int(flat->heights + i, levels.height);
     }
-    light_stretch(command->formula, piece, flat->distances, count, flat->lights);
+    light_stretch(command->formula, piece, flat->distances, count, flat->blue_red, flat->green);
 }
 
 INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, const Piece *piece,
@@ -174,6 +50,7 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
     Fragments fragments = begin_fragments(piece);
     vfloat slopes = column_slopes(view, piece->box.left), steps[2];
     float starts[2], wholes[2];
+    vint corner[2];
 #pragma GCC unroll 2
     for (int axis = 0; axis < 2; axis++) {
         float scale = axis ? -paint.scale[1] : paint.scale[0];
@@ -182,22 +59,27 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
         starts[axis] = (float)(at_eye - floor(at_eye)) * TEXTURE_ONE;
         steps[axis] =
             ((float)view->ahead[axis] + (float)view->right[axis] * slopes) * (scale * TEXTURE_ONE);
+        corner[axis] = splat_int(view->right[axis] * scale < 0 ? LANES - 1 : 0);
     }
     int first = rows.y;
     EACH_ROW(rows) {
         int i = rows.y - first;
         fragments.depth = splat_float(flat.depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        fragments.light = splat_uint(flat.lights[i]);
+        fragments.color = splat_uint(paint.color | COLOR_BLACK);
         vfloat u = starts[0] + steps[0] * flat.distances[i],
                v = starts[1] + steps[1] * flat.distances[i];
         if (paint.texture) {
             MipLevels level = {splat_int(flat.starts[i]), splat_int(flat.widths[i]),
                                splat_int(flat.heights[i])};
             fragments.color =
-                tinted(sample_texture(paint.texture, level, to_int(u), to_int(v)), paint.color) |
+                tinted(sample_patch(paint.texture, level, to_int(u), to_int(v), corner),
+                       paint.color) |
                 COLOR_BLACK;
         }
+        if (!formula)
+            fragments.color = light_channels(fragments.color, splat_uint(flat.blue_red[i]),
+                                             splat_uint(flat.green[i]));
         fragments.planes[PLANE_DISTANCE] = splat_float(flat.distances[i]);
         fragments.planes[PLANE_U] = u * (1 / TEXTURE_ONE) + wholes[0];
         fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + wholes[1];
@@ -221,7 +103,8 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
         columns = level_columns(texture, level);
         float height = (float)level.height[0];
         for (int y = first; y < rows.end; y += LANES) {
-            vfloat v = paint.offset[1] + paint.scale[1] * load_float(row_slopes->slopes + y - tile->rect.top);
+            vfloat v = paint.offset[1] +
+                       paint.scale[1] * load_float(row_slopes->slopes + y - tile->rect.top);
             store_int(texel_rows + y - first, to_int(clamp_float(v * height, 0, height - 1)));
         }
     }

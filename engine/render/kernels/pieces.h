@@ -7,8 +7,8 @@
 typedef enum {
     PIECE_WALL,
     PIECE_SEE_THROUGH, // its texture may have holes, and does not repeat upwards
-    PIECE_BILLBOARD, // the same, textured and square to the view
- PIECE_FLAT,        // a floor or a ceiling
+    PIECE_BILLBOARD,   // the same, textured and square to the view
+    PIECE_FLAT,        // a floor or a ceiling
     PIECE_SKY
 } PieceKind;
 
@@ -22,8 +22,8 @@ struct Piece {
     float sorting_depth; // the same for all of a wall's pieces
     int32_t top[LANES], bottom[LANES];
     float depth[LANES];
-    uint32_t light[LANES];         // of an upright piece
-    float u[LANES], u_step[LANES]; // and its change from one column to the next
+    uint32_t blue_red[LANES], green[LANES]; // an upright piece's light
+    float u[LANES], u_step[LANES];          // and its change from one column to the next
 };
 
 INLINE vfloat column_slopes(const View *view, int left) {
@@ -45,17 +45,19 @@ INLINE void begin_pieces(Tile *tile, const SpatialCommand *command, Rect area) {
 
 // The light_factors for `count` places on a piece, under the default lighting or a gain.
 INLINE void light_stretch(const Formula *formula, const Piece *piece, const float *distances,
-                          int count, uint32_t *factors) {
+                          int count, uint32_t *blue_red, uint32_t *green) {
     if (formula && formula->gain) {
         Stretch stretch = {.distances = distances, .count = count};
         stretch.planes[PLANE_LIGHT] = piece->paint.light;
         stretch.planes[PLANE_VALUE] = piece->paint.value;
         memcpy(stretch.planes + PLANE_NORMAL_X, piece->normal, sizeof piece->normal);
-        formula->gain(formula, &stretch, factors);
+        formula->gain(formula, &stretch, blue_red, green);
         return;
     }
-    for (int i = 0; i < count; i += LANES)
-        store_uint(factors + i, light_factors(splat_float(piece->paint.light)));
+    for (int i = 0; i < count; i += LANES) {
+        store_uint(blue_red + i, light_factors(splat_float(piece->paint.light)));
+        store_uint(green + i, load_uint(blue_red + i));
+    }
 }
 
 // Paints a wall's piece, or a see-through one, from row `top` up to `bottom`; translucent ones are

@@ -62,11 +62,20 @@ INLINE vushort light_bytes(vushort bytes, vuint factors) {
                               (vshort)splat_uint(0x00FF00FF));
 }
 
-// The default formula, p.color * p.light. The result is opaque.
-INLINE vuint light_colors(vuint colors, vuint factors) {
-    return join_bytes(light_bytes((vushort)colors << 8, factors),
-                      light_bytes((vushort)colors & 0xFF00, factors)) |
+// Light for each channel: `blue_red` has blue's factor in its low half. The result is opaque.
+INLINE vuint light_channels(vuint colors, vuint blue_red, vuint green) {
+    return join_bytes(light_bytes((vushort)colors << 8, blue_red),
+                      light_bytes((vushort)colors & 0xFF00, green)) |
            0xFF000000;
+}
+
+INLINE vuint join_factors(vuint blue, vuint red) {
+    return (blue & 0xFFFF) | (red & 0xFFFF0000);
+}
+
+// The default formula, p.color * p.light.
+INLINE vuint light_colors(vuint colors, vuint factors) {
+    return light_channels(colors, factors, factors);
 }
 
 // An opaque colour takes the alpha of another.

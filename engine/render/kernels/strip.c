@@ -64,7 +64,8 @@ static void map_wall(const Columns *columns, Piece *piece) {
     piece->normal[0] = line->normal[0];
     piece->normal[1] = line->normal[1];
     piece->normal[2] = 0;
-    light_stretch(columns->strip->formula, piece, (const float *)&distance, LANES, piece->light);
+    light_stretch(columns->strip->formula, piece, (const float *)&distance, LANES, piece->blue_red,
+                  piece->green);
     piece->sorting_depth = (line->least_depth + line->most_depth) / 2;
 }
 

@@ -69,16 +69,12 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
         Place place = place_pixels(triangle, &sweep);
         vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &place);
         fragments.color = color_pixels(triangle, &place);
-        fragments.light = light_factors(light);
-        if (triangle->outlined) {
-            if (!formula) { // light the face first, so that its outline stays unlit
-                fragments.color =
-                    with_alpha_of(light_colors(fragments.color, fragments.light), fragments.color);
-                fragments.light = light_factors(splat_float(1));
-            }
+        if (!formula)
+            fragments.color =
+                with_alpha_of(light_colors(fragments.color, light_factors(light)), fragments.color);
+        if (triangle->outlined)
             draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
                          &fragments.color);
-        }
         fragments.mask &= (vint)(fragments.color >> 24) > 0;
 #pragma GCC unroll 8
         for (int plane = 0; plane < PLANE_COUNT; plane++) {

@@ -184,11 +184,13 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     Triangle triangle;
     triangle.outline = make_outline(setup, lane);
     add_perspective(batch, corners, setup, lane, &triangle);
-    Fragments fragments = {.color = splat_uint(triangle.outline.color)};
+    vuint color = splat_uint(triangle.outline.color);
+    Fragments fragments;
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
         Place place = place_pixels(&triangle, &sweep);
-        fragments.light = light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place));
+        fragments.color =
+            light_colors(color, light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place)));
         put_fragments(tile, sweep.at, &fragments, NULL, false);
     }
 }
