@@ -5,7 +5,7 @@
 #include <string.h>
 
 // More rows would spread the cost of an instruction further, but cross more surfaces' edges.
-enum { MOST_BLOCK_ROWS = 32 };
+enum { MOST_BLOCK_ROWS = 64 };
 
 typedef struct {
     Node nodes[GRAPH_MAX_NODES];

@@ -181,6 +181,8 @@ static void draw_tile(void *context, size_t index, int worker) {
         size_t count = KERNEL_FOR_CPU(boxes_find)(queue->bounds.items + first / MAX_LANES,
                                                   MIN(BATCH, queue->commands.count - first),
                                                   tile->rect, found);
+        for (size_t i = 0; i < count; i++) // another core wrote them
+            __builtin_prefetch(queue->commands.items[first + found[i]]);
         for (size_t i = 0; i < count; i++)
             draw_command(run, &visit, first + found[i]);
     }

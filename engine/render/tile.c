@@ -1,8 +1,7 @@
 #include "render/tile.h"
 
+#include "base/sort.h"
 #include "render/formula.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 void tile_light(Tile *tile) {
@@ -25,23 +24,34 @@ void tile_defer(Tile *tile, float depth, Translucent entry) {
     uint32_t bits;
     memcpy(&bits, &depth, sizeof bits);
     bits = bits >> 31 ? ~bits : bits | 1U << 31; // now they sort as the floats do
-    entry.order = (uint64_t)bits << 32 | tile->translucent.count;
+    entry.order = bits;
     if (!array_push(&tile->translucent, entry)) tile->out_of_memory = true;
 }
 
-static int compare_order(const void *a, const void *b) {
-    uint64_t first = ((const Translucent *)a)->order, second = ((const Translucent *)b)->order;
-    return (first > second) - (first < second);
+static Keyed take_keyed(Tile *tile, size_t count) {
+    uint64_t *keys = arena_take(&tile->tile_memory, count * (sizeof(uint64_t) + sizeof(uint32_t)));
+    return (Keyed){keys, keys ? (uint32_t *)(keys + count) : NULL};
 }
 
 void tile_settle(Tile *tile) {
     tile_light(tile);
-    if (!tile->translucent.count) return;
-    qsort(tile->translucent.items, tile->translucent.count, sizeof(Translucent), compare_order);
-    for (size_t i = 0; i < tile->translucent.count; i++) {
-        const Translucent *entry = &tile->translucent.items[i];
+    uint32_t count = (uint32_t)tile->translucent.count;
+    if (!count) return;
+    tile->translucent.count = 0;
+    const Translucent *entries = tile->translucent.items;
+    Keyed sorted = take_keyed(tile, count), spare = take_keyed(tile, count);
+    if (!sorted.keys || !spare.keys) {
+        tile->out_of_memory = true;
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        sorted.keys[i] = entries[i].order;
+        sorted.values[i] = i;
+    }
+    sort_keyed(&sorted, &spare, count, UINT64_MAX);
+    for (uint32_t i = 0; i < count; i++) {
+        const Translucent *entry = &entries[sorted.values[i]];
         entry->draw(entry->command, entry->item, tile);
         tile_light(tile);
     }
-    tile->translucent.count = 0;
 }

@@ -33,7 +33,7 @@ typedef enum {
 
 // Drawing that waits until everything opaque is in the tile, to be done from far to near.
 typedef struct {
-    uint64_t order; // the depth's bits, then the place in the queue
+    uint32_t order; // the depth's bits
     void (*draw)(const SpatialCommand *command, const void *item, Tile *tile);
     const SpatialCommand *command;
     const void *item;

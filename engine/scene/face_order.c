@@ -2,13 +2,12 @@
 #include "scene/face_order.h"
 
 #include "base/pool.h"
+#include "base/sort.h"
 
 enum {
     CELL_BITS = 10, // for each axis
     CURVE_BITS = 3 * CELL_BITS,
     TEXTURE_BITS = 16,
-    KEY_BITS = CURVE_BITS + TEXTURE_BITS + 2,
-    DIGIT_BITS = 10,
     FACES_PER_JOB = 16384
 };
 
@@ -52,35 +51,19 @@ static void make_keys(void *context, size_t job, int worker) {
     }
 }
 
-// A radix sort, which passes over the digits in which no two keys differ.
+// A mesh that fits one cluster keeps its order.
 static bool sort_by_key(Sort *sort) {
-    uint64_t *keys = memory_allocate(sort->count, sizeof *keys), differing = 0;
-    uint32_t *faces = memory_allocate(sort->count, sizeof *faces);
-    bool succeeded = keys && faces;
-    for (uint32_t i = 0; i < sort->count; i++)
-        differing |= sort->keys[i] ^ sort->keys[0];
-    if (sort->count <= CLUSTER_TRIANGLES) differing &= UINT64_MAX << CURVE_BITS;
-    for (int shift = 0; shift < KEY_BITS && succeeded; shift += DIGIT_BITS) {
-        uint32_t starts[(1 << DIGIT_BITS) + 1] = {0}, digit_mask = (1 << DIGIT_BITS) - 1;
-        if (!(differing >> shift & digit_mask)) continue;
-        uint64_t *old_keys = sort->keys;
-        uint32_t *old_faces = sort->order->faces;
-        for (uint32_t i = 0; i < sort->count; i++)
-            starts[(old_keys[i] >> shift & digit_mask) + 1]++;
-        for (uint32_t digit = 1; digit <= digit_mask; digit++)
-            starts[digit] += starts[digit - 1];
-        for (uint32_t i = 0; i < sort->count; i++) {
-            uint32_t place = starts[old_keys[i] >> shift & digit_mask]++;
-            keys[place] = old_keys[i];
-            faces[place] = old_faces[i];
-        }
-        sort->keys = keys;
-        sort->order->faces = faces;
-        keys = old_keys;
-        faces = old_faces;
-    }
-    memory_free(keys);
-    memory_free(faces);
+    Keyed faces = {sort->keys, sort->order->faces};
+    Keyed spare = {memory_allocate(sort->count, sizeof *spare.keys),
+                   memory_allocate(sort->count, sizeof *spare.values)};
+    bool succeeded = spare.keys && spare.values;
+    if (succeeded)
+        sort_keyed(&faces, &spare, sort->count,
+                   UINT64_MAX << (sort->count <= CLUSTER_TRIANGLES ? CURVE_BITS : 0));
+    sort->keys = faces.keys;
+    sort->order->faces = faces.values;
+    memory_free(spare.keys);
+    memory_free(spare.values);
     return succeeded;
 }
 

@@ -12,7 +12,6 @@ size_t KERNEL(boxes_find)(const Boxes *boxes, size_t count, Rect area, uint32_t 
         vshort bottom_right = (vshort)load_int(group->bottom_right + first % MAX_LANES);
         vint halves = (vint)((top_left - high) & (low - bottom_right));
         uint32_t touching = mask_bits(halves & (vint)((vuint)halves << 16));
-        if (!touching) continue;
         store_packed(found + total, touching, lane_numbers() + (int)first);
         total += __builtin_popcount(touching);
     }

@@ -129,23 +129,40 @@ static void add_edges(const Batch *batch, const Corners *corners, int lane, Tria
     }
 }
 
-static void defer(const Batch *batch, const Setup *setup, int lane, const Triangle *triangle) {
+// Keeps a copy of `size` bytes: the outline, or the Triangle that begins with it.
+INLINE void defer(const Batch *batch, const Setup *setup, int lane, const Outline *outline,
+                  size_t size, Translucent entry) {
     Tile *tile = batch->tile;
-    Triangle *kept = arena_take(&tile->tile_memory, sizeof *kept);
+    void *kept = arena_take(&tile->tile_memory, size);
     if (!kept) {
         tile->out_of_memory = true;
         return;
     }
-    *kept = *triangle;
-    Gradient depth = triangle->outline.depth;
+    entry.item = memcpy(kept, outline, size);
+    entry.command = &batch->command->spatial;
+    Gradient depth = outline->depth;
     float across = (float)(setup->x[1][lane] + setup->x[2][lane] - 2 * setup->x[0][lane]);
     float down = (float)(setup->y[1][lane] + setup->y[2][lane] - 2 * setup->y[0][lane]);
-    float at_middle =
-        depth.start + (depth.per_x * across + depth.per_y * down) / (3 << SUBPIXEL_BITS);
-    tile_defer(tile, at_middle,
-               (Translucent){.draw = KERNEL(fill_detailed),
-                             .command = &batch->command->spatial,
-                             .item = kept});
+    tile_defer(tile,
+               depth.start + (depth.per_x * across + depth.per_y * down) / (3 << SUBPIXEL_BITS),
+               entry);
+}
+
+static void blend_flat(const SpatialCommand *command, const void *item, Tile *tile) {
+    (void)command;
+    const Outline outline = *(const Outline *)item;
+    vuint color = premultiply_pixels(splat_uint(outline.color));
+    EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
+        vfloat depth;
+        vuint source = color & (vuint)test_pixels(&outline, &sweep, tile, &depth);
+        store_uint(tile->color + sweep.at, blend_over(source, load_uint(tile->color + sweep.at)));
+    }
+}
+
+static void defer_flat(const Batch *batch, const Setup *setup, int lane) {
+    Outline outline = make_outline(setup, lane);
+    outline.color = setup->lit_colors[lane] & (outline.color | ~COLOR_BLACK);
+    defer(batch, setup, lane, &outline, sizeof outline, (Translucent){.draw = blend_flat});
 }
 
 static void fill_with_details(const Batch *batch, const Corners *corners, const Setup *setup,
@@ -163,7 +180,8 @@ static void fill_with_details(const Batch *batch, const Corners *corners, const 
     if (batch->has_corner_colors) add_corner_colors(batch, lane, &triangle);
     if (batch->outlined) add_edges(batch, corners, lane, &triangle);
     if (triangle.translucent)
-        defer(batch, setup, lane, &triangle);
+        defer(batch, setup, lane, &triangle.outline, sizeof triangle,
+              (Translucent){.draw = KERNEL(fill_detailed)});
     else
         KERNEL(fill_detailed)(&batch->command->spatial, &triangle, batch->tile);
 }
@@ -185,9 +203,11 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     triangle.outline = make_outline(setup, lane);
     add_perspective(batch, corners, setup, lane, &triangle);
     vuint color = splat_uint(triangle.outline.color);
+    bool large = setup->bottom[lane] - setup->top[lane] > 16; // so a branch can be predicted
     Fragments fragments;
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
+        if (large && !any_lane(fragments.mask)) continue;
         Place place = place_pixels(&triangle, &sweep);
         fragments.color =
             light_colors(color, light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place)));
@@ -214,6 +234,8 @@ void KERNEL(fill_each)(const Batch *batch, const Corners *corners, const Setup *
             fill_flat(batch->tile, setup, lane);
         else if (plain)
             fill_smooth(batch, corners, setup, lane);
+        else if (batch->plain && !batch->smooth)
+            defer_flat(batch, setup, lane);
         else if (may_show(batch->tile, setup, lane))
             fill_with_details(batch, corners, setup, lane);
     }
