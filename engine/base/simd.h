@@ -159,12 +159,21 @@ INLINE vfloat select_float(vint mask, vfloat yes, vfloat no) {
     return (vfloat)select_int(mask, (vint)yes, (vint)no);
 }
 
-// Reads and rewrites the whole vector, so the memory of unselected lanes must be the caller's too.
+// These may read and rewrite the whole vector, so the memory of unselected lanes must be the
+// caller's too.
 INLINE void store_uint_where(void *to, vint mask, vuint value) {
+#if LANES == 16
+    _mm512_mask_storeu_epi32(to, _mm512_test_epi32_mask((vbits)mask, (vbits)mask), (vbits)value);
+#else
     store_uint(to, select_uint(mask, value, load_uint(to)));
+#endif
 }
 INLINE void store_float_where(float *to, vint mask, vfloat value) {
+#if LANES == 16
+    _mm512_mask_storeu_ps(to, _mm512_test_epi32_mask((vbits)mask, (vbits)mask), value);
+#else
     store_float(to, select_float(mask, value, load_float(to)));
+#endif
 }
 
 // As with MIN and MAX, NaN in either gives `b`.

@@ -13,7 +13,8 @@ enum {
     TILE_MAX_WIDTH = 256,
     TILE_MAX_HEIGHT = 128,
     TILE_PITCH = TILE_MAX_WIDTH + 16,
-    TILE_VALUES = TILE_PITCH * TILE_MAX_HEIGHT,
+    // Five lines more, so that a pixel's places in two planes do not fall in one cache set.
+    TILE_VALUES = TILE_PITCH * TILE_MAX_HEIGHT + 80,
     FEWEST_LANES = 4,
     MAX_LANES = 16 // a tile's left edge is a multiple of it
 };

@@ -197,20 +197,37 @@ INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
     }
 }
 
-INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup *setup, int lane) {
+// Perspective shifts a value by under a quarter of its range times the relative change in depth.
+INLINE bool is_evenly_lit(const Setup *setup, int lane) {
+    float light = setup->lights[0][lane], inverse_w = setup->inverse_w[0][lane];
+    float light_range =
+        fabsf(setup->lights[1][lane] - light) + fabsf(setup->lights[2][lane] - light);
+    float depth_range =
+        fabsf(setup->inverse_w[1][lane] - inverse_w) + fabsf(setup->inverse_w[2][lane] - inverse_w);
+    return light_range * depth_range < inverse_w / 64;
+}
+
+INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup *setup, int lane,
+                        bool even) {
     Tile *tile = batch->tile;
     Triangle triangle;
     triangle.outline = make_outline(setup, lane);
-    add_perspective(batch, corners, setup, lane, &triangle);
+    Gradient linear = make_gradient(
+        setup, lane,
+        (const float[]){setup->lights[0][lane], setup->lights[1][lane], setup->lights[2][lane]});
+    if (!even) add_perspective(batch, corners, setup, lane, &triangle);
     vuint color = splat_uint(triangle.outline.color);
     bool large = setup->bottom[lane] - setup->top[lane] > 16; // so a branch can be predicted
-    Fragments fragments;
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
+        Fragments fragments;
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
         if (large && !any_lane(fragments.mask)) continue;
-        Place place = place_pixels(&triangle, &sweep);
-        fragments.color =
-            light_colors(color, light_factors(varying_at(triangle.planes[PLANE_LIGHT], &place)));
+        vfloat light = gradient_at(linear, &triangle.outline, &sweep);
+        if (!even) {
+            Place place = place_pixels(&triangle, &sweep);
+            light = varying_at(triangle.planes[PLANE_LIGHT], &place);
+        }
+        fragments.color = light_colors(color, light_factors(light));
         put_fragments(tile, sweep.at, &fragments, NULL, false);
     }
 }
@@ -232,8 +249,10 @@ void KERNEL(fill_each)(const Batch *batch, const Corners *corners, const Setup *
         bool plain = batch->plain && setup->colors[lane] >> 24 == 255;
         if (plain && !batch->smooth)
             fill_flat(batch->tile, setup, lane);
+        else if (plain && !corners->whole && is_evenly_lit(setup, lane))
+            fill_smooth(batch, corners, setup, lane, true);
         else if (plain)
-            fill_smooth(batch, corners, setup, lane);
+            fill_smooth(batch, corners, setup, lane, false);
         else if (batch->plain && !batch->smooth)
             defer_flat(batch, setup, lane);
         else if (may_show(batch->tile, setup, lane))
