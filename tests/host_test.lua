@@ -218,6 +218,17 @@ function TestLaunch.testSwitchingLeavesNothingBehind()
     lu.assertEquals(used[40], used[12])
 end
 
+function TestLaunch.testTrustedScriptsCanReadTheLastFramesTimes()
+    local source = [[
+        function engine.draw()
+            engine.graphics.circle("fill", 50, 50, 40)
+            local lua, visibility, shading, showing = engine.testing.getFrameTimes()
+            print(lua + visibility + showing > 0, shading > 0)
+        end]]
+    local printed = succeeds(support.runScript(source, "--trusted", "--frames", 2))
+    lu.assertEquals(printed, "false\tfalse\ntrue\ttrue\n")
+end
+
 function TestLaunch.testQuittingReturnsToTheLauncher()
     local mod = support.tempFolder({
         ["scripts/launcher.lua"] = [[

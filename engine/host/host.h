@@ -33,5 +33,7 @@ int host_main(int count, char **arguments);
 void host_run_script(void);
 // Returns the table of powers that boot.lua gets, and no script can reach.
 int host_push_powers(lua_State *L);
+// Returns the four parts of host.times.
+int host_push_frame_times(lua_State *L);
 // Prints the error, and makes the run end with status 1.
 void host_abort(const Error *error);

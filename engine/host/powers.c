@@ -140,13 +140,18 @@ static int toggle_clip(lua_State *L) {
     return 0;
 }
 
-static int get_times(lua_State *L) {
+int host_push_frame_times(lua_State *L) {
     lua_pushnumber(L, host.times.lua);
     lua_pushnumber(L, host.times.visibility);
     lua_pushnumber(L, host.times.shading);
     lua_pushnumber(L, host.times.showing);
+    return 4;
+}
+
+static int get_times(lua_State *L) {
+    int count = host_push_frame_times(L);
     lua_pushinteger(L, (lua_Integer)memory_used());
-    return 5;
+    return count + 1;
 }
 
 static int suggest(lua_State *L) {

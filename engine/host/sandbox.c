@@ -6,6 +6,7 @@
 #include "api/modules.h"
 #include "api/names.h"
 #include "base/memory.h"
+#include "host/host.h"
 #include "host/watchdog.h"
 
 #include <lualib.h>
@@ -127,7 +128,11 @@ static void guard_modules(lua_State *L) {
 
 void sandbox_open(lua_State *L, bool trusted) {
     static const luaL_Reg testing[] = {
-        {"failAfter", fail_after}, {"getMemoryUsed", get_memory_used}, {NULL, NULL}};
+        {"failAfter", fail_after},
+        {"getMemoryUsed", get_memory_used},
+        {"getFrameTimes", host_push_frame_times},
+        {NULL, NULL},
+    };
     static const luaL_Reg filled_in_lua[] = {{NULL, NULL}};
     luaL_openlibs(L);
     lua_getglobal(L, "coroutine");

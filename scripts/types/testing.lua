@@ -11,3 +11,10 @@ function engine.testing.failAfter(nth) end
 ---Gives the bytes that count towards the memory limit.
 ---@return integer
 function engine.testing.getMemoryUsed() end
+
+---Gives the seconds that the last frame spent on each part, as the overlay shows them.
+---@return number lua
+---@return number visibility
+---@return number shading
+---@return number showing
+function engine.testing.getFrameTimes() end
