@@ -42,11 +42,13 @@ local function tiling(cell, reach, coloured)
     end
     for row = 0, rows do
         for column = 0, columns do
-            vertices[#vertices + 1] = { jitter((column - 0.5) * cell - reach), jitter((row - 0.5) * cell - reach), 0 }
+            local x, y = (column - 0.5) * cell - reach, (row - 0.5) * cell - reach
+            vertices[#vertices + 1] = { jitter(x), jitter(y), 0 }
             if row > 0 and column > 0 then
                 local a, b = #vertices, #vertices - columns - 1
                 faces[#faces + 1] = { a, a - 1, b }
-                faces[#faces + 1] = math.random(2) == 1 and { b, b - 1, a - 1 } or { b, a - 1, b - 1 }
+                local reversed = math.random(2) == 1
+                faces[#faces + 1] = reversed and { b, b - 1, a - 1 } or { b, a - 1, b - 1 }
             end
         end
     end
@@ -67,8 +69,8 @@ local function picture()
 end
 
 local function square(z, color)
-    return engine.mesh.new({ { -9e3, -9e3, z }, { 9e3, -9e3, z }, { 9e3, 9e3, z }, { -9e3, 9e3, z } },
-        { { 1, 2, 3, 4, color = color } })
+    local corners = { { -9e3, -9e3, z }, { 9e3, -9e3, z }, { 9e3, 9e3, z }, { -9e3, 9e3, z } }
+    return engine.mesh.new(corners, { { 1, 2, 3, 4, color = color } })
 end
 
 TestRasterizer = {}
@@ -125,7 +127,8 @@ end
 function TestRasterizer.testAPentagramIsFilledToItsNotchesOnce()
     local RADIUS, tips = 33, {}
     for i = 1, 5 do
-        tips[i] = { 150 + RADIUS * math.cos(i * 0.8 * math.pi), 35 + RADIUS * math.sin(i * 0.8 * math.pi), 0 }
+        local angle = i * 0.8 * math.pi
+        tips[i] = { 150 + RADIUS * math.cos(angle), 35 + RADIUS * math.sin(angle), 0 }
     end
     begin(FLAT)
     g.setColor(1, 1, 1, 0.5)
@@ -173,7 +176,8 @@ end
 
 function TestRasterizer.testAMeshStandsWhereItsWallDoesAtAnyPitch()
     local world = engine.world.new({ { 200, -50, 200, 50 } })
-    local panel = engine.mesh.new({ { 200, -50, 0 }, { 200, 50, 0 }, { 200, 50, 128 }, { 200, -50, 128 } }, { { 1, 2, 3, 4 } })
+    local corners = { { 200, -50, 0 }, { 200, 50, 0 }, { 200, 50, 128 }, { 200, -50, 128 } }
+    local panel = engine.mesh.new(corners, { { 1, 2, 3, 4 } })
     local camera = { position = { 0, 7, 3 }, yaw = 0.21, pitch = 0.5 }
     begin(camera)
     world:draw()
@@ -189,6 +193,25 @@ function TestRasterizer.testAMeshStandsWhereItsWallDoesAtAnyPitch()
     lu.assertTrue(differing <= 4, differing)
 end
 
+-- Reading p.screenX keeps a formula from being hoisted to columns and rows.
+function TestRasterizer.testAHoistedGainLightsAsThePixelFormulaDoes()
+    local L, image = engine.light, g.newImage(24, 40)
+    image:mapPixel(function() return math.random(), 0, 0, 1 end)
+    local world = engine.world.new({
+        { 90, -300, 400, 300, texture = image }, floor = { texture = image },
+    })
+    local function lit(extra)
+        begin({ position = { 0, 0, 20 }, yaw = 0.3 })
+        g.setLighting(function(p) return p.color * L.vec(90 / p.depth + extra(p), 1, 1) end)
+        world:draw()
+        g.billboard(image, 120, 30, 30)
+        return picture()
+    end
+    local hoisted = lit(function() return 0 end)
+    lu.assertTrue(hoisted == lit(function(p) return L.step(p.screenX, -5) end))
+    lu.assertTrue(hoisted ~= lit(function() return 0.1 end))
+end
+
 function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
     local EXTREMES = { 0, 1e-38, -1e-20, 1, -3, 1e4, 1e19, -9e36, 9e36 }
     local function any()
@@ -196,7 +219,9 @@ function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
     end
     local image = g.newCanvas(3, 5)
     image:renderTo(function() g.clear(1, 1, 1) end)
-    local world = engine.world.new({ { 9, -5, 9, 5, texture = image }, floor = { texture = image }, sky = image })
+    local world = engine.world.new({
+        { 9, -5, 9, 5, texture = image }, floor = { texture = image }, sky = image,
+    })
     local SHADINGS = { "flat", "smooth", "wireframe" }
     for _ = 1, 300 do
         begin({

@@ -10,7 +10,8 @@ local SCRIPTS = {
 local function render(script, option, value)
     local path = support.tempPath("frame.png")
     local result = support.run({
-        "--headless", "--frames", 3, "--size", "701x403", "--screenshot", path, option, value, script,
+        "--headless", "--frames", 3, "--size", "701x403", "--screenshot", path,
+        option, value, script,
     })
     lu.skipIf(result.stderr:find("this processor cannot run") ~= nil, value .. " is absent")
     support.succeeds(result)

@@ -1,26 +1,36 @@
--- Runs one case, and prints how long each frame took, in ms, with its rendering.
+-- Runs one case, and prints how long each frame took, in ms, with its rendering. A last line gives
+-- the median time in the script, which no other thread can share.
 -- Arguments: the file of cases, and the case's number in it.
 local harness = dofile("tests/bench/harness.lua")
 
 local WARM_UP_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES, SECONDS = 2, 5, 2000, 0.5
 
-local step, frame, first, last = nil, 0, 0, 0
-local samples = {}
+local case, step
+local frame, first, last = 0, 0, 0
+local samples, scriptSamples = {}, {}
 
 function engine.load(args)
-    local case = dofile(args[1])[tonumber(args[2])]
+    case = dofile(args[1])[tonumber(args[2])]
     step = case.setup(harness.context(("%dx%d"):format(engine.graphics.getDimensions())))
+end
+
+local function takeSample(elapsed)
+    local script, visibility, shading, showing = engine.testing.getFrameTimes()
+    -- A window's frames are paced, and the wait is no work.
+    local seconds = case.window and script + visibility + shading + showing or elapsed
+    samples[#samples + 1], scriptSamples[#samples + 1] = seconds * 1000, script * 1000
 end
 
 function engine.draw()
     local now = engine.timer.getTime()
     if frame > WARM_UP_FRAMES then
-        samples[#samples + 1] = (now - last) * 1000
+        takeSample(now - last)
     else
         first = now
     end
     if #samples >= MOST_SAMPLES or (#samples >= FEWEST_SAMPLES and now > first + SECONDS) then
-        print(table.concat(samples, "\n"))
+        table.sort(scriptSamples)
+        print(table.concat(samples, "\n") .. "\nscript " .. scriptSamples[(#samples + 1) // 2])
         return engine.event.quit()
     end
     frame, last = frame + 1, now

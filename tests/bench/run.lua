@@ -1,8 +1,13 @@
--- Times each case of tests/bench/cases in a child engine, on all threads and on one, then its peers,
--- and prints one table. The argument, if any, is text that a case's name must hold.
+-- Times each case of tests/bench/cases in a child engine, on all threads and on one, then its
+-- peers, and prints one table. The argument, if any, is text that a case's name must hold.
+--
+-- A case has a name, a `size` or `everySize`, and `peers`, each of which gives a command that
+-- prints samples. It has either `setup`, which returns the work of a frame (in a real window if
+-- `window` is set), or `command`, which gives a process to time whole.
 local harness = dofile("tests/bench/harness.lua")
 
 local PROCESS_RUNS = 15
+local EVERY_SIZE = { "320x200", "1920x1080", "3840x2160" }
 
 local function outputOf(command)
     local pipe, lines = assert(io.popen(command)), {}
@@ -24,7 +29,8 @@ local function readSamples(command)
     for _, line in ipairs(succeeded and lines or {}) do
         samples[#samples + 1] = tonumber(line)
     end
-    return summarise(samples)
+    local median, slow = summarise(samples)
+    return median, slow, tonumber((lines[#lines] or ""):match("^script (.*)"))
 end
 
 local function timeProcess(command)
@@ -42,11 +48,13 @@ end
 local function timeEngine(row, bench, options)
     if row.case.command then
         return timeProcess(row.case.command(bench) .. options)
-    elseif row.case.samples then
-        return readSamples(row.case.samples(bench) .. options)
     end
-    local format = "%s --headless --trusted --frames 100000 --size %s%s tests/bench/child.lua %s %d"
-    return readSamples(format:format(bench.engine, row.size, options, row.file, row.number))
+    local program = bench.engine .. " --headless"
+    if row.case.window then
+        program = ("xvfb-run -a -s '-screen 0 %sx24' %s"):format(row.size, bench.engine)
+    end
+    return readSamples(("%s --trusted --frames 100000 --size %s%s tests/bench/child.lua %s %d")
+        :format(program, row.size, options, row.file, row.number))
 end
 
 local function fastestPeer(case, bench)
@@ -69,14 +77,14 @@ end
 local function measure(row)
     local bench = harness.context(row.size)
     local median, slow = timeEngine(row, bench, "")
-    local alone = timeEngine(row, bench, " --threads 1")
+    local alone, _, script = timeEngine(row, bench, " --threads 1")
     if not (median and alone) then
         error(("the engine failed in '%s'"):format(row.case.name), 0)
     end
     local peer, peerName = fastestPeer(row.case, bench)
     print("| " .. table.concat({
         row.case.name, row.size, milliseconds(median), milliseconds(slow), milliseconds(alone),
-        peerName or "", peer and milliseconds(peer) or "",
+        script and milliseconds(script) or "", peerName or "", peer and milliseconds(peer) or "",
         peer and ("%.1fx"):format(peer / median) or "",
     }, " | ") .. " |")
     io.stdout:flush()
@@ -86,7 +94,8 @@ local function findRows(wanted)
     local rows = {}
     for _, file in ipairs((outputOf("ls tests/bench/cases/*.lua"))) do
         for number, case in ipairs(dofile(file)) do
-            for _, size in ipairs(case.sizes or { case.size or harness.DEFAULT_SIZE }) do
+            local sizes = case.everySize and EVERY_SIZE or { case.size or harness.DEFAULT_SIZE }
+            for _, size in ipairs(sizes) do
                 if (case.name .. " " .. size):find(wanted, 1, true) then
                     rows[#rows + 1] = { file = file, number = number, case = case, size = size }
                 end
@@ -98,8 +107,8 @@ end
 
 function engine.load(args)
     os.execute("mkdir -p " .. harness.context(harness.DEFAULT_SIZE).scratch)
-    print("| Case | Size | Median, ms | 99th, ms | One thread, ms | Fastest peer | Its ms | Ratio |")
-    print("| --- | --- | ---: | ---: | ---: | --- | ---: | ---: |")
+    print("| Case | Size | Median | 99th | One thread | Script | Fastest peer | Median | Ratio |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | --- | ---: | ---: |")
     local failures = 0
     for _, row in ipairs(findRows(args[1] or "")) do
         local succeeded, message = pcall(measure, row)

@@ -1,4 +1,4 @@
--- One frame that passes through every rasterizer, with and without a formula.
+-- One frame that passes through every rasterizer, under each kind of lighting.
 local g, matrix, L = engine.graphics, engine.matrix, engine.light
 
 local function pattern(width, height, alphaOf)
@@ -17,12 +17,15 @@ local function ball(rings, colored)
             local a, b = ring / rings * math.pi, step / rings * math.pi
             local radius = 0.9 + 0.1 * math.sin(5 * a) * math.sin(4 * b)
             vertices[#vertices + 1] = {
-                radius * math.sin(a) * math.cos(b), radius * math.sin(a) * math.sin(b), radius * math.cos(a),
+                radius * math.sin(a) * math.cos(b), radius * math.sin(a) * math.sin(b),
+                radius * math.cos(a),
                 uv = { step / rings, ring / rings },
                 color = colored and { ring / rings, step / rings / 2, 1 } or nil,
             }
             local here, above = #vertices, #vertices - 2 * rings - 1
-            faces[#faces + 1] = ring > 0 and step > 0 and { above - 1, here - 1, here, above } or nil
+            if ring > 0 and step > 0 then
+                faces[#faces + 1] = { above - 1, here - 1, here, above }
+            end
         end
     end
     return engine.mesh.new(vertices, faces)
@@ -37,11 +40,14 @@ local world = engine.world.new({
     sky = solid,
     sectors = {
         {
-            points = { -100, -300, 300, -300, 300, 300, -100, 300 }, ceilingHeight = 160, light = 0.9,
-            floor = { texture = solid }, ceiling = { color = { 0.3, 0.3, 0.5 } }, wall = { texture = solid },
+            points = { -100, -300, 300, -300, 300, 300, -100, 300 },
+            ceilingHeight = 160, light = 0.9,
+            floor = { texture = solid }, ceiling = { color = { 0.3, 0.3, 0.5 } },
+            wall = { texture = solid },
         },
         {
-            points = { 300, -300, 900, -200, 900, 200, 300, 300 }, floorHeight = 20, ceilingHeight = 130,
+            points = { 300, -300, 900, -200, 900, 200, 300, 300 },
+            floorHeight = 20, ceilingHeight = 130,
             floor = { texture = solid }, ceiling = { kind = "sky" }, wall = { texture = solid },
         },
     },
@@ -55,14 +61,16 @@ local STYLES = {
 }
 
 local function drawScene(top, height)
-    g.setCamera({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, viewport = { 0, top, g.getWidth(), height } })
+    local viewport = { 0, top, g.getWidth(), height }
+    g.setCamera({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, viewport = viewport })
     world:draw()
     for i, style in ipairs(STYLES) do
         local options = {}
         for name, value in pairs(style) do
             options[name] = name ~= 1 and value or nil
         end
-        local place = matrix.rotation("x", "z", i):scale(22):translate(200, (i - 1) // 2 * 55 - 110, 40 + i % 2 * 48)
+        local place = matrix.rotation("x", "z", i):scale(22)
+        place:translate(200, (i - 1) // 2 * 55 - 110, 40 + i % 2 * 48)
         style[1]:draw(place, options)
     end
     coarse:draw(matrix.scaling(30):translate(10, -36, 45), { shading = "smooth", edges = true })
@@ -71,16 +79,20 @@ local function drawScene(top, height)
 end
 
 function engine.draw()
-    local half = g.getHeight() // 2
+    local third = g.getHeight() // 3
     g.setLighting()
-    drawScene(0, half)
+    drawScene(0, third)
+    g.setLighting(function(p)
+        return p.color * L.vec(1.5, 1, 0.6) * L.min(p.light * 150 / p.depth, 1)
+    end)
+    drawScene(third, third)
     g.setLighting(function(p)
         local glow = L.clamp(150 / p.depth, 0, 1) * (0.8 + 0.2 * L.sin(p.y / 5))
         return p.color * p.light * glow + p.normal * 0.15
     end)
-    drawScene(half, half)
+    drawScene(2 * third, third)
     g.setColor(1, 0.8, 0.2, 0.7)
-    g.circle("fill", 40, half, 30)
-    g.draw(glass, 90, half, 0.4, 2, 2)
+    g.circle("fill", 40, third, 30)
+    g.draw(glass, 90, third, 0.4, 2, 2)
     g.print("Grüße", 10, 10)
 end

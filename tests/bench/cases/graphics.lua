@@ -4,6 +4,7 @@ local scenes = dofile("tests/bench/peers/love_2d/scenes.lua")
 local function scene(name, key)
     return {
         name = name,
+        everySize = key == "rectangles" or key == "text",
         setup = function(bench)
             return scenes[key](engine.graphics, bench.width, bench.height)
         end,

@@ -1,4 +1,4 @@
--- A lit, depth-tested, two-sided mesh spins in front of the camera, beside llvmpipe on the same file.
+-- A lit, depth-tested, two-sided mesh spins before the camera, beside llvmpipe on the same file.
 local g = engine.graphics
 
 local PUBLIC = "../shared/data/off/public/"
@@ -37,7 +37,8 @@ local function fitted(path)
     local vertices, triangles = {}, {}
     for i = 1, vertexCount do
         local x, y, z = mesh:getVertex(i)
-        vertices[i] = { (x - middleX) / radius, (y - middleY) / radius, (z - middleZ) / radius, 0, 0 }
+        x, y, z = x - middleX, y - middleY, z - middleZ
+        vertices[i] = { x / radius, y / radius, z / radius, 0, 0 }
     end
     for face = 1, faceCount do
         local corners = mesh:getTriangles(face)
@@ -67,8 +68,8 @@ local function writeOff(path, vertices, triangles)
 end
 
 local function modelFile(bench, scene)
-    local name = scene.model.name:gsub("%W", "")
-    local path = ("%s/mesh_%s%s.off"):format(bench.scratch, name, scene.shuffled and "_shuffled" or "")
+    local name = scene.model.name:gsub("%W", "") .. (scene.shuffled and "_shuffled" or "")
+    local path = ("%s/mesh_%s.off"):format(bench.scratch, name)
     if not exists(path) then
         local vertices, triangles = scene.model.make(scene.model.source)
         for i = scene.shuffled and #triangles or 0, 2, -1 do
@@ -110,7 +111,8 @@ local function setUp(bench, scene)
             return mesh:draw(matrix, options)
         end
         for copy = 0, scene.copies - 1 do
-            matrix:set(1, 4, copy % CROWD_COLUMNS * 2 - 99):set(2, 4, copy // CROWD_COLUMNS * 2 - 49)
+            matrix:set(1, 4, copy % CROWD_COLUMNS * 2 - 99)
+            matrix:set(2, 4, copy // CROWD_COLUMNS * 2 - 49)
             mesh:draw(matrix)
         end
     end
@@ -127,7 +129,7 @@ local function add(scene)
     scene.view = scene.view or "fitted"
     cases[#cases + 1] = {
         name = table.concat(words, ", "),
-        sizes = scene.sizes,
+        everySize = scene.everySize,
         setup = function(bench)
             return setUp(bench, scene)
         end,
@@ -148,14 +150,15 @@ local models = {
     { name = "1M", make = ball, source = 1e6 },
 }
 for _, public in ipairs({
-    { "bunny", "cgal_bunny00" }, { "armadillo", "cgal_armadillo" }, { "ModelNet bed", "modelnet_bed_0001" },
+    { "bunny", "cgal_bunny00" }, { "armadillo", "cgal_armadillo" },
+    { "ModelNet bed", "modelnet_bed_0001" },
 }) do
     local path = PUBLIC .. public[2] .. ".off"
     models[#models + 1] = exists(path) and { name = public[1], make = fitted, source = path } or nil
 end
 
 for i, model in ipairs(models) do
-    add({ model = model, sizes = i <= 3 and { "320x200", "1920x1080", "3840x2160" } or nil })
+    add({ model = model, everySize = i <= 3 })
     add({ model = model, view = "close" })
     add({ model = model, view = "far" })
     add({ model = model, shuffled = true })

@@ -84,6 +84,13 @@ return {
         end,
     },
     {
+        name = "start to first frame of Dog3D, and exit",
+        size = "800x600",
+        command = function(bench)
+            return bench.engine .. " scripts/dog3d.lua --headless"
+        end,
+    },
+    {
         name = "start to finished thumbnail",
         size = "512x512",
         command = function(bench)

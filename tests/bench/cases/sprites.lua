@@ -75,7 +75,7 @@ local function sprites(count, side, kind, options)
     note = note and ", " .. note or ""
     return {
         name = ("%d sprites %dx%d %s%s"):format(count, side, side, kind, note),
-        sizes = options.sizes,
+        everySize = options.everySize,
         setup = function(bench)
             local xs, ys = places(bench, count, side)
             return ways[options.way or "calls"](disc(side, kind), xs, ys, scale, angle)
@@ -104,7 +104,7 @@ local function billboards(count, kind)
 end
 
 return {
-    sprites(10000, 32, "keyed", { sizes = { "320x200", "1920x1080", "3840x2160" } }),
+    sprites(10000, 32, "keyed", { everySize = true }),
     sprites(10000, 32, "alpha"),
     sprites(10000, 8, "keyed"),
     sprites(10000, 8, "alpha"),

@@ -65,11 +65,18 @@ local cases = {}
 for i, name in ipairs(LEVELS) do
     cases[i] = {
         name = "wad " .. name .. " turning",
-        size = "1920x1080",
+        everySize = name == "MAP12",
         setup = function() return turning(name) end,
         peers = { ["dsda-doom"] = function(bench) return dsdaDoom(bench, name) end },
     }
 end
+
+cases[#cases + 1] = {
+    name = "wad MAP12 turning, shown in a window",
+    window = true,
+    everySize = true,
+    setup = function() return turning("MAP12") end,
+}
 
 cases[#cases + 1] = {
     name = "wad MAP12 opening: file, textures and tree",
