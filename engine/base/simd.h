@@ -121,7 +121,7 @@ INLINE vint to_int(vfloat value) {
 
 // Rounds to nearest, for magnitudes below 2^22.
 INLINE vint round_to_int(vfloat value) {
-    return (vint)(value + 0x1.8p23F) - 0x4B400000;
+    return (vint)((vuint)(value + 0x1.8p23F) - 0x4B400000);
 }
 
 // A bit for each lane whose sign bit is set.

@@ -125,14 +125,47 @@ int graph_split_color(const Graph *graph, Term term, Term *factor) {
     return node == NO_NODE ? -1 : color_channel(graph, node);
 }
 
+int graph_split_shifted_color(const Graph *graph, Term term, Term *factor, Term *addend) {
+    if (term_is_constant(term) || graph->nodes[term.node].operation != OP_ADD) return -1;
+    const int16_t *operands = graph->nodes[term.node].operands;
+    for (int i = 0; i < 2; i++) {
+        int channel = graph_split_color(graph, term_of(graph, operands[i]), factor);
+        *addend = term_of(graph, operands[1 - i]);
+        if (channel >= 0) return channel;
+    }
+    return -1;
+}
+
+// Regroups (eye + offset) + constant as (eye + constant) + offset. The way from a light to a pixel
+// then costs what the pixel's position does.
+static Term add_constant(Graph *graph, Term term, double constant) {
+    Node sum = graph->nodes[term.node];
+    for (int i = 0; i < 2 && sum.operation == OP_ADD; i++) {
+        Node ramp = graph->nodes[sum.operands[i]];
+        if (ramp.operation != OP_RAMP || ramp.detail < RAMP_ORIGIN || ramp.detail >= RAMP_RAY)
+            continue;
+        Term moved = graph_node(graph, OP_ADD, 0,
+                                (Term[3]){{.node = sum.operands[i]}, term_constant(constant)});
+        return graph_node(graph, OP_ADD, 0, (Term[3]){moved, term_of(graph, sum.operands[1 - i])});
+    }
+    return graph_node(graph, OP_ADD, 0, (Term[3]){term, term_constant(constant)});
+}
+
+// Multiplying by a reciprocal is faster, and rounds differently. That is harmless for a power of
+// two, and for a square root, which is rounded already.
+static bool may_invert(const Graph *graph, Term dividend, double divisor) {
+    int exponent;
+    if (fabs(frexp(divisor, &exponent)) == 0.5) return true;
+    return graph->nodes[dividend.node].operation == OP_SQRT && isnormal((float)(1 / divisor));
+}
+
 // Multiplies or divides, with no regrouping.
 static Term scale(Graph *graph, Operation operation, Term a, Term b) {
     if (term_is_constant(a) && term_is_constant(b))
         return term_constant(fold(operation, a.value, b.value, 0));
     if (is_number(b, 1)) return a;
     if (operation == OP_MULTIPLY && is_number(a, 1)) return b;
-    int exponent;
-    if (operation == OP_DIVIDE && term_is_constant(b) && fabs(frexp(b.value, &exponent)) == 0.5)
+    if (operation == OP_DIVIDE && term_is_constant(b) && may_invert(graph, a, b.value))
         return graph_node(graph, OP_MULTIPLY, 0, (Term[3]){a, term_constant(1 / b.value)});
     return graph_node(graph, operation, 0, (Term[3]){a, b});
 }
@@ -172,7 +205,7 @@ Term graph_apply(Graph *graph, Operation operation, const Term *operands) {
     if (operation == OP_ADD && is_number(a, 0)) return b;
     if (operation == OP_SELECT && term_is_constant(a)) return a.value > 0 ? b : c;
     if (operation == OP_SUBTRACT && term_is_constant(b)) // so that it can fuse with a product
-        return graph_node(graph, OP_ADD, 0, (Term[3]){a, term_constant(-b.value)});
+        return add_constant(graph, a, -b.value);
     if (operation == OP_POWER && term_is_constant(b)) {
         if (b.value == 0.5) return graph_node(graph, OP_SQRT, 0, operands);
         if (b.value == floor(b.value) && fabs(b.value) <= LARGEST_UNROLLED_POWER)

@@ -107,6 +107,8 @@ Term graph_channel(Graph *graph, Term color, int channel);
 // If `term` is a channel of the unlit colour times a factor, gives that factor and the channel.
 // Otherwise returns -1.
 int graph_split_color(const Graph *graph, Term term, Term *factor);
+// The same for `channel * factor + addend`.
+int graph_split_shifted_color(const Graph *graph, Term term, Term *factor, Term *addend);
 // Red, green, blue and alpha of an image. False if the graph has its fill of images.
 bool graph_sample(Graph *graph, Image *image, Term u, Term v, Term channels[4]);
 

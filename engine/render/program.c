@@ -16,11 +16,15 @@ typedef struct {
     int free_count, register_count;
 } Compiler;
 
-// True if each channel is the unlit one times a factor.
-static bool find_factors(const Graph *graph, const Term color[3], Term factors[3]) {
-    for (int i = 0; i < 3; i++)
-        if (graph_split_color(graph, color[i], &factors[i]) != i) return false;
-    return true;
+// Sets the factors and addends that the finish takes, unless it is FINISH_PACK.
+static Finish choose_finish(const Graph *graph, const Term color[3], Term factors[3],
+                            Term addends[3]) {
+    bool scales = true, shifts = true;
+    for (int i = 0; i < 3 && scales; i++)
+        scales = graph_split_color(graph, color[i], &factors[i]) == i;
+    for (int i = 0; i < 3 && shifts && !scales; i++)
+        shifts = graph_split_shifted_color(graph, color[i], &factors[i], &addends[i]) == i;
+    return scales ? FINISH_SCALE : shifts ? FINISH_SHIFT : FINISH_PACK;
 }
 
 static bool is_light_level(const Graph *graph, Term term) {
@@ -28,9 +32,9 @@ static bool is_light_level(const Graph *graph, Term term) {
            graph->nodes[term.node].detail == PLANE_LIGHT;
 }
 
-static void count_readers(Compiler *compiler, const int results[3]) {
+static void count_readers(Compiler *compiler, const int results[MOST_RESULTS]) {
     memset(compiler->readers, 0, compiler->count * sizeof *compiler->readers);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < MOST_RESULTS; i++)
         compiler->readers[results[i]]++;
     for (int i = compiler->count - 1; i >= 0; i--) {
         const Node *node = &compiler->nodes[i];
@@ -82,20 +86,20 @@ static void destroy(void *object) {
     memory_free(program);
 }
 
-// The strips and the vectors that they point to are one block.
+// The slices and the vectors that they point to are one block.
 static bool place_constants(Compiler *compiler, Program *program) {
     size_t count = 1; // the first stands in for operands that an operation does not take
     for (int i = 0; i < compiler->count; i++)
         count += compiler->readers[i] && compiler->nodes[i].operation == OP_CONSTANT;
-    size_t header = divide_up(count * sizeof(Strip), MAX_LANES * sizeof(float));
+    size_t header = divide_up(count * sizeof(Slice), MAX_LANES * sizeof(float));
     program->constants = memory_allocate_aligned(header + count, MAX_LANES * sizeof(float));
     if (!program->constants) return false;
     float *values = (float *)program->constants + header * MAX_LANES;
     program->constant_count = (int)count;
-    program->constants[0] = (Strip){.values = values};
+    program->constants[0] = (Slice){.values = values};
     for (int i = 0, placed = 1; i < compiler->count; i++) {
         if (!compiler->readers[i] || compiler->nodes[i].operation != OP_CONSTANT) continue;
-        program->constants[placed] = (Strip){.values = values};
+        program->constants[placed] = (Slice){.values = values};
         compiler->places[i] = (int16_t)placed++;
         for (int lane = 0; lane < MAX_LANES; lane++)
             memcpy(values++, &compiler->nodes[i].detail, sizeof *values);
@@ -117,7 +121,8 @@ static bool share_room(Program *program, int register_count, Error *error) {
     return true;
 }
 
-static bool assemble(const Graph *graph, const int results[3], Program *program, Error *error) {
+static bool assemble(const Graph *graph, const int results[MOST_RESULTS], Program *program,
+                     Error *error) {
     Compiler compiler;
     compiler.count = graph->count;
     compiler.free_count = compiler.register_count = 0;
@@ -138,7 +143,7 @@ static bool assemble(const Graph *graph, const int results[3], Program *program,
             emit(&compiler, program, i);
     for (int i = 0; i < graph->image_count; i++)
         program->images[program->image_count++] = shared_retain(graph->images[i]);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < MOST_RESULTS; i++)
         program->results[i] = compiler.places[results[i]];
     return share_room(program, compiler.register_count, error);
 }
@@ -149,7 +154,7 @@ static bool is_gain(const Program *program) {
         if (operation == OP_RAMP || operation == OP_COLOR) return false;
     }
     bool holds_a_stretch = program->block_rows * FEWEST_LANES >= TILE_MAX_HEIGHT;
-    return program->scales_color && holds_a_stretch &&
+    return program->finish == FINISH_SCALE && holds_a_stretch &&
            !(program->base.planes & (1U << PLANE_U | 1U << PLANE_V));
 }
 
@@ -161,22 +166,28 @@ bool program_check_size(const Graph *graph, Error *error) {
 
 bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error) {
     *program = NULL;
-    Term factors[3];
-    bool scales_color = find_factors(graph, color, factors), is_default = scales_color;
+    Term factors[3], addends[3];
+    Finish finish = choose_finish(graph, color, factors, addends);
+    bool is_default = finish == FINISH_SCALE;
     for (int i = 0; i < 3 && is_default; i++)
         is_default = is_light_level(graph, factors[i]);
     if (is_default) return true;
-    int results[3];
-    for (int i = 0; i < 3; i++)
-        results[i] = graph_node_of(
-            graph,
-            scales_color ? graph_node(graph, OP_FACTOR, 0, (Term[3]){factors[i]}) : color[i]);
+    int results[MOST_RESULTS];
+    for (int i = 0; i < 3; i++) {
+        Term first = finish == FINISH_PACK ? color[i] : factors[i];
+        if (finish == FINISH_SCALE) first = graph_node(graph, OP_FACTOR, 0, (Term[3]){first});
+        Term second = finish == FINISH_SHIFT
+                          ? GRAPH_APPLY(graph, OP_MULTIPLY, addends[i], term_constant(255))
+                          : first;
+        results[i] = graph_node_of(graph, first);
+        results[3 + i] = graph_node_of(graph, second);
+    }
     if (!program_check_size(graph, error)) return false;
 
     Program *made = memory_allocate_zeroed(1, sizeof *made);
     if (!made) return fail_memory(error);
     made->base = (Formula){.shared = SHARED(destroy), .run = KERNEL_FOR_CPU(program_run)};
-    made->scales_color = scales_color;
+    made->finish = finish;
     if (!assemble(graph, results, made, error)) {
         shared_release(made);
         return false;

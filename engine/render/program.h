@@ -17,9 +17,18 @@ typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Shape;
 typedef struct {
     const float *values;
     Shape shape;
-} Strip;
+} Slice;
 
-// Operands and results are places in a list of strips: the constants, then the registers.
+// How the results make a pixel. The last two save the passes that would unpack the unlit colour.
+typedef enum {
+    FINISH_PACK,  // they are its channels
+    FINISH_SCALE, // they are OP_FACTORs for the unlit colour
+    FINISH_SHIFT  // the unlit colour is multiplied by them, and gains addends of 0..255, as in fog
+} Finish;
+
+enum { MOST_RESULTS = 6 };
+
+// Operands and results are places in a list of slices: the constants, then the registers.
 typedef struct {
     Node node;
     uint16_t result; // never one of its operands
@@ -30,10 +39,10 @@ typedef struct {
     Formula base;
     Instruction *instructions;
     int instruction_count, constant_count;
-    int block_rows;    // the vectors in a register
-    int results[3];    // red, green and blue
-    bool scales_color; // the results are instead OP_FACTORs, for the unlit colour
-    Strip *constants;
+    int block_rows; // the vectors in a register
+    Finish finish;
+    int results[MOST_RESULTS]; // red, green and blue; then their addends, or the same again
+    Slice *constants;
     float *entries;
     Image *images[GRAPH_MAX_IMAGES]; // retained
     int image_count;

@@ -38,11 +38,12 @@ typedef struct {
 
 static bool add_prepare_jobs(Queue *queue, size_t parts) {
     size_t index = queue->commands.count;
-    PrepareJob *last = queue->jobs.count ? &queue->jobs.items[queue->jobs.count - 1] : NULL;
-    if (parts == 1 && last && last->part == 0 && last->end == index &&
-        index - last->first < COMMANDS_PER_JOB) {
-        last->end++;
-        return true;
+    if (parts == 1 && queue->jobs.count) {
+        PrepareJob *last = &queue->jobs.items[queue->jobs.count - 1];
+        if (last->part == 0 && last->end == index && index - last->first < COMMANDS_PER_JOB) {
+            last->end++;
+            return true;
+        }
     }
     if (!array_reserve(&queue->jobs, parts)) return false;
     for (size_t part = 0; part < parts; part++)

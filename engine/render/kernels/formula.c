@@ -12,7 +12,7 @@ typedef struct {
     int x, y, rows, offset;
     bool solid;                        // every pixel waits, and is opaque
     float ramps[RAMP_COUNT][3];        // at the target's first pixel, for each column, for each row
-    Strip strips[GRAPH_MAX_NODES + 1]; // the constants, then the registers
+    Slice slices[GRAPH_MAX_NODES + 1]; // the constants, then the registers
     vfloat room[PROGRAM_MAX_REGISTERS * GROUP_SIZE];
 } Block;
 
@@ -39,18 +39,18 @@ static void set_ramps(Block *block, const View *view) {
     }
 }
 
-INLINE Strip load_ramp(const Block *block, const float ramp[3], vfloat *room) {
+INLINE Slice load_ramp(const Block *block, const float ramp[3], vfloat *room) {
     vfloat top = ramp[0] + to_float(block->x + lane_numbers()) * ramp[1];
     room[0] = top;
-    if (ramp[2] == 0) return (Strip){(float *)room, ramp[1] == 0 ? SAME : ACROSS};
+    if (ramp[2] == 0) return (Slice){(float *)room, ramp[1] == 0 ? SAME : ACROSS};
     if (ramp[1] == 0) {
         for (int row = 0; row < block->rows; row += LANES)
             room[row / LANES] = top + to_float(block->y + row + lane_numbers()) * ramp[2];
-        return (Strip){(float *)room, DOWN};
+        return (Slice){(float *)room, DOWN};
     }
     for (int row = 0; row < block->rows; row++)
         room[row] = top + (float)(block->y + row) * ramp[2];
-    return (Strip){(float *)room, BOTH};
+    return (Slice){(float *)room, BOTH};
 }
 
 INLINE bool is_zero(vint bits) {
@@ -79,7 +79,7 @@ INLINE Shape find_shape(const float *values, ptrdiff_t rows, float *column) {
     return is_zero(change) ? DOWN : BOTH;
 }
 
-INLINE Strip load_plane(const Block *block, const float *values, vfloat *room) {
+INLINE Slice load_plane(const Block *block, const float *values, vfloat *room) {
     const ptrdiff_t rows = block->rows;
     Shape shape = block->solid ? find_shape(values, rows, (float *)room) : BOTH;
     if (shape == BOTH) {
@@ -87,20 +87,20 @@ INLINE Strip load_plane(const Block *block, const float *values, vfloat *room) {
         for (ptrdiff_t row = 0; row < rows; row++)
             room[row] = load_float(values + row * TILE_PITCH);
     }
-    return (Strip){shape & DOWN ? (float *)room : values, shape};
+    return (Slice){shape & DOWN ? (float *)room : values, shape};
 }
 
-static Strip load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
+static Slice load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
     if (plane != PLANE_DISTANCE) {
         room[0] = splat_float(stretch->planes[plane]);
-        return (Strip){(float *)room, SAME};
+        return (Slice){(float *)room, SAME};
     }
     for (int i = 0; i < stretch->count; i += LANES)
         room[i / LANES] = load_float(stretch->distances + i);
-    return (Strip){(float *)room, stretch->count > LANES ? DOWN : ACROSS};
+    return (Slice){(float *)room, stretch->count > LANES ? DOWN : ACROSS};
 }
 
-static Strip load_input(const Block *block, Node node, vfloat *room) {
+static Slice load_input(const Block *block, Node node, vfloat *room) {
     if (block->stretch) return load_stretch(block->stretch, node.detail, room);
     if (node.operation == OP_RAMP) return load_ramp(block, block->ramps[node.detail], room);
     const Tile *tile = block->tile;
@@ -113,26 +113,24 @@ static __attribute__((noinline)) void evaluate(Block *block) {
     const Program *program = block->program;
     const Instruction *end = program->instructions + program->instruction_count;
     const ptrdiff_t counts[] = {1, 1, (block->rows + LANES - 1) / LANES, block->rows};
-    Strip *strips = block->strips;
+    Slice *slices = block->slices;
     for (const Instruction *instruction = program->instructions; instruction < end; instruction++) {
         const Node *node = &instruction->node;
         vfloat *room = block->room + instruction->room;
         if (node->operation <= OP_RAMP) {
-            strips[instruction->result] = load_input(block, *node, room);
+            slices[instruction->result] = load_input(block, *node, room);
             continue;
         }
         Job job = {.program = program, .detail = (int)node->detail, .result = room};
-        job.a = strips[node->operands[0]];
-        job.b = strips[node->operands[1]];
-        job.c = strips[node->operands[2]];
+        job.a = slices[node->operands[0]];
+        job.b = slices[node->operands[1]];
+        job.c = slices[node->operands[2]];
         job.shape = job.a.shape | job.b.shape | job.c.shape;
         job.count = counts[job.shape];
-        strips[instruction->result] = (Strip){(float *)room, job.shape};
+        slices[instruction->result] = (Slice){(float *)room, job.shape};
         run_job(&job, node->operation);
     }
 }
-
-typedef enum { PACK, SCALE } Finish;
 
 INLINE vuint lay_over(vuint lit, vuint unlit, vuint backdrop) {
     vint waits = unlit != 0;
@@ -140,46 +138,61 @@ INLINE vuint lay_over(vuint lit, vuint unlit, vuint backdrop) {
     return blend_over(premultiply_pixels(with_alpha_of(lit, unlit)), backdrop);
 }
 
-INLINE void write_rows(const Block *block, Finish finish, bool solid, const Reader results[3]) {
+INLINE vuint finish_row(Finish finish, const Reader results[MOST_RESULTS], ptrdiff_t row,
+                        vuint source) {
+    vfloat red = fetch(results[0], row), green = fetch(results[1], row),
+           blue = fetch(results[2], row);
+    if (finish == FINISH_PACK) return pack_color(red, green, blue);
+    if (finish == FINISH_SCALE)
+        return light_channels(source, join_factors((vuint)blue, (vuint)red), (vuint)green);
+    return channel_from(channel_of(source, 16) * red + fetch(results[3], row), 16) |
+           channel_from(channel_of(source, 8) * green + fetch(results[4], row), 8) |
+           channel_from(channel_of(source, 0) * blue + fetch(results[5], row), 0) | COLOR_BLACK;
+}
+
+INLINE void write_rows(const Block *block, Finish finish, bool solid,
+                       const Reader results[MOST_RESULTS]) {
     Color *unlit = block->tile->unlit + block->offset;
     Pixel *color = block->tile->color + block->offset;
     const ptrdiff_t rows = block->rows;
-#pragma GCC unroll 4
     for (ptrdiff_t row = 0; row < rows; row++) {
         const ptrdiff_t at = row * TILE_PITCH;
-        vuint source = load_uint(unlit + at);
-        vfloat red = fetch(results[0], row), green = fetch(results[1], row),
-               blue = fetch(results[2], row);
-        vuint lit = finish == PACK ? pack_color(red, green, blue)
-                                   : light_channels(source, join_factors((vuint)blue, (vuint)red),
-                                                    (vuint)green);
+        vuint source = load_uint(unlit + at), lit = finish_row(finish, results, row, source);
         store_uint(color + at, solid ? lit : lay_over(lit, source, load_uint(color + at)));
         store_uint(unlit + at, (vuint){0});
     }
 }
 
-INLINE void write_evenly(const Block *block, Finish finish, const Strip results[3], Form form) {
-    Reader readers[] = {reader(results[0], form), reader(results[1], form),
-                        reader(results[2], form)};
+INLINE void write_evenly(const Block *block, Finish finish, const Slice results[MOST_RESULTS],
+                         Form form, Form addend_form) {
+    Reader readers[MOST_RESULTS];
+#pragma GCC unroll MOST_RESULTS
+    for (int i = 0; i < MOST_RESULTS; i++)
+        readers[i] = reader(results[i], i < 3 ? form : addend_form);
     write_rows(block, finish, true, readers);
 }
 
 // The common cases get loops of their own.
 static void write_block(const Block *block) {
-    Strip results[3];
-    Reader readers[3];
-    for (int i = 0; i < 3; i++) {
-        results[i] = block->strips[block->program->results[i]];
+    Slice results[MOST_RESULTS];
+    Reader readers[MOST_RESULTS];
+    bool even = block->solid;
+    for (int i = 0; i < MOST_RESULTS; i++) {
+        results[i] = block->slices[block->program->results[i]];
         readers[i] = reader(results[i], form_of(results[i].shape, BOTH));
+        even = even && readers[i].form == readers[i < 3 ? 0 : 3].form;
     }
-    Form form = readers[0].form;
-    Finish finish = block->program->scales_color ? SCALE : PACK;
-    if (!block->solid || form != readers[1].form || form != readers[2].form) {
+    Finish finish = block->program->finish;
+    if (!even) {
         write_rows(block, finish, block->solid, readers);
-    } else if (finish == SCALE) {
-        WITH_FORM(fixed, form, write_evenly(block, SCALE, results, fixed))
+    } else if (finish == FINISH_SCALE) {
+        WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_SCALE, results, fixed, fixed))
+    } else if (finish == FINISH_PACK) {
+        WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_PACK, results, fixed, fixed))
     } else {
-        WITH_FORM(fixed, form, write_evenly(block, PACK, results, fixed))
+        WITH_FORM(fixed, readers[0].form,
+                  WITH_FORM(addend_form, readers[3].form,
+                            write_evenly(block, FINISH_SHIFT, results, fixed, addend_form)))
     }
 }
 
@@ -207,8 +220,8 @@ INLINE void begin_block(Block *block, const Formula *formula, Tile *tile, const 
     block->program = (const Program *)formula;
     block->tile = tile;
     block->stretch = stretch;
-    memcpy(block->strips, block->program->constants,
-           block->program->constant_count * sizeof(Strip));
+    memcpy(block->slices, block->program->constants,
+           block->program->constant_count * sizeof(Slice));
 }
 
 void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
@@ -220,7 +233,7 @@ void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32
     for (int i = 0; i < stretch->count; i += LANES) {
         vuint factors[3];
         for (int channel = 0; channel < 3; channel++) {
-            Strip result = block.strips[block.program->results[channel]];
+            Slice result = block.slices[block.program->results[channel]];
             factors[channel] = load_uint(result.values + (result.shape == DOWN ? i : 0));
         }
         store_uint(blue_red + i, join_factors(factors[2], factors[0]));

@@ -5,7 +5,7 @@
 #include "render/kernels/formula_math.h"
 #include "render/program.h"
 
-// How a loop reads a strip: the one vector, a float spread over the lanes, or the next vector.
+// How a loop reads a slice: the one vector, a float spread over the lanes, or the next vector.
 typedef enum { SINGLE, SPREAD, SERIES } Form;
 
 INLINE Form form_of(Shape shape, Shape result) {
@@ -24,8 +24,8 @@ typedef struct {
     Form form;
 } Reader;
 
-INLINE Reader reader(Strip strip, Form form) {
-    return (Reader){strip.values, load_float(strip.values), form};
+INLINE Reader reader(Slice slice, Form form) {
+    return (Reader){slice.values, load_float(slice.values), form};
 }
 
 INLINE vfloat fetch(Reader from, ptrdiff_t index) {
@@ -37,7 +37,7 @@ INLINE vfloat fetch(Reader from, ptrdiff_t index) {
 typedef struct {
     const Program *program;
     int detail;
-    Strip a, b, c;
+    Slice a, b, c;
     vfloat *result;
     Shape shape;
     ptrdiff_t count; // of vectors; cheap operations round it up to whole groups
@@ -78,8 +78,8 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
 }
 
 // The operands that an operation does not take are SINGLE, and the compiler drops them.
-INLINE Form operand_form(const Job *job, Operation operation, int place, Strip strip) {
-    return place < operand_count(operation) ? form_of(strip.shape, job->shape) : SINGLE;
+INLINE Form operand_form(const Job *job, Operation operation, int place, Slice slice) {
+    return place < operand_count(operation) ? form_of(slice.shape, job->shape) : SINGLE;
 }
 
 INLINE void run_costly(const Job *job, Operation operation) {

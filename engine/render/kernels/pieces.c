@@ -45,7 +45,9 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
                        Tile *tile, Rows rows, const RowSlopes *row_slopes) {
     const View *view = &command->view->view;
     FlatRows flat;
-    measure_flat(command, piece, row_slopes, rows.y - tile->rect.top, rows.end - rows.y, &flat);
+    int count = rows.end - rows.y;
+    if (count <= 0) return;
+    measure_flat(command, piece, row_slopes, rows.y - tile->rect.top, count, &flat);
     Paint paint = piece->paint;
     Fragments fragments = begin_fragments(piece);
     vfloat slopes = column_slopes(view, piece->box.left), steps[2];
@@ -61,9 +63,7 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
             ((float)view->ahead[axis] + (float)view->right[axis] * slopes) * (scale * TEXTURE_ONE);
         corner[axis] = splat_int(view->right[axis] * scale < 0 ? LANES - 1 : 0);
     }
-    int first = rows.y;
-    EACH_ROW(rows) {
-        int i = rows.y - first;
+    for (int i = 0; i < count; i++, rows.y++, rows.at += TILE_PITCH) {
         fragments.depth = splat_float(flat.depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
         fragments.color = splat_uint(paint.color | COLOR_BLACK);
