@@ -52,6 +52,15 @@ function TestInput.testResizingDownToOnePixel()
     end
 end
 
+function TestInput.testAMinimisedWindowStaysAway()
+    local game <close> = start("function engine.draw() print('frame') end")
+    local function frames() return select(2, game:output():gsub("frame", "")) end
+    game:send("windowunmap WINDOW")
+    local later = frames() + 5
+    process.waitUntil(function() return frames() > later end, function() return "frames" end)
+    lu.assertNotStrContains(game:send("search --onlyvisible --maxdepth 1 --class ''"), game.window)
+end
+
 function TestInput.testAFixedResolutionIsSharpAndCentred()
     local dot = " function engine.draw() engine.graphics.rectangle('fill', 1, 1, 1, 1) end"
     local game <close> = start(ECHO .. dot, "--resolution", "10x10")

@@ -12,7 +12,7 @@ static struct {
     WindowSettings settings;
     int width, height; // in pixels, as last reported
     PointerMap pointer;
-    bool close_requested;
+    bool shown, close_requested;
 } window;
 
 static bool start_video(Error *error) {
@@ -91,7 +91,9 @@ static void map_pointer(const Image *frame, const SDL_Surface *surface, SDL_Rect
 }
 
 void window_show(const Image *frame) {
-    SDL_ShowWindow(window.handle);
+    // Only once: SDL counts a minimised window as hidden, and would bring it back.
+    if (!window.shown) SDL_ShowWindow(window.handle);
+    window.shown = true;
     SDL_Surface *surface = SDL_GetWindowSurface(window.handle);
     if (!surface) return;
     SDL_Rect place = place_frame(frame, surface);
