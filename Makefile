@@ -1,5 +1,5 @@
 # make [run | test | lint | bench | fuzz | reference | install | uninstall | deb | clean]
-# SANITIZE=address,undefined (or thread) builds apart.
+# SANITIZE=address,undefined (or thread) builds apart. make test takes ONLY=suite and TEST=pattern.
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))

@@ -105,6 +105,7 @@ function TestMods.testBunniesKeepsMemoryFlatAcrossReloadsAndSwitches()
         used[#used + 1] = tonumber(bytes)
     end
     lu.assertEquals(#used, tonumber(rounds))
+    print(("bytes in use: %d at first, %d at last"):format(used[1], used[#used]))
     lu.assertTrue(math.max(table.unpack(used)) < used[1] * 1.05, table.concat(used, " "))
 end
 

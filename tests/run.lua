@@ -2,11 +2,14 @@
 --
 -- Runs tests/<name>_test.lua, or every suite. A suite defines global Test* tables and test*
 -- functions, or returns a table of tests. With several suites each has a process of its own, so
--- that one cannot disturb the next and a crash fails only its own.
+-- that one cannot disturb the next and a crash fails only its own. TEST=pattern in the
+-- environment keeps the tests whose names match that Lua pattern.
 
 local lu = require("luaunit")
 local support = require("support")
 package.loaded["tests.support"] = support
+
+local PATTERN = os.getenv("TEST")
 
 local function runSuite(name)
     local globals = setmetatable({}, { __index = _G })
@@ -19,15 +22,14 @@ local function runSuite(name)
     end
     table.sort(tests, function(a, b) return a[1] < b[1] end)
     local runner = lu.LuaUnit.new()
-    local pattern = os.getenv("TEST") -- runs only the tests whose names match
-    runner.patternIncludeFilter = pattern and { pattern }
-    runner:runSuiteByInstances(tests)
+    local chosen = lu.LuaUnit.applyPatternFilter({ PATTERN }, lu.LuaUnit.expandClasses(tests))
+    runner:runSuiteByInstances(chosen)
     return runner.result.successCount, runner.result.notSuccessCount, runner.result.skippedCount
 end
 
 local function runInChild(name)
     local command = support.command({ "--headless", "--trusted", "tests/run.lua", name })
-    local output, status = support.shell("timeout -k 5 1200 " .. command .. " 2>&1")
+    local output, status = support.shell("TEST_IS_CHILD=1 timeout -k 5 1200 " .. command .. " 2>&1")
     local passed, failed = output:match("(%d+) passed, (%d+) failed\n")
     passed, failed = tonumber(passed) or 0, math.max(tonumber(failed) or 1, math.min(status, 1))
     local skipped = tonumber(output:match("(%d+) skipped\n")) or 0
@@ -56,4 +58,6 @@ if skipped > 0 then
     print(skipped .. " skipped")
 end
 print(("%d passed, %d failed"):format(passed, failed))
-engine.event.quit(failed == 0 and 0 or 1)
+-- A run in which no test was found fails. A child leaves that verdict to the whole run.
+local found = passed + skipped > 0 or os.getenv("TEST_IS_CHILD")
+engine.event.quit(failed == 0 and found and 0 or 1)
