@@ -28,7 +28,7 @@ local function record(driver, setup, seconds)
     local folder = support.tempFolder({ ["main.lua"] = script, ["tone.wav"] = tone(0.1) })
     local command = support.command({ folder, "--size", "16x16" }):gsub("AUDIODRIVER=dummy",
         ("AUDIODRIVER=%s SDL_DISKAUDIOFILE=%s/out.raw"):format(driver, folder))
-    local output, status = support.shell("xvfb-run -a " .. command .. " 2>&1")
+    local output, status = support.shell("SDL_VIDEODRIVER=dummy " .. command .. " 2>&1")
     lu.assertEquals(status, 0, output)
     return support.exists(folder .. "/out.raw") and support.read(folder .. "/out.raw")
 end
