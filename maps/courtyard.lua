@@ -188,8 +188,8 @@ local world = engine.world.new({
         },
         things = things,
         kinds = {
-            tree = { images = { path("tree") } },
-            brazier = { images = frames("brazier"), bright = true },
+            tree = { images = { path("tree") }, radius = 16 },
+            brazier = { images = frames("brazier"), bright = true, radius = 16 },
         },
         animations = { { texture = "water", images = frames("water") } },
         draw = drawModel,

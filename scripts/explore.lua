@@ -11,14 +11,15 @@ local SPEED = 240 -- units a second
 local LIGHT_REACH = 900
 local MAP_ZOOM, MAP_ZOOM_STEP = 0.25, 1.25
 local HELP = {
-    { "WASD, arrows", "walk; Shift runs, Space jumps" },
-    { "click", "look with the mouse" },
-    { "E", "use a door, lift or switch" },
-    { "Tab", "map; + and - zoom" },
+    { "WASD, arrows", "walk and turn" },
+    { "Shift, Space", "run, jump" },
+    { "Click", "look, until Esc" },
+    { "E", "open, push" },
+    { "Tab, wheel", "map, zoom" },
     { "M", "choose a level" },
-    { "L", "lighting" },
     { "N", "walk through walls" },
-    { "H", "hide this" },
+    { "L", "lighting" },
+    { "H", "hide help" },
 }
 
 local state = engine.keep("explore", function()
@@ -57,6 +58,7 @@ end
 function engine.update(dt)
     if menu.open then return end
     player:update(dt)
+    level.things:block(player)
     level:cross(player.crossed)
     level:update(dt, player)
 end

@@ -21,6 +21,7 @@ local function start(world, wad)
         player.readInput = function() return forward or 0, 0, 0, 0, false end
         for _ = 1, math.floor(seconds / DT + 0.5) do
             player:update(DT)
+            level.things:block(player)
             level:cross(player.crossed)
             level:update(DT, player)
         end
@@ -147,6 +148,20 @@ function tests.testTheCourtyardCanBeWalked()
     lu.assertEquals(player.z, 0)
     play(4)
     lu.assertEquals(player.z, 136, "carried up by the lift")
+end
+
+function tests.testATreeIsSolid()
+    local _, player, play = start(assert(engine.filesystem.load("maps/courtyard.lua"))())
+    player:place(100, 232, 0)
+    play(1, 1)
+    lu.assertAlmostEquals({ player.x, player.y }, { 184 - 32, 232 }, 1e-3)
+    player:place(100, 236, 0)
+    play(1.5, 1)
+    lu.assertTrue(player.x > 200, "it slides round")
+    player:place(100, 232, 0)
+    player.noclip = true
+    play(1, 1)
+    lu.assertTrue(player.x > 200 and player.y == 232)
 end
 
 function tests.testExploreRunsWithAndWithoutAWad()

@@ -8,12 +8,18 @@
 ---@field scale? number Units of the world for each pixel.
 ---@field bright? boolean It shines with its own light.
 ---@field hangs? number It hangs from the ceiling, and is this tall.
+---@field radius? number It is solid, this far around. Monsters are not: they would bar the way.
 ---@field destination? boolean Teleporters lead to it.
 
 local function plain(sprite, frames) return { sprite = sprite, frames = frames } end
 local function bright(sprite, frames) return { sprite = sprite, frames = frames, bright = true } end
 local function hanging(sprite, height, frames)
     return { sprite = sprite, frames = frames, hangs = height }
+end
+
+local function solid(kind, radius)
+    kind.radius = radius or 16
+    return kind
 end
 
 ---@type table<integer, things.Kind>
@@ -85,33 +91,33 @@ return {
     [38] = bright("RSKU", "AB"),
 
     -- Lamps and fires
-    [2028] = bright("COLU"),
-    [85] = bright("TLMP", "ABCD"),
-    [86] = bright("TLP2", "ABCD"),
+    [2028] = solid(bright("COLU")),
+    [85] = solid(bright("TLMP", "ABCD")),
+    [86] = solid(bright("TLP2", "ABCD")),
     [34] = bright("CAND"),
-    [35] = bright("CBRA"),
-    [44] = bright("TBLU", "ABCD"),
-    [45] = bright("TGRN", "ABCD"),
-    [46] = bright("TRED", "ABCD"),
-    [55] = bright("SMBT", "ABCD"),
-    [56] = bright("SMGT", "ABCD"),
-    [57] = bright("SMRT", "ABCD"),
-    [70] = bright("FCAN", "ABC"),
+    [35] = solid(bright("CBRA")),
+    [44] = solid(bright("TBLU", "ABCD")),
+    [45] = solid(bright("TGRN", "ABCD")),
+    [46] = solid(bright("TRED", "ABCD")),
+    [55] = solid(bright("SMBT", "ABCD")),
+    [56] = solid(bright("SMGT", "ABCD")),
+    [57] = solid(bright("SMRT", "ABCD")),
+    [70] = solid(bright("FCAN", "ABC")),
 
     -- Scenery
     [2035] = plain("BAR1", "AB"),
-    [48] = plain("ELEC"),
-    [30] = plain("COL1"),
-    [31] = plain("COL2"),
-    [32] = plain("COL3"),
-    [33] = plain("COL4"),
-    [36] = plain("COL5", "AB"),
-    [37] = plain("COL6"),
-    [41] = bright("CEYE", "ABCB"),
-    [42] = bright("FSKU", "ABC"),
-    [43] = plain("TRE1"),
-    [54] = plain("TRE2"),
-    [47] = plain("SMIT"),
+    [48] = solid(plain("ELEC")),
+    [30] = solid(plain("COL1")),
+    [31] = solid(plain("COL2")),
+    [32] = solid(plain("COL3")),
+    [33] = solid(plain("COL4")),
+    [36] = solid(plain("COL5", "AB")),
+    [37] = solid(plain("COL6")),
+    [41] = solid(bright("CEYE", "ABCB")),
+    [42] = solid(bright("FSKU", "ABC")),
+    [43] = solid(plain("TRE1")),
+    [54] = solid(plain("TRE2"), 32),
+    [47] = solid(plain("SMIT")),
 
     -- Remains
     [10] = plain("PLAY", "W"),
@@ -123,11 +129,11 @@ return {
     [21] = plain("SARG", "N"),
     [22] = plain("HEAD", "L"),
     [24] = plain("POL5"),
-    [25] = plain("POL1"),
-    [26] = plain("POL6", "AB"),
-    [27] = plain("POL4"),
-    [28] = plain("POL2"),
-    [29] = bright("POL3", "AB"),
+    [25] = solid(plain("POL1")),
+    [26] = solid(plain("POL6", "AB")),
+    [27] = solid(plain("POL4")),
+    [28] = solid(plain("POL2")),
+    [29] = solid(bright("POL3", "AB")),
     [79] = plain("POB1"),
     [80] = plain("POB2"),
     [81] = plain("BRS1"),

@@ -7,11 +7,13 @@ local billboard, getView = engine.graphics.billboard, engine.sprite.getView
 local FRAMES_A_SECOND = 5
 local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16
 local FULL_BRIGHT = 2 -- a light level that no distance dims
+local SOLID_HEIGHT = 64
 local WIDEST = 160 -- how far any sprite reaches to the side of its place
 
 ---@class Things
 ---@field world engine.World
 ---@field shown table[]
+---@field solid table[]
 ---@field destinations {x: number, y: number, yaw: number, tag: integer?, sector: integer}[]
 local Things = {}
 Things.__index = Things
@@ -51,7 +53,7 @@ end
 ---@param wad? engine.Wad Where the sprites are.
 ---@return Things
 function things.new(world, wad)
-    local self = setmetatable({ world = world, shown = {}, destinations = {} }, Things)
+    local self = setmetatable({ world = world, shown = {}, solid = {}, destinations = {} }, Things)
     local data, framesOf, decoded = world:getData(), {}, {}
     for number, thing in ipairs(data.things or {}) do
         local kind = data.kinds and data.kinds[thing.type] or kinds[thing.type]
@@ -71,9 +73,30 @@ function things.new(world, wad)
             }
             if kind.destination then table.insert(self.destinations, placed) end
             if placed.frames[1] then table.insert(self.shown, placed) end
+            if placed.frames[1] and kind.radius then table.insert(self.solid, placed) end
         end
     end
     return self
+end
+
+local function pushAway(world, player, thing, dx, dy)
+    local body, feet = player.body, world:getSectorHeights(thing.sector) + thing.height
+    if body.z >= feet + SOLID_HEIGHT or body.z + player.height <= feet then return end
+    local depth = thing.kind.radius + player.radius - math.sqrt(dx * dx + dy * dy)
+    local away = math.atan(dy, dx)
+    dx, dy = depth * math.cos(away), depth * math.sin(away)
+    body.x, body.y = world:move(body.x, body.y, dx, dy, player.radius, body.z, player.height, 0)
+end
+
+---Moves the player out of the solid things that it has walked into, so that it slides round them.
+---@param player controller.Controller
+function Things:block(player)
+    if player.noclip then return end
+    local body = player.body
+    for _, thing in ipairs(self.solid) do
+        local dx, dy, reach = body.x - thing.x, body.y - thing.y, thing.kind.radius + player.radius
+        if dx * dx + dy * dy < reach * reach then pushAway(self.world, player, thing, dx, dy) end
+    end
 end
 
 local function drawThing(world, thing, step, dx, dy)
