@@ -46,6 +46,17 @@ function tests.testAnyScaleAndOffsetIsFramedAlike()
     end
 end
 
+function tests.testModelNetStandsUpright()
+    local function look(path, ...)
+        local folder = support.tempFolder({ [path] = triangle(1, 0) })
+        return thumbnail(folder .. "/" .. path, "--size", "32x32", ...):encode()
+    end
+    local yUp, zUp = look("a.off", "up=y"), look("a.off", "up=z")
+    lu.assertTrue(yUp ~= zUp)
+    lu.assertTrue(look("ModelNet10/a.off") == zUp and look("train/bed_0001.off") == zUp)
+    lu.assertTrue(look("frame_0001.off") == yUp and look("train/bed_0001.off", "up=y") == yUp)
+end
+
 function tests.testTheClassicLookIsWhiteWithBlackEdges()
     local model = support.tempFile("model.off", "OFF 4 1 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n4 0 1 2 3")
     local image, darkest = thumbnail(model, "--size", "64x64", "classic", "samples=1"), 1
@@ -84,7 +95,7 @@ end
 function tests.testMistakesAreNamed()
     local damaged = support.tempFile("cut.off", "OFF\n2 0 0\n0.5 0.5 0.5\n")
     support.fails(support.run({ damaged, "--headless" }), "cut.off:3: the file ends after 1 of")
-    support.fails(support.run({ "models/cube.off", "--headless", "up=w" }), "up is one of y, z, x")
+    support.fails(support.run({ "models/cube.off", "--headless", "up=w" }), "one of auto, z, y, x")
     support.fails(support.run({ "models/cube.off", "--headless", "size=3" }), "unknown setting")
     support.fails(support.run({ "models", "--headless" }), "--out")
 end

@@ -16,7 +16,7 @@ function pictures.turntable(view, paths, gifFrames)
     local frames = engine.event.setFrameLimit(engine.event.isRecordingGif() and gifFrames or 1)
     local frame, firstYaw = 0, view.settings.yaw
     local good, result = pcall(engine.mesh.load, paths[1])
-    view:setMesh(good and result or error(modelFiles.cause(result), 0))
+    view:setMesh(good and result or error(modelFiles.cause(result), 0), paths[1])
 
     function engine.draw()
         view.settings.yaw, view.time = firstYaw - 360 * frame / frames, frame / 60
@@ -56,7 +56,7 @@ function pictures.thumbnails(view, folder, paths, names)
 
     local function readSome()
         loader = loader or engine.mesh.newLoader(paths[index])
-        view:setMesh(loader:step())
+        view:setMesh(loader:step(), paths[index])
     end
 
     function engine.update()

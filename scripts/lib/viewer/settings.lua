@@ -5,7 +5,7 @@ local settingsOf = {}
 settingsOf.choices = {
     shading = { "flat", "smooth", "unlit", "wireframe" },
     visibility = { "depth", "painter", "convex" },
-    up = { "y", "z", "x" },
+    up = { "auto", "z", "y", "x" },
 }
 
 -- Default, least and most. Angles are in degrees; `samples` is the anti-aliasing, each way.

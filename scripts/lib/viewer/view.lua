@@ -19,6 +19,7 @@ local CLEAR = { 0, 0, 0, 0 }
 ---@field time number For the lighting formulas that move.
 ---@field mesh? engine.Mesh
 ---@field private points integer How many, if the mesh is a cloud.
+---@field private likelyUp string
 ---@field private scale number
 ---@field private style engine.MeshOptions
 ---@field private camera engine.CameraOptions
@@ -32,6 +33,12 @@ local modelView = {}
 -- A cloud of points has no faces to shade, so its shape is shown by dimming its far side.
 local function fadeWithDepth(p)
     return p.color * engine.light.clamp(0.65 + 0.7 * p.z, 0.25, 1)
+end
+
+-- No file says which way is up. Most have y; ModelNet has z, and is known by its paths.
+local function guessUp(path)
+    local split = path:match("(%a+)/[%a_]+_%d%d%d%d%.off$")
+    return (split == "train" or split == "test" or path:lower():find("modelnet")) and "z" or "y"
 end
 
 ---@param settings table
@@ -51,11 +58,12 @@ end
 
 ---Shows another mesh, or none, and releases the one before.
 ---@param mesh? engine.Mesh
-function View:setMesh(mesh)
+---@param path? string Where it came from.
+function View:setMesh(mesh, path)
     if self.mesh then
         self.mesh:release()
     end
-    self.mesh = mesh
+    self.mesh, self.likelyUp = mesh, guessUp(path or "")
     if mesh then
         local x, y, z, radius = mesh:getSphere()
         local vertices, faces = mesh:getCounts()
@@ -69,7 +77,9 @@ function View:recenter()
     self.settings.zoom, self.settings.panX, self.settings.panY = 1, 0, 0
 end
 
--- The length of a pixel at the model's centre.
+---@param width number
+---@param height number
+---@return number size The length of a pixel at the model's centre.
 function View:pixelSize(width, height)
     local ball = EYE_DISTANCE / math.sqrt(EYE_DISTANCE ^ 2 - 1)
     return 2 * ball * MARGIN / self.settings.zoom / math.min(width, height)
@@ -102,7 +112,10 @@ function View:zoomAt(factor, x, y)
     self:pan(x - width / 2, y - height / 2)
 end
 
--- Sets the camera, the matrix and the style, for a target `samples` times this size.
+---Sets the camera, the matrix and the style, for a target `samples` times this size.
+---@param width integer
+---@param height integer
+---@param samples integer
 function View:arrange(width, height, samples)
     local settings, style, camera, matrix = self.settings, self.style, self.camera, self.matrix
     local across = self:pixelSize(width, height) * width
@@ -110,8 +123,9 @@ function View:arrange(width, height, samples)
     camera.orthographic = settings.orthographic and across or nil
     g.setCamera(camera)
     matrix:setScaling(self.scale)
-    if settings.up ~= "y" then
-        matrix:rotate("y", settings.up, math.pi / 2)
+    local up = settings.up == "auto" and self.likelyUp or settings.up
+    if up ~= "y" then
+        matrix:rotate("y", up, math.pi / 2)
     end
     matrix:rotate("z", "x", math.rad(settings.yaw)):rotate("z", "y", math.rad(settings.pitch))
     matrix:translate(settings.panX, settings.panY, 0)

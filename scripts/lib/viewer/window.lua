@@ -61,7 +61,7 @@ local function describe()
     end
     help[#help + 1] = { "L", "lighting: " .. view.lights.name }
     help[#help + 1] = { "Space", "spin" }
-    help[#help + 1] = { "H", "hide this help" }
+    help[#help + 1] = { "H", "hide help" }
 end
 
 local function changed()
@@ -104,7 +104,7 @@ function callbacks.update(dt)
     local mesh = loader and attempt(loader.step, loader)
     if mesh then
         loader = nil
-        view:setMesh(mesh)
+        view:setMesh(mesh, state.paths[state.index])
         describe()
     end
     local spinning = state.spinning and not heldButton
