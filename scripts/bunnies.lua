@@ -14,13 +14,13 @@ local CUSTOM_LEVEL_SECONDS = 120
 
 local LIGHT_ROW = { "L", "" }
 local HELP = {
-    { "W A S D, arrows", "walk and turn" },
+    { "WASD, arrows", "walk and turn" },
     { "Mouse", "look" },
     { "Space, click", "zap" },
     LIGHT_ROW,
     { "P", "pause" },
-    { "H", "hide this" },
-    { "Esc", "leave" },
+    { "H", "hide help" },
+    { "Esc", "quit" },
 }
 
 for _, name in ipairs(KINDS) do
@@ -45,7 +45,6 @@ function engine.load(args)
     local music = engine.audio.newSource("maps/bunnies/music.wav")
     music:setLooping(true)
     music:setVolume(0.4)
-    engine.audio.stop()
     music:play()
 end
 
@@ -61,8 +60,7 @@ function engine.draw()
     lights:apply(state.clock)
     engine.graphics.setColor(1, 1, 1)
     game.scene:draw()
-    drawScreen()
-    if not state.helpHidden then hud.help(HELP) end
+    drawScreen(state.helpHidden and 0 or hud.help(HELP))
 end
 
 local function act()

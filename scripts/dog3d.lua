@@ -29,15 +29,16 @@ local TOUR = {
 }
 
 local HELP = {
-    { "arrows, WASD", "walk and turn" },
-    { "drag", "walk and turn" },
-    { "L", "lighting" },
+    { "WASD, arrows", "walk and turn" },
+    { "Drag", "walk and turn" },
     { "O", "walk order" },
     { "V", "overdraw" },
     { "B", "tree builder" },
-    { "N", "no-clip" },
     { "T", "guided tour" },
-    { "M, H", "map, help" },
+    { "M", "map" },
+    { "N", "walk through walls" },
+    { "L", "lighting" },
+    { "H", "hide help" },
 }
 -- Each of these keys flips a field of the state.
 local TOGGLES = {

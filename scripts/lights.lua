@@ -24,13 +24,14 @@ local TOUR = camera.path({
 })
 local VIEWS = { "tour", "orbit", "follow", "walk" }
 local HELP = {
-    { "L", "next lighting" },
-    { "C", "next camera" },
-    { "W A S D, drag", "walk and look" },
-    { "R", "record a walk, or stop and save it" },
-    { "P", "play the saved walk" },
+    { "WASD, arrows", "walk and turn" },
+    { "Drag", "look" },
+    { "C", "camera" },
+    { "R", "record a walk, or stop" },
+    { "P", "play the walk" },
     { "Space", "shake" },
-    { "H", "hide this" },
+    { "L", "lighting" },
+    { "H", "hide help" },
 }
 
 local state = engine.keep("lights", function()

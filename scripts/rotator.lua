@@ -40,7 +40,7 @@ local help = {
     { "B", "background" },
     { "L", "lighting" },
     { "Space", "pause" },
-    { "H", "hide this help" },
+    { "H", "hide help" },
 }
 
 local function arrange()

@@ -7,6 +7,7 @@ local DEFAULT_TILESET = "models/bunny.png"
 local PLAY_RATE = 8 -- tiles a second
 local ZOOM_STEP = 1.25
 local SIDEBAR = 260 -- pixels
+local FACT_LINES = 6 -- above the legend, with a blank one
 local FOOTER = 110 -- kept free for the help
 local MARGIN = 24
 local BACKGROUND = { 0.11, 0.12, 0.15 }
@@ -22,7 +23,7 @@ local HELP = {
     { "Space", "play the tiles in turn" },
     { "Wheel, drag, F", "zoom, move, fit" },
     { "G", "show the layout" },
-    { "H", "hide this help" },
+    { "H", "hide help" },
 }
 
 local state = engine.keep("tiles", function()
@@ -156,7 +157,10 @@ end
 local function drawSidebar()
     local left, side = g.getWidth() - SIDEBAR + MARGIN, SIDEBAR - 2 * MARGIN
     hud.panel(left - MARGIN / 2, MARGIN / 2, side + MARGIN, g.getHeight() - MARGIN)
-    drawPreview(left, MARGIN, side)
+    local line = hud.font():getHeight()
+    local room = g.getHeight() - 3 * MARGIN - (FACT_LINES + #LEGEND) * line
+    local preview = math.max(2 * MARGIN, math.min(side, room))
+    drawPreview(left, MARGIN, preview)
     local x, y, width, height = tiles:getExtent(state.tile)
     local facts = ("%s\nTile %d of %d\nDimension %d x %d\nExtent %d, %d\nLargest %d x %d"):format(
         tostring(tiles:getFileName()):match("[^/]*$"),
@@ -168,10 +172,10 @@ local function drawSidebar()
         y,
         tiles:getLargestDimension()
     )
-    local top, line = side + 2 * MARGIN, hud.font():getHeight()
+    local top = preview + 2 * MARGIN
     hud.label(facts, left, top)
     for i, entry in ipairs(LEGEND) do
-        hud.label(entry[1], left, top + (5 + i) * line, "left", nil, entry[2])
+        hud.label(entry[1], left, top + (FACT_LINES + i - 1) * line, "left", nil, entry[2])
     end
 end
 

@@ -10,11 +10,10 @@ local STOCK_MAP = "maps/bunnies/barn.grid"
 local DOOR_REACH, DOOR_SECONDS = 1.5, 0.5 -- the first is in cells
 local POST_WIDTH, POST_HEIGHT = 0.06, 0.4 -- in cells
 local HELP = {
-    { "W A S D, arrows", "walk and turn" },
+    { "WASD, arrows", "walk and turn" },
     { "Drag", "look" },
     { "N", "walk through walls" },
-    { "H", "hide this" },
-    { "Esc", "leave" },
+    { "H", "hide help" },
 }
 
 local state = engine.keep("walk", function() return { body = {}, help = true } end)

@@ -4,7 +4,7 @@ local support = require("support")
 
 local NO_TEXT = [[
     local hud = require("lib.hud")
-    local function nothing() end
+    local function nothing() return 0 end
     hud.help, hud.panel, hud.label = nothing, nothing, nothing
 ]]
 

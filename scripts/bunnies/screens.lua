@@ -14,7 +14,7 @@ local wand = engine.sprite.newTileset("models/bunnies_wand.png")
 local bunny = engine.sprite.newTileset("models/bunny.png")
 local hat = engine.sprite.newTileset("models/bunnies_hat.png")
 
-local unit, width, height = 1, 0, 0
+local unit, width, height, cardX = 1, 0, 0, 0
 
 local function label(text, x, y, align, size, color)
     hud.label(text, x, y, align, math.max(6, size * unit), color)
@@ -86,13 +86,13 @@ end
 local function drawMascot(y)
     local hop = state.clock * 1.4
     local lift, view = 4 * (hop % 1) * (1 - hop % 1), (math.floor(hop) + FRONT_VIEW - 1) % 8 + 1
-    hat:drawTile(1, width / 2, y, 0, unit)
+    hat:drawTile(1, cardX, y, 0, unit)
     local tile = lift > 0.5 and view + 8 or view
-    bunny:drawTile(tile, width / 2, y - (92 + 36 * lift) * unit, 0, 1.2 * unit)
+    bunny:drawTile(tile, cardX, y - (92 + 36 * lift) * unit, 0, 1.2 * unit)
 end
 
 local function drawCard(title, first, second, prompt)
-    local x, top = width / 2, height / 2 - 290 * unit
+    local x, top = cardX, height / 2 - 290 * unit
     hud.panel(x - 270 * unit, top, 540 * unit, 560 * unit)
     label(title, x, top + 16 * unit, "center", 64, GOLD)
     drawMascot(top + 380 * unit)
@@ -104,9 +104,15 @@ end
 local ENDINGS = { won = "You win!", lost = "Time is up" }
 
 ---Draws whatever suits the game's mode.
-return function()
+---@param taken number How much of the screen's left the help takes. Cards keep clear of it.
+return function(taken)
     width, height = g.getDimensions()
     unit = math.min(height / 720, width / 720)
+    if state.mode ~= "playing" then
+        taken = math.min(taken, width * 0.6)
+        unit = math.min(unit, (width - taken) / 560)
+        cardX = math.max(width / 2, taken + 280 * unit)
+    end
     g.setColor(1, 1, 1)
     local mode, best = state.mode, bestLine(state.best)
     if mode == "playing" then

@@ -62,25 +62,29 @@ function hud.label(text, x, y, align, size, color)
     g.pop()
 end
 
+-- On a screen smaller than this the help shrinks, as far as it can still be read.
+local FULL_HELP_WIDTH, FULL_HELP_HEIGHT, LEAST_HELP_SCALE = 960, 720, 0.72
+
 ---Draws a table of keys and what they do, in the bottom left corner. It shrinks on a small screen.
 ---@param rows string[][] Each is {keys, text}.
+---@return number right Where the panel ends, so that other things can keep clear of it.
 function hud.help(rows)
     local screenWidth, screenHeight = g.getDimensions()
-    local small = screenWidth < 640 or screenHeight < 400
-    local font = hud.font(small and hud.fontSize * 2 / 3 or hud.fontSize)
-    local padding = small and hud.padding // 2 or hud.padding
-    local margin = small and hud.margin // 2 or hud.margin
+    local scale = math.min(screenWidth / FULL_HELP_WIDTH, screenHeight / FULL_HELP_HEIGHT, 1)
+    scale = math.max(scale, LEAST_HELP_SCALE)
+    local font = hud.font(hud.fontSize * scale)
+    local padding, margin = math.floor(hud.padding * scale), math.floor(hud.margin * scale)
     local keysWidth, textWidth = 0, 0
     for _, row in ipairs(rows) do
         keysWidth = math.max(keysWidth, font:getWidth(row[1]))
         textWidth = math.max(textWidth, font:getWidth(row[2]))
     end
     local step = font:getHeight() + 1
-    local height = #rows * step + 2 * padding
+    local width, height = keysWidth + textWidth + 3 * padding, #rows * step + 2 * padding
     g.push("all")
     g.origin()
     g.translate(margin, screenHeight - margin - height)
-    hud.panel(0, 0, keysWidth + textWidth + 3 * padding, height)
+    hud.panel(0, 0, width, height)
     g.setFont(font)
     for i, row in ipairs(rows) do
         local y = padding + (i - 1) * step
@@ -90,6 +94,7 @@ function hud.help(rows)
         g.print(row[2], keysWidth + 2 * padding, y)
     end
     g.pop()
+    return margin + width
 end
 
 return hud

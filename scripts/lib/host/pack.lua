@@ -73,4 +73,4 @@ local written, failure = filesystem.write(destination, zip(root, paths))
 if not written then
     refuse(tostring(failure))
 end
-print(("Wrote %s, with %d files."):format(destination, #paths))
+print(("Wrote %s, with %d file%s."):format(destination, #paths, #paths == 1 and "" or "s"))

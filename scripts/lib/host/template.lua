@@ -5,7 +5,7 @@ local hud = require("lib.hud")
 
 local SPEED = 220 -- units a second; a cell is 64
 local LIGHT_RANGE = 700
-local KEYS = { { "W A S D", "walk" }, { "Arrows, drag", "look" }, { "Esc", "quit" } }
+local KEYS = { { "WASD, arrows", "walk and turn" }, { "Drag", "look" }, { "Esc", "quit" } }
 
 local world = engine.world.newGrid({
     rows = {
