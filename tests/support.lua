@@ -24,6 +24,9 @@ support.engine = firstLine("readlink /proc/$PPID/exe")
 support.root = firstLine("pwd")
 support.isSanitized = support.engine:find("/build/[^/]+/engine$") ~= nil
 
+local LEAK_OPTIONS = ('print_suppressions=0:suppressions="%s/tests/known_leaks.txt"'):format(
+    support.root)
+
 function support.read(path)
     local file <close> = assert(io.open(path, "rb"))
     return file:read("a")
@@ -92,8 +95,9 @@ function support.command(arguments)
         arguments = table.concat(words, " ")
     end
     support.dataHome = support.dataHome or support.tempPath("data")
-    local home, program = support.quote(support.dataHome), support.quote(support.engine)
-    return ("env XDG_DATA_HOME=%s SDL_AUDIODRIVER=dummy %s %s"):format(home, program, arguments)
+    return ("env XDG_DATA_HOME=%s LSAN_OPTIONS=%s SDL_AUDIODRIVER=dummy %s %s"):format(
+        support.quote(support.dataHome), support.quote(LEAK_OPTIONS), support.quote(support.engine),
+        arguments)
 end
 
 -- Runs a child engine, and returns {status =, stdout =, stderr =}. Pass --headless yourself.
