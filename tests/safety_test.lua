@@ -150,6 +150,15 @@ function TestLimits.testTheTimeLimitIsForEachCallback()
     succeeds(runScript(source, "--time-limit", "1", "--frames", "15", "--size", "8x8"))
 end
 
+function TestLimits.testALargeFileThatTheUserNamedEarnsTimeOnce()
+    local large = support.tempPath("large.bin")
+    support.shell("truncate -s 128M " .. support.quote(large))
+    local source = "while true do engine.filesystem.read(...) collectgarbage() end"
+    local started = engine.timer.getTime()
+    fails(runScript(source, "--time-limit", "0.5", large), "--time-limit")
+    lu.assertTrue(engine.timer.getTime() - started > 3 * 0.5)
+end
+
 function TestLimits.testTheMemoryLimitCountsEverything()
     local hogs = {
         "local t = {} for i = 1, math.huge do t[i] = { i } end",

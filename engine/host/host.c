@@ -26,6 +26,7 @@ static bool open_host(const Options *options, Error *error) {
     uint64_t save_limit = options->save_mib ? (uint64_t)options->save_mib << 20 : UINT64_MAX;
     saves_configure(options->out, save_limit, options->trusted);
     watchdog_start(options->time_limit, !options->headless);
+    files_report_granted_reads(watchdog_allow_for_file);
     if (options->headless) audio_silence();
     if (!options->headless && !options->replay && !options->no_reload) watch_enable();
     if (!files_open(options->trusted, error) || !tape_open(&host.tape, options, error) ||

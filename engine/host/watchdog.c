@@ -3,6 +3,7 @@
 // error handlers or C functions, so a second deadline ends the process from the signal itself.
 #include "host/watchdog.h"
 
+#include "base/numbers.h"
 #include "platform/window.h"
 
 #include <lauxlib.h>
@@ -20,6 +21,8 @@ enum {
     GRACE_TICKS = 12,        // from the first deadline to the second
     DEEPEST_COROUTINES = 60, // some Lua 5.4 releases overflow the C stack on nested closes
     SIGNAL_STATUS = 128,
+    BYTES_A_LIMIT = 64 << 20,
+    MOST_EXTRA_LIMITS = 64,
 };
 
 typedef enum { RUNNING, OVERDUE, USER_LEAVING } Verdict;
@@ -29,7 +32,7 @@ static struct {
     int limit_ticks, depth;
     char complaint[128];
     _Atomic(lua_State *) thread;
-    atomic_int inside, ticks, verdict, verdict_tick, signal;
+    atomic_int inside, ticks, extra_limits, verdict, verdict_tick, signal;
 } watchdog;
 
 static void pass_verdict(Verdict verdict) {
@@ -90,7 +93,8 @@ static void on_tick(int signal_number) {
     }
     if (!watchdog.inside) return;
     int ticks = ++watchdog.ticks;
-    if (watchdog.limit_ticks && ticks > watchdog.limit_ticks) pass_verdict(OVERDUE);
+    int limit = watchdog.limit_ticks * (1 + watchdog.extra_limits);
+    if (limit && ticks > limit) pass_verdict(OVERDUE);
     if (watchdog.signal && ticks >= PATIENT_TICKS) pass_verdict(USER_LEAVING);
     bool judged = watchdog.verdict != RUNNING;
     if (judged && ticks - watchdog.verdict_tick >= GRACE_TICKS) end_process();
@@ -126,9 +130,16 @@ void watchdog_start(double limit, bool has_window) {
 
 void watchdog_enter(lua_State *thread) {
     watchdog.ticks = 0;
+    watchdog.extra_limits = 0;
     watchdog.verdict = RUNNING;
     watchdog.thread = thread;
     watchdog.inside = true;
+}
+
+// Only the largest file counts, so that reading in a loop cannot keep a call alive.
+void watchdog_allow_for_file(uint64_t size) {
+    int extra = (int)MIN(size / BYTES_A_LIMIT, MOST_EXTRA_LIMITS);
+    if (extra > watchdog.extra_limits) watchdog.extra_limits = extra;
 }
 
 void watchdog_leave(void) {

@@ -3,11 +3,14 @@
 
 #include <lua.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 // `limit` is the seconds allowed between enter and leave, or 0 for no limit.
 void watchdog_start(double limit, bool has_window);
 // `thread` is the one about to run, or NULL for work that only the second deadline can end.
 void watchdog_enter(lua_State *thread);
+// Gives the present call more time, in proportion to a file that the user asked for.
+void watchdog_allow_for_file(uint64_t size);
 void watchdog_leave(void);
 
 // The signal that asked the engine to end, or 0.

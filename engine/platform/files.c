@@ -35,6 +35,7 @@ static struct {
     ARRAY(Layer) layers;
     ARRAY(Grant) grants;
     unsigned mounts;
+    void (*granted_read)(uint64_t size);
 } files;
 
 static const char *last_failure(void) {
@@ -152,7 +153,8 @@ bool files_read(const char *path, FileData *data, Error *error) {
     Place place;
     Path inner;
     Error ignored;
-    bool found = find(path, &place, error);
+    bool granted = find_granted(path, &place), found = granted || find(path, &place, error);
+    if (granted && files.granted_read) files.granted_read(place.info.size);
     if (found) watch_in(&place.layer, place.inner.text);
     // A file that appears later, in any layer, is a change too.
     if (path_confine(path, &inner, &ignored))
@@ -294,6 +296,10 @@ void files_end_grants(void) {
             memory_free(files.grants.items[i].path);
     }
     files.grants.count = kept;
+}
+
+void files_report_granted_reads(void (*listener)(uint64_t size)) {
+    files.granted_read = listener;
 }
 
 bool files_is_granted(const char *path) {

@@ -39,5 +39,7 @@ bool files_read_layer(size_t index, const char *path, FileData *data, Error *err
 // A grant that is not `lasting` ends at the next files_end_grants.
 bool files_grant(const char *path, bool lasting, Error *error);
 void files_end_grants(void);
+// `listener` hears the size of each file that the user named, just before it is read.
+void files_report_granted_reads(void (*listener)(uint64_t size));
 // Whether the path means a real file that the user named, rather than one in the layers.
 bool files_is_granted(const char *path);
