@@ -8,28 +8,7 @@ local function torusFile(bench, triangles, extension)
         existing:close()
         return path
     end
-    local side, obj = math.floor(math.sqrt(triangles / 2) + 0.5), extension == "obj"
-    local file <close> = assert(io.open(path .. ".partial", "w"))
-    local vertex = (obj and "v " or "") .. "%.6f %.6f %.6f\n"
-    local faces = ((obj and "f" or "3") .. " %d %d %d\n"):rep(2)
-    file:write(obj and "" or ("OFF\n%d %d 0\n"):format(side * side, 2 * side * side))
-    for i = 0, side * side - 1 do
-        local around, over = i // side * 2 * math.pi / side, i % side * 2 * math.pi / side
-        local thickness = 0.4 + 0.03 * math.sin(9 * around) * math.sin(7 * over)
-        local reach, z = 1 + thickness * math.cos(over), thickness * math.sin(over)
-        file:write(vertex:format(reach * math.cos(around), reach * math.sin(around), z))
-    end
-    local function index(ring, step)
-        return ring % side * side + step % side + (obj and 1 or 0)
-    end
-    for i = 0, side * side - 1 do
-        local ring, step = i // side, i % side
-        local first, opposite = index(ring, step), index(ring + 1, step + 1)
-        local before, after = index(ring + 1, step), index(ring, step + 1)
-        file:write(faces:format(first, before, opposite, first, opposite, after))
-    end
-    assert(file:flush())
-    assert(os.rename(path .. ".partial", path))
+    assert(loadfile("tests/write_torus.lua"))(triangles, path)
     return path
 end
 
@@ -54,6 +33,17 @@ end
 return {
     loading("1M", 1000000, "off"),
     loading("10M", 10000000, "off"),
+    {
+        name = "load OFF, 1M faces, and draw it once",
+        setup = function(bench)
+            local path = torusFile(bench, 1000000, "off")
+            engine.graphics.setCamera({ position = { 0, 0, 5 }, target = { 0, 0, 0 } })
+            return function()
+                local mesh <close> = engine.mesh.load(path)
+                mesh:draw()
+            end
+        end,
+    },
     loading("1M", 1000000, "obj"),
     {
         name = "matrix, 100k calls in place",
