@@ -130,7 +130,6 @@ void watchdog_start(double limit, bool has_window) {
 
 void watchdog_enter(lua_State *thread) {
     watchdog.ticks = 0;
-    watchdog.extra_limits = 0;
     watchdog.verdict = RUNNING;
     watchdog.thread = thread;
     watchdog.inside = true;

@@ -9,7 +9,7 @@
 void watchdog_start(double limit, bool has_window);
 // `thread` is the one about to run, or NULL for work that only the second deadline can end.
 void watchdog_enter(lua_State *thread);
-// Gives the present call more time, in proportion to a file that the user asked for.
+// From now on gives each call more time, in proportion to a file that the user asked for.
 void watchdog_allow_for_file(uint64_t size);
 void watchdog_leave(void);
 
