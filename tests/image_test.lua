@@ -275,4 +275,17 @@ function tests.testAGifOfManyColoursStaysClose()
     end)
 end
 
+function tests.testAFlawedNoteInAPngIsPassedOverAndFlawedPixelsAreNot()
+    local png = pictures.fromText("RG B-"):encode()
+    local noted = png:sub(1, 33) .. "\0\0\0\5iCCPa\0\0xy????" .. png:sub(34)
+    local script = "engine.graphics.newImage((...)) os.exit(0)"
+    local result = support.runScript(script, "--trusted", support.tempFile("noted.png", noted))
+    support.succeeds(result)
+    lu.assertEquals(result.stderr, "")
+    for length = 33, #png - 17 do
+        local cut = support.tempFile("cut.png", png:sub(1, length))
+        lu.assertErrorMsgContains("cut.png: cannot decode the image", g.newImage, cut)
+    end
+end
+
 return tests

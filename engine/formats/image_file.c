@@ -1,17 +1,16 @@
-// Decoding, through SDL2_image. Each format's loader is called by name, since the library's own
+// Decoding, but for PNG, is by SDL2_image. Each format's loader is called by name, since its own
 // detection would also reach loaders that are little used and little tested.
 #include "formats/image_file.h"
 
 #include "base/memory.h"
 #include "formats/image_header.h"
+#include "formats/png_read.h"
 
 #include <SDL_image.h>
 
 static SDL_Surface *load_surface(const void *bytes, size_t size, ImageFormat format) {
-    static SDL_Surface *(*const loaders[])(SDL_RWops *) = {[IMAGE_PNG] = IMG_LoadPNG_RW,
-                                                           [IMAGE_BMP] = IMG_LoadBMP_RW,
-                                                           [IMAGE_GIF] = IMG_LoadGIF_RW,
-                                                           [IMAGE_JPEG] = IMG_LoadJPG_RW};
+    static SDL_Surface *(*const loaders[])(SDL_RWops *) = {
+        [IMAGE_BMP] = IMG_LoadBMP_RW, [IMAGE_GIF] = IMG_LoadGIF_RW, [IMAGE_JPEG] = IMG_LoadJPG_RW};
     SDL_SetError("its data is damaged");
     SDL_RWops *stream = SDL_RWFromConstMem(bytes, (int)size);
     if (!stream) return NULL;
@@ -35,6 +34,7 @@ static Image *copy_surface(const SDL_Surface *surface, Error *error) {
 Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error) {
     ImageHeader header;
     if (!image_header_read(bytes, size, name, &header, error)) return NULL;
+    if (header.format == IMAGE_PNG) return png_decode(bytes, size, &header, name, error);
     size_t two_surfaces = 2 * sizeof(Color) * header.width * header.height;
     if (!memory_charge(two_surfaces)) {
         error_set_out_of_memory(error);
@@ -49,8 +49,19 @@ Image *image_decode_colors(const void *bytes, size_t size, const char *name, Err
 }
 
 void image_premultiply(Image *image) {
-    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
-        if (image->pixels[i] < COLOR_BLACK) image->pixels[i] = color_premultiply(image->pixels[i]);
+    enum { RUN = 16 }; // most runs are opaque, which vectors find out at once
+    Pixel *pixels = image->pixels;
+    for (size_t left = (size_t)image->width * image->height, count; left;
+         left -= count, pixels += count) {
+        count = MIN(left, RUN);
+        Pixel all = count == RUN ? COLOR_BLACK : 0;
+        if (all)
+            for (size_t i = 0; i < RUN; i++)
+                all &= pixels[i];
+        if (all != COLOR_BLACK)
+            for (size_t i = 0; i < count; i++)
+                pixels[i] = color_premultiply(pixels[i]);
+    }
 }
 
 Image *image_decode(const void *bytes, size_t size, const char *name, Error *error) {

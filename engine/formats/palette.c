@@ -136,7 +136,7 @@ bool palette_choose(const Pixel *pixels, size_t count, Palette *palette, uint8_t
     if (keep_exact(pixels, count, palette, indices)) return true;
     Histogram histogram = {.places = memory_allocate_zeroed(CELL_COUNT, sizeof(uint32_t))};
     bool counted = histogram.places && count_colors(pixels, count, &histogram);
-    if (counted) {
+    if (counted && histogram.cells.count) {
         cut_groups(&histogram, palette);
         for (size_t i = 0; i < count; i++)
             indices[i] = (uint8_t)histogram.places[cell_key(pixels[i])];
