@@ -86,4 +86,13 @@ function tests.testEachAllocationMayFail()
     support.failEachAllocation(function() engine.world.load(path) end)
 end
 
+function tests.testPaddingIsSkippedAndOtherWaysToBlockCount()
+    lu.assertEquals(describe(ROOM .. "\0\0\0"), describe(ROOM))
+    for _, key in ipairs({ "blockplayers", "blockeverything" }) do
+        local text = ROOM .. ("linedef { v1=0; v2=2; sidefront=0; %s=true; }"):format(key)
+        local lines = describe(text)[1].lines
+        lu.assertEquals(lines[#lines].flags, 1)
+    end
+end
+
 return tests

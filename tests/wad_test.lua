@@ -83,7 +83,7 @@ function tests.testAPatchReplacesLevelsFlatsAndTheTextureTable()
     end
 end
 
-function tests.testPatchesAreLayeredAndCropped()
+function tests.testPatchesAreLayeredWhereDoomPutsThem()
     local wad = patched({
         { "RAMP", builder.solidPatch(4, 4, function(x, y) return 100 + x + 10 * y end) },
         { "HOLES", builder.patch(3, { { { 0, "\1" }, { 2, "\2" } } }) },
@@ -94,7 +94,7 @@ function tests.testPatchesAreLayeredAndCropped()
     for i = 0, 11 do
         seen[i + 1] = indexAt(image, i % 4, i // 4)
     end
-    lu.assertEquals(seen, { 121, 1, 123, false, 131, 132, 133, false, false, 2, false, false })
+    lu.assertEquals(seen, { 101, 1, 103, false, 111, 112, 113, false, 121, 2, 123, false })
 end
 
 function tests.testAPostNotBelowTheLastIsRelativeToIt()
@@ -262,6 +262,42 @@ function tests.testEachAllocationMayFail()
         wad:getSprite("TEST")
         wad:getLevels()
     end)
+end
+
+function tests.testAPatchAboveItsTextureLosesItsEnd()
+    local wad = patched({
+        { "RAMP", builder.solidPatch(1, 4, function(_, y) return 100 + y end) },
+        { "PLAIN", builder.solidPatch(1, 4, 9) },
+        { "PNAMES", builder.patchNames({ "RAMP", "PLAIN" }) },
+        { "TEXTURE1", builder.textures({ { "BOTH", 1, 4, { { 0, 0, 1 }, { 0, -2, 0 } } } }) },
+    })
+    local image = wad:getTexture("BOTH")
+    for y, index in ipairs({ 100, 101, 9, 9 }) do
+        lu.assertEquals(indexAt(image, 0, y - 1), index)
+    end
+end
+
+function tests.testAnyNameThatStartsWithADashIsNoTexture()
+    local level, between = twoRooms()
+    level.sides[between[1].front + 1].middle = "-ARTAN3"
+    local world = load(level)
+    lu.assertEquals(world:getWall(world:getData().lines[2].front).middle.kind, "absent")
+end
+
+function tests.testTheWorkOfALevelsTexturesIsLimited()
+    local rooms, textures, layers = {}, {}, {}
+    for i = 1, 30 do
+        layers[i] = { 0, 0, 0 }
+    end
+    for i = 1, 12 do
+        rooms[i], textures[i] = { floorFlat = "T" .. i }, { "T" .. i, 1, 1, layers }
+    end
+    local wad = patched(builder.binary("MAP01", (builder.corridor(rooms))), {
+        { "LARGE", g.newImage(1024, 1024):encode() },
+        { "PNAMES", builder.patchNames({ "LARGE" }) },
+        { "TEXTURE1", builder.textures(textures) },
+    })
+    lu.assertErrorMsgContains("textures may take at most 268435456 pixels", wad.loadLevel, wad)
 end
 
 return tests

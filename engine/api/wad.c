@@ -144,12 +144,12 @@ static int get_lump(lua_State *L) {
 }
 
 static int push_texture(lua_State *L, const WadLump *(*find)(const Wad *, WadName)) {
-    WadName name = check_name(L, 2), absent_patch = 0;
+    WadName name = check_name(L, 2);
     const Wad *wad = hold_wad(L);
     const WadLump *lump = find(wad, name);
     if (!lump) return 0;
     Error error;
-    push_new(L, &image_type, wad_decode_texture(wad, lump, &absent_patch, &error), &error);
+    push_new(L, &image_type, wad_decode_texture(wad, lump, &(WadTextureNotes){0}, &error), &error);
     return 1;
 }
 

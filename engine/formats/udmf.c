@@ -41,6 +41,8 @@ static const Key line_keys[] = {
     KEY("arg4", LevelLine, arguments[4], WHOLE),
     KEY("alpha", LevelLine, alpha, REAL),
     LINE_FLAG("blocking", LINE_BLOCKING),
+    LINE_FLAG("blockplayers", LINE_BLOCKING),
+    LINE_FLAG("blockeverything", LINE_BLOCKING),
     LINE_FLAG("blockmonsters", 2),
     LINE_FLAG("twosided", LINE_TWO_SIDED),
     LINE_FLAG("dontpegtop", LINE_UPPER_UNPEGGED),
@@ -256,8 +258,10 @@ static bool read_global(Tokenizer *text, Level *level, Token key) {
 
 bool udmf_read(Tokenizer *text, Level *level) {
     strcpy(level->name_space, "doom");
-    // Some tools end the lump with a NUL.
-    while (tokenizer_more(text) && !(*text->at == 0 && text->at + 1 == text->end)) {
+    // Some tools end the lump with a NUL, or pad it with several.
+    while (text->end > text->at && text->end[-1] == 0)
+        text->end--;
+    while (tokenizer_more(text)) {
         Token word;
         if (!read_identifier(text, "a block or a key", &word)) return false;
         if (!(tokenizer_accept(text, "{") ? read_block : read_global)(text, level, word))

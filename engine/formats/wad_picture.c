@@ -9,12 +9,14 @@
 #include <string.h>
 
 enum { PATCH_HEADER_SIZE = 8, END_OF_COLUMN = 255, FLAT_SIDE = 64, PALETTE_SIZE = 256 };
-enum { MAX_LAYERS = 32, SPARE_WORK = 1 << 14 };
+enum { MAX_LAYERS = 32, SPARE_WORK = 1 << 14, LAYER_WORK = 256, MOST_WORK = 1 << 28 };
 
 typedef struct {
     Pixel palette[PALETTE_SIZE];
     Image *image;
-    int64_t work_left;
+    int64_t work_left, decoded_pixels;
+    const int32_t *layers; // how many patches each column of a composed texture has, or NULL
+    bool on_first_layer;
 } Painter;
 
 // Without a base WAD there is no palette, and pictures come out in greys.
@@ -40,6 +42,8 @@ static bool start_painting(Painter *painter, const Wad *wad, const WadLump *lump
     if (!check_size(lump, width, height, error) || !read_palette(wad, painter->palette, error))
         return false;
     painter->work_left = (int64_t)width * height * MAX_LAYERS + SPARE_WORK;
+    painter->layers = NULL;
+    painter->decoded_pixels = 0;
     painter->image = image_create(width, height, error);
     return painter->image != NULL;
 }
@@ -84,6 +88,7 @@ static bool paint_png(Painter *painter, const WadLump *lump, int left, int top, 
     // A large patch may be cropped to a small texture, but not again and again.
     int most = image->width * image->height + SPARE_WORK / MAX_LAYERS;
     painter->work_left -= MIN(patch->width * patch->height, most);
+    painter->decoded_pixels += patch->width * patch->height;
     shared_release(patch);
     return true;
 }
@@ -97,6 +102,19 @@ static void paint_post(Painter *painter, const uint8_t *indices, int count, int 
     painter->work_left -= 1 + MAX(end - first, 0);
 }
 
+// Levels are built to Doom's faults: a patch that is alone in its column starts at the top, and a
+// post that starts above the texture loses its end rather than its start.
+static void place_post(Painter *painter, const uint8_t *post, int x, int top, int64_t row) {
+    int count = post[1];
+    if (painter->layers && painter->layers[x] == 1) top = 0;
+    if (top + row < 0) {
+        if (painter->on_first_layer) paint_post(painter, post + 3, count, x, top + row);
+        count += top;
+        top = 0;
+    }
+    paint_post(painter, post + 3, count, x, top + row);
+}
+
 static bool paint_column(Painter *painter, const WadLump *patch, int column, int x, int top,
                          Error *error) {
     uint64_t at = wad_u32(patch->bytes + PATCH_HEADER_SIZE + (size_t)4 * column);
@@ -106,7 +124,7 @@ static bool paint_column(Painter *painter, const WadLump *patch, int column, int
         if (painter->work_left < 0)
             return wad_fail(error, patch, "column %d: its posts overlap too often", column);
         row = post[0] <= row ? row + post[0] : post[0]; // how tall patches reach past row 254
-        paint_post(painter, post + 3, post[1], x, top + row);
+        place_post(painter, post, x, top, row);
         at += 4 + post[1];
     }
     return (at < patch->size && patch->bytes[at] == END_OF_COLUMN) ||
@@ -148,41 +166,73 @@ Image *wad_decode_patch(const Wad *wad, const WadLump *lump, int anchor[2], Erro
     return finish_painting(&painter, paint_patch(&painter, lump, 0, 0, error));
 }
 
-static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *texture,
-                         WadName *absent_patch, Error *error) {
+static const uint8_t *layer_of(const WadLump *texture, int index) {
+    return texture->bytes + 22 + (size_t)10 * index;
+}
+
+// The patch is NULL if the WAD lacks it.
+static bool find_layer(const Wad *wad, const WadLump *texture, int index, const WadLump **patch,
+                       WadTextureNotes *notes, Error *error) {
     const WadLump *names = wad_find(wad, WAD_PLAIN, WAD_NAME("PNAMES"));
     if (!names) return wad_fail(error, texture, "there is no PNAMES lump to name its patches");
     if (names->size < 4 || wad_u32(names->bytes) > (names->size - 4) / 8)
         return wad_fail(error, names, "cut short at record %u", (MAX(names->size, 4) - 4) / 8);
-    const uint8_t *layer = texture->bytes + 22;
-    for (int i = 0; i < wad_u16(texture->bytes + 20); i++, layer += 10) {
-        size_t number = wad_u16(layer + 4);
-        if (number >= wad_u32(names->bytes))
-            return wad_fail(error, texture,
-                            "patch %d: PNAMES record %zu is out of range: it has %u", i, number,
-                            wad_u32(names->bytes));
-        if (painter->work_left < 0)
+    size_t number = wad_u16(layer_of(texture, index) + 4);
+    if (number >= wad_u32(names->bytes))
+        return wad_fail(error, texture, "patch %d: PNAMES record %zu is out of range: it has %u",
+                        index, number, wad_u32(names->bytes));
+    WadName name = wad_name(names->bytes + 4 + 8 * number, 8);
+    *patch = wad_find(wad, WAD_PLAIN, name);
+    if (!*patch) *patch = wad_find(wad, WAD_SPRITES, name);
+    if (!*patch) *patch = wad_find(wad, WAD_PICTURES, name);
+    if (!*patch) notes->absent_patch = name;
+    return true;
+}
+
+static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *texture,
+                         WadTextureNotes *notes, Error *error) {
+    int count = wad_u16(texture->bytes + 20), width = painter->image->width;
+    int32_t layers[WAD_MAX_PICTURE_SIDE + 1]; // at first, how many more than in the column before
+    memset(layers, 0, (width + 1) * sizeof *layers);
+    const WadLump *patch = NULL;
+    for (int i = 0; i < count; i++) {
+        if (!find_layer(wad, texture, i, &patch, notes, error)) return false;
+        if (!patch || patch->size < PATCH_HEADER_SIZE) continue;
+        int left = wad_i16(layer_of(texture, i)),
+            right = is_png(patch) ? width : left + wad_u16(patch->bytes);
+        layers[CLAMP(left, 0, width)]++;
+        layers[CLAMP(right, left < 0 ? 0 : MIN(left, width), width)]--;
+    }
+    for (int x = 1; x < width; x++)
+        layers[x] += layers[x - 1];
+    Painter own = *painter;
+    own.layers = layers;
+    for (int i = 0; i < count; i++, own.work_left--) {
+        const uint8_t *layer = layer_of(texture, i);
+        if (own.work_left < 0)
             return wad_fail(error, texture, "patch %d: its patches overlap too often", i);
-        WadName name = wad_name(names->bytes + 4 + 8 * number, 8);
-        const WadLump *patch = wad_find(wad, WAD_PLAIN, name);
-        if (!patch) patch = wad_find(wad, WAD_SPRITES, name);
-        if (!patch) patch = wad_find(wad, WAD_PICTURES, name);
-        if (!patch)
-            *absent_patch = name;
-        else if (!paint_patch(painter, patch, wad_i16(layer), wad_i16(layer + 2), error))
+        own.on_first_layer = i == 0;
+        int64_t before = own.work_left - own.decoded_pixels;
+        if (!find_layer(wad, texture, i, &patch, notes, error) ||
+            (patch && !paint_patch(&own, patch, wad_i16(layer), wad_i16(layer + 2), error)))
             return false;
-        painter->work_left--;
+        notes->work += LAYER_WORK + before - (own.work_left - own.decoded_pixels);
+        if (notes->work > MOST_WORK)
+            return wad_fail(error, texture,
+                            "patch %d: a level's textures may take at most %d pixels of patches", i,
+                            MOST_WORK);
     }
     return true;
 }
 
-static Image *compose(const Wad *wad, const WadLump *texture, WadName *absent_patch, Error *error) {
+static Image *compose(const Wad *wad, const WadLump *texture, WadTextureNotes *notes,
+                      Error *error) {
     Painter painter;
     if (!start_painting(&painter, wad, texture, wad_u16(texture->bytes + 12),
                         wad_u16(texture->bytes + 14), error))
         return NULL;
-    bool painted = paint_layers(&painter, wad, texture, absent_patch, error);
-    Image *image = finish_painting(&painter, painted && !*absent_patch);
+    bool painted = paint_layers(&painter, wad, texture, notes, error);
+    Image *image = finish_painting(&painter, painted && !notes->absent_patch);
     return painted && !image ? wad_placeholder(error) : image;
 }
 
@@ -203,11 +253,12 @@ static Image *decode_flat(const Wad *wad, const WadLump *flat, Error *error) {
     return painter.image;
 }
 
-Image *wad_decode_texture(const Wad *wad, const WadLump *lump, WadName *absent_patch,
+Image *wad_decode_texture(const Wad *wad, const WadLump *lump, WadTextureNotes *notes,
                           Error *error) {
     int anchor[2];
+    notes->absent_patch = 0;
     switch (lump->group) {
-    case WAD_COMPOSED: return compose(wad, lump, absent_patch, error);
+    case WAD_COMPOSED: return compose(wad, lump, notes, error);
     case WAD_PICTURES: return wad_decode_patch(wad, lump, anchor, error);
     default: return decode_flat(wad, lump, error);
     }

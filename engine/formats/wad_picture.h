@@ -11,9 +11,15 @@ enum { WAD_MAX_PICTURE_SIDE = 4096, WAD_SPRITE_VIEWS = 8 };
 const WadLump *wad_find_texture(const Wad *wad, WadName name);
 const WadLump *wad_find_flat(const Wad *wad, WadName name);
 
-// The image of a lump that one of the above found. If a patch of it is not in the WAD, the image is
-// the placeholder, and `absent_patch` is set to that name.
-Image *wad_decode_texture(const Wad *wad, const WadLump *lump, WadName *absent_patch, Error *error);
+// It starts zeroed, and serves all the textures of a level, whose work is limited together.
+typedef struct {
+    WadName absent_patch; // of the last texture, which is then the placeholder; or 0
+    int64_t work;
+} WadTextureNotes;
+
+// The image of a lump that one of the above found.
+Image *wad_decode_texture(const Wad *wad, const WadLump *lump, WadTextureNotes *notes,
+                          Error *error);
 // A patch or sprite, and the point of it that stands on a thing's place.
 Image *wad_decode_patch(const Wad *wad, const WadLump *lump, int anchor[2], Error *error);
 // A glaring chequerboard.

@@ -18,6 +18,7 @@ typedef struct {
     World *world;
     WadWorldNotes *notes;
     int32_t *lump_slots; // each lump's texture slot plus 1; the last entry is the placeholder's
+    WadTextureNotes textures;
     Error *error;
 } Builder;
 
@@ -35,17 +36,19 @@ static bool note_missing(Builder *builder, WadName name) {
 }
 
 static Image *decode(Builder *builder, const WadLump *lump) {
-    WadName absent_patch = 0;
-    Image *image = lump ? wad_decode_texture(builder->wad, lump, &absent_patch, builder->error)
+
+    Image *image = lump ? wad_decode_texture(builder->wad, lump, &builder->textures, builder->error)
                         : wad_placeholder(builder->error);
+    WadName absent_patch = lump ? builder->textures.absent_patch : 0;
     if (!image || !absent_patch || note_missing(builder, absent_patch)) return image;
     shared_release(image);
     return NULL;
 }
 
-// The last two name each game's texture number 0, which Doom takes for none.
+// Doom takes for none any name that starts with a dash, and each game's texture number 0.
 static bool is_blank(WadName name) {
-    return name == 0 || name == '-' || name == WAD_NAME("AASHITTY") || name == WAD_NAME("AASTINKY");
+    return name == 0 || (name & 255) == '-' || name == WAD_NAME("AASHITTY") ||
+           name == WAD_NAME("AASTINKY");
 }
 
 static bool make_surface(Builder *builder, const LevelSurface *from, const WadLump *lump,

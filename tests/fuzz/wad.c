@@ -19,11 +19,11 @@ static void load_level(const Wad *wad, const WadLump *marker) {
 static void load_lump(const Wad *wad, const WadLump *lump) {
     Error error;
     int anchor[2];
-    WadName absent_patch = 0;
+    WadTextureNotes notes = {0};
     WadSpriteView views[WAD_SPRITE_VIEWS];
     if (wad_is_level(wad, lump)) load_level(wad, lump);
     shared_release(wad_decode_patch(wad, lump, anchor, &error));
-    shared_release(wad_decode_texture(wad, lump, &absent_patch, &error));
+    shared_release(wad_decode_texture(wad, lump, &notes, &error));
     wad_find_sprite(wad, (uint32_t)lump->name, 'A', views);
 }
 
