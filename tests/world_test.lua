@@ -239,4 +239,13 @@ function tests.testReleaseWhileFieldsAreRead()
     lu.assertErrorMsgContains("released", world.setWall, world, 1, fields)
 end
 
+function tests.testALongRowOfRoomsInAYardIsTraced()
+    local count = 20000
+    local list = { { points = box(-10, -10, 10 * count + 10, 20) } }
+    for i = 1, count do
+        list[i + 1] = { points = box(10 * i - 10, 0, 10 * i, 10) }
+    end
+    lu.assertEquals(engine.world.new({ sectors = list }):getWallCount(), 4 + 2 * (3 * count + 1))
+end
+
 return tests

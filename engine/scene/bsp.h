@@ -48,6 +48,11 @@ typedef enum {
 Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter splitter,
                Error *error);
 
+// Gives a piece's box (min x, min y, max x, max y), or false if it has none.
+typedef bool BspPieceBox(const void *context, const BspPiece *piece, double box[4]);
+// Puts the nodes' bounds round other boxes than the pieces' own, for a walk that looks for those.
+void bsp_set_bounds(Bsp *tree, BspPieceBox *find_box, const void *context);
+
 typedef enum { BSP_FRONT_TO_BACK, BSP_BACK_TO_FRONT } BspOrder;
 
 // A walk in progress. It allocates nothing, and any thread may walk.

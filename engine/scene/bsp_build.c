@@ -225,24 +225,33 @@ static void include_point(float bounds[4], double x, double y) {
 }
 
 // Children come after their parents.
-static void find_bounds(Bsp *tree) {
+void bsp_set_bounds(Bsp *tree, BspPieceBox *find_box, const void *context) {
     for (uint32_t index = tree->node_count; index-- > 0;) {
         BspNode *node = &tree->nodes[index];
         float bounds[] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
         for (uint32_t i = 0; i < node->piece_count; i++) {
-            const Segment *piece = &tree->pieces[node->first_piece + i].segment;
-            include_point(bounds, piece->x1, piece->y1);
-            include_point(bounds, piece->x2, piece->y2);
+            double box[4];
+            if (!find_box(context, &tree->pieces[node->first_piece + i], box)) continue;
+            include_point(bounds, box[0], box[1]);
+            include_point(bounds, box[2], box[3]);
         }
         const int32_t children[] = {node->front, node->back};
         for (size_t i = 0; i < COUNT_OF(children); i++) {
             if (children[i] == BSP_NONE) continue;
             const float *below = tree->nodes[children[i]].bounds;
-            include_point(bounds, below[0], below[1]);
-            include_point(bounds, below[2], below[3]);
+            for (int axis = 0; axis < 2; axis++) {
+                bounds[axis] = MIN(bounds[axis], below[axis]);
+                bounds[axis + 2] = MAX(bounds[axis + 2], below[axis + 2]);
+            }
         }
         memcpy(node->bounds, bounds, sizeof bounds);
     }
+}
+
+static bool own_box(const void *context, const BspPiece *piece, double box[4]) {
+    (void)context;
+    segment_box(&piece->segment, 0, box);
+    return true;
 }
 
 static void destroy_tree(void *object) {
@@ -278,6 +287,6 @@ Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter sp
                   .split_count = builder.split_count,
                   .depth = builder.depth,
                   .tolerance = builder.tolerance};
-    find_bounds(tree);
+    bsp_set_bounds(tree, own_box, NULL);
     return tree;
 }

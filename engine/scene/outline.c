@@ -1,12 +1,15 @@
 // Edges are cut wherever another ends on them or crosses them, so that any two stretches are the
 // same or apart. A ray from each stretch then counts the sectors around it. A tree of the edges
-// keeps both steps from comparing all with all.
+// keeps both steps from comparing all with all. A ray crosses a ring that lies wholly ahead of it
+// an even number of times, so it passes over those.
 #include "scene/outline.h"
 
 #include <stdlib.h>
 
 static const double STEPS_IN_A_UNIT = 1e6;
 static const double TOUCHING = 1e-5; // a corner this near to an edge is on it
+
+static const uint64_t MOST_WORK = 1 << 28;
 
 typedef struct {
     double x, y, fraction;
@@ -22,9 +25,12 @@ typedef struct {
     Bsp *tree;
     ARRAY(Cut) cuts; // of one edge
     ARRAY(Stretch) stretches;
-    ARRAY(int32_t) toggled; // the sectors that may be odd
-    bool *odd;              // for each sector
-    bool *is_here;          // for each edge: it runs along the stretch in hand
+    ARRAY(int32_t) toggled;   // the sectors that may be odd
+    bool *odd;                // for each sector
+    bool *is_here;            // for each edge: it runs along the stretch in hand
+    double (*ring_starts)[2]; // for each edge: the least x and y of its ring
+    int axis;      // of the rays in hand; the tree's bounds are the pieces' shadows for it
+    uint64_t work; // pieces visited
 } Tracer;
 
 static double rounded(double coordinate) {
@@ -100,7 +106,7 @@ static bool add_stretches(Tracer *tracer, int32_t index) {
     segment_box(&edge, TOUCHING, box);
     tracer->cuts.count = 0;
     BspWalk walk = bsp_walk_box(tracer->tree, box);
-    for (const BspPiece *piece; (piece = bsp_walk_next(&walk));) {
+    for (const BspPiece *piece; (piece = bsp_walk_next(&walk)); tracer->work++) {
         Segment other = ascending(&edges[piece->wall].segment);
         if (segment_may_touch(&piece->segment, box) && !cut_by(tracer, &edge, &other)) return false;
     }
@@ -135,6 +141,40 @@ static int32_t smallest_odd_sector(const Tracer *tracer) {
     return best;
 }
 
+static void find_ring_starts(Tracer *tracer) {
+    const Edge *edges = tracer->outlines->edges.items;
+    size_t count = tracer->outlines->edges.count;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        double x = INFINITY, y = INFINITY;
+        for (bool closed = false; end < count && !closed; end++) {
+            const Segment *edge = &edges[end].segment;
+            x = MIN(x, edge->x1);
+            y = MIN(y, edge->y1);
+            closed = edge->x2 == edges[first].segment.x1 && edge->y2 == edges[first].segment.y1;
+        }
+        for (size_t i = first; i < end; i++) {
+            tracer->ring_starts[i][0] = x - 2 * TOUCHING;
+            tracer->ring_starts[i][1] = y - 2 * TOUCHING;
+        }
+    }
+}
+
+// The points whose rays along `axis` must count the piece.
+static bool find_shadow(const void *context, const BspPiece *piece, double box[4]) {
+    const Tracer *tracer = context;
+    int axis = tracer->axis;
+    segment_box(&piece->segment, 0, box);
+    box[axis] = tracer->ring_starts[piece->wall][axis];
+    box[axis + 2] += 2 * TOUCHING;
+    return box[1 - axis] < box[3 - axis];
+}
+
+static bool holds_origin(void *context, const float bounds[4]) {
+    const double *origin = context;
+    return bounds[0] <= origin[0] && bounds[1] <= origin[1] && bounds[2] >= origin[0] &&
+           bounds[3] >= origin[1];
+}
+
 // Toggles the sectors of the edges that a ray from the stretch's middle crosses. It goes along
 // +x from a steep stretch, and along +y from another.
 static bool cast_ray(Tracer *tracer, const Segment *stretch, bool steep) {
@@ -142,7 +182,9 @@ static bool cast_ray(Tracer *tracer, const Segment *stretch, bool steep) {
     const double box[] = {x, y, steep ? 2 * BSP_MAX_COORDINATE : x,
                           steep ? y : 2 * BSP_MAX_COORDINATE};
     BspWalk walk = bsp_walk_box(tracer->tree, box);
-    for (const BspPiece *piece; (piece = bsp_walk_next(&walk));) {
+    walk.may_show = holds_origin;
+    for (const BspPiece *piece; (piece = bsp_walk_next(&walk)); tracer->work++) {
+        if (box[tracer->axis] < tracer->ring_starts[piece->wall][tracer->axis]) continue;
         const Segment *line = &piece->segment;
         bool starts_left = steep ? line->y1 > y : line->x1 < x;
         bool ends_left = steep ? line->y2 > y : line->x2 < x;
@@ -153,10 +195,12 @@ static bool cast_ray(Tracer *tracer, const Segment *stretch, bool steep) {
     return true;
 }
 
-// The `count` stretches are all in one place.
+// The `count` stretches are all in one place. It leaves them alone if their ray takes the other
+// axis.
 static bool add_border(Tracer *tracer, const Stretch *stretches, size_t count) {
     Segment line = stretches->segment;
     bool steep = fabs(line.y2 - line.y1) > line.x2 - line.x1;
+    if (steep != (tracer->axis == 0)) return true;
     if (steep && line.y2 > line.y1) line = segment_reversed(&line); // so the ray is in front
     for (size_t i = 0; i < count; i++)
         tracer->is_here[stretches[i].edge] = true;
@@ -180,24 +224,41 @@ static bool add_border(Tracer *tracer, const Stretch *stretches, size_t count) {
     return array_push(&tracer->outlines->borders, border);
 }
 
-static bool trace(Tracer *tracer, Error *error) {
-    Outlines *outlines = tracer->outlines;
-    tracer->odd = memory_allocate_zeroed(outlines->areas.count, sizeof(bool));
-    tracer->is_here = memory_allocate_zeroed(outlines->edges.count, sizeof(bool));
-    if (!tracer->odd || !tracer->is_here) return fail_memory(error);
-    for (size_t i = 0; i < outlines->edges.count; i++) {
-        if (!add_stretches(tracer, (int32_t)i)) return fail_memory(error);
-        if (tracer->stretches.count > BSP_MAX_WALLS)
-            return fail(error, "the sectors make more than %d walls", BSP_MAX_WALLS);
-    }
-    Stretch *stretches = tracer->stretches.items;
+static bool check_work(const Tracer *tracer, Error *error) {
+    return tracer->work <= MOST_WORK ||
+           fail(error, "the sectors nest, wind or overlap too often to be traced");
+}
+
+static bool add_borders(Tracer *tracer, Error *error) {
+    const Stretch *stretches = tracer->stretches.items;
     size_t count = tracer->stretches.count;
-    if (count) qsort(stretches, count, sizeof *stretches, compare_stretches);
+    bsp_set_bounds(tracer->tree, find_shadow, tracer);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && !compare_segments(&stretches[first].segment, &stretches[end].segment))
             end++;
         if (!add_border(tracer, stretches + first, end - first)) return fail_memory(error);
+        if (!check_work(tracer, error)) return false;
     }
+    return true;
+}
+
+static bool trace(Tracer *tracer, Error *error) {
+    Outlines *outlines = tracer->outlines;
+    tracer->odd = memory_allocate_zeroed(outlines->areas.count, sizeof(bool));
+    tracer->is_here = memory_allocate_zeroed(outlines->edges.count, sizeof(bool));
+    tracer->ring_starts = memory_allocate(outlines->edges.count, sizeof *tracer->ring_starts);
+    if (!tracer->odd || !tracer->is_here || !tracer->ring_starts) return fail_memory(error);
+    find_ring_starts(tracer);
+    for (size_t i = 0; i < outlines->edges.count; i++) {
+        if (!add_stretches(tracer, (int32_t)i)) return fail_memory(error);
+        if (!check_work(tracer, error)) return false;
+        if (tracer->stretches.count > BSP_MAX_WALLS)
+            return fail(error, "the sectors make more than %d walls", BSP_MAX_WALLS);
+    }
+    if (tracer->stretches.count)
+        qsort(tracer->stretches.items, tracer->stretches.count, sizeof(Stretch), compare_stretches);
+    for (tracer->axis = 0; tracer->axis < 2; tracer->axis++)
+        if (!add_borders(tracer, error)) return false;
     if (outlines->borders.count)
         qsort(outlines->borders.items, outlines->borders.count, sizeof(Border), compare_borders);
     return true;
@@ -219,6 +280,7 @@ bool outlines_find_borders(Outlines *outlines, Error *error) {
     array_free(&tracer.toggled);
     memory_free(tracer.odd);
     memory_free(tracer.is_here);
+    memory_free(tracer.ring_starts);
     return traced;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 } Border;
 
 typedef struct {
-    ARRAY(Edge) edges;
+    ARRAY(Edge) edges;   // closed rings, one after another
     ARRAY(double) areas; // one for each sector
     ARRAY(Border) borders;
 } Outlines;
