@@ -49,6 +49,8 @@ function tests.testTextAsPeopleSaveItReadsTheSame()
     for _, text in ipairs({
         MAP,
         MAP:sub(1, -2),
+        "My level\n" .. MAP,
+        "Level 1: the cellar, at night.\n" .. MAP,
         "\u{FEFF}" .. MAP,
         (MAP:gsub("\n", "\r\n")),
         (MAP:gsub("\n", "\r")),
@@ -90,7 +92,10 @@ function tests.testBadTextNamesItsLineAndColumn()
         ["map\n#\t#"] = ":2: column 2: a tab",
         ["map\n#\xE9#"] = ":2: column 2: byte 233",
         ["size 64\n###"] = ":2: '###' is no setting",
-        ["My level\nmap\n#"] = ":1: 'My' is no setting",
+        ["sise 32\nmap\n#"] = ":1: 'sise' is no setting",
+        ["flor FFAABB\nmap\n#"] = ":1: 'flor' is no setting",
+        ["My level\nby me\nmap\n#"] = ":2: 'by' is no setting",
+        ["size 32\nMy level\nmap\n#"] = ":2: 'My' is no setting",
         ["size 0\nmap\n#"] = ":1: size must be from 1 to 65536",
         ["size\n64\nmap\n#"] = ":1: expected a number",
         ["light 0,5\nmap\n#"] = ":1: expected a number",
@@ -184,6 +189,10 @@ function tests.testEachAllocationMayFail()
         engine.world.newGrid(text)
         engine.world.newGrid({ rows = { "#b" }, legend = legend })
     end) > 20)
+end
+
+function tests.testSlashesInTheLegendAreCellsAndNoComment()
+    lu.assertEquals(summarise(load("/ = door // a gate\nmap\n#//#")).shapes, "wddw")
 end
 
 return tests

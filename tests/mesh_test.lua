@@ -283,4 +283,23 @@ function tests.testRunningOutOfMemoryLeaksNothing()
     end) > 10)
 end
 
+function tests.testStarsArePickedWhereTheyAreDrawn()
+    for _, star in ipairs({ { 5, 2 }, { 7, 2 }, { 7, 3 }, { 8, 3 }, { 12, 5 } }) do
+        local vertices, face = {}, {}
+        for i = 1, star[1] do
+            local angle, radius = 2 * math.pi * i * star[2] / star[1], 1.9 - i % 3 / 8
+            vertices[i], face[i] = { radius * math.cos(angle), radius * math.sin(angle), 0 }, i
+        end
+        local mesh, hits, wrong = engine.mesh.new(vertices, { face }), 0, 0
+        draw(mesh, { shading = "unlit" })
+        for pixel = 0, 64 * 64 - 1 do
+            local x, y = pixel % 64, pixel // 64
+            local drawn = g.getPixel(x, y) > 0.5
+            hits = hits + (drawn and 1 or 0)
+            wrong = wrong + ((mesh:pick(x + 0.5, y + 0.5) ~= nil) == drawn and 0 or 1)
+        end
+        lu.assertTrue(hits > 500 and wrong < hits / 50, wrong .. " of " .. hits)
+    end
+end
+
 return tests

@@ -115,4 +115,18 @@ function tests.testRunningOutOfMemoryLeaksNothing()
     end) > 10)
 end
 
+function tests.testUndefinedNormalsAreMissingOnes()
+    local lists = "vn nan -nan nan\nvn -1.#IND00 -1.#IND00 -1.#IND00\nvt NaN NaN\n"
+    lu.assertEquals(facesOf(decode(SQUARE .. lists .. "f 1/1/1 2/1/2 3/1/2")), "1 2 3")
+    lu.assertErrorMsgContains("text.obj:5: expected a coordinate", decode, SQUARE .. "vn 0 x 1")
+end
+
+function tests.testACommentIsNoPartOfAMaterialsName()
+    local mesh = engine.mesh.load(support.tempFolder({
+        ["a.obj"] = SQUARE .. "mtllib a.mtl # looks\nusemtl Material #1 # the lid\nf 1 2 3\n",
+        ["a.mtl"] = "newmtl Material #1\t# red\nKd 1 0 0\nnewmtl Material #2\nKd 0 1 0\n",
+    }) .. "/a.obj")
+    lu.assertEquals({ mesh:getFace(1) }, { { 1, 2, 3 }, 1, 0, 0, 1 })
+end
+
 return tests

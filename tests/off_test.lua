@@ -207,4 +207,35 @@ function tests.testRunningOutOfMemoryLeaksNothing()
     end) > 8)
 end
 
+function tests.testTitlesAndSmallLetters()
+    local body = "0 0 0 0 0 1\n1 0 0 0 0 1\n0 2 0 0 0 1\n3 0 1 2\n"
+    for _, header in ipairs({
+        "Off road truck\nNOFF\n3 1 0\n",
+        "OFF file of a triangle\r\n\r\nnoff\r\n3 1 0\r\n",
+        "noff\n3 1\n",
+    }) do
+        lu.assertEquals({ decode(header .. body):getBounds() }, { 0, 0, 0, 1, 2, 0 }, header)
+    end
+end
+
+function tests.testAnAlphaOfOneBesideBytesIsOpaque()
+    local mesh = decode("COFF 1 1 0\n0 0 0 255 0 0 1\n1 0 0 255 0 1\n")
+    lu.assertEquals({ mesh:getVertexColor(1) }, { 1, 0, 0, 1 })
+    lu.assertEquals({ mesh:getFace(1) }, { { 1 }, 0, 1, 0, 1 })
+end
+
+function tests.testSavingKeepsWhatOffCanHold()
+    local function saved(text, name)
+        local path = support.tempPath("saved.off")
+        decode(text, name):save(path)
+        return support.read(path)
+    end
+    local indexed = "OFF\n1 2 0\n0 0 0\n1 0 7\n1 0 255\n"
+    lu.assertEquals(saved(indexed, "a.off"), indexed)
+    local obj = "v 0 0 0\nv 1 0 0\nvt 0.5 1\nvt 0 0\nvn 0 0 1\nvn 0 0 1\nf 1/2/1 2/1/2\n"
+    lu.assertStrContains(saved(obj .. "f 1/2/2 2", "a.obj"), "STNOFF\n2 2 0\n0 0 0 0 0 1 0 0\n")
+    lu.assertStrContains(saved(obj, "a.obj"), "\n1 0 0 0 0 1 0.5 1\n")
+    lu.assertStrMatches(saved(obj .. "f 1/1/1 2", "a.obj"), "NOFF\n2 2 0\n0 0 0 0 0 1\n.*")
+end
+
 return tests

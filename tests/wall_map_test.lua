@@ -88,4 +88,13 @@ function tests.testEveryAllocationMayFail()
     end)
 end
 
+function tests.testSettingsWithAColonOrEqualsSignAreNoTitle()
+    for _, mark in ipairs({ ": ", "=", " = " }) do
+        local world = load(("Height%s200\nfloor%s#FF0000\n1 0 0 9 0 #00FF00"):format(mark, mark))
+        lu.assertEquals({ world:getSectorHeights(1) }, { 0, 200 })
+        lu.assertEquals(world:getSector(1).floor.color, { 1, 0, 0, 1 })
+        lu.assertEquals(world:getWall(1).middle.color, { 0, 1, 0, 1 })
+    end
+end
+
 return tests

@@ -15,6 +15,8 @@ typedef struct {
     Tokenizer text;
     GridPlan *plan;
     GridImageLoader *load;
+    const char *first_line;
+    bool slash_is_cell; // so that two in a row are cells, and no comment
 } Reader;
 
 static bool accept_map_line(Tokenizer *text) {
@@ -111,6 +113,7 @@ static bool read_meaning(Reader *reader, LegendEntry *entry) {
 
 static bool read_entry(Reader *reader, Symbol symbol) {
     LegendEntry entry = {.symbol = symbol};
+    reader->slash_is_cell |= symbol.text[0] == '/';
     Error error;
     bool defined =
         read_meaning(reader, &entry) && (grid_plan_define(reader->plan, &entry, &error) ||
@@ -119,12 +122,30 @@ static bool read_entry(Reader *reader, Symbol symbol) {
     return defined;
 }
 
+// A mistyped setting has a value, and a legend's line starts with one character.
+static bool skip_title(Tokenizer *text, Token first_word) {
+    Tokenizer ahead = *text;
+    size_t words = 0;
+    bool has_value = false;
+    for (; tokenizer_more_on_line(&ahead); words++) {
+        Color color;
+        Token word = tokenizer_word(&ahead);
+        if (strchr("=\"", *word.text)) return false;
+        has_value |= isdigit((uint8_t)*word.text) || color_from_hex(word, &color) ||
+                     memchr(word.text, '.', word.length - 1);
+    }
+    if (first_word.length < 2 || !isalpha((uint8_t)*first_word.text) || (has_value && words < 3))
+        return false;
+    text->at = ahead.at;
+    return true;
+}
+
 static bool read_setting(Reader *reader) {
     Tokenizer *text = &reader->text;
     GridPlan *plan = reader->plan;
     Token word = tokenizer_word(text);
     if (word.length > 1 && word.text[word.length - 1] == ':') word.length--;
-    if (tokenizer_more_on_line(text)) tokenizer_accept(text, "=");
+    bool assigns = tokenizer_more_on_line(text) && tokenizer_accept(text, "=");
 
     if (token_is(word, "legend")) return true;
     if (token_is(word, "name")) return read_text(text, "a name in quotes", &plan->name);
@@ -133,6 +154,7 @@ static bool read_setting(Reader *reader) {
     if (token_is(word, "sky")) return read_look(reader, &plan->sky);
     for (const GridSetting *setting = grid_settings; setting->name; setting++)
         if (token_is(word, setting->name)) return read_number(reader, setting);
+    if (word.text == reader->first_line && !assigns && skip_title(text, word)) return true;
     return tokenizer_fail_at(text, word.text,
                              "'%.*s' is no setting (name, size, height, floor, ceiling, sky, "
                              "light, shade). A legend's line is like `# = wall`, a title or "
@@ -198,8 +220,12 @@ bool grid_text_read(const char *name, const void *bytes, size_t size, GridImageL
     Reader reader = {.plan = plan, .load = load};
     Tokenizer *text = &reader.text;
     if (!tokenizer_open(text, name, bytes, size, SYNTAX, error)) return false;
+    if (tokenizer_more(text)) reader.first_line = text->at;
     while (tokenizer_more(text)) {
-        if (accept_map_line(text)) return read_rows(text, plan);
+        if (accept_map_line(text)) {
+            if (reader.slash_is_cell) text->comments = 0;
+            return read_rows(text, plan);
+        }
         if (!read_line(&reader)) return false;
     }
     return tokenizer_fail_expected(text, "a line that says `map`, and then the rows");

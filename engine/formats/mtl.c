@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +76,17 @@ static void warn_missing(const MeshAssets *assets, const char *owner, Token name
     assets->warn(assets->context, warning.message);
 }
 
+Token mtl_read_name(Tokenizer *text) {
+    Token name = tokenizer_rest_of_line(text);
+    for (size_t i = 1; i + 1 < name.length; i++)
+        if (name.text[i] == '#' && isblank((uint8_t)name.text[i - 1]) &&
+            isblank((uint8_t)name.text[i + 1]))
+            name.length = i;
+    while (name.length && isblank((uint8_t)name.text[name.length - 1]))
+        name.length--;
+    return name;
+}
+
 // Options such as `-s 1 1 1` or `-clamp on` come before the name, which may hold spaces.
 static Token read_texture_name(Tokenizer *text) {
     while (tokenizer_more_on_line(text) && *text->at == '-') {
@@ -83,7 +95,7 @@ static Token read_texture_name(Tokenizer *text) {
         if (!tokenizer_try_numbers(text, numbers, 3) && tokenizer_more_on_line(text))
             tokenizer_word(text);
     }
-    return tokenizer_rest_of_line(text);
+    return mtl_read_name(text);
 }
 
 static bool read_property(Tokenizer *text, Token word, Material *material) {
@@ -121,7 +133,7 @@ static bool parse_library(Materials *all, uint32_t index) {
     for (; tokenizer_more(&text); tokenizer_skip_line(&text)) {
         Token word = tokenizer_word(&text);
         if (token_is(word, "newmtl")) {
-            Material added = {tokenizer_rest_of_line(&text), .diffuse = {1, 1, 1}, .opacity = 1,
+            Material added = {mtl_read_name(&text), .diffuse = {1, 1, 1}, .opacity = 1,
                               .library = index, .order = (uint32_t)all->materials.count};
             if (!array_push(&all->materials, added)) return fail_memory(all->error);
             material = &all->materials.items[all->materials.count - 1];

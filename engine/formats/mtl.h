@@ -22,3 +22,6 @@ typedef struct {
 // Reads the libraries and the textures in use, and gives the mesh's faces their colours and
 // textures. A file that is missing is warned of, and left out.
 bool mtl_apply(const MaterialRequest *request, Mesh *mesh, Error *error);
+
+// The rest of the line, up to a # that stands alone: "Material #25" is a name.
+Token mtl_read_name(Tokenizer *text);

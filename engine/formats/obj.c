@@ -4,6 +4,8 @@
 
 #include "formats/decimal.h"
 
+#include <string.h>
+
 enum { MOST_NUMBERS = 8, SAMPLED_LINES = 1000 };
 
 static const struct {
@@ -48,9 +50,28 @@ static bool read_vertex(Records *records) {
            records_fail_memory(records);
 }
 
+// How C libraries print what is not a number.
+static bool holds_undefined(Token line) {
+    static const char *const spellings[] = {"nan", "NaN", "NAN", "1.#"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (memmem(line.text, line.length, spellings[i], 3)) return true;
+    return false;
+}
+
+// Exporters print the normal of a face with no area as it comes. Zeros stand for a missing one.
 static bool read_vector(Records *records, ColumnName column, size_t least) {
     double numbers[MOST_NUMBERS] = {0};
-    size_t count = read_numbers(&records->text, least, numbers);
+    Tokenizer *text = &records->text;
+    const char *start = text->at;
+    size_t count = tokenizer_try_numbers(text, numbers, MOST_NUMBERS);
+    if (count < least || !tokenizer_at_line_end(text)) {
+        text->at = start;
+        if (holds_undefined(tokenizer_rest_of_line(text)))
+            return builder_add_vector(&records->mesh, column, (double[3]){0}) ||
+                   records_fail_memory(records);
+        text->at = start;
+        count = read_numbers(text, least, numbers);
+    }
     if (count == 1) numbers[1] = 0;
     return count &&
            (builder_add_vector(&records->mesh, column, numbers) || records_fail_memory(records));
@@ -145,7 +166,7 @@ static bool read_pieces(ObjReader *reader, Records *records, size_t size) {
 
 static bool note_material(ObjReader *reader, Records *records, bool library) {
     if (records->ahead) return false;
-    MaterialUse use = {tokenizer_rest_of_line(&records->text),
+    MaterialUse use = {mtl_read_name(&records->text),
                        (uint32_t)builder_count(&records->mesh, COLUMN_FACE_STARTS)};
     return (library ? array_push(&reader->libraries, use.name) : array_push(&reader->uses, use)) ||
            records_fail_memory(records);

@@ -174,10 +174,11 @@ static bool try_free_layout(OffReader *reader, RecordStream *stream) {
     return true;
 }
 
-// Some programs leave alpha at 0 throughout, and do not mean an invisible model.
+// Some programs leave alpha at 0 throughout, or write 1 beside colours of 0..255, and do not mean
+// an invisible model.
 static void reveal_if_invisible(Color *colors, size_t count) {
     for (size_t i = 0; colors && i < count; i++)
-        if (colors[i] >> 24) return;
+        if (colors[i] >> 24 > 1) return;
     for (size_t i = 0; colors && i < count; i++)
         colors[i] |= COLOR_BLACK;
 }

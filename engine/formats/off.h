@@ -3,7 +3,7 @@
 
 #include "formats/records.h"
 
-enum { OFF_MAX_DIMENSION = 64, OFF_MAX_COLUMNS = OFF_MAX_DIMENSION + 32 };
+enum { OFF_MAX_DIMENSION = 64, OFF_MAX_COLUMNS = OFF_MAX_DIMENSION + 32, OFF_PALETTE_SIZE = 256 };
 
 // What a vertex holds, and how many there are.
 typedef struct {
@@ -53,6 +53,7 @@ void off_point(const OffHeader *header, const double *numbers, double point[3]);
 // `count` is at least off_position_columns. `place` names the vertex in an error.
 bool off_add_vertex(const OffHeader *header, Records *records, const double *numbers, size_t count,
                     const char *place);
+Color off_palette_color(double index);
 // Colours the last face from the up to four numbers after its corners.
 bool off_color_face(Records *records, const double *numbers, size_t count);
 // Learns from the first vertices what the keyword left out or got wrong.

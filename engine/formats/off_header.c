@@ -38,11 +38,11 @@ static bool read_keyword(Tokenizer *text, OffHeader *header) {
         return false;
     text->at = word.text + length;
     header->binary = tokenizer_accept(text, "BINARY");
-    // In a keyword of small letters, an n before the three counts stood for N.
+    // In a keyword of small letters, an n before the counts stood for N.
     Tokenizer ahead = *text;
     double counts[4];
-    if (header->names_dimension && word.text[length - 1] == 'f' &&
-        tokenizer_try_numbers(&ahead, counts, 4) == 3) {
+    size_t count = tokenizer_try_numbers(&ahead, counts, 4);
+    if (header->names_dimension && word.text[length - 1] == 'f' && (count == 2 || count == 3)) {
         header->names_dimension = false;
         header->normals = true;
     }
@@ -54,11 +54,16 @@ static bool at_number(Tokenizer text) {
     return tokenizer_more(&text) && tokenizer_try_number(&text, &number);
 }
 
-// The keyword may be missing, or follow a title or the opening of a Geomview object.
+// The keyword may be missing, or follow the opening of a Geomview object or a title, which may
+// itself start with the word.
 static bool find_keyword(Tokenizer *text, OffHeader *header) {
     if (!tokenizer_more(text)) return tokenizer_fail(text, "the file holds no model");
     const char *start = text->at;
-    if (read_keyword(text, header)) return true;
+    OffHeader opening;
+    bool opens_with_keyword = read_keyword(text, &opening);
+    *header = opening;
+    if (opens_with_keyword && (header->binary || at_number(*text))) return true;
+    const char *after_opening = text->at;
     for (int i = 0; i < PREAMBLE_WORDS; i++) {
         double counts[2];
         Tokenizer ahead = *text;
@@ -67,6 +72,11 @@ static bool find_keyword(Tokenizer *text, OffHeader *header) {
             tokenizer_try_numbers(&ahead, counts, 2) == 2)
             break;
         if (read_keyword(text, header) && (header->binary || at_number(*text))) return true;
+    }
+    if (opens_with_keyword) {
+        *header = opening;
+        text->at = after_opening;
+        return true;
     }
     *header = (OffHeader){.dimension = 3};
     text->at = start;

@@ -4,8 +4,8 @@
 #include <math.h>
 
 // Hues a golden angle apart, so that neighbouring indices differ well. OFF leaves the colours open.
-static Color palette_color(double index) {
-    double hue = fmod(fabs(index), 256) * 0.381966, channels[3];
+Color off_palette_color(double index) {
+    double hue = fmod(fabs(index), OFF_PALETTE_SIZE) * 0.381966, channels[3];
     for (int i = 0; i < 3; i++)
         channels[i] = 0.62 + 0.36 * cos(2 * M_PI * (hue - i / 3.0));
     return color_pack(channels[0], channels[1], channels[2], 1);
@@ -31,7 +31,7 @@ static Color rgb_color(const double *values, size_t count, bool prefer_bytes) {
 
 bool off_color_face(Records *records, const double *numbers, size_t count) {
     if (count == 0) return true;
-    Color color = count < 3 ? palette_color(numbers[0]) : rgb_color(numbers, count, false);
+    Color color = count < 3 ? off_palette_color(numbers[0]) : rgb_color(numbers, count, false);
     return builder_color_face(&records->mesh, color, count < 3 ? FACE_PALETTE : FACE_RGB) ||
            records_fail_memory(records);
 }
@@ -66,7 +66,7 @@ static bool add_attributes(const OffHeader *header, MeshBuilder *mesh, const dou
     }
     if (!header->colors || count == 0) return true;
     return builder_attach(mesh, COLUMN_VERTEX_COLORS,
-                          count < 3 ? palette_color(numbers[0])
+                          count < 3 ? off_palette_color(numbers[0])
                                     : rgb_color(numbers, MIN(count, 4), header->byte_colors));
 }
 

@@ -4,6 +4,7 @@
 #include "formats/off.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef ARRAY(char) Text;
 
@@ -52,48 +53,109 @@ static void end_line(Text *text) {
     text->items[text->count - 1] = '\n';
 }
 
-static bool put_vertex(Text *text, const Mesh *mesh, const OffHeader *header, uint32_t vertex) {
+// Normals or texture coordinates, which OFF can give only to vertices.
+typedef struct {
+    const float *values; // NULL if they are not written
+    size_t width;
+    uint32_t *of_vertex; // which value each vertex has, or NULL if it is the vertex's own number
+} Attribute;
+
+typedef struct {
+    const Mesh *mesh;
+    Attribute normals, uvs;
+    Color palette[OFF_PALETTE_SIZE];
+    Text text;
+} Writer;
+
+static const float *value_at(const Attribute *attribute, uint32_t index) {
+    static const float missing[3];
+    return index == MESH_NO_INDEX ? missing : attribute->values + index * attribute->width;
+}
+
+// Moves values from corners to their vertices, or drops all if two corners of a vertex disagree.
+static bool gather(const Mesh *mesh, const uint32_t *of_corner, Attribute *attribute) {
+    if (!attribute->values || !of_corner) return true;
+    attribute->of_vertex = memory_allocate(mesh->vertex_count, sizeof(uint32_t));
+    if (!attribute->of_vertex) return false;
+    memset(attribute->of_vertex, 0xFF, mesh->vertex_count * sizeof(uint32_t));
+    for (uint32_t corner = 0; corner < mesh->face_starts[mesh->face_count]; corner++) {
+        uint32_t *known = &attribute->of_vertex[mesh->corners[corner]], own = of_corner[corner];
+        if (*known == MESH_NO_INDEX) *known = own;
+        for (size_t i = 0; own != MESH_NO_INDEX && i < attribute->width; i++) {
+            if (value_at(attribute, own)[i] == value_at(attribute, *known)[i]) continue;
+            attribute->values = NULL;
+            return true;
+        }
+    }
+    return true;
+}
+
+static void put_attribute(Text *text, const Attribute *attribute, uint32_t vertex) {
+    uint32_t index = attribute->of_vertex ? attribute->of_vertex[vertex] : vertex;
+    for (size_t i = 0; attribute->values && i < attribute->width; i++)
+        put_number(text, 0, value_at(attribute, index)[i]);
+}
+
+static bool put_vertex(Writer *writer, uint32_t vertex) {
+    const Mesh *mesh = writer->mesh;
+    Text *text = &writer->text;
     if (!array_reserve(text, LONGEST_LINE)) return false;
     for (int i = 0; i < 3; i++)
         put_number(text, mesh->origin[i], mesh->positions[vertex][i]);
-    for (int i = 0; header->normals && i < 3; i++)
-        put_number(text, 0, mesh->normals[vertex][i]);
-    if (header->colors) put_color(text, mesh->vertex_colors[vertex], true);
-    for (int i = 0; header->uvs && i < 2; i++)
-        put_number(text, 0, mesh->uvs[vertex][i]);
+    put_attribute(text, &writer->normals, vertex);
+    if (mesh->vertex_colors) put_color(text, mesh->vertex_colors[vertex], true);
+    put_attribute(text, &writer->uvs, vertex);
     end_line(text);
     return true;
 }
 
-static bool put_face(Text *text, const Mesh *mesh, uint32_t face) {
+static void put_face_color(Writer *writer, Color color, FaceColorKind kind) {
+    for (uint32_t index = 0; kind == FACE_PALETTE && index < OFF_PALETTE_SIZE; index++) {
+        if (writer->palette[index] != color) continue;
+        put_integer(&writer->text, index);
+        return;
+    }
+    if (kind != FACE_UNCOLORED) put_color(&writer->text, color, false);
+}
+
+static bool put_face(Writer *writer, uint32_t face) {
+    const Mesh *mesh = writer->mesh;
+    Text *text = &writer->text;
     uint32_t size = mesh_face_size(mesh, face);
     if (!array_reserve(text, LONGEST_LINE + size * sizeof "4294967295")) return false;
     put_integer(text, size);
     for (uint32_t i = 0; i < size; i++)
         put_integer(text, mesh->corners[mesh->face_starts[face] + i]);
-    if (mesh->face_colors && mesh->face_color_kinds[face] != FACE_UNCOLORED)
-        put_color(text, mesh->face_colors[face], false);
+    if (mesh->face_colors)
+        put_face_color(writer, mesh->face_colors[face], mesh->face_color_kinds[face]);
     end_line(text);
     return true;
 }
 
+static bool put_header(Writer *writer) {
+    const Mesh *mesh = writer->mesh;
+    if (!array_reserve(&writer->text, LONGEST_LINE)) return false;
+    writer->text.count =
+        (size_t)snprintf(writer->text.items, LONGEST_LINE, "%s%s%sOFF\n%u %u 0\n",
+                         writer->uvs.values ? "ST" : "", mesh->vertex_colors ? "C" : "",
+                         writer->normals.values ? "N" : "", mesh->vertex_count, mesh->face_count);
+    return true;
+}
+
 char *off_write(const Mesh *mesh, size_t *size) {
-    // OFF has no place for what belongs to a corner rather than to a vertex.
-    OffHeader header = {.normals = mesh->normals && !mesh->corner_normals,
-                        .colors = mesh->vertex_colors,
-                        .uvs = mesh->uvs && !mesh->corner_uvs};
-    Text text = {0};
-    bool good = array_reserve(&text, LONGEST_LINE);
-    if (good)
-        text.count =
-            (size_t)snprintf(text.items, LONGEST_LINE, "%s%s%sOFF\n%u %u 0\n",
-                             header.uvs ? "ST" : "", header.colors ? "C" : "",
-                             header.normals ? "N" : "", mesh->vertex_count, mesh->face_count);
+    Writer writer = {mesh, .normals = {(const float *)mesh->normals, 3, NULL},
+                     .uvs = {(const float *)mesh->uvs, 2, NULL}};
+    for (int i = 0; i < OFF_PALETTE_SIZE; i++)
+        writer.palette[i] = off_palette_color(i);
+    bool good = gather(mesh, mesh->corner_normals, &writer.normals) &&
+                gather(mesh, mesh->corner_uvs, &writer.uvs) && put_header(&writer);
     for (uint32_t i = 0; good && i < mesh->vertex_count; i++)
-        good = put_vertex(&text, mesh, &header, i);
+        good = put_vertex(&writer, i);
     for (uint32_t i = 0; good && i < mesh->face_count; i++)
-        good = put_face(&text, mesh, i);
-    if (!good) array_free(&text);
-    *size = text.count;
-    return text.items;
+        good = put_face(&writer, i);
+    memory_free(writer.normals.of_vertex);
+    memory_free(writer.uvs.of_vertex);
+    if (!good) array_free(&writer.text);
+    *size = writer.text.count;
+    return writer.text.items;
 }

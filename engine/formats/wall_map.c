@@ -24,7 +24,7 @@ bool color_from_hex(Token token, Color *color) {
 }
 
 static bool at_separator(const Tokenizer *text) {
-    return *text->at == ',' || *text->at == ';';
+    return *text->at == ',' || *text->at == ';' || *text->at == ':' || *text->at == '=';
 }
 
 // Steps over separators. False at the end of the line.
@@ -48,7 +48,23 @@ static bool read_number(Tokenizer *text, const char *what, double *number) {
            tokenizer_fail(text, "%s is beyond %g", what, BSP_MAX_COORDINATE);
 }
 
+// Where a field must come, #RRGGBB is a colour and no comment.
+static bool accept_hash_color(Tokenizer *text, Token *word) {
+    const char *at = text->at;
+    while (at < text->end && *at && strchr(" \t,;:=", *at))
+        at++;
+    Color color;
+    *word = (Token){at, sizeof "#RRGGBB" - 1};
+    size_t left = (size_t)(text->end - at);
+    if (left < word->length || !color_from_hex(*word, &color) ||
+        (left > word->length && isalnum((uint8_t)at[word->length])))
+        return false;
+    text->at = at + word->length;
+    return true;
+}
+
 static bool read_word(Tokenizer *text, const char *what, Token *word) {
+    if (accept_hash_color(text, word)) return true;
     if (!expect_field(text, what)) return false;
     if (*text->at != '"') {
         *word = tokenizer_word(text);
@@ -180,7 +196,7 @@ static bool skip_heading(Tokenizer *text) {
 
 bool wall_map_read(Tokenizer *text, const char *name, const void *bytes, size_t size, World *world,
                    WallMapTextures *textures, Error *error) {
-    Syntax syntax = {COMMENTS_HASH | COMMENTS_SLASHES | COMMENTS_BLOCK, ",;"};
+    Syntax syntax = {COMMENTS_HASH | COMMENTS_SLASHES | COMMENTS_BLOCK, ",;:="};
     Reader reader = {text, world, textures};
     Sector sector = sector_default();
     textures->count = 0;
