@@ -30,7 +30,7 @@ static const Animation *check_animation(lua_State *L, int handle, int index) {
     suggestion_raise(L, &suggestion, "tile or animation");
 }
 
-size_t check_tile(lua_State *L, const Tileset *set, int handle, int index) {
+size_t find_tile(lua_State *L, const Tileset *set, int handle, int index) {
     int whole;
     lua_Integer number;
     if (lua_type(L, index) == LUA_TSTRING) {
@@ -94,6 +94,7 @@ int tileset_set_animation(lua_State *L) {
 
 int tileset_get_frame(lua_State *L) {
     check_tileset(L);
+    luaL_checktype(L, 2, LUA_TSTRING);
     double time = optional_finite(L, 3, 0);
     const Animation *animation = check_animation(L, 1, 2);
     double steps = time * animation->fps + FRAME_TOLERANCE;

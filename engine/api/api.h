@@ -18,6 +18,7 @@ typedef struct {
 
     Color color;               // graphics.setColor; also tints meshes and billboards
     struct Graphics *graphics; // the rest of the 2D state
+    struct Lighting *lighting; // graphics.setLighting
 } Api;
 
 static inline Api *api_of(lua_State *L) {
@@ -26,10 +27,21 @@ static inline Api *api_of(lua_State *L) {
 
 // Raises the message as it stands, after the script's file and line.
 _Noreturn void api_raise(lua_State *L, const Error *error);
-// Raises the out-of-memory error unless `succeeded`.
-void api_check_memory(lua_State *L, bool succeeded);
+_Noreturn void api_raise_out_of_memory(lua_State *L);
+
+static inline void api_check_memory(lua_State *L, bool succeeded) {
+    if (!succeeded) api_raise_out_of_memory(L);
+}
+
 // Memory for the length of a call, safe from errors: a userdata, left on the stack.
 void *api_push_scratch(lua_State *L, size_t count, size_t size);
 
-// Adds functions to engine[module], which is made if need be.
+// `mode` is "k" or "v".
+void api_push_weak_table(lua_State *L, const char *mode);
+// Pushes a zeroed userdata, which is handed to `finalize` when the Lua state closes or drops it.
+void *api_push_finalized(lua_State *L, size_t size, lua_CFunction finalize);
+
+// Pushes engine[module], which is made if need be.
+void api_push_module(lua_State *L, const char *module);
+// Adds functions to it.
 void api_register(lua_State *L, const char *module, const luaL_Reg *functions);

@@ -5,13 +5,23 @@
 #include <math.h>
 
 double check_finite(lua_State *L, int index) {
-    double number = luaL_checknumber(L, index);
+    double number = check_number(L, index);
     luaL_argcheck(L, isfinite(number), index, "must be a finite number");
     return number;
 }
 
 double optional_finite(lua_State *L, int index, double fallback) {
     return luaL_opt(L, check_finite, index, fallback);
+}
+
+void check_numbers(lua_State *L, int index, int count, double *numbers) {
+    for (int i = 0; i < count; i++)
+        numbers[i] = check_finite(L, index + i);
+}
+
+bool check_boolean(lua_State *L, int index) {
+    luaL_checktype(L, index, LUA_TBOOLEAN);
+    return lua_toboolean(L, index);
 }
 
 lua_Integer check_range(lua_State *L, int index, lua_Integer low, lua_Integer high) {
@@ -27,7 +37,12 @@ size_t check_index(lua_State *L, int index, size_t count) {
 
 int check_choice(lua_State *L, int index, const char *const names[], int fallback) {
     if (fallback >= 0 && lua_isnoneornil(L, index)) return fallback;
-    return names_find(L, luaL_checkstring(L, index), names, "choice");
+    const char *typed = luaL_checkstring(L, index);
+    int choice = names_index(typed, names);
+    if (choice >= 0) return choice;
+    Error error;
+    names_explain(typed, names, "choice", &error);
+    return luaL_argerror(L, index, error.message);
 }
 
 // Pops the value on top, which must be a finite number.
@@ -72,8 +87,7 @@ static Color pack_channels(lua_State *L, const double channels[4]) {
     return color_pack(channels[0], channels[1], channels[2], channels[3]);
 }
 
-static Color read_color(lua_State *L, int index, const char *what) {
-    double channels[4];
+static void read_channels(lua_State *L, int index, const char *what, double channels[4]) {
     read_numbers(L, index, what, 3, channels);
     if (lua_geti(L, index, 4) == LUA_TNIL) {
         lua_pop(L, 1);
@@ -81,35 +95,65 @@ static Color read_color(lua_State *L, int index, const char *what) {
     } else if (!pop_finite(L, &channels[3])) {
         luaL_error(L, "the alpha of %s must be a finite number", what);
     }
+}
+
+Color check_channels(lua_State *L, int index, double channels[4]) {
+    if (lua_istable(L, index)) {
+        read_channels(L, index, "a colour", channels);
+    } else {
+        for (int i = 0; i < 3; i++)
+            channels[i] = check_number(L, index + i);
+        channels[3] = luaL_optnumber(L, index + 3, 1);
+    }
     return pack_channels(L, channels);
 }
 
 Color check_color(lua_State *L, int index) {
-    if (lua_istable(L, index)) return read_color(L, index, "a colour");
     double channels[4];
-    for (int i = 0; i < 3; i++)
-        channels[i] = luaL_checknumber(L, index + i);
-    channels[3] = luaL_optnumber(L, index + 3, 1);
-    return pack_channels(L, channels);
+    return check_channels(L, index, channels);
 }
 
-int push_color(lua_State *L, Color color) {
-    static const int shifts[] = {16, 8, 0, 24};
-    for (size_t i = 0; i < COUNT_OF(shifts); i++)
-        lua_pushnumber(L, (color >> shifts[i] & 255) / 255.0);
-    return 4;
+bool pop_returned_color(lua_State *L, const char *function, Color *color) {
+    int first = lua_gettop(L) - 3;
+    bool given = !lua_isnil(L, first);
+    bool numbers = lua_isnumber(L, first) && lua_isnumber(L, first + 1) &&
+                   lua_isnumber(L, first + 2) &&
+                   (lua_isnil(L, first + 3) || lua_isnumber(L, first + 3));
+    if (given && !numbers && !lua_istable(L, first))
+        luaL_error(L, "%s must return r, g, b and an optional a, or a table of them", function);
+    if (given) *color = check_color(L, first);
+    lua_pop(L, 4);
+    return given;
 }
 
 bool check_options(lua_State *L, int index, const char *const names[]) {
     if (lua_isnoneornil(L, index)) return false;
     index = lua_absindex(L, index);
     luaL_checktype(L, index, LUA_TTABLE);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING)
-            luaL_error(L, "options need names, such as '%s'", names[0]);
-        names_find(L, lua_tostring(L, -2), names, "option");
-    }
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        option_key(L, names);
     return true;
+}
+
+void check_field_names(lua_State *L, int index, const char *const names[], const char *what) {
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
+        if (lua_type(L, -2) == LUA_TSTRING) names_find(L, lua_tostring(L, -2), names, what);
+}
+
+int option_key(lua_State *L, const char *const names[]) {
+    if (lua_type(L, -2) != LUA_TSTRING) luaL_error(L, "options need names, such as '%s'", names[0]);
+    return names_find(L, lua_tostring(L, -2), names, "option");
+}
+
+bool option_boolean(lua_State *L, const char *name) {
+    if (!lua_isboolean(L, -1)) luaL_error(L, "%s must be true or false", name);
+    return lua_toboolean(L, -1);
+}
+
+int option_choice(lua_State *L, const char *name, const char *const names[]) {
+    const char *typed = lua_tostring(L, -1);
+    if (!typed) return luaL_error(L, "%s must be a string, such as '%s'", name, names[0]);
+    return names_find(L, typed, names, name);
 }
 
 // Pushes the field, unless it is absent.
@@ -128,8 +172,7 @@ double field_number(lua_State *L, int table, const char *name, double fallback) 
 
 bool field_boolean(lua_State *L, int table, const char *name, bool fallback) {
     if (!push_field(L, table, name)) return fallback;
-    if (!lua_isboolean(L, -1)) luaL_error(L, "%s must be true or false", name);
-    bool value = lua_toboolean(L, -1);
+    bool value = option_boolean(L, name);
     lua_pop(L, 1);
     return value;
 }
@@ -137,17 +180,17 @@ bool field_boolean(lua_State *L, int table, const char *name, bool fallback) {
 int field_choice(lua_State *L, int table, const char *name, const char *const names[],
                  int fallback) {
     if (!push_field(L, table, name)) return fallback;
-    if (!lua_isstring(L, -1)) luaL_error(L, "%s must be a string, such as '%s'", name, names[0]);
-    int choice = names_find(L, lua_tostring(L, -1), names, name);
+    int choice = option_choice(L, name, names);
     lua_pop(L, 1);
     return choice;
 }
 
 Color field_color(lua_State *L, int table, const char *name, Color fallback) {
     if (!push_field(L, table, name)) return fallback;
-    Color color = read_color(L, lua_gettop(L), name);
+    double channels[4];
+    read_channels(L, lua_gettop(L), name, channels);
     lua_pop(L, 1);
-    return color;
+    return pack_channels(L, channels);
 }
 
 bool field_numbers(lua_State *L, int table, const char *name, int count, double *numbers) {

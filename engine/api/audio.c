@@ -5,6 +5,7 @@
 #include "api/files.h"
 #include "api/modules.h"
 #include "api/object.h"
+#include "api/results.h"
 
 static const ObjectType source_type;
 
@@ -23,12 +24,6 @@ static void check_point(lua_State *L, int index, double point[3]) {
     point[2] = optional_finite(L, index + 2, 0);
     point[0] = x;
     point[1] = y;
-}
-
-static int push_point(lua_State *L, const double point[3]) {
-    for (int i = 0; i < 3; i++)
-        lua_pushnumber(L, point[i]);
-    return 3;
 }
 
 static int new_source(lua_State *L) {
@@ -103,8 +98,7 @@ static int get_volume(lua_State *L) {
 
 static int set_looping(lua_State *L) {
     Source *source = check_source(L);
-    luaL_checktype(L, 2, LUA_TBOOLEAN);
-    if (source->looping == lua_toboolean(L, 2)) return 0;
+    if (source->looping == check_boolean(L, 2)) return 0;
     source->looping = !source->looping;
     bool playing = source_is_playing(source);
     source_stop(source);
@@ -128,7 +122,7 @@ static int set_position(lua_State *L) {
 
 static int get_position(lua_State *L) {
     const Source *source = check_source(L);
-    return source->placed ? push_point(L, source->position) : 0;
+    return source->placed ? push_numbers(L, source->position, 3) : 0;
 }
 
 static int set_attenuation_distances(lua_State *L) {
@@ -149,7 +143,7 @@ static int get_attenuation_distances(lua_State *L) {
     return 2;
 }
 
-static const luaL_Reg source_methods[] = {
+static const luaL_Reg METHODS[] = {
     {"clone", clone},
     {"play", play},
     {"pause", pause_sources},
@@ -167,7 +161,7 @@ static const luaL_Reg source_methods[] = {
     {NULL, NULL},
 };
 
-static const ObjectType source_type = {.name = "Source", .methods = source_methods};
+static const ObjectType source_type = {"Source", METHODS, NULL};
 
 static int get_active_source_count(lua_State *L) {
     int count = 0;
@@ -195,7 +189,7 @@ static int set_listener_position(lua_State *L) {
 }
 
 static int get_listener_position(lua_State *L) {
-    return push_point(L, audio_listener()->position);
+    return push_numbers(L, audio_listener()->position, 3);
 }
 
 static int set_orientation(lua_State *L) {
@@ -208,8 +202,8 @@ static int set_orientation(lua_State *L) {
 }
 
 static int get_orientation(lua_State *L) {
-    push_point(L, audio_listener()->forward);
-    return 3 + push_point(L, audio_listener()->up);
+    push_numbers(L, audio_listener()->forward, 3);
+    return 3 + push_numbers(L, audio_listener()->up, 3);
 }
 
 static int close_audio(lua_State *L) {
@@ -236,10 +230,6 @@ void api_open_audio(lua_State *L) {
     api_register(L, "audio", functions);
 
     // A script's sounds end with its Lua state.
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushcfunction(L, close_audio);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
+    api_push_finalized(L, 0, close_audio);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &source_type.methods);
 }

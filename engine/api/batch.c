@@ -115,18 +115,13 @@ const ObjectType batch_type = {"SpriteBatch", BATCH_METHODS, NULL};
 
 static int new_sprite_batch(lua_State *L) {
     lua_settop(L, 1);
-    void **slot = object_push_empty(L, &batch_type);
+    Batch *batch = object_push_new(L, &batch_type, sizeof *batch, destroy_batch);
+    batch->color = COLOR_WHITE;
+    batch->image = shared_retain(object_test(L, 1, &image_type));
+    batch->set = shared_retain(object_test(L, 1, &tileset_type));
+    luaL_argexpected(L, batch->image || batch->set, 1, "Image or Tileset");
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
-    Batch batch = {.shared = SHARED(destroy_batch),
-                   .image = object_test(L, 1, &image_type),
-                   .set = object_test(L, 1, &tileset_type),
-                   .color = COLOR_WHITE};
-    luaL_argexpected(L, batch.image || batch.set, 1, "Image or Tileset");
-    *slot = memory_duplicate(&batch, 1, sizeof batch);
-    api_check_memory(L, *slot);
-    shared_retain(batch.image);
-    shared_retain(batch.set);
     return 1;
 }
 

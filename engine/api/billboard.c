@@ -1,21 +1,23 @@
 // Images and tiles that stand in the 3D scene.
 #include "render/billboard.h"
 
+#include "api/arguments.h"
 #include "api/image.h"
 #include "api/lighting.h"
 #include "api/modules.h"
 #include "api/tileset.h"
 
-static float optional_float(lua_State *L, int index, int count, float fallback) {
+// `count` arguments were given.
+static inline float optional_float(lua_State *L, int index, int count, float fallback) {
     return index > count ? fallback : (float)luaL_optnumber(L, index, fallback);
 }
 
 // x, y, z and the scale stand from `place` on, and the light and value from `lighting` on.
-static Billboard check_billboard(lua_State *L, Image *image, int place, int lighting) {
+static inline Billboard check_billboard(lua_State *L, Image *image, int place, int lighting) {
     int count = lua_gettop(L);
     Billboard billboard = {.image = image, .tint = api_of(L)->color};
     for (int axis = 0; axis < 3; axis++)
-        billboard.position[axis] = luaL_checknumber(L, place + axis);
+        billboard.position[axis] = check_number(L, place + axis);
     billboard.scale[0] = optional_float(L, place + 3, count, 1);
     billboard.scale[1] = fabsf(billboard.scale[0]);
     billboard.light = optional_float(L, lighting, count, 1);

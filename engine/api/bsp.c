@@ -3,6 +3,7 @@
 
 #include "api/arguments.h"
 #include "api/modules.h"
+#include "api/results.h"
 
 const char *const SPLITTER_NAMES[] = {"best", "first", NULL};
 const char *const ORDER_NAMES[] = {"frontToBack", "backToFront", NULL};
@@ -24,25 +25,11 @@ Segment read_segment(lua_State *L, int index, lua_Integer number) {
 }
 
 int push_segment(lua_State *L, const Segment *segment) {
-    lua_pushnumber(L, segment->x1);
-    lua_pushnumber(L, segment->y1);
-    lua_pushnumber(L, segment->x2);
-    lua_pushnumber(L, segment->y2);
-    return 4;
+    return push_numbers(L, (double[]){segment->x1, segment->y1, segment->x2, segment->y2}, 4);
 }
 
-void push_optional_index(lua_State *L, int64_t index) {
-    if (index < 0)
-        lua_pushnil(L);
-    else
-        lua_pushinteger(L, index + 1);
-}
-
-void store_numbers(lua_State *L, const double *numbers, int count) {
-    for (int i = 0; i < count; i++) {
-        lua_pushnumber(L, numbers[i]);
-        lua_rawseti(L, -2, i + 1);
-    }
+void push_segment_list(lua_State *L, const Segment *segment) {
+    push_number_list(L, (double[]){segment->x1, segment->y1, segment->x2, segment->y2}, 4);
 }
 
 bool check_direction(lua_State *L, int index, int count, double *direction) {
@@ -96,14 +83,12 @@ static int build(lua_State *L) {
 }
 
 static int get_stats(lua_State *L) {
-    static const char *const names[] = {"nodes", "segments", "splits", "depth"};
-    const Bsp *tree = check_tree(L, 1);
-    const uint32_t counts[] = {tree->node_count, tree->piece_count, tree->split_count, tree->depth};
-    lua_createtable(L, 0, COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        lua_pushinteger(L, counts[i]);
-        lua_setfield(L, -2, names[i]);
-    }
+    const Bsp tree = *check_tree(L, 1);
+    lua_createtable(L, 0, 4);
+    store_integer(L, "nodes", tree.node_count);
+    store_integer(L, "segments", tree.piece_count);
+    store_integer(L, "splits", tree.split_count);
+    store_integer(L, "depth", tree.depth);
     return 1;
 }
 
@@ -204,44 +189,34 @@ static int get_links(lua_State *L) {
     return 3;
 }
 
-static void push_list_of_four(lua_State *L, double a, double b, double c, double d) {
-    lua_createtable(L, 4, 0);
-    store_numbers(L, (double[]){a, b, c, d}, 4);
-}
-
 static int get_node(lua_State *L) {
     BspNode node = check_node(L);
-    lua_settop(L, 2);
     lua_newtable(L);
-    get_links(L);
-    lua_setfield(L, 3, "parent");
-    lua_setfield(L, 3, "back");
-    lua_setfield(L, 3, "front");
-    lua_pushboolean(L, node.convex);
-    lua_setfield(L, 3, "convex");
-    push_list_of_four(L, node.line.x1, node.line.y1, node.line.x2, node.line.y2);
-    lua_setfield(L, 3, "line");
-    push_list_of_four(L, node.bounds[0], node.bounds[1], node.bounds[2], node.bounds[3]);
-    lua_setfield(L, 3, "bounds");
+    store_optional_index(L, "front", node.front);
+    store_optional_index(L, "back", node.back);
+    store_optional_index(L, "parent", node.parent);
+    store_boolean(L, "convex", node.convex);
+    store_number_list(
+        L, "bounds", (double[]){node.bounds[0], node.bounds[1], node.bounds[2], node.bounds[3]}, 4);
+    push_segment_list(L, &node.line);
+    lua_setfield(L, -2, "line");
     lua_createtable(L, (int)node.piece_count, 0);
     for (uint32_t i = 0; i < node.piece_count; i++) {
         BspPiece piece = check_tree(L, 1)->pieces[node.first_piece + i];
-        push_list_of_four(L, piece.segment.x1, piece.segment.y1, piece.segment.x2,
-                          piece.segment.y2);
-        lua_pushinteger(L, piece.wall + 1);
-        lua_setfield(L, -2, "wall");
+        push_segment_list(L, &piece.segment);
+        store_integer(L, "wall", piece.wall + 1);
         lua_rawseti(L, -2, i + 1);
     }
-    lua_setfield(L, 3, "segments");
+    lua_setfield(L, -2, "segments");
     return 1;
 }
 
-static const luaL_Reg methods[] = {
+static const luaL_Reg METHODS[] = {
     {"getStats", get_stats}, {"walk", walk},          {"getLeaf", get_leaf}, {"raycast", raycast},
     {"getLine", get_line},   {"getLinks", get_links}, {"getNode", get_node}, {NULL, NULL},
 };
 
-const ObjectType bsp_type = {"Bsp", methods, NULL};
+const ObjectType bsp_type = {"Bsp", METHODS, NULL};
 
 void api_open_bsp(lua_State *L) {
     static const luaL_Reg functions[] = {{"build", build}, {NULL, NULL}};

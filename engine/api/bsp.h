@@ -12,10 +12,8 @@ extern const char *const SPLITTER_NAMES[], *const ORDER_NAMES[];
 Segment read_segment(lua_State *L, int index, lua_Integer number);
 // Pushes x1, y1, x2, y2 and returns 4.
 int push_segment(lua_State *L, const Segment *segment);
-// Pushes an index from 0 as a number from 1, or nil for one below 0.
-void push_optional_index(lua_State *L, int64_t index);
-// Stores numbers as items 1, 2 ... of the table on top.
-void store_numbers(lua_State *L, const double *numbers, int count);
+// Pushes {x1, y1, x2, y2}.
+void push_segment_list(lua_State *L, const Segment *segment);
 // Reads a direction of `count` numbers from `index` on, and scales it to length 1 unless it is 0.
 // Returns whether it has a length.
 bool check_direction(lua_State *L, int index, int count, double *direction);

@@ -1,6 +1,7 @@
 // The camera functions of engine.graphics.
 #include "api/arguments.h"
 #include "api/modules.h"
+#include "api/results.h"
 
 static void aim(lua_State *L, Camera *camera) {
     double target[3], up[3] = {0, 0, 1};
@@ -32,12 +33,6 @@ static int set_camera(lua_State *L) {
                       "a viewport's width and height must be above 0");
     renderer_set_camera(api_of(L)->renderer, &camera);
     return 0;
-}
-
-static int push_numbers(lua_State *L, const double *numbers, int count) {
-    for (int i = 0; i < count; i++)
-        lua_pushnumber(L, numbers[i]);
-    return count;
 }
 
 static int get_camera(lua_State *L) {

@@ -71,15 +71,9 @@ static int free_workspace(lua_State *L) {
 }
 
 void api_open_contacts(lua_State *L) {
-    lua_pushglobaltable(L);
-    luaL_getsubtable(L, -1, "engine");
-    luaL_getsubtable(L, -1, "world");
-    *(Contacts *)lua_newuserdatauv(L, sizeof(Contacts), 0) = (Contacts){0};
-    lua_newtable(L);
-    lua_pushcfunction(L, free_workspace);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
+    api_push_module(L, "world");
+    api_push_finalized(L, sizeof(Contacts), free_workspace);
     lua_pushcclosure(L, find_touching, 1);
     lua_setfield(L, -2, "findTouching");
-    lua_pop(L, 3);
+    lua_pop(L, 1);
 }

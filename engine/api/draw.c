@@ -16,22 +16,32 @@ static void draw_placed(lua_State *L, Image *image, Rect source, const Transform
     api_check_memory(L, sprite_draw(api->renderer, image, source, &whole, graphics_paint(api)));
 }
 
-static inline void draw_at(lua_State *L, Image *image, Point at) {
-    const Api *api = api_of(L);
-    const Graphics *graphics = api->graphics;
-    Point origin = graphics->transform.origin;
-    if (image->smooth || graphics->settings.canvas == image ||
-        !transform_only_moves(&graphics->transform))
-        draw_placed(L, image, image_rect(image), &(Transform){{1, 0}, {0, 1}, at});
-    else if (!sprite_blit(api->renderer, image, pixel_edge(origin.x + at.x),
-                          pixel_edge(origin.y + at.y), graphics_paint(api)))
-        api_check_memory(L, false);
+// What the short path needs of the 2D state, read once for any number of images.
+typedef struct {
+    Renderer *renderer;
+    const Image *canvas;
+    bool only_moves;
+    Point origin;
+    Paint paint;
+} Stamp;
+
+static inline Stamp stamp_of(const Api *api) {
+    const Transform *transform = &api->graphics->transform;
+    return (Stamp){api->renderer, api->graphics->settings.canvas, transform_only_moves(transform),
+                   transform->origin, graphics_paint(api)};
 }
 
-// False unless the call ends with two numbers, from `index` on.
-static inline bool read_plain_place(lua_State *L, int index, Point *at) {
+static inline void draw_at(lua_State *L, const Stamp *stamp, Image *image, Point at) {
+    if (image->smooth || image == stamp->canvas || !stamp->only_moves)
+        draw_placed(L, image, image_rect(image), &(Transform){{1, 0}, {0, 1}, at});
+    else
+        api_check_memory(L, sprite_blit(stamp->renderer, image, pixel_edge(stamp->origin.x + at.x),
+                                        pixel_edge(stamp->origin.y + at.y), stamp->paint));
+}
+
+// False unless two numbers stand from `index` on.
+static inline bool read_place(lua_State *L, int index, Point *at) {
     int has_x, has_y;
-    if (lua_gettop(L) != index + 1) return false;
     *at = (Point){lua_tonumberx(L, index, &has_x), lua_tonumberx(L, index + 1, &has_y)};
     return has_x && has_y;
 }
@@ -39,8 +49,9 @@ static inline bool read_plain_place(lua_State *L, int index, Point *at) {
 static int draw(lua_State *L) {
     Image *image = object_test(L, 1, &image_type);
     Point at;
-    if (image && read_plain_place(L, 2, &at)) {
-        draw_at(L, image, at);
+    if (image && lua_gettop(L) == 3 && read_place(L, 2, &at)) {
+        Stamp stamp = stamp_of(api_of(L));
+        draw_at(L, &stamp, image, at);
         return 0;
     }
     const Quad *quad = image ? object_test(L, 2, &quad_type) : NULL;
@@ -58,8 +69,9 @@ int tileset_draw_tile(lua_State *L) {
     const Tileset *set = check_tileset(L);
     const SheetTile *tile = &set->tiles.items[check_tile(L, set, 1, 2)];
     Point at;
-    if (read_plain_place(L, 3, &at)) {
-        draw_at(L, tile->image, (Point){at.x + tile->x, at.y + tile->y});
+    if (lua_gettop(L) == 4 && read_place(L, 3, &at)) {
+        Stamp stamp = stamp_of(api_of(L));
+        draw_at(L, &stamp, tile->image, (Point){at.x + tile->x, at.y + tile->y});
         return 0;
     }
     Transform placed = check_placement(L, 3, 5);
@@ -76,16 +88,27 @@ int tileset_draw_tiles(lua_State *L) {
         luaL_argcheck(L, items % 3 == 0, 2, "each tile needs a number, an x and a y");
     else
         items = 3 * check_range(L, 3, 0, items / 3);
-    for (lua_Integer first = 1; first < items; first += 3) {
-        lua_settop(L, 2);
-        for (int i = 0; i < 3; i++)
-            lua_rawgeti(L, 2, first + i);
-        const SheetTile *tile = &set->tiles.items[check_tile(L, set, 1, 3)];
+    // Items pile up on the stack, which is emptied once in many tiles.
+    enum { LIST = 2, PILE = 96 };
+    luaL_checkstack(L, PILE + LUA_MINSTACK, NULL);
+    Stamp stamp = stamp_of(api_of(L));
+    int slot = LIST + PILE;
+    for (lua_Integer first = 1; first < items; first += 3, slot += 3) {
+        if (slot >= LIST + PILE) {
+            lua_settop(L, LIST);
+            slot = LIST + 1;
+        }
+        bool numbered = lua_rawgeti(L, LIST, first) == LUA_TNUMBER;
+        size_t number = numbered ? (size_t)lua_tointeger(L, slot) - 1 : SIZE_MAX;
+        if (number >= set->tiles.count) number = find_tile(L, set, 1, slot);
+        lua_rawgeti(L, LIST, first + 1);
+        lua_rawgeti(L, LIST, first + 2);
         Point at;
-        if (!read_plain_place(L, 4, &at))
+        if (!read_place(L, slot + 1, &at))
             return luaL_error(L, "items %I and %I of the list must be an x and a y", first + 1,
                               first + 2);
-        draw_at(L, tile->image, (Point){at.x + tile->x, at.y + tile->y});
+        const SheetTile *tile = &set->tiles.items[number];
+        draw_at(L, &stamp, tile->image, (Point){at.x + tile->x, at.y + tile->y});
     }
     return 0;
 }
@@ -106,10 +129,9 @@ static const luaL_Reg QUAD_METHODS[] = {
 const ObjectType quad_type = {"Quad", QUAD_METHODS, NULL};
 
 static int new_quad(lua_State *L) {
-    Quad quad = {SHARED(memory_free), check_rect(L, 1)};
-    void **slot = object_push_empty(L, &quad_type);
-    *slot = memory_duplicate(&quad, 1, sizeof quad);
-    api_check_memory(L, *slot);
+    Rect rect = check_rect(L, 1);
+    Quad *quad = object_push_new(L, &quad_type, sizeof *quad, memory_free);
+    quad->rect = rect;
     return 1;
 }
 

@@ -2,29 +2,11 @@
 // As in LÖVE, a file that cannot be read or written gives nil or false, and a message.
 #include "api/files.h"
 #include "api/modules.h"
+#include "api/names.h"
+#include "api/results.h"
 #include "base/array.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-// Runs `push` on `context` so that an error in it cannot leak `block`, which is then freed.
-static void push_then_free(lua_State *L, lua_CFunction push, void *context, void *block) {
-    lua_pushcfunction(L, push);
-    lua_pushlightuserdata(L, context);
-    int status = lua_pcall(L, 1, 1, 0);
-    memory_free(block);
-    if (status != LUA_OK) lua_error(L);
-}
-
-static int push_bytes(lua_State *L) {
-    const FileData *data = lua_touserdata(L, 1);
-    lua_pushlstring(L, data->bytes, data->size);
-    return 1;
-}
-
-void api_push_bytes(lua_State *L, FileData data) {
-    push_then_free(L, push_bytes, &data, data.bytes);
-}
 
 static int read_file(lua_State *L) {
     FileData data;
@@ -68,17 +50,12 @@ static int get_info(lua_State *L) {
         [FILE_PLAIN] = "file", [FILE_FOLDER] = "directory", [FILE_OTHER] = "other"};
     FileInfo info = files_info(check_path(L, 1));
     const char *wanted = luaL_optstring(L, 2, NULL);
-    if (info.kind == FILE_ABSENT || (wanted && strcmp(wanted, kinds[info.kind]) != 0)) {
-        lua_pushnil(L);
-        return 1;
-    }
+    if (info.kind == FILE_ABSENT || (wanted && strcmp(wanted, kinds[info.kind]) != 0))
+        return push_nil(L);
     lua_createtable(L, 0, 3);
-    lua_pushstring(L, kinds[info.kind]);
-    lua_setfield(L, -2, "type");
-    lua_pushinteger(L, (lua_Integer)info.size);
-    lua_setfield(L, -2, "size");
-    lua_pushinteger(L, info.modified);
-    lua_setfield(L, -2, "modtime");
+    store_string(L, "type", kinds[info.kind]);
+    store_integer(L, "size", (lua_Integer)info.size);
+    store_integer(L, "modtime", info.modified);
     return 1;
 }
 
@@ -98,17 +75,13 @@ static void add_name(void *context, const char *name) {
     listing->count++;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static int push_listing(lua_State *L) {
     const Listing *listing = lua_touserdata(L, 1);
     api_check_memory(L, !listing->failed);
     const char **sorted = api_push_scratch(L, listing->count, sizeof *sorted);
     for (size_t i = 0; i < listing->count; i++)
         sorted[i] = i ? strchr(sorted[i - 1], '\0') + 1 : listing->names.items;
-    qsort(sorted, listing->count, sizeof *sorted, compare_names);
+    names_sort(sorted, listing->count);
     lua_newtable(L);
     lua_Integer length = 0;
     for (size_t i = 0; i < listing->count; i++) {
@@ -122,7 +95,7 @@ static int push_listing(lua_State *L) {
 static int get_directory_items(lua_State *L) {
     Listing listing = {0};
     files_list(check_path(L, 1), add_name, &listing);
-    push_then_free(L, push_listing, &listing, listing.names.items);
+    api_push_then_free(L, push_listing, &listing, listing.names.items);
     return 1;
 }
 

@@ -5,16 +5,23 @@
 #include "api/graphics_state.h"
 #include "api/image.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 static const Settings DEFAULT_SETTINGS = {
-    .background = COLOR_BLACK, .line_width = 1, .point_size = 1};
+    .color = {1, 1, 1, 1}, .background = {0, 0, 0, 1}, .line_width = 1, .point_size = 1};
 
 static const char *const BLEND_NAMES[] = {"alpha", "add", "multiply", "replace", NULL};
 static const char *const JOIN_NAMES[] = {"miter", "bevel", "none", NULL};
 
 static Graphics *state_of(lua_State *L) {
     return api_of(L)->graphics;
+}
+
+static Color pack(const double channels[4]) {
+    return color_pack(channels[0], channels[1], channels[2], channels[3]);
 }
 
 static void release_settings(const Settings *settings) {
@@ -47,7 +54,7 @@ bool graphics_begin_frame(Api *api) {
     settings->canvas = NULL;
     settings->has_scissor = false;
     return apply_settings(api) &&
-           renderer_clear(api->renderer, color_premultiply(settings->background));
+           renderer_clear(api->renderer, color_premultiply(pack(settings->background)));
 }
 
 void graphics_free(Api *api) {
@@ -71,28 +78,36 @@ static int reset(lua_State *L) {
 
 static int clear(lua_State *L) {
     const Settings *settings = &state_of(L)->settings;
-    Color color = settings->canvas ? 0 : settings->background;
+    Color color = settings->canvas ? 0 : pack(settings->background);
     if (!lua_isnoneornil(L, 1)) color = check_color(L, 1);
     api_check_memory(L, renderer_clear(api_of(L)->renderer, color_premultiply(color)));
     return 0;
 }
 
+// A bad argument leaves `kept` as it was.
+static Color keep_color(lua_State *L, double kept[4]) {
+    double channels[4];
+    Color color = check_channels(L, 1, channels);
+    memcpy(kept, channels, sizeof channels);
+    return color;
+}
+
 static int set_color(lua_State *L) {
-    api_of(L)->color = check_color(L, 1);
+    api_of(L)->color = keep_color(L, state_of(L)->settings.color);
     return 0;
 }
 
 static int get_color(lua_State *L) {
-    return push_color(L, api_of(L)->color);
+    return push_numbers(L, state_of(L)->settings.color, 4);
 }
 
 static int set_background_color(lua_State *L) {
-    state_of(L)->settings.background = check_color(L, 1);
+    keep_color(L, state_of(L)->settings.background);
     return 0;
 }
 
 static int get_background_color(lua_State *L) {
-    return push_color(L, state_of(L)->settings.background);
+    return push_numbers(L, state_of(L)->settings.background, 4);
 }
 
 static int set_blend_mode(lua_State *L) {
@@ -160,13 +175,16 @@ static int get_pixel(lua_State *L) {
     return push_pixel(L, renderer_target(api_of(L)->renderer), 1);
 }
 
-static int set_canvas(lua_State *L) {
-    Image *canvas = lua_isnoneornil(L, 1) ? NULL : object_check(L, 1, &canvas_type);
+static void use_canvas(lua_State *L, Image *canvas) {
     Settings *settings = &state_of(L)->settings;
     shared_retain(canvas);
     shared_release(settings->canvas);
     settings->canvas = canvas;
     api_check_memory(L, apply_settings(api_of(L)));
+}
+
+static int set_canvas(lua_State *L) {
+    use_canvas(L, lua_isnoneornil(L, 1) ? NULL : object_check(L, 1, &canvas_type));
     return 0;
 }
 
@@ -179,14 +197,17 @@ static int get_canvas(lua_State *L) {
     return 1;
 }
 
+// The earlier target has a handle of its own, since the function may release the script's.
 int graphics_render_to(lua_State *L) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
-    get_canvas(L);
-    object_check(L, 1, &canvas_type);
-    set_canvas(L);
+    void **earlier = object_push_empty(L, &private_type);
+    Image *canvas = object_check(L, 1, &canvas_type);
+    *earlier = shared_retain(state_of(L)->settings.canvas);
+    use_canvas(L, canvas);
     lua_replace(L, 1);
+    lua_toclose(L, 1);
     int status = lua_pcall(L, lua_gettop(L) - 2, 0, 0);
-    set_canvas(L);
+    use_canvas(L, *earlier);
     return status == LUA_OK ? 0 : lua_error(L);
 }
 
@@ -234,8 +255,7 @@ static int push(lua_State *L) {
     Graphics *graphics = state_of(L);
     if (graphics->depth == GRAPHICS_STACK_DEPTH)
         return luaL_error(L, "more than %d pushes without a pop", GRAPHICS_STACK_DEPTH);
-    graphics->stack[graphics->depth++] =
-        (SavedState){graphics->transform, all, api_of(L)->color, graphics->settings};
+    graphics->stack[graphics->depth++] = (SavedState){graphics->transform, all, graphics->settings};
     if (!all) return 0;
     shared_retain(graphics->settings.font);
     shared_retain(graphics->settings.canvas);
@@ -250,7 +270,7 @@ static int pop(lua_State *L) {
     if (!saved->all) return 0;
     release_settings(&graphics->settings);
     graphics->settings = saved->settings;
-    api_of(L)->color = saved->color;
+    api_of(L)->color = pack(saved->settings.color);
     api_check_memory(L, apply_settings(api_of(L)));
     return 0;
 }

@@ -6,9 +6,9 @@
 
 enum { GRAPHICS_STACK_DEPTH = 64 };
 
-// What push("all") saves, beside the colour.
+// What push("all") saves.
 typedef struct {
-    Color background;
+    double color[4], background[4]; // as given, for the getters
     Blend blend;
     double line_width, point_size;
     Join line_join;
@@ -21,7 +21,6 @@ typedef struct {
 typedef struct {
     Transform transform;
     bool all; // the rest is in use
-    Color color;
     Settings settings;
 } SavedState;
 

@@ -3,6 +3,7 @@
 
 #include "api/arguments.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "api/world.h"
 
 #include <string.h>
@@ -19,9 +20,7 @@ static Cell *check_cell(lua_State *L, int *x, int *y) {
 }
 
 static int push_cell(lua_State *L, const Grid *grid, int x, int y) {
-    lua_pushinteger(L, x + 1);
-    lua_pushinteger(L, grid->height - y);
-    return 2;
+    return push_integer_pair(L, x + 1, grid->height - y);
 }
 
 static int get_grid_size(lua_State *L) {
@@ -81,7 +80,7 @@ static int set_cell(lua_State *L) {
 static int get_door(lua_State *L) {
     int x, y;
     const Cell *cell = check_cell(L, &x, &y);
-    if (cell->shape != CELL_DOOR) return 0;
+    if (cell->shape != CELL_DOOR) return push_nil(L);
     lua_pushnumber(L, cell->open);
     return 1;
 }
@@ -97,13 +96,13 @@ static int set_door(lua_State *L) {
     return 0;
 }
 
-static const luaL_Reg methods[] = {
+static const luaL_Reg METHODS[] = {
     {"getGridSize", get_grid_size}, {"getCellAt", get_cell_at}, {"getCellCenter", get_cell_center},
     {"getWallCell", get_wall_cell}, {"getCell", get_cell},      {"setCell", set_cell},
     {"getDoor", get_door},          {"setDoor", set_door},      {NULL, NULL},
 };
 
-const ObjectType grid_world_type = {"GridWorld", methods, &world_type};
+const ObjectType grid_world_type = {"GridWorld", METHODS, &world_type};
 
 void api_open_grid(lua_State *L) {
     static const luaL_Reg functions[] = {{"newGrid", api_new_grid}, {NULL, NULL}};

@@ -4,28 +4,21 @@
 #include "api/files.h"
 #include "api/grid.h"
 #include "api/image.h"
+#include "api/results.h"
 #include "api/world.h"
 #include "formats/grid_text.h"
 
-static const luaL_Reg no_methods[] = {{NULL, NULL}};
-static const ObjectType plan_type = {.name = "GridPlan", .methods = no_methods};
-
 // No script can reach the handle, and it frees the plan as the binding returns.
 static GridPlan *push_plan(lua_State *L) {
-    void **slot = object_push_empty(L, &plan_type);
+    void **slot = object_push_empty(L, &private_type);
     lua_toclose(L, -1);
     *slot = grid_plan_create();
     api_check_memory(L, *slot != NULL);
     return *slot;
 }
 
-static void set_text(lua_State *L, const char *field, Token text) {
+static void store_text(lua_State *L, const char *field, Token text) {
     lua_pushlstring(L, text.text, text.length);
-    lua_setfield(L, -2, field);
-}
-
-static void set_number(lua_State *L, const char *field, double number) {
-    lua_pushnumber(L, number);
     lua_setfield(L, -2, field);
 }
 
@@ -35,10 +28,10 @@ static void push_objects(lua_State *L, const GridPlan *plan) {
         const GridObject *object = &plan->objects.items[i];
         const LegendEntry *entry = &plan->legend.items[object->entry];
         lua_createtable(L, 0, 4);
-        set_text(L, "type", entry->type);
-        set_number(L, "x", object->x);
-        set_number(L, "y", object->y);
-        set_number(L, "yaw", entry->yaw);
+        store_text(L, "type", entry->type);
+        store_number(L, "x", object->x);
+        store_number(L, "y", object->y);
+        store_number(L, "yaw", entry->yaw);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
@@ -54,7 +47,7 @@ static World *push_built_world(lua_State *L, GridPlan *plan, const char *name) {
         if (kind->surface.texture != NO_TEXTURE)
             api_name_texture(L, index, kind->symbol.text, kind->surface.texture);
     api_push_world_data(L, index);
-    if (plan->name.text) set_text(L, "name", plan->name);
+    if (plan->name.text) store_text(L, "name", plan->name);
     push_objects(L, plan);
     lua_setfield(L, -2, "objects");
     lua_pop(L, 1);
@@ -89,10 +82,7 @@ static void add_listed_objects(lua_State *L, int table) {
 static void push_from_table(lua_State *L, int table) {
     GridPlan *plan = push_plan(L);
     api_read_grid_table(L, table, plan);
-    double start[3];
-    bool has_start = field_numbers(L, table, "start", 3, start);
-    World *world = push_built_world(L, plan, "rows");
-    if (has_start) world->start = (__typeof__(world->start)){start[0], start[1], start[2], true};
+    api_read_start(L, table, push_built_world(L, plan, "rows"));
     add_listed_objects(L, table);
 }
 

@@ -5,6 +5,7 @@
 #include "api/files.h"
 #include "api/graphics_state.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "formats/image_file.h"
@@ -51,13 +52,18 @@ static const Image *finished(lua_State *L, const Image *image) {
     return image;
 }
 
-static int check_coordinate(lua_State *L, int index, int size) {
-    double coordinate = luaL_checknumber(L, index);
-    if (!(coordinate >= 0 && coordinate < size))
+// Places and sizes worked out by division are welcome, and rounded down.
+static int check_rounded(lua_State *L, int index, int low, int high) {
+    double number = luaL_checknumber(L, index);
+    if (!(number >= low && number < high + 1))
         luaL_argerror(
             L, index,
-            lua_pushfstring(L, "%s is out of range 0..%d", lua_tostring(L, index), size - 1));
-    return (int)coordinate;
+            lua_pushfstring(L, "%s is out of range %d..%d", lua_tostring(L, index), low, high));
+    return (int)number;
+}
+
+static int check_coordinate(lua_State *L, int index, int size) {
+    return check_rounded(L, index, 0, size - 1);
 }
 
 int push_pixel(lua_State *L, const Image *image, int index) {
@@ -86,7 +92,6 @@ static int set_pixel(lua_State *L) {
 
 // The function may release or draw the image, so that is looked up afresh after each call.
 static int map_pixel(lua_State *L) {
-    enum { RESULTS = 7 };
     Rect area = image_rect(check_image(L, 1));
     luaL_checktype(L, 2, LUA_TFUNCTION);
     if (!lua_isnoneornil(L, 3)) {
@@ -97,15 +102,14 @@ static int map_pixel(lua_State *L) {
     }
     for (int y = area.top; y < area.bottom; y++) {
         for (int x = area.left; x < area.right; x++) {
-            lua_settop(L, RESULTS - 1);
             lua_pushvalue(L, 2);
             lua_pushinteger(L, x);
             lua_pushinteger(L, y);
             push_color(L, color_unpremultiply(image_row(finished(L, check_image(L, 1)), y)[x]));
             lua_call(L, 6, 4);
-            if (!lua_istable(L, RESULTS) && !lua_isnumber(L, RESULTS + 2))
+            Color color;
+            if (!pop_returned_color(L, "mapPixel's function", &color))
                 return luaL_error(L, "mapPixel's function gave no r, g, b for (%d, %d)", x, y);
-            Color color = check_color(L, RESULTS);
             write_pixel(L, check_image(L, 1), x, y, color);
         }
     }
@@ -157,40 +161,25 @@ static int clone(lua_State *L) {
     return push_shrunk(L, check_image(L, 1), 1);
 }
 
-static int push_bytes(lua_State *L) {
-    lua_pushlstring(L, lua_touserdata(L, 1), lua_tointeger(L, 2));
-    return 1;
-}
-
-static void *encode_png(lua_State *L, size_t *size) {
+static FileData encode_png(lua_State *L) {
     Error error;
-    void *bytes = image_encode_png(finished(L, check_image(L, 1)), size, &error);
-    if (!bytes) api_raise(L, &error);
-    return bytes;
+    FileData png;
+    png.bytes = image_encode_png(finished(L, check_image(L, 1)), &png.size, &error);
+    if (!png.bytes) api_raise(L, &error);
+    return png;
 }
 
 static int encode(lua_State *L) {
     static const char *const formats[] = {"png", NULL};
     check_choice(L, 2, formats, 0);
     luaL_argcheck(L, lua_isnoneornil(L, 3), 3, "to write a file, use image:save(path)");
-    size_t size;
-    void *bytes = encode_png(L, &size);
-    lua_pushcfunction(L, push_bytes);
-    lua_pushlightuserdata(L, bytes);
-    lua_pushinteger(L, (lua_Integer)size);
-    int status = lua_pcall(L, 2, 1, 0);
-    memory_free(bytes);
-    return status == LUA_OK ? 1 : lua_error(L);
+    api_push_bytes(L, encode_png(L));
+    return 1;
 }
 
 static int save(lua_State *L) {
     const char *path = check_path(L, 2);
-    size_t size;
-    void *bytes = encode_png(L, &size);
-    Error error;
-    bool written = saves_write(path, bytes, size, &error);
-    memory_free(bytes);
-    if (!written) api_raise(L, &error);
+    api_save_bytes(L, path, encode_png(L));
     return 0;
 }
 
@@ -214,18 +203,9 @@ static const luaL_Reg CANVAS_METHODS[] = {{"renderTo", graphics_render_to}, {NUL
 const ObjectType image_type = {"Image", IMAGE_METHODS, NULL};
 const ObjectType canvas_type = {"Canvas", CANVAS_METHODS, &image_type};
 
-// Sizes worked out by division are welcome, and rounded down.
-static int check_side(lua_State *L, int index) {
-    double side = luaL_checknumber(L, index);
-    if (!(side >= 1 && side < IMAGE_MAX_SIDE + 1))
-        luaL_argerror(
-            L, index,
-            lua_pushfstring(L, "%s is out of range 1..%d", lua_tostring(L, index), IMAGE_MAX_SIDE));
-    return (int)side;
-}
-
 static int push_blank(lua_State *L, const ObjectType *type) {
-    int width = check_side(L, 1), height = check_side(L, 2);
+    int width = check_rounded(L, 1, 1, IMAGE_MAX_SIDE);
+    int height = check_rounded(L, 2, 1, IMAGE_MAX_SIDE);
     Error error;
     return push_new_image(L, type, image_create(width, height, &error), &error);
 }
@@ -239,7 +219,8 @@ static int new_image(lua_State *L) {
 }
 
 static int new_canvas(lua_State *L) {
-    if (lua_gettop(L) == 0) {
+    if (lua_isnoneornil(L, 1) && lua_isnoneornil(L, 2)) {
+        lua_settop(L, 0);
         lua_pushinteger(L, api_of(L)->screen->width);
         lua_pushinteger(L, api_of(L)->screen->height);
     }

@@ -11,10 +11,10 @@ typedef struct {
     int id;
 } Joystick;
 
-static const ObjectType JOYSTICK;
+static const ObjectType joystick_type;
 
 static int check_id(lua_State *L) {
-    return ((const Joystick *)object_check(L, 1, &JOYSTICK))->id;
+    return ((const Joystick *)object_check(L, 1, &joystick_type))->id;
 }
 
 static const Gamepad *check_gamepad(lua_State *L) {
@@ -63,16 +63,14 @@ static const luaL_Reg METHODS[] = {
     {"getGamepadAxis", get_gamepad_axis},
     {NULL, NULL},
 };
-static const ObjectType JOYSTICK = {"Joystick", METHODS, NULL};
+static const ObjectType joystick_type = {"Joystick", METHODS, NULL};
 
 void api_push_joystick(lua_State *L, int id) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "engine.joysticks");
     if (lua_rawgeti(L, -1, id) == LUA_TNIL) {
         lua_pop(L, 1);
-        void **slot = object_push_empty(L, &JOYSTICK);
-        Joystick joystick = {SHARED(memory_free), id};
-        *slot = memory_duplicate(&joystick, 1, sizeof joystick);
-        api_check_memory(L, *slot);
+        Joystick *joystick = object_push_new(L, &joystick_type, sizeof *joystick, memory_free);
+        joystick->id = id;
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, id);
     }

@@ -1,4 +1,5 @@
 // engine.keyboard.
+#include "api/arguments.h"
 #include "api/modules.h"
 #include "api/names.h"
 #include "platform/input.h"
@@ -63,8 +64,7 @@ static int is_scancode_down(lua_State *L) {
 }
 
 static int set_key_repeat(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TBOOLEAN);
-    input.key_repeat = lua_toboolean(L, 1);
+    input.key_repeat = check_boolean(L, 1);
     return 0;
 }
 

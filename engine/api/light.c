@@ -217,9 +217,7 @@ void api_open_light(lua_State *L) {
         [OP_ABS] = "abs", [OP_FLOOR] = "floor", [OP_SQRT] = "sqrt", [OP_EXP] = "exp",
         [OP_LOG] = "log", [OP_SIN] = "sin",     [OP_COS] = "cos",   [OP_POWER] = "pow",
         [OP_MIN] = "min", [OP_MAX] = "max",     [OP_STEP] = "step", [OP_EQUAL] = "equal"};
-    lua_pushglobaltable(L);
-    luaL_getsubtable(L, -1, "engine");
-    luaL_getsubtable(L, -1, "light");
+    api_push_module(L, "light");
     tracer_push(L);
     luaL_setfuncs(L, functions, 1);
     for (int operation = 0; operation < (int)COUNT_OF(operations); operation++) {
@@ -229,5 +227,5 @@ void api_open_light(lua_State *L) {
         lua_pushcclosure(L, apply_operation, 2);
         lua_setfield(L, -2, operations[operation]);
     }
-    lua_pop(L, 3);
+    lua_pop(L, 1);
 }

@@ -7,7 +7,7 @@
 #include "render/program.h"
 
 // Its user values are the function, and a weak set of the functions that have been checked.
-typedef struct {
+typedef struct Lighting {
     Tracer *tracer;
     bool enabled, traced;
     uint64_t frame;   // when it was traced
@@ -36,26 +36,32 @@ static Program *compile(lua_State *L, Tracer *tracer, int formula) {
 
 static void hold_images(lua_State *L, const Program *program) {
     Renderer *renderer = api_of(L)->renderer;
-    for (int i = 0; program && i < program->image_count; i++) {
+    for (int i = 0; i < program->image_count; i++) {
         if (program->images[i] == renderer_target(renderer))
             luaL_error(L, "the lighting formula samples the canvas that is being drawn to");
         api_check_memory(L, renderer_hold(renderer, program->images[i]));
     }
 }
 
-void api_prepare_lighting(lua_State *L) {
+static int get_lighting(lua_State *L) {
     lua_rawgetp(L, LUA_REGISTRYINDEX, &lighting_key);
-    Lighting *lighting = lua_touserdata(L, -1);
+    lua_getiuservalue(L, -1, FUNCTION);
+    lua_remove(L, -2);
+    return 1;
+}
+
+void api_prepare_lighting(lua_State *L) {
+    const Api *api = api_of(L);
+    Lighting *lighting = api->lighting;
     if (lighting->tracer->tracing) luaL_error(L, "a lighting formula cannot draw in 3D");
-    if (lighting->enabled && !(lighting->traced && lighting->frame == api_of(L)->frame)) {
-        lua_getiuservalue(L, -1, FUNCTION);
+    if (lighting->enabled && !(lighting->traced && lighting->frame == api->frame)) {
+        get_lighting(L);
         use_program(L, lighting, compile(L, lighting->tracer, -1));
         lighting->traced = true;
-        lighting->frame = api_of(L)->frame;
+        lighting->frame = api->frame;
         lua_pop(L, 1);
     }
-    lua_pop(L, 1);
-    hold_images(L, lighting->program);
+    if (lighting->program) hold_images(L, lighting->program);
 }
 
 static int hash_code(lua_State *L, const void *bytes, size_t size, void *hash) {
@@ -103,23 +109,14 @@ static int set_lighting(lua_State *L) {
     return 0;
 }
 
-static int get_lighting(lua_State *L) {
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &lighting_key);
-    lua_getiuservalue(L, -1, FUNCTION);
-    return 1;
-}
-
 void api_open_lighting(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"setLighting", set_lighting}, {"getLighting", get_lighting}, {NULL, NULL}};
     Tracer *tracer = tracer_push(L);
     lua_pop(L, 1);
-    *(Lighting *)lua_newuserdatauv(L, sizeof(Lighting), 2) = (Lighting){.tracer = tracer};
-    lua_newtable(L);
-    lua_newtable(L);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    Lighting *lighting = api_of(L)->lighting = lua_newuserdatauv(L, sizeof *lighting, 2);
+    *lighting = (Lighting){.tracer = tracer};
+    api_push_weak_table(L, "k");
     lua_setiuservalue(L, -2, CHECKED);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &lighting_key);
     api_register(L, "graphics", functions);

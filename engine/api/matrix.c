@@ -8,7 +8,7 @@
 
 #define CGLM_ALL_UNALIGNED // as Lua's userdata is
 #include <cglm/cglm.h>
-#include <string.h>
+#include <stdio.h>
 
 // Known by its size and mark, like an object's handle. cglm keeps columns[column][row].
 typedef struct {
@@ -21,7 +21,7 @@ typedef void Maker(lua_State *L, int first, mat4 result);
 
 static const char matrix_mark;
 
-static Matrix *to_matrix(lua_State *L, int index) {
+static inline Matrix *to_matrix(lua_State *L, int index) {
     Matrix *matrix = lua_touserdata(L, index);
     return matrix && lua_rawlen(L, index) == sizeof *matrix && matrix->mark == &matrix_mark ? matrix
                                                                                             : NULL;
@@ -48,24 +48,17 @@ static int return_self(lua_State *L) {
     return 1;
 }
 
-bool matrix_test(lua_State *L, int index, double rows[3][4]) {
+void matrix_optional(lua_State *L, int index, double rows[3][4]) {
+    static const mat4 identity = GLM_MAT4_IDENTITY_INIT;
     const Matrix *matrix = to_matrix(L, index);
-    if (!matrix) return false;
+    luaL_argexpected(L, matrix || lua_isnoneornil(L, index), index, "Matrix");
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
-            rows[row][column] = matrix->columns[column][row];
-    return true;
-}
-
-void matrix_optional(lua_State *L, int index, double rows[3][4]) {
-    static const double identity[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
-    if (matrix_test(L, index, rows)) return;
-    luaL_argexpected(L, lua_isnoneornil(L, index), index, "Matrix");
-    memcpy(rows, identity, sizeof identity);
+            rows[row][column] = matrix ? matrix->columns[column][row] : identity[column][row];
 }
 
 static float check_float(lua_State *L, int index) {
-    double number = luaL_checknumber(L, index);
+    double number = check_number(L, index);
     luaL_argcheck(L, fabs(number) <= FLT_MAX, index, "must be a finite number, below 3e38");
     return (float)number;
 }
@@ -248,7 +241,7 @@ static int orthonormalize(lua_State *L) {
 // In doubles, so that a far-off point keeps its precision.
 static int transform(lua_State *L, double w) {
     vec4 *self = check_matrix(L, 1);
-    double x = luaL_checknumber(L, 2), y = luaL_checknumber(L, 3), z = luaL_checknumber(L, 4);
+    double x = check_number(L, 2), y = check_number(L, 3), z = check_number(L, 4);
     for (int i = 0; i < 3; i++)
         lua_pushnumber(L, self[0][i] * x + self[1][i] * y + self[2][i] * z + self[3][i] * w);
     return 3;
@@ -274,7 +267,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg methods[] = {
+static const luaL_Reg METHODS[] = {
     {"get", get},
     {"set", set},
     {"clone", new_copy},
@@ -317,7 +310,7 @@ void api_open_matrix(lua_State *L) {
     lua_setfield(L, -2, "__name");
     lua_pushliteral(L, "Matrix");
     lua_setfield(L, -2, "__metatable");
-    luaL_newlib(L, methods);
+    luaL_newlib(L, METHODS);
     names_guard_table(L, -1, "Matrix");
     lua_setfield(L, -2, "__index");
     lua_rawsetp(L, LUA_REGISTRYINDEX, &matrix_mark);

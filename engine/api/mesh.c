@@ -4,19 +4,12 @@
 #include "api/arguments.h"
 #include "api/files.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "base/memory.h"
 #include "formats/off.h"
 #include "scene/triangulate.h"
 
 #include <limits.h>
-
-// Gives the mesh a reference of the call's own, for methods that allocate while they read it.
-static const Mesh *hold_mesh(lua_State *L) {
-    void **slot = object_push_empty(L, &mesh_type);
-    *slot = shared_retain(check_mesh(L, 1));
-    lua_toclose(L, -1);
-    return *slot;
-}
 
 // Call once the arguments are read.
 static Mesh *edit_mesh(lua_State *L) {
@@ -34,24 +27,16 @@ static uint32_t check_face(lua_State *L) {
     return (uint32_t)check_index(L, 2, check_mesh(L, 1)->face_count);
 }
 
-static int push_point(lua_State *L, const double point[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        lua_pushnumber(L, point[axis]);
-    return 3;
-}
-
 static int get_counts(lua_State *L) {
     const Mesh *mesh = check_mesh(L, 1);
-    lua_pushinteger(L, mesh->vertex_count);
-    lua_pushinteger(L, mesh->face_count);
-    return 2;
+    return push_integer_pair(L, mesh->vertex_count, mesh->face_count);
 }
 
 static int get_bounds(lua_State *L) {
     double low[3] = {0}, high[3] = {0};
     mesh_bounds(check_mesh(L, 1), low, high);
-    push_point(L, low);
-    return 3 + push_point(L, high);
+    push_numbers(L, low, 3);
+    return 3 + push_numbers(L, high, 3);
 }
 
 static int get_sphere(lua_State *L) {
@@ -60,7 +45,7 @@ static int get_sphere(lua_State *L) {
     mesh_bounds(mesh, low, high);
     for (int axis = 0; axis < 3; axis++)
         center[axis] = (low[axis] + high[axis]) / 2;
-    push_point(L, center);
+    push_numbers(L, center, 3);
     lua_pushnumber(L, mesh_radius(mesh, center));
     return 4;
 }
@@ -77,8 +62,7 @@ static int set_vertex(lua_State *L) {
     uint32_t vertex = check_vertex(L);
     double point[3];
     float position[3];
-    for (int axis = 0; axis < 3; axis++)
-        point[axis] = check_finite(L, 3 + axis);
+    check_numbers(L, 3, 3, point);
     if (!mesh_localize(check_mesh(L, 1)->origin, point, position))
         luaL_error(L, "a coordinate is beyond the limit of 1e38");
     mesh_move_vertex(edit_mesh(L), vertex, position);
@@ -125,7 +109,7 @@ static int set_face_color(lua_State *L) {
 
 static int get_triangles(lua_State *L) {
     uint32_t face = check_face(L);
-    const Mesh *mesh = hold_mesh(L);
+    const Mesh *mesh = object_hold(L, 1, &mesh_type);
     const uint32_t *corners = mesh->corners + mesh->face_starts[face];
     uint32_t size = mesh_face_size(mesh, face), count = MAX(size, 2) - 2;
     uint32_t(*triangles)[3] = api_push_scratch(L, count, sizeof *triangles);
@@ -140,17 +124,14 @@ static int get_triangles(lua_State *L) {
 
 static int save(lua_State *L) {
     const char *path = check_path(L, 2);
-    size_t size;
-    char *text = off_write(check_mesh(L, 1), &size);
-    api_check_memory(L, text);
-    Error error;
-    bool written = saves_write(path, text, size, &error);
-    memory_free(text);
-    if (!written) api_raise(L, &error);
+    FileData text;
+    text.bytes = off_write(check_mesh(L, 1), &text.size);
+    api_check_memory(L, text.bytes);
+    api_save_bytes(L, path, text);
     return 0;
 }
 
-static const luaL_Reg methods[] = {
+static const luaL_Reg METHODS[] = {
     {"draw", api_mesh_draw},
     {"pick", api_mesh_pick},
     {"getCounts", get_counts},
@@ -167,7 +148,7 @@ static const luaL_Reg methods[] = {
     {NULL, NULL},
 };
 
-const ObjectType mesh_type = {"Mesh", methods, NULL};
+const ObjectType mesh_type = {"Mesh", METHODS, NULL};
 
 void api_open_mesh(lua_State *L) {
     static const luaL_Reg functions[] = {

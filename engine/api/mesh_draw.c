@@ -5,7 +5,7 @@
 #include "api/lighting.h"
 #include "api/matrix.h"
 #include "api/mesh.h"
-#include "api/names.h"
+#include "api/results.h"
 
 #include <math.h>
 
@@ -23,7 +23,7 @@ typedef enum {
     OPTION_VALUE, OPTION_TEXTURE, OPTION_PIVOT, OPTION_LINE_WIDTH, OPTION_POINT_SIZE,
     OPTION_FACE_COLOR
 } Option;
-static const char *const option_names[] = {
+static const char *const OPTION_NAMES[] = {
     "shading", "cull", "edges", "visibility", "light", "ambient",
     "value", "texture", "pivot", "lineWidth", "pointSize",
     "faceColor", NULL
@@ -31,12 +31,6 @@ static const char *const option_names[] = {
 // clang-format on
 
 // These read the option's value from the top of the stack.
-
-static int option_choice(lua_State *L, const char *name, const char *const choices[]) {
-    if (lua_type(L, -1) != LUA_TSTRING)
-        luaL_error(L, "%s must be a string, such as '%s'", name, choices[0]);
-    return names_find(L, lua_tostring(L, -1), choices, name);
-}
 
 static float option_number(lua_State *L, const char *name, double low, double high) {
     double number = lua_tonumber(L, -1);
@@ -70,7 +64,7 @@ static int option_keep(lua_State *L) {
 static void read_option(lua_State *L, Option option, Request *request) {
     static const char *const shadings[] = {"flat", "smooth", "unlit", "wireframe", NULL};
     static const char *const visibilities[] = {"depth", "painter", "convex", NULL};
-    const char *name = option_names[option];
+    const char *name = OPTION_NAMES[option];
     MeshStyle *style = &request->style;
     switch (option) {
     case OPTION_SHADING: style->shading = option_choice(L, name, shadings); break;
@@ -82,10 +76,7 @@ static void read_option(lua_State *L, Option option, Request *request) {
     case OPTION_LINE_WIDTH: style->line_width = option_number(L, name, 0, MAX_PIXELS_WIDE); break;
     case OPTION_POINT_SIZE: style->point_size = option_number(L, name, 0, MAX_PIXELS_WIDE); break;
     case OPTION_PIVOT: read_numbers(L, lua_gettop(L), name, 3, request->pivot); break;
-    case OPTION_CULL:
-        if (!lua_isboolean(L, -1)) luaL_error(L, "cull must be true or false");
-        style->cull = lua_toboolean(L, -1);
-        break;
+    case OPTION_CULL: style->cull = option_boolean(L, name); break;
     case OPTION_TEXTURE:
         if (!object_test(L, -1, &image_type)) luaL_error(L, "texture must be an Image");
         request->texture = option_keep(L);
@@ -100,23 +91,26 @@ static void read_option(lua_State *L, Option option, Request *request) {
 // One pass over what the table holds, so that an option which is not given costs nothing.
 static void read_request(lua_State *L, int matrix, Request *request) {
     int options = matrix + 1;
+    if (lua_gettop(L) == matrix && lua_istable(L, matrix)) { // options, and no matrix
+        lua_pushnil(L);
+        lua_insert(L, matrix);
+    }
     *request = (Request){.style = MESH_STYLE_DEFAULT};
     matrix_optional(L, matrix, request->transform);
     if (lua_isnoneornil(L, options)) return;
     luaL_checktype(L, options, LUA_TTABLE);
-    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING) luaL_error(L, "options need names, such as 'shading'");
-        read_option(L, names_find(L, lua_tostring(L, -2), option_names, "option"), request);
-    }
+    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1))
+        read_option(L, option_key(L, OPTION_NAMES), request);
 }
 
-// Kept with the handle, so that a steady frame allocates nothing. It is also left on the stack.
-static Color *push_color_buffer(lua_State *L, uint32_t count) {
-    if (lua_getiuservalue(L, 1, 1) == LUA_TUSERDATA) return lua_touserdata(L, -1);
-    Color *colors = api_push_scratch(L, count, sizeof *colors);
-    lua_pushvalue(L, -1);
+// The handle keeps the buffer, so that a steady frame allocates nothing. It is taken out, and left
+// on the stack, while in use: a function that draws the same mesh gets its own.
+static Color *take_color_buffer(lua_State *L, uint32_t count) {
+    if (lua_getiuservalue(L, 1, 1) != LUA_TUSERDATA)
+        return api_push_scratch(L, count, sizeof(Color));
+    lua_pushnil(L);
     lua_setiuservalue(L, 1, 1);
-    return colors;
+    return lua_touserdata(L, -1);
 }
 
 static Color ask_face_color(lua_State *L, const Request *request, const double placed[3][4],
@@ -125,21 +119,10 @@ static Color ask_face_color(lua_State *L, const Request *request, const double p
     Color color = mesh->face_colors ? mesh->face_colors[face] : COLOR_WHITE;
     double frame[6];
     mesh_face_frame(mesh, placed, face, frame + 3, frame);
-    int first = lua_gettop(L) + 1;
     lua_pushvalue(L, request->face_color);
     lua_pushinteger(L, face + 1);
-    for (size_t i = 0; i < COUNT_OF(frame); i++)
-        lua_pushnumber(L, frame[i]);
-    lua_call(L, 1 + COUNT_OF(frame), 4);
-    if (!lua_isnil(L, first)) {
-        bool numbers = lua_isnumber(L, first) && lua_isnumber(L, first + 1) &&
-                       lua_isnumber(L, first + 2) &&
-                       (lua_isnumber(L, first + 3) || lua_isnil(L, first + 3));
-        if (!numbers && !lua_istable(L, first))
-            luaL_error(L, "faceColor must return a colour or nothing, for face %d", (int)face + 1);
-        color = check_color(L, first);
-    }
-    lua_pop(L, 4);
+    lua_call(L, 1 + push_numbers(L, frame, COUNT_OF(frame)), 4);
+    pop_returned_color(L, "faceColor", &color);
     return color;
 }
 
@@ -147,7 +130,7 @@ static const Color *ask_face_colors(lua_State *L, const Request *request) {
     double placed[3][4];
     mesh_place(check_mesh(L, 1), request->transform, request->pivot, placed);
     uint32_t count = check_mesh(L, 1)->face_count;
-    Color *colors = push_color_buffer(L, count);
+    Color *colors = take_color_buffer(L, count);
     for (uint32_t face = 0; face < count; face++)
         colors[face] = ask_face_color(L, request, placed, face);
     return colors;
@@ -166,6 +149,7 @@ int api_mesh_draw(lua_State *L) {
     request.style.tint = api->color;
     api_check_memory(L, mesh_draw(api->renderer, check_mesh(L, 1), request.transform, request.pivot,
                                   &request.style, face_colors));
+    if (face_colors) lua_setiuservalue(L, 1, 1);
     return 0;
 }
 

@@ -3,6 +3,7 @@
 #include "api/files.h"
 #include "api/image.h"
 #include "api/mesh.h"
+#include "api/results.h"
 #include "base/memory.h"
 #include "formats/mesh_file.h"
 
@@ -64,7 +65,7 @@ static int advance(lua_State *L, int loader, size_t budget) {
     do
         good = mesh_file_step(file, &assets, &mesh, &error);
     while (good && !mesh && mesh_file_bytes_read(file) - start < budget);
-    if (good && !mesh) return 0;
+    if (good && !mesh) return push_nil(L);
     *slot = mesh;
     luaL_callmeta(L, loader, "__close");
     lua_pop(L, 1);
@@ -83,7 +84,7 @@ int api_mesh_decode(lua_State *L) {
     const char *text = luaL_checklstring(L, 1, &size);
     const char *name = luaL_opt(L, check_path, 2, "text.off");
     void **slot = object_push_empty(L, &loader_type);
-    char *bytes = memory_duplicate(text, size, 1);
+    char *bytes = memory_duplicate(text, size + 1, 1); // with the NUL that a file has
     api_check_memory(L, bytes);
     open_bytes(L, slot, name, bytes, size);
     return advance(L, lua_gettop(L), SIZE_MAX);
@@ -107,5 +108,5 @@ static int get_progress(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg methods[] = {{"step", step}, {"getProgress", get_progress}, {NULL, NULL}};
-static const ObjectType loader_type = {"MeshLoader", methods, NULL};
+static const luaL_Reg METHODS[] = {{"step", step}, {"getProgress", get_progress}, {NULL, NULL}};
+static const ObjectType loader_type = {"MeshLoader", METHODS, NULL};

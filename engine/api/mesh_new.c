@@ -18,13 +18,7 @@ static void destroy(void *object) {
 }
 
 static MeshBuilder *push_builder(lua_State *L) {
-    static const luaL_Reg no_methods[] = {{NULL, NULL}};
-    static const ObjectType type = {"MeshBuilder", no_methods, NULL};
-    void **slot = object_push_empty(L, &type);
-    HeldBuilder *held = memory_allocate(1, sizeof *held);
-    api_check_memory(L, held);
-    *held = (HeldBuilder){.shared = SHARED(destroy)};
-    *slot = held;
+    HeldBuilder *held = object_push_new(L, &private_type, sizeof *held, destroy);
     lua_toclose(L, -1);
     return &held->builder;
 }

@@ -30,9 +30,8 @@ static int is_down(lua_State *L) {
 }
 
 static int set_relative_mode(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TBOOLEAN);
     WindowSettings settings = *window_settings();
-    settings.relative_mouse = lua_toboolean(L, 1);
+    settings.relative_mouse = check_boolean(L, 1);
     window_apply(&settings);
     return 0;
 }
@@ -43,9 +42,8 @@ static int get_relative_mode(lua_State *L) {
 }
 
 static int set_visible(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TBOOLEAN);
     WindowSettings settings = *window_settings();
-    settings.cursor_hidden = !lua_toboolean(L, 1);
+    settings.cursor_hidden = !check_boolean(L, 1);
     window_apply(&settings);
     return 0;
 }

@@ -1,7 +1,7 @@
 #include "api/names.h"
 
 #include <ctype.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum { LONGEST_NAME = 48 };
 
@@ -37,26 +37,41 @@ void suggestion_consider(Suggestion *suggestion, const char *name) {
     suggestion->distance = distance;
 }
 
+static void explain(const Suggestion *suggestion, const char *what, Error *error) {
+    error_set(error, "unknown %s '%.100s'", what, suggestion->typed);
+    if (suggestion->best)
+        error_set(error, "%s (did you mean '%s'?)", error->message, suggestion->best);
+}
+
 void suggestion_raise(lua_State *L, const Suggestion *suggestion, const char *what) {
     Error error;
-    error_set(&error, "unknown %s '%.100s'", what, suggestion->typed);
-    if (suggestion->best)
-        error_set(&error, "%s (did you mean '%s'?)", error.message, suggestion->best);
+    explain(suggestion, what, &error);
     api_raise(L, &error);
 }
 
-int names_find(lua_State *L, const char *typed, const char *const names[], const char *what) {
-    for (int i = 0; names[i]; i++)
-        if (strcmp(typed, names[i]) == 0) return i;
+void names_explain(const char *typed, const char *const names[], const char *what, Error *error) {
     Suggestion suggestion = {.typed = typed};
     for (int i = 0; names[i]; i++)
         suggestion_consider(&suggestion, names[i]);
-    if (suggestion.best) suggestion_raise(L, &suggestion, what);
+    explain(&suggestion, what, error);
+    for (int i = 0; !suggestion.best && names[i]; i++)
+        error_set(error, "%s%s %s", error->message, i ? "," : ": expected one of", names[i]);
+}
+
+int names_find(lua_State *L, const char *typed, const char *const names[], const char *what) {
+    int place = names_index(typed, names);
+    if (place >= 0) return place;
     Error error;
-    error_set(&error, "unknown %s '%.100s': expected one of", what, typed);
-    for (int i = 0; names[i]; i++)
-        error_set(&error, "%s%s %s", error.message, i ? "," : "", names[i]);
+    names_explain(typed, names, what, &error);
     api_raise(L, &error);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void names_sort(const char **names, size_t count) {
+    qsort(names, count, sizeof *names, compare_names);
 }
 
 static int report_missing(lua_State *L) {

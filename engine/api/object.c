@@ -1,6 +1,7 @@
 #include "api/object.h"
 
 #include "api/names.h"
+#include "base/memory.h"
 #include "base/shared.h"
 
 // Scripts cannot write a userdata's bytes, so a handle is known by its size and mark: several
@@ -13,7 +14,9 @@ typedef struct {
 
 static const char handle_mark;
 
-static Handle *to_handle(lua_State *L, int index) {
+const ObjectType private_type = {"private", (const luaL_Reg[]){{NULL, NULL}}, NULL};
+
+static inline Handle *to_handle(lua_State *L, int index) {
     Handle *handle = lua_touserdata(L, index);
     return handle && lua_rawlen(L, index) == sizeof *handle && handle->mark == &handle_mark ? handle
                                                                                             : NULL;
@@ -60,18 +63,20 @@ static void push_metatable(lua_State *L, const ObjectType *type) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 
-void object_push_methods(lua_State *L, const ObjectType *type) {
-    push_metatable(L, type);
-    lua_getfield(L, -1, "__index");
-    lua_remove(L, -2);
-}
-
 void **object_push_empty(lua_State *L, const ObjectType *type) {
     Handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
     *handle = (Handle){&handle_mark, type, NULL};
     push_metatable(L, type);
     lua_setmetatable(L, -2);
     return &handle->object;
+}
+
+void *object_push_new(lua_State *L, const ObjectType *type, size_t size, void (*destroy)(void *)) {
+    void **slot = object_push_empty(L, type);
+    Shared *object = memory_allocate_zeroed(1, size);
+    api_check_memory(L, object);
+    *object = SHARED(destroy);
+    return *slot = object;
 }
 
 void object_report_size(lua_State *L, size_t bytes) {
@@ -90,4 +95,11 @@ void *object_check(lua_State *L, int index, const ObjectType *type) {
     void *object = object_test(L, index, type);
     if (!object) luaL_typeerror(L, index, type->name);
     return object;
+}
+
+void *object_hold(lua_State *L, int index, const ObjectType *type) {
+    object_check(L, index, type); // or the new handle would stand in for a missing argument
+    void **slot = object_push_empty(L, type);
+    lua_toclose(L, -1);
+    return *slot = shared_retain(object_check(L, index, type));
 }

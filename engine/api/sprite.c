@@ -4,6 +4,7 @@
 #include "api/graphics_state.h"
 #include "api/image.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "api/tileset.h"
 #include "formats/image_file.h"
 
@@ -62,36 +63,36 @@ static void cut_tiles(lua_State *L, Tileset *set) {
     object_report_size(L, 2 * sizeof(Pixel) * sheet->width * sheet->height);
 }
 
+static void push_copy(lua_State *L, int table) {
+    lua_newtable(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+}
+
 // The first field that a script sets gives the handle a metatable of its own, whose fields stand
 // before the methods. Sets that are not extended keep the shorter look-up.
 static int add_field(lua_State *L) {
+    enum { SELF = 1, KEY, VALUE, SHARED_METATABLE, METHODS };
     check_tileset(L);
-    lua_settop(L, 3);
-    lua_getmetatable(L, 1);
-    lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, 4); lua_rawset(L, 5)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
-    lua_newtable(L);
-    object_push_methods(L, &tileset_type);
-    for (lua_pushnil(L); lua_next(L, 7); lua_rawset(L, 6)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
-    lua_pushvalue(L, 6);
-    lua_setfield(L, 5, "__index");
-    lua_settop(L, 6);
-    lua_setfield(L, 5, "__newindex");
-    lua_setmetatable(L, 1);
-    lua_settop(L, 3);
-    lua_settable(L, 1);
+    lua_settop(L, VALUE);
+    lua_getmetatable(L, SELF);
+    lua_getfield(L, SHARED_METATABLE, "__index");
+    push_copy(L, SHARED_METATABLE);
+    push_copy(L, METHODS);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, "__index");
+    lua_setfield(L, -2, "__newindex");
+    lua_setmetatable(L, SELF);
+    lua_settop(L, VALUE);
+    lua_settable(L, SELF);
     return 0;
 }
 
 // The source is argument 1.
 static int push_tileset(lua_State *L, SheetGrid grid) {
-    void **slot = object_push_empty(L, &tileset_type);
+    Tileset *set = object_push_new(L, &tileset_type, sizeof *set, destroy_tileset);
     lua_newtable(L);
     lua_setiuservalue(L, -2, 1);
     lua_getmetatable(L, -1);
@@ -99,14 +100,10 @@ static int push_tileset(lua_State *L, SheetGrid grid) {
     lua_setfield(L, -2, "__newindex");
     lua_pop(L, 1);
     const char *path = grid.width && lua_type(L, 1) != LUA_TSTRING ? NULL : check_path(L, 1);
-    Image *sheet = path ? NULL : check_image(L, 1);
-    Tileset *set = *slot = memory_allocate(1, sizeof *set);
-    api_check_memory(L, set);
-    *set = (Tileset){.shared = SHARED(destroy_tileset),
-                     .sheet = shared_retain(sheet),
-                     .path = path ? memory_duplicate(path, strlen(path) + 1, 1) : NULL,
-                     .grid = grid,
-                     .smooth = api_of(L)->graphics->smooth};
+    set->sheet = path ? NULL : shared_retain(check_image(L, 1));
+    set->path = path ? memory_duplicate(path, strlen(path) + 1, 1) : NULL;
+    set->grid = grid;
+    set->smooth = api_of(L)->graphics->smooth;
     api_check_memory(L, set->sheet || set->path);
     cut_tiles(L, set);
     return 1;
@@ -156,12 +153,6 @@ static int add_tile(lua_State *L) {
     return 1;
 }
 
-static int push_pair(lua_State *L, int first, int second) {
-    lua_pushinteger(L, first);
-    lua_pushinteger(L, second);
-    return 2;
-}
-
 static SheetTile tile_argument(lua_State *L) {
     const Tileset *set = check_tileset(L);
     return set->tiles.items[check_tile(L, set, 1, 2)];
@@ -174,7 +165,7 @@ static int get_tile_count(lua_State *L) {
 
 static int get_dimension(lua_State *L) {
     const Image *image = tile_argument(L).image;
-    return push_pair(L, image->width, image->height);
+    return push_integer_pair(L, image->width, image->height);
 }
 
 static int get_largest_dimension(lua_State *L) {
@@ -184,13 +175,13 @@ static int get_largest_dimension(lua_State *L) {
         width = MAX(width, tiles->items[i].image->width);
         height = MAX(height, tiles->items[i].image->height);
     }
-    return push_pair(L, width, height);
+    return push_integer_pair(L, width, height);
 }
 
 static int get_extent(lua_State *L) {
     SheetTile tile = tile_argument(L);
-    push_pair(L, tile.x, tile.y);
-    return 2 + push_pair(L, tile.image->width, tile.image->height);
+    push_integer_pair(L, tile.x, tile.y);
+    return 2 + push_integer_pair(L, tile.image->width, tile.image->height);
 }
 
 static int get_cell(lua_State *L) {
@@ -200,7 +191,7 @@ static int get_cell(lua_State *L) {
 
 static int get_anchor(lua_State *L) {
     SheetTile tile = tile_argument(L);
-    return rect_is_empty(tile.cell) ? 0 : push_pair(L, tile.anchor_x, tile.anchor_y);
+    return rect_is_empty(tile.cell) ? 0 : push_integer_pair(L, tile.anchor_x, tile.anchor_y);
 }
 
 static int get_image(lua_State *L) {

@@ -23,7 +23,13 @@ static inline Tileset *check_tileset(lua_State *L) {
 
 // The number or name at `index` as an index into `set`, whose handle is at `handle`. It runs no Lua
 // code and allocates nothing, unless it raises.
-size_t check_tile(lua_State *L, const Tileset *set, int handle, int index);
+size_t find_tile(lua_State *L, const Tileset *set, int handle, int index);
+
+// The same, with a short path for a number.
+static inline size_t check_tile(lua_State *L, const Tileset *set, int handle, int index) {
+    size_t tile = lua_isinteger(L, index) ? (size_t)lua_tointeger(L, index) - 1 : SIZE_MAX;
+    return tile < set->tiles.count ? tile : find_tile(L, set, handle, index);
+}
 
 // Methods from animation.c.
 int tileset_set_name(lua_State *L);

@@ -113,7 +113,7 @@ int value_push(lua_State *L, Value value) {
     } else {
         uintptr_t handle = (tracer->trace << PLACE_BITS) + tracer->values.count;
         api_check_memory(L, array_push(&tracer->values, value));
-        lua_pushlightuserdata(L, (void *)handle); // NOLINT(performance-no-int-to-ptr)
+        lua_pushlightuserdata(L, (void *)handle);
     }
     return 1;
 }
@@ -208,11 +208,7 @@ static int free_tracer(lua_State *L) {
 Tracer *tracer_push(lua_State *L) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &tracer_key) != LUA_TNIL) return lua_touserdata(L, -1);
     lua_pop(L, 1);
-    Tracer *tracer = memset(lua_newuserdatauv(L, sizeof *tracer, 0), 0, sizeof *tracer);
-    lua_newtable(L);
-    lua_pushcfunction(L, free_tracer);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
+    Tracer *tracer = api_push_finalized(L, sizeof *tracer, free_tracer);
 
     luaL_newmetatable(L, VECTOR_TYPE);
     set_metamethods(L);

@@ -60,7 +60,7 @@ static Term trace_input(Graph *graph, int input) {
     }
 }
 
-static Value read_input(Tracer *tracer, int input) {
+static Value read_input(Tracer *tracer, unsigned input) {
     const Probe *probe = tracer->probe;
     tracer->inputs_read |= 1U << input;
     return probe ? value_of_term(term_constant(probe->inputs[input]), probe->disguised)
@@ -71,9 +71,9 @@ static int read_field(lua_State *L) {
     Tracer *tracer = tracer_of(L);
     if (!tracer->tracing)
         luaL_error(L, "p was kept from an earlier frame: it can be read only inside a formula");
-    int field = names_find(L, luaL_checkstring(L, 2), NAMES, "field of p");
+    unsigned field = names_find(L, luaL_checkstring(L, 2), NAMES, "field of p");
     if (field >= VECTOR_COUNT) { // r, g, b, x, y and z wrap round to the first inputs
-        int input = (INPUT_LIGHT + field - VECTOR_COUNT) % INPUT_COUNT;
+        unsigned input = (INPUT_LIGHT + field - VECTOR_COUNT) % INPUT_COUNT;
         return value_push(L, read_input(tracer, input));
     }
     Value parts[3];

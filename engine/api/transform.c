@@ -1,4 +1,5 @@
 // The 2D transform of engine.graphics.
+#include "api/arguments.h"
 #include "api/graphics_state.h"
 #include "api/modules.h"
 
@@ -12,8 +13,8 @@ static Transform rotation(double angle) {
 }
 
 Point check_point(lua_State *L, int index) {
-    double x = luaL_checknumber(L, index);
-    return (Point){x, luaL_checknumber(L, index + 1)};
+    double x = check_number(L, index);
+    return (Point){x, check_number(L, index + 1)};
 }
 
 Transform check_placement(lua_State *L, int place, int rest) {
@@ -52,11 +53,11 @@ static int translate(lua_State *L) {
 }
 
 static int rotate(lua_State *L) {
-    return apply(L, rotation(luaL_checknumber(L, 1)));
+    return apply(L, rotation(check_number(L, 1)));
 }
 
 static int scale(lua_State *L) {
-    double across = luaL_checknumber(L, 1);
+    double across = check_number(L, 1);
     return apply(L, (Transform){{across, 0}, {0, luaL_optnumber(L, 2, across)}, {0, 0}});
 }
 

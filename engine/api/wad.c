@@ -6,6 +6,7 @@
 #include "api/handles.h"
 #include "api/image.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "api/world.h"
 #include "formats/wad_level.h"
 #include "formats/wad_picture.h"
@@ -24,12 +25,9 @@ static WadName check_name(lua_State *L, int index) {
     return wad_name_from_text(text, length);
 }
 
-// Pushes a second handle, which no script can release, so the result stays valid through the call.
+// Every method allocates while it reads.
 static Wad *hold_wad(lua_State *L) {
-    void **slot = object_push_empty(L, &wad_type);
-    *slot = shared_retain(object_check(L, 1, &wad_type));
-    lua_toclose(L, -1);
-    return *slot;
+    return object_hold(L, 1, &wad_type);
 }
 
 // Opens the paths that are the first `count` arguments.
@@ -138,7 +136,7 @@ static const WadLump *find_any_lump(const Wad *wad, WadName name) {
 static int get_lump(lua_State *L) {
     WadName name = check_name(L, 2);
     const WadLump *lump = find_any_lump(hold_wad(L), name);
-    if (!lump) return 0;
+    if (!lump) return push_nil(L);
     lua_pushlstring(L, (const char *)lump->bytes, lump->size);
     return 1;
 }
@@ -147,7 +145,7 @@ static int push_texture(lua_State *L, const WadLump *(*find)(const Wad *, WadNam
     WadName name = check_name(L, 2);
     const Wad *wad = hold_wad(L);
     const WadLump *lump = find(wad, name);
-    if (!lump) return 0;
+    if (!lump) return push_nil(L);
     Error error;
     push_new(L, &image_type, wad_decode_texture(wad, lump, &(WadTextureNotes){0}, &error), &error);
     return 1;
@@ -195,7 +193,7 @@ static int get_sprite(lua_State *L) {
     luaL_argcheck(L, frame > 0 && frame < 128, 3, "a frame is one letter");
     const Wad *wad = hold_wad(L);
     WadSpriteView views[WAD_SPRITE_VIEWS], last = {0};
-    if (!wad_find_sprite(wad, sprite, (char)frame, views)) return 0;
+    if (!wad_find_sprite(wad, sprite, (char)frame, views)) return push_nil(L);
     lua_createtable(L, WAD_SPRITE_VIEWS, 0);
     for (int i = 0; i < WAD_SPRITE_VIEWS; i++) {
         WadSpriteView view = views[(WAD_SPRITE_VIEWS + FACING_VIEW - i) % WAD_SPRITE_VIEWS];
@@ -209,12 +207,12 @@ static int get_sprite(lua_State *L) {
     return 1;
 }
 
-static const luaL_Reg methods[] = {
+static const luaL_Reg METHODS[] = {
     {"getLevels", get_levels},   {"loadLevel", load_level}, {"getNames", get_names},
     {"getLump", get_lump},       {"getFlat", get_flat},     {"getPatch", get_patch},
     {"getTexture", get_texture}, {"getSprite", get_sprite}, {NULL, NULL},
 };
-static const ObjectType wad_type = {.name = "Wad", .methods = methods};
+static const ObjectType wad_type = {"Wad", METHODS, NULL};
 
 void api_open_wad(lua_State *L) {
     static const luaL_Reg functions[] = {{"open", open_wad}, {NULL, NULL}};

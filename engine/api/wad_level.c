@@ -1,5 +1,6 @@
 // Gives a script a WAD level: a world, with things, specials and tags as its data. C attaches no
 // meaning to any of those numbers.
+#include "api/results.h"
 #include "api/wad.h"
 #include "api/world.h"
 #include "formats/wad_world.h"
@@ -15,9 +16,6 @@ typedef struct {
     WadWorldNotes notes;
 } Loading;
 
-static const ObjectType loading_type = {.name = "Loading",
-                                        .methods = (const luaL_Reg[]){{NULL, NULL}}};
-
 static void destroy_loading(void *object) {
     Loading *loading = object;
     level_free(&loading->level);
@@ -25,37 +23,27 @@ static void destroy_loading(void *object) {
     memory_free(loading);
 }
 
-static void set_integer(lua_State *L, const char *name, lua_Integer value) {
-    lua_pushinteger(L, value);
-    lua_setfield(L, -2, name);
-}
-
-static void set_number(lua_State *L, const char *name, double value) {
-    lua_pushnumber(L, value);
-    lua_setfield(L, -2, name);
-}
-
 static void push_thing(lua_State *L, const Loading *loading, size_t index) {
     const LevelThing *thing = &loading->level.things.items[index];
     lua_createtable(L, 0, 7);
-    set_number(L, "x", thing->x);
-    set_number(L, "y", thing->y);
-    set_number(L, "height", thing->height);
-    set_number(L, "yaw", thing->angle / 180 * M_PI);
-    set_integer(L, "type", thing->type);
-    set_integer(L, "flags", thing->flags);
-    set_integer(L, "tag", MAX(thing->tag, 0));
+    store_number(L, "x", thing->x);
+    store_number(L, "y", thing->y);
+    store_number(L, "height", thing->height);
+    store_number(L, "yaw", thing->angle / 180 * M_PI);
+    store_integer(L, "type", thing->type);
+    store_integer(L, "flags", thing->flags);
+    store_integer(L, "tag", MAX(thing->tag, 0));
 }
 
 static void push_line(lua_State *L, const Loading *loading, size_t index) {
     const LevelLine *line = &loading->level.lines.items[index];
     const int32_t *walls = loading->notes.line_walls[index];
     lua_createtable(L, 0, 4 + (walls[1] != NO_WALL));
-    set_integer(L, "special", line->special);
-    set_integer(L, "tag", MAX(line->tag, 0));
-    set_integer(L, "flags", line->flags);
-    if (walls[0] != NO_WALL) set_integer(L, "front", walls[0] + 1);
-    if (walls[1] != NO_WALL) set_integer(L, "back", walls[1] + 1);
+    store_integer(L, "special", line->special);
+    store_integer(L, "tag", MAX(line->tag, 0));
+    store_integer(L, "flags", line->flags);
+    if (walls[0] != NO_WALL) store_integer(L, "front", walls[0] + 1);
+    if (walls[1] != NO_WALL) store_integer(L, "back", walls[1] + 1);
     if (!line->place || !line->special) return;
     lua_createtable(L, LEVEL_ARGUMENTS, 0);
     for (int i = 0; i < LEVEL_ARGUMENTS; i++) {
@@ -68,16 +56,16 @@ static void push_line(lua_State *L, const Loading *loading, size_t index) {
 static void push_sector(lua_State *L, const Loading *loading, size_t index) {
     const LevelSector *sector = &loading->level.sectors.items[index];
     lua_createtable(L, 0, 2);
-    set_integer(L, "special", sector->special);
-    set_integer(L, "tag", MAX(sector->tag, 0));
+    store_integer(L, "special", sector->special);
+    store_integer(L, "tag", MAX(sector->tag, 0));
 }
 
 static void push_missing(lua_State *L, const Loading *loading, size_t index) {
     push_wad_name(L, loading->notes.missing.items[index]);
 }
 
-static void set_list(lua_State *L, const char *name, const Loading *loading, size_t count,
-                     void (*push)(lua_State *, const Loading *, size_t)) {
+static void store_list(lua_State *L, const char *name, const Loading *loading, size_t count,
+                       void (*push)(lua_State *, const Loading *, size_t)) {
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         push(L, loading, i);
@@ -128,7 +116,7 @@ static void name_slots(lua_State *L, int world, const WadWorldNotes *notes, bool
         const WadLump *lump = notes->sources.items[slot];
         if (!lump || (lump->group < WAD_PICTURES) != flats) continue;
         WadNameText name = wad_name_text(lump->name);
-        set_integer(L, name.text, (lua_Integer)slot + 1);
+        store_integer(L, name.text, (lua_Integer)slot + 1);
         api_name_texture(L, world, name.text, (int32_t)slot);
     }
     lua_setfield(L, -2, flats ? "flats" : "textures");
@@ -139,12 +127,11 @@ static void fill_data(lua_State *L, int world, const Loading *loading) {
     api_push_world_data(L, world);
     push_wad_name(L, level->marker->name);
     lua_setfield(L, -2, "name");
-    lua_pushstring(L, level->name_space);
-    lua_setfield(L, -2, "namespace");
-    set_list(L, "things", loading, level->things.count, push_thing);
-    set_list(L, "lines", loading, level->lines.count, push_line);
-    set_list(L, "sectors", loading, level->sectors.count, push_sector);
-    set_list(L, "missing", loading, loading->notes.missing.count, push_missing);
+    store_string(L, "namespace", level->name_space);
+    store_list(L, "things", loading, level->things.count, push_thing);
+    store_list(L, "lines", loading, level->lines.count, push_line);
+    store_list(L, "sectors", loading, level->sectors.count, push_sector);
+    store_list(L, "missing", loading, loading->notes.missing.count, push_missing);
     for (size_t i = 0; i < level->fields.count; i++)
         add_field(L, &level->fields.items[i]);
     name_slots(L, world, &loading->notes, true);
@@ -169,10 +156,7 @@ static void report_missing(const Wad *wad, const Loading *loading) {
 void api_push_wad_level(lua_State *L, const Wad *wad, const WadLump *marker) {
     World *world = api_push_world(L, &world_type);
     int world_index = lua_gettop(L);
-    void **slot = object_push_empty(L, &loading_type);
-    Loading *loading = *slot = memory_allocate_zeroed(1, sizeof *loading);
-    api_check_memory(L, loading != NULL);
-    loading->shared = SHARED(destroy_loading);
+    Loading *loading = object_push_new(L, &private_type, sizeof *loading, destroy_loading);
     lua_toclose(L, -1);
     Error error;
     if (!wad_read_level(wad, marker, &loading->level, &error) ||

@@ -3,6 +3,7 @@
 
 #include "api/arguments.h"
 #include "api/modules.h"
+#include "api/results.h"
 #include "platform/input.h"
 #include "platform/window.h"
 
@@ -17,8 +18,9 @@ bool display_fit_screen(Api *api, Error *error) {
     Image *screen = image_create(size.width, size.height, error);
     if (!screen) return false;
     api->screen = screen;
-    bool drawn =
-        renderer_target(api->renderer) != old || renderer_set_target(api->renderer, screen);
+    Renderer *renderer = api->renderer;
+    bool drawn = renderer_target(renderer) != old ||
+                 (renderer_set_target(renderer, screen) && renderer_clear(renderer, COLOR_BLACK));
     shared_release(old);
     return drawn || fail_memory(error);
 }
@@ -60,10 +62,7 @@ static int set_mode(lua_State *L) {
 }
 
 static int push_extent(lua_State *L, Extent extent) {
-    if (!extent.width) return 0;
-    lua_pushinteger(L, extent.width);
-    lua_pushinteger(L, extent.height);
-    return 2;
+    return extent.width ? push_integer_pair(L, extent.width, extent.height) : 0;
 }
 
 static int get_mode(lua_State *L) {
@@ -80,8 +79,7 @@ static int get_resolution(lua_State *L) {
 }
 
 static int set_fullscreen(lua_State *L) {
-    luaL_checktype(L, 1, LUA_TBOOLEAN);
-    apply_fullscreen(lua_toboolean(L, 1));
+    apply_fullscreen(check_boolean(L, 1));
     return 0;
 }
 

@@ -15,5 +15,5 @@ typedef struct {
 
 extern Display display;
 
-// Makes Api.screen, or replaces it if its size is not the one that `display` asks for.
+// Makes Api.screen, black, or replaces it if its size is not the one that `display` asks for.
 bool display_fit_screen(Api *api, Error *error);

@@ -5,7 +5,8 @@
 #include "api/world_parts.h"
 #include "formats/wall_map.h"
 
-void **api_push_empty_world(lua_State *L, const ObjectType *type) {
+World *api_push_world(lua_State *L, const ObjectType *type) {
+    Error error;
     void **handle = object_push_empty(L, type);
     lua_createtable(L, WORLD_DRAW_SCRATCH, 0);
     for (int value = WORLD_DATA; value <= WORLD_TEXTURE_SLOTS; value++) {
@@ -13,12 +14,6 @@ void **api_push_empty_world(lua_State *L, const ObjectType *type) {
         lua_rawseti(L, -2, value);
     }
     lua_setiuservalue(L, -2, 1);
-    return handle;
-}
-
-World *api_push_world(lua_State *L, const ObjectType *type) {
-    Error error;
-    void **handle = api_push_empty_world(L, type);
     *handle = world_create(&error);
     if (!*handle) api_raise(L, &error);
     return *handle;
@@ -45,6 +40,15 @@ World *api_check_world(lua_State *L, int index) {
 void world_push_values(lua_State *L, int self) {
     world_peek(L, self);
     lua_getiuservalue(L, self, 1);
+}
+
+void api_read_start(lua_State *L, int table, World *world) {
+    if (lua_getfield(L, table, "start") != LUA_TNIL) {
+        double start[3] = {0};
+        read_numbers(L, -1, "start", lua_rawlen(L, -1) > 2 ? 3 : 2, start);
+        world->start = (__typeof__(world->start)){start[0], start[1], start[2], true};
+    }
+    lua_pop(L, 1);
 }
 
 void api_push_world_data(lua_State *L, int index) {
@@ -125,9 +129,9 @@ int world_method_set_splitter(lua_State *L) {
 }
 
 #define LIST_METHOD(lua_name, name) {#lua_name, world_method_##name},
-static const luaL_Reg methods[] = {WORLD_METHODS(LIST_METHOD){NULL, NULL}};
+static const luaL_Reg METHODS[] = {WORLD_METHODS(LIST_METHOD){NULL, NULL}};
 
-const ObjectType world_type = {"World", methods, NULL};
+const ObjectType world_type = {"World", METHODS, NULL};
 
 void api_open_world(lua_State *L) {
     static const luaL_Reg functions[] = {{"load", load}, {"new", world_new}, {NULL, NULL}};

@@ -9,13 +9,14 @@ extern const ObjectType world_type;
 
 // Pushes a handle of that type to a new, empty world, which the caller fills in.
 World *api_push_world(lua_State *L, const ObjectType *type);
-// For a world made elsewhere: pushes a released handle. Store the reference through the result.
-void **api_push_empty_world(lua_State *L, const ObjectType *type);
 // The world, with its tree up to date.
 World *api_check_world(lua_State *L, int index);
 // The world, once no command has to read it, so that it may be changed.
 World *api_edit_world(lua_State *L, int index);
 
+// Reads the `start` of the description at `table`, if it has one: x, y and an optional yaw. It may
+// run Lua, so the world must be one that no script has yet.
+void api_read_start(lua_State *L, int table, World *world);
 // Pushes the table that world:getData() gives, where a loader leaves things, lines and the like.
 void api_push_world_data(lua_State *L, int index);
 // Lets scripts say `name` for a texture slot (from 0) of the world at `index`.

@@ -30,24 +30,15 @@ static const World *check_unchanged(lua_State *L, size_t walls) {
 }
 
 static Color ask_color(lua_State *L, const Wall *wall, size_t index) {
-    enum { RESULT = SCRATCH + 1 };
-    Color color = wall->middle.color;
+    Color own = wall->middle.color, color = own;
     lua_pushvalue(L, FUNCTION);
     lua_pushinteger(L, (lua_Integer)index + 1);
-    push_color(L, color);
+    push_color(L, own);
     lua_pop(L, 1);
     push_segment(L, &wall->segment);
-    lua_call(L, 8, 3);
-    if (!lua_isnil(L, RESULT)) {
-        for (int channel = 0; channel < 3; channel++)
-            if (!lua_isnumber(L, RESULT + channel))
-                luaL_error(L, "the color function must return r, g, b or nothing");
-        color =
-            (color & COLOR_BLACK) | color_pack(lua_tonumber(L, RESULT), lua_tonumber(L, RESULT + 1),
-                                               lua_tonumber(L, RESULT + 2), 0);
-    }
-    lua_settop(L, SCRATCH);
-    return color;
+    lua_call(L, 8, 4);
+    pop_returned_color(L, "the color function", &color);
+    return (own & COLOR_BLACK) | (color & ~COLOR_BLACK); // a wall keeps its alpha
 }
 
 static const Color *ask_colors(lua_State *L) {

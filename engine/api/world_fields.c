@@ -1,6 +1,5 @@
 // Surfaces, sectors and walls as Lua tables. A table changes only the fields that it has, and what
 // a getter gives can be handed to a setter.
-#include "api/names.h"
 #include "api/world_parts.h"
 #include "formats/wall_map.h"
 
@@ -13,11 +12,6 @@ float check_moderate(lua_State *L, double number, const char *what) {
     if (!(fabs(number) <= BSP_MAX_COORDINATE))
         luaL_error(L, "%s must be a finite number within 1e9", what);
     return (float)number;
-}
-
-void check_field_names(lua_State *L, int index, const char *const names[], const char *what) {
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
-        if (lua_type(L, -2) == LUA_TSTRING) names_find(L, lua_tostring(L, -2), names, what);
 }
 
 static void field_float(lua_State *L, int table, const char *name, float *number) {
@@ -162,69 +156,43 @@ void read_sky(lua_State *L, int self, int index) {
     world->sky_horizon = horizon;
 }
 
-// These set a field of the table on top.
-static void set_number(lua_State *L, const char *name, double number) {
-    lua_pushnumber(L, number);
-    lua_setfield(L, -2, name);
-}
-
-static void set_boolean(lua_State *L, const char *name, bool value) {
-    lua_pushboolean(L, value);
-    lua_setfield(L, -2, name);
-}
-
-static void set_index(lua_State *L, const char *name, int32_t index) {
-    push_optional_index(L, index);
-    lua_setfield(L, -2, name);
-}
-
-static void set_pair(lua_State *L, const char *name, const float pair[2]) {
-    lua_createtable(L, 2, 0);
-    store_numbers(L, (double[]){pair[0], pair[1]}, 2);
-    lua_setfield(L, -2, name);
-}
-
-static void set_surface(lua_State *L, const char *name, const Surface *surface) {
+static void store_surface(lua_State *L, const char *name, const Surface *surface) {
     lua_createtable(L, 0, 6);
-    lua_pushstring(L, KIND_NAMES[surface->kind]);
-    lua_setfield(L, -2, "kind");
+    store_string(L, "kind", KIND_NAMES[surface->kind]);
     if (surface->texture == NO_TEXTURE)
-        set_boolean(L, "texture", false);
+        store_boolean(L, "texture", false);
     else
-        set_index(L, "texture", surface->texture);
+        store_optional_index(L, "texture", surface->texture);
     lua_createtable(L, 4, 0);
     for (int channel = push_color(L, surface->color); channel > 0; channel--)
         lua_rawseti(L, -1 - channel, channel);
     lua_setfield(L, -2, "color");
-    set_pair(L, "offset", surface->offset);
-    set_pair(L, "scale", surface->scale);
-    set_number(L, "value", surface->value);
+    store_number_list(L, "offset", (double[]){surface->offset[0], surface->offset[1]}, 2);
+    store_number_list(L, "scale", (double[]){surface->scale[0], surface->scale[1]}, 2);
+    store_number(L, "value", surface->value);
     lua_setfield(L, -2, name);
 }
 
 void push_sector_fields(lua_State *L, Sector sector) {
     lua_createtable(L, 0, 5);
-    set_number(L, "floorHeight", sector.floor_height);
-    set_number(L, "ceilingHeight", sector.ceiling_height);
-    set_number(L, "light", sector.light);
-    set_surface(L, "floor", &sector.floor);
-    set_surface(L, "ceiling", &sector.ceiling);
+    store_number(L, "floorHeight", sector.floor_height);
+    store_number(L, "ceilingHeight", sector.ceiling_height);
+    store_number(L, "light", sector.light);
+    store_surface(L, "floor", &sector.floor);
+    store_surface(L, "ceiling", &sector.ceiling);
 }
 
 void push_wall_fields(lua_State *L, Wall wall) {
-    const Segment *ends = &wall.segment;
     const Surface *parts[] = {&wall.upper, &wall.middle, &wall.lower};
-    lua_createtable(L, 4, 11);
-    store_numbers(L, (double[]){ends->x1, ends->y1, ends->x2, ends->y2}, 4);
+    push_segment_list(L, &wall.segment);
     for (int i = 0; i < WALL_PARTS; i++)
-        set_surface(L, PART_NAMES[i], parts[i]);
-    set_number(L, "light", wall.light);
-    set_boolean(L, "upperUnpegged", wall.upper_unpegged);
-    set_boolean(L, "lowerUnpegged", wall.lower_unpegged);
-    set_boolean(L, "blocking", wall.back_sector == NO_SECTOR ? !wall.passable : wall.blocking);
-    set_index(L, "sector", wall.sector);
-    set_index(L, "backSector", wall.back_sector);
-    set_index(L, "twin", wall.twin);
-    lua_pushinteger(L, wall.id);
-    lua_setfield(L, -2, "id");
+        store_surface(L, PART_NAMES[i], parts[i]);
+    store_number(L, "light", wall.light);
+    store_boolean(L, "upperUnpegged", wall.upper_unpegged);
+    store_boolean(L, "lowerUnpegged", wall.lower_unpegged);
+    store_boolean(L, "blocking", wall.back_sector == NO_SECTOR ? !wall.passable : wall.blocking);
+    store_optional_index(L, "sector", wall.sector);
+    store_optional_index(L, "backSector", wall.back_sector);
+    store_optional_index(L, "twin", wall.twin);
+    store_integer(L, "id", wall.id);
 }

@@ -1,10 +1,10 @@
 // engine.world.new. The description is read under lua_pcall, so that any error can be told which
 // sector or wall it is about.
 #include "api/image.h"
+#include "api/names.h"
 #include "api/world_parts.h"
 #include "scene/outline.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The stack of every function here.
@@ -26,19 +26,12 @@ static void destroy_draft(void *object) {
     memory_free(draft);
 }
 
-static const luaL_Reg no_methods[] = {{NULL, NULL}};
-static const ObjectType draft_type = {"WorldDraft", no_methods, NULL};
-
 // Pushes the field, which is a table or nil, and returns its length.
 static lua_Integer push_list(lua_State *L, int table, const char *name) {
     int type = lua_getfield(L, table, name);
     if (type != LUA_TNIL && type != LUA_TTABLE)
         luaL_error(L, "%s must be a table, not %s", name, lua_typename(L, type));
     return type == LUA_TNIL ? 0 : (lua_Integer)lua_rawlen(L, -1);
-}
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 // In the order of their names, since a table's own order differs from run to run.
@@ -58,7 +51,7 @@ static void read_textures(lua_State *L) {
         lua_rawgeti(L, KEPT, (lua_Integer)i + 1);
         names[i++] = lua_tostring(L, -1);
     }
-    qsort(names, count, sizeof *names, compare_names);
+    names_sort(names, count);
     for (size_t i = 0; i < count; i++, lua_settop(L, NAMES)) {
         lua_pushstring(L, names[i]);
         int type = lua_getfield(L, TEXTURES, names[i]);
@@ -223,12 +216,7 @@ static void read_walls(lua_State *L, Draft *draft, int list, lua_Integer count) 
 
 static void read_settings(lua_State *L, World *world) {
     world->splitter = field_choice(L, DESCRIPTION, "splitter", SPLITTER_NAMES, BSP_SPLIT_BEST);
-    double start[3] = {0};
-    int start_length = push_list(L, DESCRIPTION, "start") > 2 ? 3 : 2;
-    world->start.given = field_numbers(L, DESCRIPTION, "start", start_length, start);
-    world->start.x = start[0];
-    world->start.y = start[1];
-    world->start.yaw = start[2];
+    api_read_start(L, DESCRIPTION, world);
     if (lua_getfield(L, DESCRIPTION, "sky") != LUA_TNIL) read_sky(L, SELF, lua_gettop(L));
     world_push_values(L, SELF);
     push_list(L, DESCRIPTION, "data");
@@ -239,7 +227,7 @@ static void read_settings(lua_State *L, World *world) {
 // No script has the handle yet, so the world's pointer stays good.
 static int read_description(lua_State *L) {
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
-    Draft *draft = object_check(L, DRAFT, &draft_type);
+    Draft *draft = object_check(L, DRAFT, &private_type);
     World *world = world_peek(L, SELF);
     read_textures(L);
     read_settings(L, world);
@@ -277,14 +265,7 @@ int world_new(lua_State *L) {
     const World *world = api_push_world(L, &world_type);
     push_list(L, DESCRIPTION, "sectors");
     lua_getfield(L, DESCRIPTION, "wall");
-    void **handle = object_push_empty(L, &draft_type);
-    Draft *draft = *handle = memory_allocate_zeroed(1, sizeof *draft);
-    if (!draft) {
-        Error error;
-        error_set_out_of_memory(&error);
-        api_raise(L, &error);
-    }
-    draft->shared = SHARED(destroy_draft);
+    const Draft *draft = object_push_new(L, &private_type, sizeof *draft, destroy_draft);
     lua_toclose(L, DRAFT);
 
     lua_pushcfunction(L, read_description);

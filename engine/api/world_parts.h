@@ -4,6 +4,7 @@
 
 #include "api/arguments.h"
 #include "api/bsp.h"
+#include "api/results.h"
 #include "api/world.h"
 
 enum { WALL_PARTS = 3 }; // upper, middle and lower
@@ -32,8 +33,6 @@ void read_sector_fields(lua_State *L, int self, int index, Sector *sector);
 void read_wall_style(lua_State *L, int self, int index, Wall *wall);
 void read_wall_fields(lua_State *L, int self, int index, Wall *wall);
 void read_sky(lua_State *L, int self, int index);
-// Like check_options, for a table that may have list items too.
-void check_field_names(lua_State *L, int index, const char *const names[], const char *what);
 // A number that a float holds with room to spare.
 float check_moderate(lua_State *L, double number, const char *what);
 

@@ -4,12 +4,6 @@
 #include "api/world_parts.h"
 #include "scene/world_move.h"
 
-static int push_numbers(lua_State *L, const double *numbers, int count) {
-    for (int i = 0; i < count; i++)
-        lua_pushnumber(L, numbers[i]);
-    return count;
-}
-
 int world_method_get_start(lua_State *L) {
     const World *world = api_check_world(L, 1);
     double x, y, yaw;
@@ -70,16 +64,11 @@ int world_method_move(lua_State *L) {
     return body.wall == NO_WALL ? 4 : 4 + push_numbers(L, body.normal, 2);
 }
 
-static void check_point(lua_State *L, int index, double point[3]) {
-    for (int i = 0; i < 3; i++)
-        point[i] = check_finite(L, index + i);
-}
-
 int world_method_hitscan(lua_State *L) {
     static const char *const kinds[] = {"wall", "floor", "ceiling", "sky"};
     const World *world = api_check_world(L, 1);
     double origin[3], direction[3];
-    check_point(L, 2, origin);
+    check_numbers(L, 2, 3, origin);
     luaL_argcheck(L, check_direction(L, 5, 3, direction), 5, "the direction has no length");
     WorldHit hit;
     if (!world_hitscan(world, origin, direction, check_reach(L, 8), &hit)) return 0;
@@ -94,8 +83,8 @@ int world_method_hitscan(lua_State *L) {
 int world_method_can_see(lua_State *L) {
     const World *world = api_check_world(L, 1);
     double from[3], to[3];
-    check_point(L, 2, from);
-    check_point(L, 5, to);
+    check_numbers(L, 2, 3, from);
+    check_numbers(L, 5, 3, to);
     lua_pushboolean(L, world_can_see(world, from, to));
     return 1;
 }

@@ -20,7 +20,7 @@ engine.bsp = {}
 function engine.bsp.build(walls, options) end
 
 ---A tree. It never changes. Its nodes are numbered from 1, the root.
----@class engine.Bsp
+---@class engine.Bsp: engine.Object
 local Bsp = {}
 
 ---Counts the nodes, the segments, the cuts that made them, and the levels.
@@ -83,11 +83,3 @@ function Bsp:getLinks(node) end
 ---@param node integer
 ---@return engine.BspNode
 function Bsp:getNode(node) end
-
----Frees the tree now. It returns false if that had been done.
----@return boolean
-function Bsp:release() end
-
----Gives "Bsp".
----@return string
-function Bsp:type() end

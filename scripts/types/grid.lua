@@ -31,7 +31,7 @@
 ---@field sky? engine.GridLook An image stands on the horizon.
 ---@field light? number The default is 1.
 ---@field shade? number Taken from the light of walls that face north or south. The default is 0.
----@field start? number[] x, y and yaw, in place of a start in the rows.
+---@field start? number[] x, y and an optional yaw, in place of a start in the rows.
 ---@field objects? engine.GridObject[] More objects, after those in the rows.
 
 ---Makes a grid world from a table, or from the text of a grid map. Its `getData()` holds the map's
@@ -83,7 +83,7 @@ function GridWorld:getCell(column, row) end
 ---@param character string
 function GridWorld:setCell(column, row, character) end
 
----Tells how far a door is open, from 0 to 1. It returns nothing if the cell is no door.
+---Tells how far a door is open, from 0 to 1. It gives nil if the cell is no door.
 ---@param column integer
 ---@param row integer
 ---@return number? open

@@ -6,6 +6,7 @@ engine.mesh = {}
 ---@class engine.Mesh: engine.Object
 local Mesh = {}
 
+---A file that is being read. Releasing it gives up.
 ---@class engine.MeshLoader: engine.Object
 local MeshLoader = {}
 
@@ -68,13 +69,10 @@ function MeshLoader:step(bytes) end
 ---@return number fraction 0 to 1
 function MeshLoader:getProgress() end
 
----Gives up, and frees the file.
----@return boolean released False if it was released before.
-function MeshLoader:release() end
-
 ---Draws the mesh under the camera, tinted by the current colour.
 ---@param matrix? engine.Matrix Places the mesh in the world.
 ---@param options? engine.MeshOptions
+---@overload fun(self: engine.Mesh, options: engine.MeshOptions)
 function Mesh:draw(matrix, options) end
 
 ---Finds the face under a point of the screen, if the mesh were drawn now with these arguments.
@@ -134,10 +132,11 @@ function Mesh:getVertexColor(vertex) end
 
 ---Colours a vertex.
 ---@param vertex integer
----@param r number|number[]
----@param g? number
----@param b? number
+---@param r number
+---@param g number
+---@param b number
 ---@param a? number
+---@overload fun(self: engine.Mesh, vertex: integer, color: number[])
 function Mesh:setVertexColor(vertex, r, g, b, a) end
 
 ---Gives a face's vertex numbers, then its colour if it has one that is not a palette index.
@@ -151,10 +150,11 @@ function Mesh:getFace(face) end
 
 ---Colours a face, or with no colour leaves it to its vertices.
 ---@param face integer
----@param r? number|number[]
+---@param r? number
 ---@param g? number
 ---@param b? number
 ---@param a? number
+---@overload fun(self: engine.Mesh, face: integer, color: number[])
 function Mesh:setFaceColor(face, r, g, b, a) end
 
 ---Cuts a face into triangles of its own corners. A concave face keeps its area.
@@ -165,7 +165,3 @@ function Mesh:getTriangles(face) end
 ---Writes the mesh as an OFF file, in the save folder or under `--out`.
 ---@param path string
 function Mesh:save(path) end
-
----Frees the mesh now, rather than when it is collected.
----@return boolean released False if it was released before.
-function Mesh:release() end

@@ -50,7 +50,7 @@ function engine.wad.open(path, ...) end
 ---@field anchorX integer The point of the image that stands on the thing's place.
 ---@field anchorY integer
 
----@class engine.Wad
+---@class engine.Wad: engine.Object
 local Wad = {}
 
 ---Lists the names of the levels.
@@ -67,17 +67,17 @@ function Wad:loadLevel(name) end
 ---@return string[]
 function Wad:getNames(kind) end
 
----Gives the bytes of the last lump of a name, or nothing.
+---Gives the bytes of the last lump of a name, or nil.
 ---@param name string
 ---@return string?
 function Wad:getLump(name) end
 
----Composes a wall texture into a new image, or gives nothing.
+---Composes a wall texture into a new image, or gives nil.
 ---@param name string
 ---@return engine.Image?
 function Wad:getTexture(name) end
 
----Decodes a floor or ceiling texture into a new image, or gives nothing.
+---Decodes a floor or ceiling texture into a new image, or gives nil.
 ---@param name string
 ---@return engine.Image?
 function Wad:getFlat(name) end
@@ -89,18 +89,9 @@ function Wad:getFlat(name) end
 ---@return integer anchorY
 function Wad:getPatch(name) end
 
----Decodes a frame of a sprite, or gives nothing. Its eight views are in the engine's order: 1 faces
+---Decodes a frame of a sprite, or gives nil. Its eight views are in the engine's order: 1 faces
 ---the screen's right, 3 away, 5 left and 7 the viewer.
 ---@param name string Four letters, such as "TROO".
 ---@param frame? string One letter. The default is "A".
 ---@return engine.WadView[]?
 function Wad:getSprite(name, frame) end
-
----Frees the files' bytes now. Worlds and images made from them live on. It returns false if that
----had been done.
----@return boolean
-function Wad:release() end
-
----Gives the name of its type.
----@return string
-function Wad:type() end

@@ -82,13 +82,13 @@ function engine.world.load(path, level) end
 ---@return engine.World
 function engine.world.new(description) end
 
----@class engine.World
+---@class engine.World: engine.Object
 local World = {}
 
 ---@class engine.WorldDrawOptions
 ---@field order? engine.WalkOrder "backToFront" paints whole walls over each other.
 ---@field overdraw? boolean Shows how often each pixel is drawn, in place of the picture.
----@field color? fun(wall: integer, r: number, g: number, b: number, x1: number, y1: number, x2: number, y2: number): number?, number?, number? Called once for each visible wall, with its colour and its whole, unsplit ends. It returns the colour to draw it in, or nothing. Not for grids.
+---@field color? fun(wall: integer, r: number, g: number, b: number, x1: number, y1: number, x2: number, y2: number): number|number[]?, number?, number? Called once for each visible wall, with its colour and its whole, unsplit ends. It returns the colour to draw it in, as numbers or as a table, or nothing. Not for grids.
 
 ---Draws the world from the camera.
 ---@param options? engine.WorldDrawOptions
@@ -282,11 +282,3 @@ function World:getTree() end
 ---Picks the builder of the world's tree.
 ---@param splitter engine.Splitter
 function World:setSplitter(splitter) end
-
----Frees the world now. It returns false if that had been done.
----@return boolean
-function World:release() end
-
----Gives the name of its type.
----@return string
-function World:type() end
