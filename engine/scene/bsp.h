@@ -55,17 +55,20 @@ void bsp_set_bounds(Bsp *tree, BspPieceBox *find_box, const void *context);
 
 typedef enum { BSP_FRONT_TO_BACK, BSP_BACK_TO_FRONT } BspOrder;
 
+typedef bool BspMayShow(void *context, const float bounds[4]);
+
+// How far segment_side of the line can fall (`sign` -1) or rise (1) from its value at the eye,
+// within what matters. A walk front to back skips a line out of reach, with all beyond it.
+typedef double BspReach(void *context, const Segment *line, double sign);
+
 // A walk in progress. It allocates nothing, and any thread may walk.
 typedef struct {
     const Bsp *tree;
     double x, y;
     BspOrder order;
-    // If set, a subtree is skipped when this says false of its root's bounds.
-    bool (*may_show)(void *context, const float bounds[4]);
-    // Front to back, if set: it gives how far segment_side of the line can fall (`sign` -1) or rise
-    // (1) from its value at the eye, within what matters. A line out of reach is skipped, with all
-    // beyond it.
-    double (*reach_across)(void *context, const Segment *line, double sign);
+    // If set, a subtree may be skipped when this says false of its root's bounds.
+    BspMayShow *may_show;
+    BspReach *reach_across; // or NULL
     void *context;
     bool all_pieces; // also those that do not face the eye
 
@@ -73,11 +76,14 @@ typedef struct {
     int32_t node;
     int stage;
     uint32_t piece;
+    uint64_t finished; // a bit for each node above, from the parent: set if it is known to be done
 } BspWalk;
 
 // A walk of every piece that touches the box (min x, min y, max x, max y), and of some others.
 // The box is finite, and is not copied.
 BspWalk bsp_walk_box(const Bsp *tree, const double box[4]);
+// bsp_walk_next, only quicker, for such a walk as it was made.
+const BspPiece *bsp_box_next(BspWalk *walk);
 
 // The next piece that faces the eye, or NULL at the end.
 const BspPiece *bsp_walk_next(BspWalk *walk);

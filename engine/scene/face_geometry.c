@@ -11,12 +11,13 @@ static const float SAME_DIRECTION = 0.999F, OPPOSITE_DIRECTION = -0.7F;
 static const float SAME_PLANE = 1e-4F; // of the base's size
 
 double face_normal(const Mesh *mesh, uint32_t face, float normal[3]) {
-    uint32_t start = mesh->face_starts[face], size = mesh->face_starts[face + 1] - start;
+    uint32_t start = mesh->face_starts[face], size = mesh_face_size(mesh, face);
     double sum[3] = {0};
     if (size > 2)
         polygon_normal((const float(*)[3])mesh->positions, mesh->corners + start, size, sum);
     double length = sqrt(sum[0] * sum[0] + sum[1] * sum[1] + sum[2] * sum[2]),
            scale = length > 0 ? 1 / length : 0;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         normal[i] = (float)(sum[i] * scale);
     return length;

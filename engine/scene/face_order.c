@@ -19,19 +19,32 @@ typedef struct {
     uint32_t count;
 } Sort;
 
-// Puts two zeros after each of ten bits.
-static uint32_t spread_bits(uint32_t bits) {
+// x, y, z and a spare.
+typedef float Place __attribute__((vector_size(16)));
+typedef int32_t Cell __attribute__((vector_size(16)));
+
+static Place place_of(const float point[3]) {
+    return (Place){point[0], point[1], point[2], 0};
+}
+
+// Interleaves the bits of the cell's x, y and z.
+static uint32_t place_on_curve(Place place) {
+    const float last = (1 << CELL_BITS) - 1;
+    Cell within = place < last;
+    place = (Place)(((Cell)place & within & (place > 0)) | ((Cell)((Place){0} + last) & ~within));
+    Cell bits = __builtin_convertvector(place, Cell);
     bits = (bits | bits << 16) & 0x030000FF;
     bits = (bits | bits << 8) & 0x0300F00F;
     bits = (bits | bits << 4) & 0x030C30C3;
-    return (bits | bits << 2) & 0x09249249;
+    bits = (bits | bits << 2) & 0x09249249;
+    return (uint32_t)(bits[0] | bits[1] << 1 | bits[2] << 2);
 }
 
 static void make_keys(void *context, size_t job, int worker) {
     (void)worker;
     const Sort *sort = context;
     const Mesh *mesh = sort->mesh;
-    const float *center = sort->model->center, *extent = sort->model->extent;
+    Place center = place_of(sort->model->center), extent = place_of(sort->model->extent);
     float scale = (1 << (CELL_BITS - 1)) / MAX(MAX(extent[0], extent[1]), extent[2]);
     for (uint32_t face = job * FACES_PER_JOB; face < MIN((job + 1) * FACES_PER_JOB, sort->count);
          face++) {
@@ -39,12 +52,10 @@ static void make_keys(void *context, size_t job, int worker) {
         uint64_t key = (uint64_t)face_kind(mesh, face) << TEXTURE_BITS |
                        (mesh->face_textures && mesh->face_count ? mesh->face_textures[face] : 0);
         key <<= CURVE_BITS;
-        for (int axis = 0; axis < 3 && size; axis++) {
-            float middle = (mesh->positions[corner_vertex(mesh, start)][axis] +
-                            mesh->positions[corner_vertex(mesh, start + size / 2)][axis]) /
-                           2;
-            float cell = (middle - center[axis] + extent[axis]) * scale;
-            key |= spread_bits((uint32_t)CLAMP(cell, 0, (1 << CELL_BITS) - 1)) << axis;
+        if (size) {
+            Place first = place_of(mesh->positions[corner_vertex(mesh, start)]);
+            Place across = place_of(mesh->positions[corner_vertex(mesh, start + size / 2)]);
+            key |= place_on_curve(((first + across) / 2 - center + extent) * scale);
         }
         sort->keys[face] = key;
         sort->order->faces[face] = face;

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     uint32_t index, start, size;
     float normal[3];
+    uint32_t packed_normal;
     bool own_color;
     Color color;
 } Face;
@@ -47,8 +48,9 @@ static void destroy_model(void *object) {
         memory_free(blocks[i]);
 }
 
-static uint32_t pack_normal(const float normal[3], float scale) {
+static inline uint32_t pack_normal(const float normal[3], float scale) {
     uint32_t packed = 0;
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         float value = normal[axis] * scale * NORMAL_ONE;
         packed |= ((uint32_t)(CLAMP(value, -NORMAL_ONE, NORMAL_ONE) + 1024.5F) & 1023) << 10 * axis;
@@ -69,18 +71,16 @@ static uint32_t corner_normal(const Layout *layout, const Face *face, uint32_t c
         squares += (double)normal[axis] * normal[axis];
         agreement += normal[axis] * face->normal[axis];
     }
-    if (!(squares > 0)) return pack_normal(face->normal, 1);
+    if (!(squares > 0)) return face->packed_normal;
     return pack_normal(normal, (float)((agreement < 0 ? -1 : 1) / sqrt(squares)));
 }
 
-static void put_corner(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
-                       int place) {
+static void put_attributes(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
+                           int place) {
     const Mesh *mesh = layout->mesh;
     Model *model = layout->model;
     uint32_t vertex = corner_vertex(mesh, corner);
-    for (int axis = 0; axis < 3; axis++)
-        model->groups[slot / GROUP].positions[place][axis][slot % GROUP] =
-            mesh->positions[vertex][axis];
+
     if (model->corner_normals)
         model->corner_normals[slot / GROUP][place][slot % GROUP] =
             corner_normal(layout, face, corner);
@@ -99,12 +99,21 @@ static void put_triangle(const Layout *layout, const Face *face, const uint32_t 
     unsigned marks = model->layered ? MIN(face->index - model->bases[face->index], MARK_TOP_LAYER)
                                           << MARK_LAYER_SHIFT
                                     : 0;
+    float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+#pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         uint32_t next = corners[i] + 1 < face->size ? corners[i] + 1 : 0;
         marks |= (unsigned)(corners[(i + 1) % 3] == next) << i;
-        put_corner(layout, face, face->start + corners[i], slot, i);
+        const float *position =
+            layout->mesh->positions[corner_vertex(layout->mesh, face->start + corners[i])];
+        positions[i][0][slot % GROUP] = position[0];
+        positions[i][1][slot % GROUP] = position[1];
+        positions[i][2][slot % GROUP] = position[2];
     }
-    model->groups[slot / GROUP].normals[slot % GROUP] = pack_normal(face->normal, 1);
+    if (model->corner_normals || model->corner_colors || model->corner_uvs)
+        for (int i = 0; i < 3; i++)
+            put_attributes(layout, face, face->start + corners[i], slot, i);
+    model->groups[slot / GROUP].normals[slot % GROUP] = face->packed_normal;
     model->faces[slot] = face->index;
     model->marks[slot] = (uint8_t)marks;
     if (model->colors) model->colors[slot] = face->color;
@@ -148,6 +157,7 @@ static bool put_face(const Layout *layout, const Face *face, uint32_t count,
 static Face describe_face(const Mesh *mesh, uint32_t index) {
     Face face = {index, face_start(mesh, index), face_size(mesh, index), .color = COLOR_WHITE};
     if (face.size > 2) face_normal(mesh, index, face.normal);
+    face.packed_normal = pack_normal(face.normal, 1);
     face.own_color =
         mesh->face_count && mesh->face_colors && mesh->face_color_kinds[index] != FACE_UNCOLORED;
     if (face.own_color)
@@ -155,6 +165,32 @@ static Face describe_face(const Mesh *mesh, uint32_t index) {
     else if (mesh->vertex_colors && face.size)
         face.color = mesh->vertex_colors[corner_vertex(mesh, face.start)];
     return face;
+}
+
+// Lane by lane, which compiles to vectors. Spare lanes hold a corner of the last face.
+static void find_range(const Model *model, const Cluster *cluster, int axis, float *low,
+                       float *high) {
+    float lows[GROUP], highs[GROUP];
+    memcpy(lows, model->groups[cluster->first_group].positions[0][axis], sizeof lows);
+    memcpy(highs, lows, sizeof highs);
+    for (size_t i = 0; i < divide_up(cluster->count, GROUP); i++) {
+        float(*positions)[3][GROUP] = model->groups[cluster->first_group + i].positions;
+        for (int lane = 0; lane < GROUP; lane++) {
+            float a = positions[0][axis][lane], b = positions[1][axis][lane],
+                  c = positions[2][axis][lane];
+            float least = MIN(a, b), most = MAX(a, b);
+            least = MIN(least, c);
+            most = MAX(most, c);
+            lows[lane] = MIN(least, lows[lane]);
+            highs[lane] = MAX(most, highs[lane]);
+        }
+    }
+    for (int lane = 1; lane < GROUP; lane++) {
+        lows[0] = MIN(lows[lane], lows[0]);
+        highs[0] = MAX(highs[lane], highs[0]);
+    }
+    *low = lows[0];
+    *high = highs[0];
 }
 
 static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t number) {
@@ -173,15 +209,8 @@ static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t nu
         cluster.has_corner_colors |= colors[0] != colors[1] || colors[0] != colors[2];
     }
     for (int axis = 0; axis < 3; axis++) {
-        float low = INFINITY, high = -INFINITY;
-        for (size_t slot = first; slot < end; slot++) {
-            float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
-            float a = positions[0][axis][slot % GROUP], b = positions[1][axis][slot % GROUP],
-                  c = positions[2][axis][slot % GROUP];
-            float least = MIN(MIN(a, b), c), most = MAX(MAX(a, b), c);
-            low = MIN(least, low);
-            high = MAX(most, high);
-        }
+        float low, high;
+        find_range(model, &cluster, axis, &low, &high);
         model->bounds[index / MAX_LANES].center[axis][index % MAX_LANES] = low / 2 + high / 2;
         model->bounds[index / MAX_LANES].extent[axis][index % MAX_LANES] = high / 2 - low / 2;
     }

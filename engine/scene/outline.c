@@ -106,7 +106,7 @@ static bool add_stretches(Tracer *tracer, int32_t index) {
     segment_box(&edge, TOUCHING, box);
     tracer->cuts.count = 0;
     BspWalk walk = bsp_walk_box(tracer->tree, box);
-    for (const BspPiece *piece; (piece = bsp_walk_next(&walk)); tracer->work++) {
+    for (const BspPiece *piece; (piece = bsp_box_next(&walk)); tracer->work++) {
         Segment other = ascending(&edges[piece->wall].segment);
         if (segment_may_touch(&piece->segment, box) && !cut_by(tracer, &edge, &other)) return false;
     }

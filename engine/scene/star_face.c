@@ -19,7 +19,7 @@ static float turn(Wheel *wheel, vec3 from, vec3 to) {
 
 static void make_wheel(const Mesh *mesh, uint32_t face, Wheel *wheel) {
     const uint32_t *corners = mesh->corners + mesh->face_starts[face];
-    wheel->count = mesh->face_starts[face + 1] - mesh->face_starts[face];
+    wheel->count = mesh_face_size(mesh, face);
     face_middle(mesh, face, wheel->middle);
     face_normal(mesh, face, wheel->normal);
     for (uint32_t i = 0; i < wheel->count; i++)
@@ -27,7 +27,7 @@ static void make_wheel(const Mesh *mesh, uint32_t face, Wheel *wheel) {
 }
 
 bool face_is_star(const Mesh *mesh, uint32_t face) {
-    uint32_t size = mesh->face_starts[face + 1] - mesh->face_starts[face], rounds = 0;
+    uint32_t size = mesh_face_size(mesh, face), rounds = 0;
     if (size < 5 || size > STAR_MOST_CORNERS) return false;
     Wheel wheel;
     make_wheel(mesh, face, &wheel);

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SMALL_POLYGON = 32, LEAF_CORNERS = 8, WORK_A_CORNER = 1024 };
 
@@ -269,19 +270,21 @@ static bool fan_if_convex(const Corner *corners, uint32_t count, uint32_t (*tria
 void polygon_normal(const float (*positions)[3], const uint32_t *corners, uint32_t count,
                     double normal[3]) {
     const float *first = positions[corners[0]];
-    double last[3] = {0};
-    normal[0] = normal[1] = normal[2] = 0;
+    double last[3] = {0}, sum[3] = {0};
     for (uint32_t i = 1; i < count; i++) {
         const float *position = positions[corners[i]];
         double x = (double)position[0] - first[0], y = (double)position[1] - first[1],
                z = (double)position[2] - first[2];
-        normal[0] += last[1] * z - last[2] * y;
-        normal[1] += last[2] * x - last[0] * z;
-        normal[2] += last[0] * y - last[1] * x;
+        if (i > 1) {
+            sum[0] += last[1] * z - last[2] * y;
+            sum[1] += last[2] * x - last[0] * z;
+            sum[2] += last[0] * y - last[1] * x;
+        }
         last[0] = x;
         last[1] = y;
         last[2] = z;
     }
+    memcpy(normal, sum, sizeof sum);
 }
 
 bool triangulate(const float (*positions)[3], const uint32_t *corners, uint32_t count,

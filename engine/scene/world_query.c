@@ -22,7 +22,7 @@ void world_visit_walls(const World *world, const double box[4], WallVisit *visit
         return;
     }
     BspWalk walk = bsp_walk_box(world->tree, box);
-    for (const BspPiece *piece; (piece = bsp_walk_next(&walk));) {
+    for (const BspPiece *piece; (piece = bsp_box_next(&walk));) {
         if (!segment_may_touch(&piece->segment, box)) continue;
         const Wall *wall = &world->walls.items[piece->wall];
         visit(context, piece->wall, &wall->segment, wall);
