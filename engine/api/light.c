@@ -10,8 +10,11 @@ static Value saturate(lua_State *L, Value value) {
     return APPLY(OP_CLAMP, value, value_of_number(0), value_of_number(1));
 }
 
+// In this form a fog's share is worked out once for a column, and the colour's joins its factor.
 static Value blend(lua_State *L, Value from, Value to, Value amount) {
-    return APPLY(OP_ADD, from, APPLY(OP_MULTIPLY, APPLY(OP_SUBTRACT, to, from), amount));
+    Value rest = APPLY(OP_SUBTRACT, value_of_number(1), amount);
+    Value share = APPLY(OP_MULTIPLY, to, amount);
+    return APPLY(OP_ADD, share, APPLY(OP_MULTIPLY, from, rest));
 }
 
 static Value optional_number(lua_State *L, int index, double fallback) {
