@@ -195,4 +195,24 @@ function tests.testSlashesInTheLegendAreCellsAndNoComment()
     lu.assertEquals(summarise(load("/ = door // a gate\nmap\n#//#")).shapes, "wddw")
 end
 
+function tests.testTiledClassesInCapitalsOffsetsAndUnsetProperties()
+    local export = [[return {
+      orientation = "orthogonal", width = 2, height = 1, tilewidth = 16, tileheight = 16,
+      properties = { ["sky"] = "" },
+      tilesets = { { name = "s", firstgid = 1, tilewidth = 16, tileheight = 16, image = "s.png",
+        tiles = { { id = 0, type = "Door" } } } },
+      layers = {
+        { type = "tilelayer", name = "Tile Layer 1", data = { 1, 0 } },
+        { type = "group", offsetx = 12, layers = { { type = "objectgroup", offsetx = 4,
+          objects = { { id = 1, name = "Start", type = "", x = 8, y = 4 } } } } } } }]]
+    local folder = support.tempFolder({
+        ["map.lua"] = export,
+        ["infinite.lua"] = (export:gsub("data", "chunks")),
+        ["s.png"] = g.newImage(16, 16):encode(),
+    })
+    local summary = summarise(engine.world.load(folder .. "/map.lua"))
+    lu.assertEquals({ summary.shapes, summary.start[1], summary.start[2] }, { "de", 96, 48 })
+    lu.assertErrorMsgContains("the map is infinite", engine.world.load, folder .. "/infinite.lua")
+end
+
 return tests

@@ -288,4 +288,10 @@ function tests.testAFlawedNoteInAPngIsPassedOverAndFlawedPixelsAreNot()
     end
 end
 
+function tests.testTheColourKeyOfAGreyPngIsClear()
+    local image = g.newImage("tests/data/grey_keyed.png")
+    lu.assertEquals({ image:getPixel(0, 0) }, { 0, 0, 0, 0 })
+    lu.assertEquals({ image:getPixel(1, 0) }, { 1, 1, 1, 1 })
+end
+
 return tests

@@ -248,4 +248,12 @@ function tests.testALongRowOfRoomsInAYardIsTraced()
     lu.assertEquals(engine.world.new({ sectors = list }):getWallCount(), 4 + 2 * (3 * count + 1))
 end
 
+function tests.testEndlessNestingIsRefused()
+    local list = {}
+    for i = 1, 4000 do
+        list[i] = { points = box(-i, -i, i, i) }
+    end
+    lu.assertErrorMsgContains("too often to be traced", engine.world.new, { sectors = list })
+end
+
 return tests

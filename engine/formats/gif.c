@@ -13,6 +13,7 @@ enum { TICKS_PER_SECOND = 100, SHORTEST_DELAY = 2 };
 struct Gif {
     CGIF *stream;
     ARRAY(uint8_t) bytes;
+    bool out_of_memory;
     int width, height;
     double ticks, written_ticks; // the time of all frames given, and of those written
     double waiting_since;        // below 0 until there is a frame
@@ -20,9 +21,11 @@ struct Gif {
     uint8_t indices[];
 };
 
+// It never tells cgif of a failure, after which some releases free a frame twice on closing.
 static int append(void *context, const uint8_t *bytes, const size_t size) {
     Gif *gif = context;
-    if (!array_reserve(&gif->bytes, size)) return -1;
+    if (!array_reserve(&gif->bytes, size)) gif->out_of_memory = true;
+    if (gif->out_of_memory) return 0;
     if (size) memcpy(gif->bytes.items + gif->bytes.count, bytes, size);
     gif->bytes.count += size;
     return 0;
@@ -57,7 +60,7 @@ static bool write_waiting_frame(Gif *gif) {
                               .genFlags =
                                   CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
                               .delay = (uint16_t)delay};
-    return cgif_addframe(gif->stream, &frame) == CGIF_OK;
+    return cgif_addframe(gif->stream, &frame) == CGIF_OK && !gif->out_of_memory;
 }
 
 static bool take_frame(Gif *gif, const Image *frame) {
@@ -90,7 +93,7 @@ bool gif_add_frame(Gif *gif, const Image *frame, double seconds, Error *error) {
 
 void *gif_finish(Gif *gif, size_t *size, Error *error) {
     bool waiting = gif->waiting_since >= 0, written = waiting && write_waiting_frame(gif);
-    if (cgif_close(gif->stream) != CGIF_OK || !written) {
+    if (cgif_close(gif->stream) != CGIF_OK || !written || gif->out_of_memory) {
         array_free(&gif->bytes);
         if (waiting)
             error_set_out_of_memory(error);

@@ -43,6 +43,7 @@ static bool start_painting(Painter *painter, const Wad *wad, const WadLump *lump
         return false;
     painter->work_left = (int64_t)width * height * MAX_LAYERS + SPARE_WORK;
     painter->layers = NULL;
+    painter->on_first_layer = false;
     painter->decoded_pixels = 0;
     painter->image = image_create(width, height, error);
     return painter->image != NULL;

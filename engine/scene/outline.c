@@ -9,7 +9,7 @@
 static const double STEPS_IN_A_UNIT = 1e6;
 static const double TOUCHING = 1e-5; // a corner this near to an edge is on it
 
-static const uint64_t MOST_WORK = 1 << 28;
+enum { SPARE_WORK = 1 << 24, WORK_AN_EDGE = 256 };
 
 typedef struct {
     double x, y, fraction;
@@ -225,7 +225,7 @@ static bool add_border(Tracer *tracer, const Stretch *stretches, size_t count) {
 }
 
 static bool check_work(const Tracer *tracer, Error *error) {
-    return tracer->work <= MOST_WORK ||
+    return tracer->work <= SPARE_WORK + WORK_AN_EDGE * tracer->outlines->edges.count ||
            fail(error, "the sectors nest, wind or overlap too often to be traced");
 }
 

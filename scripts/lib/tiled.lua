@@ -46,7 +46,7 @@ end
 local function characterFor(map, description, gid)
     if not map.characters[gid] then
         local image, tile = findTile(map, gid)
-        local class = classOf(tile)
+        local class = (classOf(tile) or ""):lower()
         local character = (tile.properties or {}).character or utf8.char(FIRST_CHARACTER + gid)
         description.legend[character] = class == "empty" and { empty = true }
             or { [class == "door" and "door" or "wall"] = image }
@@ -56,6 +56,7 @@ local function characterFor(map, description, gid)
 end
 
 local function readTiles(map, description, layer)
+    if layer.chunks then refuse("the map is infinite: turn that off in its properties") end
     if type(layer.data) ~= "table" or #layer.data ~= map.width * map.height then
         refuse("layer '%s' needs a number for each cell: set the layer format to CSV", layer.name)
     end
@@ -82,20 +83,22 @@ local function readObject(map, description, object)
         or refuse("object %s needs a class or a name", object.id)
     placed.x, placed.y = x / map.tilewidth * size, (map.height - y / map.tileheight) * size
     placed.yaw = placed.yaw or -angle % (2 * math.pi)
-    if placed.type == "start" then
+    if placed.type:lower() == "start" then
         description.start = { placed.x, placed.y, placed.yaw }
     else
         table.insert(description.objects, placed)
     end
 end
 
-local function readLayers(map, description, layers)
+local function readLayers(map, description, layers, left, top)
     for _, layer in ipairs(layers) do
+        local x, y = left + (layer.offsetx or 0), top + (layer.offsety or 0)
         if layer.type == "tilelayer" then readTiles(map, description, layer) end
         for _, object in ipairs(layer.objects or {}) do
+            object.x, object.y = object.x + x, object.y + y
             readObject(map, description, object)
         end
-        readLayers(map, description, layer.layers or {})
+        readLayers(map, description, layer.layers or {}, x, y)
     end
 end
 
@@ -111,11 +114,11 @@ local function describe(map)
         description[name] = properties[name]
     end
     for _, name in ipairs({ "floor", "ceiling", "sky" }) do
-        local look = properties[name] -- a file, or a colour as #AARRGGBB
+        local look = properties[name] ~= "" and properties[name] or nil -- a file, or #AARRGGBB
         local color = look and look:match("^#%x?%x?(%x%x%x%x%x%x)$")
         description[name] = color or look and beside(map.path, look)
     end
-    readLayers(map, description, map.layers)
+    readLayers(map, description, map.layers, 0, 0)
     for row = 1, map.height do
         local characters = {}
         for column = 1, map.width do
