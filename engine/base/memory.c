@@ -30,9 +30,12 @@ void memory_refund(size_t bytes) {
     atomic_fetch_sub_explicit(&used, bytes, memory_order_relaxed);
 }
 
+// An empty block gets a byte: leak checkers do not see a pointer just past an allocation.
 static bool total_size(size_t count, size_t size, size_t offset, size_t *total) {
-    return !__builtin_mul_overflow(count, size, total) &&
-           !__builtin_add_overflow(*total, offset, total);
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) return false;
+    *total = offset + (bytes ? bytes : 1);
+    return true;
 }
 
 // Large blocks take most of their first use in page faults, and later in TLB misses.

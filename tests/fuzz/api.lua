@@ -16,6 +16,7 @@ local STRINGS = {
 local ANY = { "number", "string", "boolean", "table", "function", "result", "engine.Object" }
 local LEFT_OUT = { event = true, timer = true, testing = true }
 local DEEPEST, GARBAGE_BYTES = 4, 16 << 20
+local PLAYS_A_CHECK = 16 -- measuring memory frees the renderer's scratch, which is slow to get back
 
 local functions, methods, types = {}, {}, {}
 for _, file in ipairs(require("reference").read()) do
@@ -153,9 +154,12 @@ function callOne()
     nesting = nesting - 1
 end
 
+local plays = 0
+
 local function play(bytes)
     input, at, objects, results, nesting = bytes, 0, {}, {}, 0
-    if engine.testing.getMemoryUsed() > GARBAGE_BYTES then
+    plays = plays + 1
+    if plays % PLAYS_A_CHECK == 0 and engine.testing.getMemoryUsed() > GARBAGE_BYTES then
         collectgarbage()
     end
     engine.graphics.reset()

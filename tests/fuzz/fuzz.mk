@@ -5,6 +5,8 @@ FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 SECONDS := 60
 FUZZ_CC ?= clang
 
+# Lua's garbage outlives each input of api, which would start a slow search for leaks after every
+# one. Its leaks are still reported when it ends.
 .PHONY: fuzz fuzzers
 fuzz:
 	@.ci/packages build fuzz
@@ -13,6 +15,7 @@ fuzz:
 	@for name in $(FUZZ); do \
 		mkdir -p build/fuzz/corpus/$$name && echo "Fuzzing $$name for $(SECONDS) s" && \
 		build/fuzz/$$name -max_total_time=$(SECONDS) -timeout=25 -len_control=0 -verbosity=0 \
+			-detect_leaks=$$([ $$name = api ] && echo 0 || echo 1) \
 			-print_funcs=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$$name- \
 			build/fuzz/corpus/$$name $$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) || exit 1; done
 
