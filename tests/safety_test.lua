@@ -136,6 +136,14 @@ function TestLimits.testEveryHangIsStoppedAtItsLine()
     end
 end
 
+function TestLimits.testTheTimeLimitIsOnByDefault()
+    local script = support.quote(support.tempFile("main.lua", HANGS[#HANGS]))
+    local output, status = support.shell(("timeout 60 %s --headless %s 2>&1"):format(
+        support.quote(support.engine), script))
+    lu.assertEquals(status, 1)
+    lu.assertStrContains(output, "time limit of 5 s")
+end
+
 function TestLimits.testAHangWhileClosingIsStopped()
     local source = "Kept = setmetatable({}, { __gc = function() while true do end end })"
     fails(runScript(source, "--time-limit", "0.5"), "--time-limit")

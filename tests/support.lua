@@ -85,7 +85,8 @@ function support.shared(path)
 end
 
 -- The shell command for a child engine. `arguments` is a list, or text for the shell. Its saves go
--- to support.dataHome, never among the user's own.
+-- to support.dataHome, never among the user's own. A busy machine must not fail it, so it has ample
+-- time unless the test sets a limit.
 function support.command(arguments)
     if type(arguments) == "table" then
         local words = {}
@@ -93,6 +94,9 @@ function support.command(arguments)
             words[index] = support.quote(word)
         end
         arguments = table.concat(words, " ")
+    end
+    if not arguments:find("--trusted", 1, true) then
+        arguments = "--time-limit 100 " .. arguments
     end
     support.dataHome = support.dataHome or support.tempPath("data")
     return ("env XDG_DATA_HOME=%s LSAN_OPTIONS=%s SDL_AUDIODRIVER=dummy %s %s"):format(
