@@ -155,7 +155,7 @@ function tests.testAMissingTextureIsAPlaceholderReportedOnce()
         print(world:getTexture(world:getWall(1).middle.texture):getPixel(16, 0))
     end]], path)
     lu.assertEquals(support.succeeds(result), "GONE,LOST\n1.0\t0.0\t1.0\t1.0\n")
-    lu.assertEquals(result.stderr, path .. ": MAP01: missing textures: GONE LOST\n")
+    lu.assertEquals(result.stderr, "warning: " .. path .. ": MAP01: missing textures: GONE LOST\n")
 end
 
 function tests.testTheSkyHasDoomsColumns()

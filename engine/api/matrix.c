@@ -49,12 +49,13 @@ static int return_self(lua_State *L) {
 }
 
 void matrix_optional(lua_State *L, int index, double rows[3][4]) {
-    static const mat4 identity = GLM_MAT4_IDENTITY_INIT;
+    static const Matrix identity = {.columns = GLM_MAT4_IDENTITY_INIT};
     const Matrix *matrix = to_matrix(L, index);
     luaL_argexpected(L, matrix || lua_isnoneornil(L, index), index, "Matrix");
+    const vec4 *columns = (matrix ? matrix : &identity)->columns;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
-            rows[row][column] = matrix ? matrix->columns[column][row] : identity[column][row];
+            rows[row][column] = columns[column][row];
 }
 
 static float check_float(lua_State *L, int index) {

@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <stdio.h>
 
 // Held by a handle while the tables are made, since making them may raise.
 typedef struct {
@@ -139,18 +138,20 @@ static void fill_data(lua_State *L, int world, const Loading *loading) {
     lua_pop(L, 1);
 }
 
-static void report_missing(const Wad *wad, const Loading *loading) {
+static void report_missing(lua_State *L, const Wad *wad, const Loading *loading) {
     enum { MOST_NAMES = 40 };
     size_t count = loading->notes.missing.count;
     if (count == 0) return;
     const WadLump *marker = loading->level.marker;
-    (void)fprintf(stderr, "%s: %s: missing textures:", marker->file,
-                  wad_name_text(marker->name).text);
-    for (size_t i = 0; i < MIN(count, MOST_NAMES); i++)
-        (void)fprintf(stderr, " %s", wad_name_text(loading->notes.missing.items[i]).text);
-    if (count > MOST_NAMES) (void)fprintf(stderr, " and %zu more", count - MOST_NAMES);
+    lua_pushfstring(L, "%s: %s: missing textures:", marker->file, wad_name_text(marker->name).text);
+    for (size_t i = 0; i < MIN(count, MOST_NAMES); i++, lua_concat(L, 2))
+        lua_pushfstring(L, " %s", wad_name_text(loading->notes.missing.items[i]).text);
+    lua_pushfstring(L, count > MOST_NAMES ? " and %d more" : "", (int)count - MOST_NAMES);
     bool has_base = wad_find(wad, WAD_PLAIN, WAD_NAME("PLAYPAL"));
-    (void)fputs(has_base ? "\n" : " (name its base WAD too, such as freedoom2.wad)\n", stderr);
+    lua_pushstring(L, has_base ? "" : " (name its base WAD too, such as freedoom2.wad)");
+    lua_concat(L, 3);
+    lua_warning(L, lua_tostring(L, -1), false);
+    lua_pop(L, 1);
 }
 
 void api_push_wad_level(lua_State *L, const Wad *wad, const WadLump *marker) {
@@ -163,7 +164,7 @@ void api_push_wad_level(lua_State *L, const Wad *wad, const WadLump *marker) {
         !wad_build_world(wad, &loading->level, world, &loading->notes, &error))
         api_raise(L, &error);
     fill_data(L, world_index, loading);
-    report_missing(wad, loading);
+    report_missing(L, wad, loading);
     lua_pop(L, 1);
     size_t bytes = world->walls.count * sizeof(Wall);
     for (size_t i = 0; i < world->textures.count; i++)

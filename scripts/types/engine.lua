@@ -4,11 +4,13 @@
 engine = {}
 engine.graphics = {}
 
----What every object of the engine has. Using a released object is an error.
+---What every object of the engine has, but for matrices and vectors.
+---Using a released object is an error.
 ---@class engine.Object
 local Object = {}
 
----Frees the object now, without waiting for the garbage collector. A `<close>` variable does too.
+---Lets go of the object now, without waiting for the garbage collector; a `<close>` variable does
+---too. What still uses it, such as a world with its texture or a frame being drawn, keeps it.
 ---@return boolean released False if it was released before.
 function Object:release() end
 

@@ -92,6 +92,7 @@ function engine.graphics.getHeight() end
 function engine.graphics.getDimensions() end
 
 ---Reads a pixel of what has been drawn on the target so far. (0, 0) is the top left pixel.
+---One outside the target is an error.
 ---@param x number
 ---@param y number
 ---@return number r

@@ -91,7 +91,7 @@ function Image:setFilter(filter) end
 ---@return "nearest"|"linear"
 function Image:getFilter() end
 
----Reads a pixel. (0, 0) is the top left one.
+---Reads a pixel. (0, 0) is the top left one, and one outside the image is an error.
 ---@param x number
 ---@param y number
 ---@return number r

@@ -69,7 +69,7 @@ function MeshLoader:step(bytes) end
 ---@return number fraction 0 to 1
 function MeshLoader:getProgress() end
 
----Draws the mesh under the camera, tinted by the current colour.
+---Draws the mesh under the camera, tinted by the colour. Either argument may be left out.
 ---@param matrix? engine.Matrix Places the mesh in the world.
 ---@param options? engine.MeshOptions
 ---@overload fun(self: engine.Mesh, options: engine.MeshOptions)
