@@ -68,11 +68,14 @@ static const WadLump *check_level(lua_State *L, const Wad *wad, const char *text
         if (lump->name == (text ? name : first->name)) found = lump;
     }
     const char *file = wad->files.items[wad->files.count - 1].name;
-    if (!first) luaL_error(L, "%s: there are no levels in it", file);
-    if (!found)
-        luaL_error(L, "%s: there is no level %s (the first is %s)", file, text,
-                   wad_name_text(first->name).text);
-    return found;
+    if (found) return found;
+    Error error;
+    if (first)
+        error_set(&error, "%s: there is no level %s (the first is %s)", file, text,
+                  wad_name_text(first->name).text);
+    else
+        error_set(&error, "%s: there are no levels in it", file);
+    api_raise(L, &error);
 }
 
 static int load_level(lua_State *L) {
@@ -164,10 +167,10 @@ static void push_patch(lua_State *L, const Wad *wad, const WadLump *lump, bool m
     Error error;
     int anchor[2];
     Image *image = wad_decode_patch(wad, lump, anchor, &error);
-    if (image && mirrored) wad_mirror(image);
+    if (!image) api_raise(L, &error);
+    if (mirrored) wad_mirror(image);
     push_new(L, &image_type, image, &error);
-    lua_pushinteger(L, mirrored ? (lua_Integer)image->width - anchor[0] : anchor[0]);
-    lua_pushinteger(L, anchor[1]);
+    push_integer_pair(L, mirrored ? (lua_Integer)image->width - anchor[0] : anchor[0], anchor[1]);
 }
 
 static int get_patch(lua_State *L) {
