@@ -138,6 +138,118 @@ function TestRasterizer.testAPentagramIsFilledToItsNotchesOnce()
     lu.assertAlmostEquals(#covered, 1.12257 * RADIUS ^ 2, 25) -- half a pixel along its upright edge
 end
 
+function TestRasterizer.testAHugeFloorReachesTheEye()
+    for _, size in ipairs({ 1, 100, 1000 }) do
+        begin({ position = { 0, 0, 2 }, yaw = 0.4, pitch = -0.6 })
+        square(0):draw(matrix.scaling(size), { shading = "unlit" })
+        assertEveryPixel(255, "scaled by " .. size)
+    end
+end
+
+function TestRasterizer.testAHugeFloorKeepsItsPrecisionNearTheEye()
+    local SIDE, corners = 2e4, {}
+    for i, corner in ipairs({ { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, 1 } }) do
+        local x, y = corner[1] * SIDE, corner[2] * SIDE
+        corners[i] = { x, y, 0, uv = { x, y } }
+    end
+    local floor = engine.mesh.new(corners, { { 1, 2, 3, 4 } })
+    for yaw = 0, 6 do
+        begin({ position = { 0.3, 0.1, 2 }, yaw = yaw, pitch = -0.6 })
+        g.setLighting(function(p) return engine.light.vec(0.5 + p.u / 16, 0.5 + p.y / 16, 0) end)
+        floor:draw()
+        for x = 0, WIDTH - 1, 7 do
+            local ox, oy, oz, dx, dy, dz = g.getRay(x + 0.5, 60.5)
+            local u, y = g.getPixel(x, 60)
+            lu.assertAlmostEquals(u * 16 - 8, ox - dx * oz / dz, 0.05)
+            lu.assertAlmostEquals(y * 16 - 8, oy - dy * oz / dz, 0.05)
+        end
+    end
+end
+
+function TestRasterizer.testLinesAndDecalsThatPassTheEyeStayBehindWhatHidesThem()
+    local line = engine.mesh.new({ { -50, 1, 0 }, { 9000, 1, 0 } }, { { 1, 2 }, { 2, 1 } })
+    local road = engine.mesh.new({
+        { -9e3, -9e3, 0 }, { 9e3, -9e3, 0 }, { 9e3, 9e3, 0 }, { -9e3, 9e3, 0 },
+        { -8e3, -900, 0 }, { 8e3, -900, 0 }, { 8e3, 900, 0 }, { -8e3, 900, 0 },
+    }, { { 1, 2, 3, 4 }, { 5, 6, 7, 8 } })
+    for mesh, distance in pairs({ [line] = 10, [road] = 80 }) do
+        begin({ position = { 0, 0, 1 } })
+        local screen = matrix.rotation("x", "z", math.pi / 2):translate(distance, 0, 0)
+        square(0, { 0, 1, 0 }):draw(screen)
+        mesh:draw(nil, { shading = "unlit" })
+        local foot = math.floor(select(2, g.project(distance * 1.1, 0, 0)))
+        lu.assertNotStrContains(picture():sub(1, foot * WIDTH), "\255")
+        lu.assertStrContains(picture(), "\255")
+    end
+end
+
+function TestRasterizer.testAThinPointIsAPixelWherever()
+    for step = 0, 9 do
+        begin(FLAT)
+        engine.mesh.new({ { 20.05 + step / 10, 20.3, 0 } }, {})
+            :draw(nil, { pointSize = 0.1, lineWidth = 0.1 })
+        lu.assertEquals(#picture():gsub("\0", ""), 1)
+    end
+end
+
+function TestRasterizer.testCulledWiresLookTheSameAtAnySize()
+    local cube = engine.mesh.load("models/cube.off")
+    local function wires(size)
+        begin({ position = { 9 * size, 5 * size, 4 * size }, target = { 0, 0, 0 } })
+        cube:draw(matrix.scaling(size), { shading = "wireframe", cull = true })
+        return picture()
+    end
+    lu.assertTrue(wires(2 ^ 60) == wires(1))
+    lu.assertTrue(wires(2 ^ -60) == wires(1))
+end
+
+function TestRasterizer.testAWorldsFloorHidesNothingThatStandsOnIt()
+    local world = engine.world.new({ { 900, -5, 900, 5 }, floor = "008000" })
+    local die = engine.mesh.load("models/die.off")
+    local place = matrix.rotation("x", "y", 0.5):translate(8, 0, select(6, die:getBounds()))
+    local function seen(visibility)
+        begin({ position = { 0, 0, 4 }, pitch = -0.4 })
+        die:draw(place, { visibility = visibility, cull = true })
+        world:draw()
+        return picture()
+    end
+    lu.assertTrue(seen("painter") == seen("depth"))
+    lu.assertTrue(seen("convex") == seen("depth"))
+end
+
+function TestRasterizer.testAnOutlineOverAHoleLeavesTheTargetOpaque()
+    local corners = { { 10, 10, 0, uv = { 0, 0 } }, { 90, 20, 0, uv = { 1, 0 } },
+        { 40, 60, 0, uv = { 0, 1 } } }
+    begin(FLAT)
+    engine.mesh.new(corners, { { 1, 2, 3 } })
+        :draw(nil, { texture = g.newImage(2, 2), edges = { 1, 0, 0 }, lineWidth = 4 })
+    lu.assertStrContains(picture(), "\255")
+    for y = 0, HEIGHT - 1 do
+        lu.assertEquals(select(4, g.getPixel(40, y)), 1)
+    end
+end
+
+function TestRasterizer.testALongGlassWallIsSortedWhereItIsSeen()
+    local world = engine.world.new({
+        wall = "000000", floor = "000000", ceiling = "000000",
+        sectors = {
+            { points = { -50, -50, 2000, -50, 2000, 50, -50, 50 },
+              edges = { [3] = { middle = { color = { 0, 0, 1, 0.5 } } } } },
+            { points = { -50, 50, 2000, 50, 2000, 400, -50, 400 } },
+        },
+    })
+    local white = g.newImage(1, 1)
+    white:setPixel(0, 0, 1, 1, 1, 1)
+    for y, expected in pairs({ [20] = 128, [180] = 64 }) do -- before the glass, and behind it
+        begin({ position = { 0, 0, 50 } })
+        world:draw()
+        g.setColor(1, 0, 0, 0.5)
+        local x = y == 20 and 25 or 225
+        g.billboard(white, x, y, 50, 10, 10, 0.5, 0.5)
+        lu.assertAlmostEquals(red(30, 35), expected, 1)
+    end
+end
+
 function TestRasterizer.testDepthOutlastsReadingAPixel()
     begin(FLAT)
     square(5, { 1, 0, 0 }):draw()

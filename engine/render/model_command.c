@@ -2,8 +2,9 @@
 
 #include <float.h>
 
-// Of the model's size. Depths are floats, so a close near plane costs them no precision.
-static const double AUTOMATIC_NEAR = 1e-5;
+// Of the model's size, which for a ground plane is a million times the eye's height. Depths are
+// floats, so a close near plane costs them no precision.
+static const double AUTOMATIC_NEAR = 1e-9;
 
 static void project_positions(const ModelCommand *command, const Tile *tile,
                               Projection *projection) {
@@ -62,6 +63,9 @@ static void project_normals(const ModelCommand *command, Projection *projection)
 Projection model_projection(const ModelCommand *command, const Tile *tile) {
     const View *view = &command->spatial.view->view;
     Projection projection = {.orthographic = view->orthographic, .pixel = (float)(1 / view->focal)};
+    // One depth for a whole face would sink it into the floor that it stands on.
+    projection.exact_depth =
+        command->style.visibility == VISIBILITY_DEPTH || command->spatial.view->upright;
     project_positions(command, tile, &projection);
     project_normals(command, &projection);
     return projection;

@@ -9,7 +9,8 @@ INLINE vfloat transform_row(const float row[4], vfloat x, vfloat y, vfloat z) {
 }
 
 INLINE float widest_line(const MeshStyle *style) {
-    return MAX(style->line_width, style->point_size);
+    float widest = MAX(style->line_width, style->point_size);
+    return MAX(widest, 1);
 }
 
 typedef struct {
@@ -139,22 +140,24 @@ INLINE void transform_group(const Batch *batch, Corners *corners) {
     }
     corners->whole = NULL;
     corners->clipped = false;
-    if (batch->command->style.visibility != VISIBILITY_DEPTH) find_farthest(batch, corners);
+    if (!batch->command->projection.exact_depth) find_farthest(batch, corners);
 }
 
 // The sign of the corners' determinant tells a face's side, even across the near plane.
 static uint32_t find_front_faces(const Batch *batch, const Corners *corners) {
+    const Projection *projection = &batch->command->projection;
+    float scale = 1 / (fabsf(projection->middle) + projection->reach); // or products overflow
+    float aside = projection->orthographic ? 1 : scale;
     uint32_t front = 0;
     EACH_VECTOR(first) {
         vfloat volume = {0};
         for (int i = 0; i < 3; i++) {
             const float(*a)[GROUP] = corners->at[(i + 1) % 3],
                   (*b)[GROUP] = corners->at[(i + 2) % 3];
-            vfloat w = batch->command->projection.orthographic
-                           ? splat_float(1)
-                           : load_float(corners->at[i][2] + first);
-            volume += w * (load_float(a[0] + first) * load_float(b[1] + first) -
-                           load_float(a[1] + first) * load_float(b[0] + first));
+            vfloat w = projection->orthographic ? splat_float(1)
+                                                : load_float(corners->at[i][2] + first) * scale;
+            volume += w * (load_float(a[0] + first) * aside * load_float(b[1] + first) -
+                           load_float(a[1] + first) * aside * load_float(b[0] + first));
         }
         front |= mask_bits(volume < 0) << first;
     }

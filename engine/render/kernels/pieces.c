@@ -98,7 +98,7 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
     int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
         float step = paint.scale[1] * (float)texture->height / (float)command->view->view.focal;
-        MipLevels level = choose_levels(texture, splat_float(step));
+        MipLevels level = choose_levels(texture, splat_float(fabsf(step)));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
         columns = level_columns(texture, level);
         float height = (float)level.height[0];

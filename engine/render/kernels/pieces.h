@@ -19,7 +19,7 @@ struct Piece {
     Paint paint;
     float height; // above the eye: of a flat, or of where an upright piece's v is paint.offset[1]
     float normal[3];
-    float sorting_depth; // the same for all of a wall's pieces
+    float sorting_depth; // the same for all of a see-through wall's pieces in a strip
     int32_t top[LANES], bottom[LANES];
     float depth[LANES];
     uint32_t blue_red[LANES], green[LANES]; // an upright piece's light

@@ -50,6 +50,15 @@ static void map_sky(const Columns *columns, Piece *piece) {
             piece->paint.offset[0] + piece->paint.scale[0] * (atanf(columns->slope[lane]) - yaw);
 }
 
+// Of the wall's columns in the strip. Those in a vector would depend on the instruction set.
+static float middle_depth(const Strip *strip, const ColumnWall *wall) {
+    const WallLine *line = &wall->line;
+    int left = MAX(wall->left, strip->left), right = MIN(wall->right, strip->left + STRIP_WIDTH);
+    float slope = (float)(((left + right) / 2.0 - strip->view->center[0]) / strip->view->focal);
+    float depth = (line->direction[0] - slope * line->direction[1]) / line->distance;
+    return CLAMP(depth, line->least_depth, line->most_depth);
+}
+
 static void map_wall(const Columns *columns, Piece *piece) {
     const View *view = columns->strip->view;
     const WallLine *line = &columns->wall->line;
@@ -66,7 +75,8 @@ static void map_wall(const Columns *columns, Piece *piece) {
     piece->normal[2] = 0;
     light_stretch(columns->strip->formula, piece, (const float *)&distance, LANES, piece->blue_red,
                   piece->green);
-    piece->sorting_depth = (line->least_depth + line->most_depth) / 2;
+    if (piece->kind == PIECE_SEE_THROUGH)
+        piece->sorting_depth = middle_depth(columns->strip, columns->wall);
 }
 
 // Returns whether any of it shows.

@@ -22,14 +22,15 @@ typedef struct {
     Color color;
 } Outline;
 
-// A value at the corner 0 of the model's triangle, and how far it rises to corners 1 and 2.
+// A value at the origin, and how far it rises from the model's corner 0 to its corners 1 and 2.
 typedef struct {
     float start, rise[2];
 } Varying;
 
 typedef struct {
     Outline outline;
-    // The model's corner n + 1 weighs weights[n] / inverse_w at a pixel.
+    // The model's corner n + 1 weighs origin[n] + weights[n] / inverse_w at a pixel.
+    float origin[2];
     Gradient inverse_w, weights[2];
     Varying planes[PLANE_COUNT]; // the light; u and v for a texture; those that a formula reads
 

@@ -55,6 +55,8 @@ INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, const
     vuint part = channel_from(cover, 0);
     *color = scale_pixels(splat_uint(style->edge_color | COLOR_BLACK), part) +
              scale_pixels(*color, 255 - part);
+    // Nothing blends an opaque face, so over a hole in its texture the line is all or nothing.
+    if (!triangle->translucent) *color = (*color | COLOR_BLACK) & (vuint)((vint)*color >> 31);
 }
 
 void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile *tile) {

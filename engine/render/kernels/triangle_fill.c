@@ -29,29 +29,43 @@ INLINE Gradient make_gradient(const Setup *setup, int lane, const float values[3
     };
 }
 
-INLINE Varying make_varying(float a, float b, float c) {
-    return (Varying){a, {b - a, c - a}};
+INLINE Varying make_varying(const Triangle *triangle, float a, float b, float c) {
+    return (Varying){a + ((b - a) * triangle->origin[0] + (c - a) * triangle->origin[1]),
+                     {b - a, c - a}};
 }
 
 INLINE float corner_weight(const Corners *corners, int lane, int corner, int source) {
     return corners->whole ? corners->weights[corner][source][lane] : (float)(corner == source);
 }
 
+// What is seen of a huge triangle may be a millionth of it, far from all its corners. Measuring
+// from the nearest corner of the clipped part leaves the floats' precision for that.
+INLINE void choose_origin(const Corners *corners, int lane, Triangle *triangle) {
+    triangle->origin[0] = triangle->origin[1] = 0;
+    if (!corners->clipped) return;
+    int nearest = 0;
+    for (int i = 1; i < 3; i++)
+        if (corners->at[i][2][lane] < corners->at[nearest][2][lane]) nearest = i;
+    for (int n = 0; n < 2; n++)
+        triangle->origin[n] = corners->weights[nearest][n + 1][lane];
+}
+
 INLINE void add_perspective(const Batch *batch, const Corners *corners, const Setup *setup,
                             int lane, Triangle *triangle) {
+    choose_origin(corners, lane, triangle);
     float values[3][3];
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         values[0][i] = setup->inverse_w[i][lane];
-        values[1][i] = values[0][i] * corner_weight(corners, lane, i, 1);
-        values[2][i] = values[0][i] * corner_weight(corners, lane, i, 2);
+        values[1][i] = values[0][i] * (corner_weight(corners, lane, i, 1) - triangle->origin[0]);
+        values[2][i] = values[0][i] * (corner_weight(corners, lane, i, 2) - triangle->origin[1]);
     }
     triangle->inverse_w = make_gradient(setup, lane, values[0]);
     triangle->weights[0] = make_gradient(setup, lane, values[1]);
     triangle->weights[1] = make_gradient(setup, lane, values[2]);
     const float(*lights)[GROUP] = setup->lights;
     triangle->planes[PLANE_LIGHT] =
-        batch->smooth ? make_varying(lights[0][lane], lights[1][lane], lights[2][lane])
+        batch->smooth ? make_varying(triangle, lights[0][lane], lights[1][lane], lights[2][lane])
                       : (Varying){.start = lights[0][lane]};
 }
 
@@ -83,8 +97,9 @@ static void add_normals(const Batch *batch, const Setup *setup, int lane, Triang
         float flat = batch->line_width > 0 ? (float)-command->spatial.view->view.ahead[axis]
                                            : normals[0][axis];
         triangle->planes[PLANE_NORMAL_X + axis] =
-            batch->smooth ? make_varying(normals[0][axis], normals[1][axis], normals[2][axis])
-                          : (Varying){.start = flat};
+            batch->smooth
+                ? make_varying(triangle, normals[0][axis], normals[1][axis], normals[2][axis])
+                : (Varying){.start = flat};
     }
 }
 
@@ -95,21 +110,21 @@ static void add_planes(const Batch *batch, const Corners *corners, const Setup *
     const Corners *whole = corners->whole ? corners->whole : corners;
     if (wanted & 7U << PLANE_NORMAL_X) add_normals(batch, setup, lane, triangle);
     triangle->planes[PLANE_DISTANCE] =
-        make_varying(whole->at[0][2][lane], whole->at[1][2][lane], whole->at[2][2][lane]);
+        make_varying(triangle, whole->at[0][2][lane], whole->at[1][2][lane], whole->at[2][2][lane]);
     triangle->planes[PLANE_VALUE] = (Varying){.start = command->style.value};
     triangle->planes[PLANE_U] = triangle->planes[PLANE_V] = (Varying){0};
     if (!command->model->corner_uvs) return;
     float(*uvs)[2] = command->model->corner_uvs[batch->group * GROUP + lane];
     for (int i = 0; i < 2; i++)
-        triangle->planes[PLANE_U + i] = make_varying(uvs[0][i], uvs[1][i], uvs[2][i]);
+        triangle->planes[PLANE_U + i] = make_varying(triangle, uvs[0][i], uvs[1][i], uvs[2][i]);
 }
 
 static void add_corner_colors(const Batch *batch, int lane, Triangle *triangle) {
     const Color *colors = batch->command->model->corner_colors[batch->group * GROUP + lane];
     for (int i = 0; i < 4; i++)
         triangle->channels[i] =
-            make_varying((float)(colors[0] >> 8 * i & 255), (float)(colors[1] >> 8 * i & 255),
-                         (float)(colors[2] >> 8 * i & 255));
+            make_varying(triangle, (float)(colors[0] >> 8 * i & 255),
+                         (float)(colors[1] >> 8 * i & 255), (float)(colors[2] >> 8 * i & 255));
     triangle->translucent |= (colors[0] & colors[1] & colors[2]) >> 24 < 255;
 }
 

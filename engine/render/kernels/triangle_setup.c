@@ -129,12 +129,26 @@ INLINE void set_up_edges(int first, Setup *setup, bool any_large) {
     }
 }
 
-// How far a face is brought forward for each layer: enough to outweigh the snapping of its corners.
-INLINE vfloat layer_lift(const Batch *batch, int first, vfloat slope, vfloat pixel_depth) {
-    const uint8_t *marks = batch->command->model->marks + batch->group * GROUP + first;
-    vint layers;
-    EACH_LANE(lane) layers[lane] = marks[lane] >> MARK_LAYER_SHIFT;
-    return to_float(layers) * (slope * 0.04F + pixel_depth * 0.01F);
+// Brings lines forward by their width, and each layer of faces by enough to outweigh the snapping
+// of its corners. In perspective a pixel's size is a part of its own depth, not of a corner's.
+INLINE void lift(const Batch *batch, int first, vfloat *start, vfloat *per_x, vfloat *per_y) {
+    const Projection *projection = &batch->command->projection;
+    vfloat pixels = splat_float(1 + batch->line_width);
+    if (batch->line_width == 0) {
+        const uint8_t *marks = batch->command->model->marks + batch->group * GROUP + first;
+        vint layers;
+        EACH_LANE(lane) layers[lane] = marks[lane] >> MARK_LAYER_SHIFT;
+        *start += to_float(layers) * (abs_float(*per_x) + abs_float(*per_y)) * 0.04F;
+        pixels = to_float(layers) * 0.01F;
+    }
+    vfloat part = pixels * projection->pixel;
+    if (projection->orthographic) {
+        *start += part;
+        return;
+    }
+    *start += *start * part;
+    *per_x += *per_x * part;
+    *per_y += *per_y * part;
 }
 
 INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, Setup *setup) {
@@ -143,7 +157,7 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
     vfloat inverse_area = (1 << SUBPIXEL_BITS) / load_float(setup->inverse_area + first);
     store_float(setup->inverse_area + first, inverse_area);
     vfloat start, per_x = {0}, per_y = {0};
-    if (command->style.visibility == VISIBILITY_DEPTH) {
+    if (command->projection.exact_depth) {
         vfloat depths[3];
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
@@ -155,12 +169,8 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
         start = orthographic ? -load_float(corners->farthest + first)
                              : 1 / load_float(corners->farthest + first);
     }
-    if (command->model->layered || batch->line_width > 0) {
-        vfloat pixel_depth = (orthographic ? splat_float(1) : start) * command->projection.pixel;
-        start += batch->line_width > 0
-                     ? pixel_depth * (1 + batch->line_width)
-                     : layer_lift(batch, first, abs_float(per_x) + abs_float(per_y), pixel_depth);
-    }
+    if (command->model->layered || batch->line_width > 0)
+        lift(batch, first, &start, &per_x, &per_y);
     store_float(setup->depth[0] + first, start);
     store_float(setup->depth[1] + first, per_x);
     store_float(setup->depth[2] + first, per_y);
