@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-// Of the model's size, which for a ground plane is a million times the eye's height. Depths are
+// Of the model's size, which for a ground plane may be a million times the eye's height. Depths are
 // floats, so a close near plane costs them no precision.
 static const double AUTOMATIC_NEAR = 1e-9;
 

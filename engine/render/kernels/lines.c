@@ -6,15 +6,32 @@ typedef struct {
     vfloat along; // 0 at the line's first corner, 1 at its second
 } LineEnd;
 
+// A line through the eye is seen end-on. Rounding would make a streak of it at the near plane.
+static void aim_at_eye(const Projection *projection, LineEnd *cut, const LineEnd *other,
+                       vint behind, vfloat length) {
+    vfloat end_on[2], miss = {0}, size = length / projection->pixel;
+    for (int axis = 0; axis < 2; axis++) {
+        end_on[axis] = other->at[axis] * (projection->near / other->at[2]);
+        miss = max_float(miss, abs_float(cut->at[axis] - end_on[axis]));
+        size += abs_float(other->at[axis]);
+    }
+    for (int axis = 0; axis < 2; axis++)
+        cut->at[axis] =
+            select_float(behind & (miss < size * CORNER_ERROR), end_on[axis], cut->at[axis]);
+}
+
 // Moves `end` up the line to the near plane, if it is behind that.
-INLINE LineEnd cut_at_near(LineEnd end, LineEnd other, float near) {
+INLINE LineEnd cut_at_near(LineEnd end, LineEnd other, const Projection *projection) {
+    float near = projection->near;
+    vfloat length = other.at[2] - end.at[2];
     vint behind = end.at[2] < near;
-    vfloat part =
-        select_float(behind, (near - end.at[2]) / (other.at[2] - end.at[2]), splat_float(0));
+    vfloat part = select_float(behind, (near - end.at[2]) / length, splat_float(0));
     for (int axis = 0; axis < 2; axis++)
         end.at[axis] += part * (other.at[axis] - end.at[axis]);
     end.at[2] = max_float(end.at[2], splat_float(near));
     end.along += part * (other.along - end.along);
+    if (any_lane(behind) && !projection->orthographic)
+        aim_at_eye(projection, &end, &other, behind, length);
     return end;
 }
 
@@ -30,7 +47,7 @@ static uint32_t widen(const Batch *batch, const Corners *corners, int from, int 
         a.at[axis] = load_float(corners->at[from][axis] + first);
         b.at[axis] = load_float(corners->at[to][axis] + first);
     }
-    LineEnd ends[2] = {cut_at_near(a, b, projection->near), cut_at_near(b, a, projection->near)};
+    LineEnd ends[2] = {cut_at_near(a, b, projection), cut_at_near(b, a, projection)};
     vfloat w[2], direction[2];
     for (int end = 0; end < 2; end++)
         w[end] = projection->orthographic ? splat_float(1) : ends[end].at[2];

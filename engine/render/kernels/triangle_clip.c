@@ -53,6 +53,26 @@ static void put_corner(const Projection *projection, Corner corner, Corners *cor
     }
 }
 
+// Rounding would put the eye on one side of such a face, which would then fill half the screen.
+static bool passes_through_eye(const Projection *projection, const Corner corners[3]) {
+    double at[3][3], size = 0;
+    for (int i = 0; i < 3; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            at[i][axis] = corners[i].values[axis] * (axis < 2 ? projection->pixel : 1);
+            size = MAX(fabs(at[i][axis]), size);
+        }
+    }
+    double volume = 0, squares = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        int u = (axis + 1) % 3, v = (axis + 2) % 3;
+        double normal = (at[1][u] - at[0][u]) * (at[2][v] - at[0][v]) -
+                        (at[1][v] - at[0][v]) * (at[2][u] - at[0][u]);
+        volume += normal * at[0][axis];
+        squares += normal * normal;
+    }
+    return fabs(volume) < CORNER_ERROR * size * sqrt(squares);
+}
+
 void KERNEL(draw_clipped)(const Batch *batch, const Corners *corners, int lane) {
     const Projection *projection = &batch->command->projection;
     Corner polygon[MOST_CORNERS];
@@ -65,6 +85,8 @@ void KERNEL(draw_clipped)(const Batch *batch, const Corners *corners, int lane) 
                 corners->whole ? corners->weights[i][axis][lane] : (float)(i == axis);
         }
     }
+    if (!projection->orthographic && !corners->whole && passes_through_eye(projection, polygon))
+        return;
     for (int plane = 0; plane < CLIP_PLANES; plane++)
         count = cut(projection, polygon, count, plane);
     Corners fan = {.whole = corners->whole ? corners->whole : corners, .clipped = true};

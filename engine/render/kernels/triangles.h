@@ -13,6 +13,9 @@ enum {
     GUARD_BAND = 16000
 };
 
+// How far rounding may move a corner, as a part of its distance from the eye.
+#define CORNER_ERROR 3e-7F
+
 #define EACH_VECTOR(first) for (int first = 0; first < GROUP; first += LANES)
 
 // A group of a model's triangles on its way into a tile.
