@@ -97,4 +97,8 @@ function tests.testSettingsWithAColonOrEqualsSignAreNoTitle()
     end
 end
 
+function tests.testAStartThatFacesWestHasAYawOfPi()
+    lu.assertEquals(select(4, load("1 0 9 0 0 FF0000"):getStart()), math.pi)
+end
+
 return tests

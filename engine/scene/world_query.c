@@ -55,7 +55,7 @@ void world_find_start(const World *world, double *x, double *y, double *yaw) {
         if (!bsp_ray_next(&ray, &across)) across = 2 * length;
         *x = origin[0] + normal[0] * (across / 2 - step / 2);
         *y = origin[1] + normal[1] * (across / 2 - step / 2);
-        *yaw = atan2(-normal[1], -normal[0]);
+        *yaw = atan2(0 - normal[1], -normal[0]); // never -0, which would give -pi
         return;
     }
 }
