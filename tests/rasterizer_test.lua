@@ -337,6 +337,24 @@ function TestRasterizer.testAHoistedGainLightsAsThePixelFormulaDoes()
     lu.assertTrue(hoisted ~= lit(function() return 0.1 end))
 end
 
+function TestRasterizer.testASeeThroughWallKeepsItsPlaceWhenItsTextureIsFlipped()
+    local image = g.newImage(4, 40)
+    image:mapPixel(function() return 1, 0, 0, 1 end)
+    local function seen(scale)
+        local BLACK = { color = { 0, 0, 0 } }
+        local function room(left, right, edges)
+            local points = { left, -90, right, -90, right, 90, left, 90 }
+            return { points = points, floor = BLACK, ceiling = BLACK, wall = BLACK, edges = edges }
+        end
+        local curtain = { middle = { texture = image, color = { 1, 1, 1 }, scale = { 1, scale } } }
+        begin({ position = { 0, 0, 100 } })
+        engine.world.new({ sectors = { room(-9, 200, { [2] = curtain }), room(200, 300) } }):draw()
+        return picture()
+    end
+    lu.assertStrContains(seen(1), "\255")
+    lu.assertTrue(seen(-1) == seen(1))
+end
+
 function TestRasterizer.testAnyCoordinatesLeaveTheRendererWorking()
     local EXTREMES = { 0, 1e-38, -1e-20, 1, -3, 1e4, 1e19, -9e36, 9e36 }
     local function any()

@@ -175,16 +175,18 @@ static int get_pixel(lua_State *L) {
     return push_pixel(L, renderer_target(api_of(L)->renderer), 1);
 }
 
-static void use_canvas(lua_State *L, Image *canvas) {
+// False when out of memory.
+static bool use_canvas(lua_State *L, Image *canvas) {
     Settings *settings = &state_of(L)->settings;
     shared_retain(canvas);
     shared_release(settings->canvas);
     settings->canvas = canvas;
-    api_check_memory(L, apply_settings(api_of(L)));
+    return apply_settings(api_of(L));
 }
 
 static int set_canvas(lua_State *L) {
-    use_canvas(L, lua_isnoneornil(L, 1) ? NULL : object_check(L, 1, &canvas_type));
+    Image *canvas = lua_isnoneornil(L, 1) ? NULL : object_check(L, 1, &canvas_type);
+    api_check_memory(L, use_canvas(L, canvas));
     return 0;
 }
 
@@ -197,17 +199,16 @@ static int get_canvas(lua_State *L) {
     return 1;
 }
 
-// The earlier target has a handle of its own, since the function may release the script's.
+// The earlier target is held, since the function may release it. Nothing raises while it is.
 int graphics_render_to(lua_State *L) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
-    void **earlier = object_push_empty(L, &private_type);
     Image *canvas = object_check(L, 1, &canvas_type);
-    *earlier = shared_retain(state_of(L)->settings.canvas);
-    use_canvas(L, canvas);
-    lua_replace(L, 1);
-    lua_toclose(L, 1);
-    int status = lua_pcall(L, lua_gettop(L) - 2, 0, 0);
-    use_canvas(L, *earlier);
+    Image *earlier = shared_retain(state_of(L)->settings.canvas);
+    bool entered = use_canvas(L, canvas);
+    int status = entered ? lua_pcall(L, lua_gettop(L) - 2, 0, 0) : LUA_OK;
+    bool left = use_canvas(L, earlier);
+    shared_release(earlier);
+    api_check_memory(L, entered && left);
     return status == LUA_OK ? 0 : lua_error(L);
 }
 

@@ -10,18 +10,18 @@ enum { STRIP_WIDTH = 64 }; // a bit for each column fits a word
 
 #define COLUMNS_DEFAULT_NEAR (1.0 / 256)
 
-typedef enum { PAINT_NOTHING, PAINT_SURFACE, PAINT_SKY } PaintKind;
+typedef enum { COAT_NOTHING, COAT_SURFACE, COAT_SKY } CoatKind;
 
 // Texture coordinates, 1 for each repeat, are offset + scale * (distance from the wall's left end,
 // -z) on a wall, (x, -y) on a floor or ceiling, and (-bearing, tangent below the horizon) in the
 // sky.
 typedef struct {
-    PaintKind kind;
+    CoatKind kind;
     Color color;
     const Mipmaps *texture; // or NULL
     float offset[2], scale[2];
     float light, value;
-} Paint;
+} Coat;
 
 // A wall's line as the eye sees it. At a column whose ray goes `slope` across for each unit ahead,
 // the depth is (direction[0] - slope * direction[1]) / distance.
@@ -37,7 +37,7 @@ typedef struct {
     WallLine line;
     bool solid;
     float floor, ceiling, back_floor, back_ceiling; // heights
-    Paint floor_paint, ceiling_paint, lower, middle, upper;
+    Coat floor_coat, ceiling_coat, lower, middle, upper;
     // The same goes on behind the wall, so a farther wall will paint it in one piece.
     bool floor_continues, ceiling_continues;
     int32_t beyond; // noted for each column that stays open

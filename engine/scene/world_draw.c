@@ -31,8 +31,8 @@ typedef struct {
     }
 
 static void keep_share(Share share, ColumnWall *look) {
-    if (share == WALLS_ONLY) look->floor_paint.kind = look->ceiling_paint.kind = PAINT_NOTHING;
-    if (share == FLATS_ONLY && look->solid) look->middle.kind = PAINT_NOTHING;
+    if (share == WALLS_ONLY) look->floor_coat.kind = look->ceiling_coat.kind = COAT_NOTHING;
+    if (share == FLATS_ONLY && look->solid) look->middle.kind = COAT_NOTHING;
 }
 
 // `look` has its columns already.

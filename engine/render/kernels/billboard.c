@@ -1,8 +1,8 @@
 #include "render/billboard_command.h"
 #include "render/kernels/pieces.h"
 
-static Paint paint_of(const Billboard *billboard) {
-    return (Paint){
+static Coat coat_of(const Billboard *billboard) {
+    return (Coat){
         .color = billboard->tint,
         .texture = billboard->image->mipmaps,
         .scale = {0, 1 / (billboard->scale[1] * (float)billboard->image->height)},
@@ -26,7 +26,7 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
     begin_pieces(tile, spatial, area);
     Piece piece;
     piece.kind = PIECE_BILLBOARD;
-    piece.paint = paint_of(&command->billboard);
+    piece.coat = coat_of(&command->billboard);
     piece.height = command->top;
     for (int axis = 0; axis < 3; axis++)
         piece.normal[axis] = (float)-spatial->view->view.ahead[axis];
@@ -53,7 +53,7 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
 void KERNEL(billboard_paint)(const Command *base, Tile *tile, Rect area) {
     (void)area;
     const BillboardCommand *command = (const BillboardCommand *)base;
-    Paint look = paint_of(&command->billboard);
+    Coat look = coat_of(&command->billboard);
     if (is_translucent(&look))
         tile_defer(tile, command->depth,
                    (Translucent){.draw = paint, .command = &command->spatial, .item = command});

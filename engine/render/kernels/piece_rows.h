@@ -28,8 +28,8 @@ INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
 
 INLINE Fragments begin_fragments(const Piece *piece) {
     Fragments fragments = {0};
-    fragments.planes[PLANE_LIGHT] = splat_float(piece->paint.light);
-    fragments.planes[PLANE_VALUE] = splat_float(piece->paint.value);
+    fragments.planes[PLANE_LIGHT] = splat_float(piece->coat.light);
+    fragments.planes[PLANE_VALUE] = splat_float(piece->coat.value);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
         fragments.planes[PLANE_NORMAL_X + axis] = splat_float(piece->normal[axis]);

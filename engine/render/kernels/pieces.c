@@ -17,8 +17,8 @@ typedef struct {
 
 static void measure_flat(const SpatialCommand *command, const Piece *piece,
                          const RowSlopes *row_slopes, int first, int count, FlatRows *flat) {
-    const Paint *paint = &piece->paint;
-    const Mipmaps *texture = paint->texture;
+    const Coat *coat = &piece->coat;
+    const Mipmaps *texture = coat->texture;
     float drop = -piece->height, inverse_drop = 1 / drop;
     for (int i = 0; i < count; i += LANES) {
         vfloat inverse = load_float(row_slopes->inverse_slopes + first + i),
@@ -28,8 +28,8 @@ static void measure_flat(const SpatialCommand *command, const Piece *piece,
         store_float(flat->depths + i,
                     select_float(distance > 0, depth, splat_float(NAN))); // NaN never shows
         if (!texture) continue;
-        float texels = MAX(fabsf(paint->scale[0]) * (float)texture->width,
-                           fabsf(paint->scale[1]) * (float)texture->height) /
+        float texels = MAX(fabsf(coat->scale[0]) * (float)texture->width,
+                           fabsf(coat->scale[1]) * (float)texture->height) /
                        (float)command->view->view.focal;
         // As on walls, a texel may be half a pixel deep.
         MipLevels levels = choose_levels(
@@ -48,15 +48,15 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
     int count = rows.end - rows.y;
     if (count <= 0) return;
     measure_flat(command, piece, row_slopes, rows.y - tile->rect.top, count, &flat);
-    Paint paint = piece->paint;
+    Coat coat = piece->coat;
     Fragments fragments = begin_fragments(piece);
     vfloat slopes = column_slopes(view, piece->box.left), steps[2];
     float starts[2], wholes[2];
     vint corner[2];
 #pragma GCC unroll 2
     for (int axis = 0; axis < 2; axis++) {
-        float scale = axis ? -paint.scale[1] : paint.scale[0];
-        double at_eye = paint.offset[axis] + scale * view->position[axis];
+        float scale = axis ? -coat.scale[1] : coat.scale[0];
+        double at_eye = coat.offset[axis] + scale * view->position[axis];
         wholes[axis] = (float)floor(at_eye);
         starts[axis] = (float)(at_eye - floor(at_eye)) * TEXTURE_ONE;
         steps[axis] =
@@ -66,15 +66,15 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
     for (int i = 0; i < count; i++, rows.y++, rows.at += TILE_PITCH) {
         fragments.depth = splat_float(flat.depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        fragments.color = splat_uint(paint.color | COLOR_BLACK);
+        fragments.color = splat_uint(coat.color | COLOR_BLACK);
         vfloat u = starts[0] + steps[0] * flat.distances[i],
                v = starts[1] + steps[1] * flat.distances[i];
-        if (paint.texture) {
+        if (coat.texture) {
             MipLevels level = {splat_int(flat.starts[i]), splat_int(flat.widths[i]),
                                splat_int(flat.heights[i])};
             fragments.color =
-                tinted(sample_patch(paint.texture, level, to_int(u), to_int(v), corner),
-                       paint.color) |
+                tinted(sample_patch(coat.texture, level, to_int(u), to_int(v), corner),
+                       coat.color) |
                 COLOR_BLACK;
         }
         if (!formula)
@@ -90,21 +90,21 @@ INLINE void paint_flat(const SpatialCommand *command, const Formula *formula, co
 // No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
 static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *tile, Rows rows,
                       const RowSlopes *row_slopes) {
-    Paint paint = piece->paint;
-    const Mipmaps *texture = paint.texture;
+    Coat coat = piece->coat;
+    const Mipmaps *texture = coat.texture;
     vfloat depth = load_float(piece->depth);
-    vuint color = splat_uint(paint.color | COLOR_BLACK);
+    vuint color = splat_uint(coat.color | COLOR_BLACK);
     LevelColumns columns = {0};
     int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
-        float step = paint.scale[1] * (float)texture->height / (float)command->view->view.focal;
+        float step = coat.scale[1] * (float)texture->height / (float)command->view->view.focal;
         MipLevels level = choose_levels(texture, splat_float(fabsf(step)));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
         columns = level_columns(texture, level);
         float height = (float)level.height[0];
         for (int y = first; y < rows.end; y += LANES) {
-            vfloat v = paint.offset[1] +
-                       paint.scale[1] * load_float(row_slopes->slopes + y - tile->rect.top);
+            vfloat v = coat.offset[1] +
+                       coat.scale[1] * load_float(row_slopes->slopes + y - tile->rect.top);
             store_int(texel_rows + y - first, to_int(clamp_float(v * height, 0, height - 1)));
         }
     }
@@ -143,7 +143,7 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
         paint_flat(command, command->formula, piece, tile, rows, row_slopes);
     else if (piece->kind == PIECE_FLAT)
         paint_flat(command, NULL, piece, tile, rows, row_slopes);
-    else if (piece->kind == PIECE_SEE_THROUGH && is_translucent(&piece->paint))
+    else if (piece->kind == PIECE_SEE_THROUGH && is_translucent(&piece->coat))
         tile_defer(tile, piece->sorting_depth,
                    (Translucent){.draw = paint_deferred, .command = command, .item = piece});
     else

@@ -16,8 +16,8 @@ struct Piece {
     Piece *next;
     Rect box; // a vector wide, around every lane's rows
     PieceKind kind;
-    Paint paint;
-    float height; // above the eye: of a flat, or of where an upright piece's v is paint.offset[1]
+    Coat coat;
+    float height; // above the eye: of a flat, or of where an upright piece's v is coat.offset[1]
     float normal[3];
     float sorting_depth; // the same for all of a see-through wall's pieces in a strip
     int32_t top[LANES], bottom[LANES];
@@ -48,14 +48,14 @@ INLINE void light_stretch(const Formula *formula, const Piece *piece, const floa
                           int count, uint32_t *blue_red, uint32_t *green) {
     if (formula && formula->gain) {
         Stretch stretch = {.distances = distances, .count = count};
-        stretch.planes[PLANE_LIGHT] = piece->paint.light;
-        stretch.planes[PLANE_VALUE] = piece->paint.value;
+        stretch.planes[PLANE_LIGHT] = piece->coat.light;
+        stretch.planes[PLANE_VALUE] = piece->coat.value;
         memcpy(stretch.planes + PLANE_NORMAL_X, piece->normal, sizeof piece->normal);
         formula->gain(formula, &stretch, blue_red, green);
         return;
     }
     for (int i = 0; i < count; i += LANES) {
-        store_uint(blue_red + i, light_factors(splat_float(piece->paint.light)));
+        store_uint(blue_red + i, light_factors(splat_float(piece->coat.light)));
         store_uint(green + i, load_uint(blue_red + i));
     }
 }
@@ -65,7 +65,7 @@ INLINE void light_stretch(const Formula *formula, const Piece *piece, const floa
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
                            int bottom);
 
-INLINE bool is_translucent(const Paint *paint) {
-    return paint->color >> 24 < 255 ||
-           (paint->texture && paint->texture->opacity == TEXTURE_TRANSLUCENT);
+INLINE bool is_translucent(const Coat *coat) {
+    return coat->color >> 24 < 255 ||
+           (coat->texture && coat->texture->opacity == TEXTURE_TRANSLUCENT);
 }

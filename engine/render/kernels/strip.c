@@ -18,7 +18,7 @@ INLINE vint row_below(const Columns *columns, float height, vint top, vint botto
     return min_int(max_int(-to_int(floor_float(-clamp_float(y, 0, IMAGE_MAX_SIDE))), top), bottom);
 }
 
-static Piece *add_piece(const Columns *columns, const Paint *paint, PieceKind kind, vint top,
+static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind, vint top,
                         vint bottom, vint shows) {
     Strip *strip = columns->strip;
     Piece *piece = arena_take(&strip->scratch->flush_memory, sizeof *piece);
@@ -31,8 +31,8 @@ static Piece *add_piece(const Columns *columns, const Paint *paint, PieceKind ki
     int left = strip->left + columns->index * LANES;
     piece->next = NULL;
     piece->box = (Rect){left, lowest_lane(top), left + LANES, highest_lane(bottom)};
-    piece->kind = paint->kind == PAINT_SKY ? PIECE_SKY : kind;
-    piece->paint = *paint;
+    piece->kind = coat->kind == COAT_SKY ? PIECE_SKY : kind;
+    piece->coat = *coat;
     store_int(piece->top, top);
     store_int(piece->bottom, bottom);
     store_float(piece->depth, columns->depth);
@@ -45,9 +45,9 @@ static Piece *add_piece(const Columns *columns, const Paint *paint, PieceKind ki
 static void map_sky(const Columns *columns, Piece *piece) {
     const View *view = columns->strip->view;
     float yaw = atan2f((float)view->ahead[1], (float)view->ahead[0]);
-    for (int lane = 0; lane < LANES && piece->paint.texture; lane++)
+    for (int lane = 0; lane < LANES && piece->coat.texture; lane++)
         piece->u[lane] =
-            piece->paint.offset[0] + piece->paint.scale[0] * (atanf(columns->slope[lane]) - yaw);
+            piece->coat.offset[0] + piece->coat.scale[0] * (atanf(columns->slope[lane]) - yaw);
 }
 
 // Of the wall's columns in the strip. Those in a vector would depend on the instruction set.
@@ -66,9 +66,9 @@ static void map_wall(const Columns *columns, Piece *piece) {
     vfloat along = (columns->slope * distance - line->left_end[0]) * line->direction[0] +
                    (distance - line->left_end[1]) * line->direction[1];
     store_float(piece->u,
-                piece->paint.offset[0] + piece->paint.scale[0] * max_float(along, splat_float(0)));
+                piece->coat.offset[0] + piece->coat.scale[0] * max_float(along, splat_float(0)));
     store_float(piece->u_step, distance * distance *
-                                   (float)(piece->paint.scale[0] / (line->distance * view->focal)));
+                                   (float)(piece->coat.scale[0] / (line->distance * view->focal)));
     piece->height = (float)-view->position[2];
     piece->normal[0] = line->normal[0];
     piece->normal[1] = line->normal[1];
@@ -80,27 +80,27 @@ static void map_wall(const Columns *columns, Piece *piece) {
 }
 
 // Returns whether any of it shows.
-INLINE bool add_upright(const Columns *columns, const Paint *paint, PieceKind kind, vint top,
+INLINE bool add_upright(const Columns *columns, const Coat *coat, PieceKind kind, vint top,
                         vint bottom) {
     vint shows = columns->inside & (top < bottom);
-    if (paint->kind == PAINT_NOTHING || !any_lane(shows)) return false;
+    if (coat->kind == COAT_NOTHING || !any_lane(shows)) return false;
     Piece *piece =
-        columns->strip->pieces ? add_piece(columns, paint, kind, top, bottom, shows) : NULL;
+        columns->strip->pieces ? add_piece(columns, coat, kind, top, bottom, shows) : NULL;
     if (piece) (piece->kind == PIECE_SKY ? map_sky : map_wall)(columns, piece);
     return true;
 }
 
 // `facing` is 1 for a floor and -1 for a ceiling.
-INLINE void add_flat(const Columns *columns, const Paint *paint, float height, float facing,
-                     vint top, vint bottom) {
-    if (paint->kind != PAINT_SURFACE) {
-        add_upright(columns, paint, PIECE_SKY, top, bottom);
+INLINE void add_flat(const Columns *columns, const Coat *coat, float height, float facing, vint top,
+                     vint bottom) {
+    if (coat->kind != COAT_SURFACE) {
+        add_upright(columns, coat, PIECE_SKY, top, bottom);
         return;
     }
     vint shows = columns->inside & (top < bottom);
     float above_eye = (float)(height - columns->strip->view->position[2]);
     if (!(above_eye * facing < 0) || !any_lane(shows) || !columns->strip->pieces) return;
-    Piece *piece = add_piece(columns, paint, PIECE_FLAT, top, bottom, shows);
+    Piece *piece = add_piece(columns, coat, PIECE_FLAT, top, bottom, shows);
     if (!piece) return;
     piece->height = above_eye;
     piece->normal[0] = piece->normal[1] = 0;
@@ -109,14 +109,14 @@ INLINE void add_flat(const Columns *columns, const Paint *paint, float height, f
 
 // A see-through part is one texture high, unless it is a flat colour.
 static bool add_see_through(const Columns *columns, vint top, vint bottom) {
-    const Paint *paint = &columns->wall->middle;
-    if (paint->texture) {
-        float first = paint->offset[1] / paint->scale[1],
-              last = (paint->offset[1] - 1) / paint->scale[1];
+    const Coat *coat = &columns->wall->middle;
+    if (coat->texture) {
+        float first = coat->offset[1] / coat->scale[1],
+              last = (coat->offset[1] - 1) / coat->scale[1];
         top = row_below(columns, MAX(first, last), top, bottom);
         bottom = row_below(columns, MIN(first, last), top, bottom);
     }
-    return add_upright(columns, paint, PIECE_SEE_THROUGH, top, bottom);
+    return add_upright(columns, coat, PIECE_SEE_THROUGH, top, bottom);
 }
 
 // Narrows the open rows, `top` up to `bottom`, to those that can be seen past the wall.
@@ -125,25 +125,25 @@ INLINE bool add_parts(const Columns *columns, vint *top, vint *bottom) {
     vint ceiling = row_below(columns, wall->ceiling, *top, *bottom);
     vint floor = row_below(columns, wall->floor, ceiling, *bottom);
     if (!wall->ceiling_continues)
-        add_flat(columns, &wall->ceiling_paint, wall->ceiling, -1, *top, ceiling);
+        add_flat(columns, &wall->ceiling_coat, wall->ceiling, -1, *top, ceiling);
     if (!wall->floor_continues)
-        add_flat(columns, &wall->floor_paint, wall->floor, 1, floor, *bottom);
+        add_flat(columns, &wall->floor_coat, wall->floor, 1, floor, *bottom);
     if (wall->solid) {
         // From above its top, or below its foot, the eye sees past a wall.
         double eye = columns->strip->view->position[2];
-        if (eye > wall->ceiling && wall->ceiling_paint.kind != PAINT_SKY)
+        if (eye > wall->ceiling && wall->ceiling_coat.kind != COAT_SKY)
             *bottom = ceiling;
         else
-            *top = eye < wall->floor && wall->floor_paint.kind != PAINT_SKY ? floor : *bottom;
+            *top = eye < wall->floor && wall->floor_coat.kind != COAT_SKY ? floor : *bottom;
         return add_upright(columns, &wall->middle, PIECE_WALL, ceiling, floor);
     }
     vint lintel = row_below(columns, wall->back_ceiling, ceiling, floor);
     vint sill = row_below(columns, wall->back_floor, lintel, floor);
-    if (!wall->ceiling_continues) *top = wall->upper.kind == PAINT_NOTHING ? ceiling : lintel;
-    if (!wall->floor_continues) *bottom = wall->lower.kind == PAINT_NOTHING ? floor : sill;
+    if (!wall->ceiling_continues) *top = wall->upper.kind == COAT_NOTHING ? ceiling : lintel;
+    if (!wall->floor_continues) *bottom = wall->lower.kind == COAT_NOTHING ? floor : sill;
     bool shows = add_upright(columns, &wall->upper, PIECE_WALL, ceiling, lintel);
     shows |= add_upright(columns, &wall->lower, PIECE_WALL, sill, floor);
-    return (wall->middle.kind != PAINT_NOTHING && add_see_through(columns, lintel, sill)) || shows;
+    return (wall->middle.kind != COAT_NOTHING && add_see_through(columns, lintel, sill)) || shows;
 }
 
 bool KERNEL(strip_add_wall)(Strip *strip, const ColumnWall *wall) {

@@ -14,16 +14,16 @@ typedef struct {
 } Mapping;
 
 INLINE Mapping map_texture(const View *view, const Piece *piece, vfloat distance, bool repeats) {
-    const Paint *paint = &piece->paint;
-    const Mipmaps *texture = paint->texture;
-    double level = paint->offset[1] + (double)paint->scale[1] * piece->height;
+    const Coat *coat = &piece->coat;
+    const Mipmaps *texture = coat->texture;
+    double level = coat->offset[1] + (double)coat->scale[1] * piece->height;
     Mapping mapping = {
         .texture = texture,
-        .tint = paint->color,
+        .tint = coat->color,
         .horizon = (float)(view->center[1] - 0.5),
         .whole = repeats ? (float)floor(level) : 0,
         .step = (view->orthographic ? splat_float(1) : distance) *
-                (float)(paint->scale[1] / view->focal),
+                (float)(coat->scale[1] / view->focal),
         .blue_red = load_uint(piece->blue_red),
         .green = load_uint(piece->green),
     };
@@ -107,7 +107,7 @@ INLINE void paint_plain(Tile *tile, Rows rows, const Mapping *mapping, Fragments
 
 INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
                               const Formula *formula, const Piece *piece) {
-    bool translucent = is_translucent(&piece->paint), square = piece->kind == PIECE_BILLBOARD;
+    bool translucent = is_translucent(&piece->coat), square = piece->kind == PIECE_BILLBOARD;
     LevelColumns columns =
         square ? level_columns(mapping->texture, mapping->levels) : (LevelColumns){0};
     EACH_ROW(rows) {
