@@ -107,6 +107,9 @@ function TestMods.testBunniesKeepsMemoryFlatAcrossReloadsAndSwitches()
     lu.assertEquals(#used, tonumber(rounds))
     print(("bytes in use: %d at first, %d at last"):format(used[1], used[#used]))
     lu.assertTrue(math.max(table.unpack(used)) < used[1] * 1.05, table.concat(used, " "))
+    -- The game starts afresh halfway, so what the second half has more was left behind.
+    local half = rounds // 2
+    lu.assertAlmostEquals(used[2 * half], used[half], 32 * 1024)
 end
 
 TestShipping = {}

@@ -5,19 +5,26 @@ FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 SECONDS := 60
 FUZZ_CC ?= clang
 
-# Lua's garbage outlives each input of api, which would start a slow search for leaks after every
-# one. Its leaks are still reported when it ends.
+# Lua's garbage outlives each input, which would start a slow search for leaks after every one.
+# Leaks are still reported at the end.
+FUZZ_FLAGS_api := -detect_leaks=0
+# libpng prints a line for each damaged input.
+FUZZ_FLAGS_image_header := -close_fd_mask=2
+
+define RUN_FUZZER
+@mkdir -p build/fuzz/corpus/$(1) && echo "Fuzzing $(1) for $(SECONDS) s"
+@build/fuzz/$(1) -max_total_time=$(SECONDS) -timeout=25 -len_control=0 -verbosity=0 \
+	-print_funcs=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$(1)- $(FUZZ_FLAGS_$(1)) \
+	build/fuzz/corpus/$(1) $(wildcard tests/fuzz/seeds/$(1))
+
+endef
+
 .PHONY: fuzz fuzzers
 fuzz:
 	@.ci/packages build fuzz
 	@+$(BUILD_IN_PARALLEL) -s fuzzers CC="$(FUZZ_CC)" BUILD=build/fuzz SANITIZE=address,undefined \
 		CFLAGS="-O1 -g1 -fsanitize=fuzzer-no-link"
-	@for name in $(FUZZ); do \
-		mkdir -p build/fuzz/corpus/$$name && echo "Fuzzing $$name for $(SECONDS) s" && \
-		build/fuzz/$$name -max_total_time=$(SECONDS) -timeout=25 -len_control=0 -verbosity=0 \
-			-detect_leaks=$$([ $$name = api ] && echo 0 || echo 1) \
-			-print_funcs=0 -print_final_stats=1 -artifact_prefix=build/fuzz/$$name- \
-			build/fuzz/corpus/$$name $$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) || exit 1; done
+	$(foreach name,$(FUZZ),$(call RUN_FUZZER,$(name)))
 
 fuzzers: $(FUZZ:%=build/fuzz/%)
 
