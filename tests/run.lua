@@ -12,6 +12,7 @@ package.loaded["tests.support"] = support
 local PATTERN = os.getenv("TEST")
 
 local function runSuite(name)
+    math.randomseed(0) -- LuaUnit seeds it from the clock
     local globals = setmetatable({}, { __index = _G })
     local returned = assert(loadfile("tests/" .. name .. "_test.lua", "t", globals))()
     local tests = { type(returned) == "table" and { name, returned } or nil }
