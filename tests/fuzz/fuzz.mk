@@ -8,8 +8,6 @@ FUZZ_CC ?= clang
 # Lua's garbage outlives each input, which would start a slow search for leaks after every one.
 # Leaks are still reported at the end.
 FUZZ_FLAGS_api := -detect_leaks=0
-# libpng prints a line for each damaged input.
-FUZZ_FLAGS_image_header := -close_fd_mask=2
 
 define RUN_FUZZER
 @mkdir -p build/fuzz/corpus/$(1) && echo "Fuzzing $(1) for $(SECONDS) s"
