@@ -22,9 +22,10 @@ typedef void Maker(lua_State *L, int first, mat4 result);
 static const char matrix_mark;
 
 static inline Matrix *to_matrix(lua_State *L, int index) {
-    Matrix *matrix = lua_touserdata(L, index);
-    return matrix && lua_rawlen(L, index) == sizeof *matrix && matrix->mark == &matrix_mark ? matrix
-                                                                                            : NULL;
+    // Other userdata may not be aligned as a Matrix is, so the mark is read on its own.
+    const void **mark = lua_touserdata(L, index);
+    bool fits = mark && lua_rawlen(L, index) == sizeof(Matrix);
+    return fits && *mark == &matrix_mark ? (Matrix *)mark : NULL;
 }
 
 static vec4 *check_matrix(lua_State *L, int index) {
