@@ -131,4 +131,20 @@ function tests.testQueuedCommandsOutliveWhatIsReleasedOrChanged()
     lu.assertEquals({ g.getPixel(4, 0) }, { 0, 0, 1, 1 })
 end
 
+-- Closing the file must be safe when it is what makes a coroutine's stack grow.
+function tests.testAWorldLoadsAtEveryStackDepth()
+    local output = support.succeeds(support.runScript([[
+        local function load(...)
+            local world = engine.world.load("maps/dog3d.txt")
+            return world:getWallCount(), ...
+        end
+        local walls = 0
+        for depth = 0, 199 do
+            walls = walls + coroutine.wrap(load)(table.unpack({}, 1, depth))
+        end
+        print(walls)
+    ]]))
+    lu.assertEquals(output, 200 * 32 .. "\n")
+end
+
 return tests

@@ -117,7 +117,7 @@ bool api_load_grid_world(lua_State *L, const char *path) {
                grid_text_has_map(file->bytes, file->size)) {
         push_from_text(L, path, file->bytes, file->size);
     } else {
-        lua_pop(L, 1);
+        api_pop_closing(L);
         return false;
     }
     return true;
