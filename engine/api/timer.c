@@ -1,6 +1,7 @@
 // The real clock of engine.timer. The functions that follow the time steps are in Lua.
 #include "api/arguments.h"
 #include "api/modules.h"
+#include "base/clock.h"
 #include "platform/system.h"
 
 // A longer sleep could not be told from a hang.
@@ -9,7 +10,7 @@ static const double LONGEST_SLEEP = 1;
 static double started;
 
 static int get_time(lua_State *L) {
-    lua_pushnumber(L, system_time() - started);
+    lua_pushnumber(L, clock_seconds() - started);
     return 1;
 }
 
@@ -22,6 +23,6 @@ static int sleep_for(lua_State *L) {
 
 void api_open_timer(lua_State *L) {
     static const luaL_Reg functions[] = {{"getTime", get_time}, {"sleep", sleep_for}, {NULL, NULL}};
-    started = system_time();
+    started = clock_seconds();
     api_register(L, "timer", functions);
 }

@@ -31,7 +31,3 @@ bool isa_select(const char *name, Error *error) {
     return fail(error, "this processor cannot run '%s': its best instruction set is %s", name,
                 names[best]);
 }
-
-const char *isa_name(void) {
-    return names[isa_in_use];
-}

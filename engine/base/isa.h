@@ -13,7 +13,6 @@ extern Isa isa_in_use;
 
 // Picks the named set ("sse2", "avx2", "avx512", "neon"), or for NULL the best that the CPU has.
 bool isa_select(const char *name, Error *error);
-const char *isa_name(void);
 
 #ifdef __x86_64__
 #define KERNEL_DECLARE(Result, name, parameters)                                                   \

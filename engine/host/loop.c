@@ -3,6 +3,7 @@
 #include "host/host.h"
 
 #include "api/graphics.h"
+#include "base/clock.h"
 #include "base/memory.h"
 #include "host/watchdog.h"
 #include "platform/input.h"
@@ -57,8 +58,8 @@ static void load_game(void) {
 
 static void reload_if_changed(void) {
     static double next_poll;
-    if (system_time() < next_poll) return;
-    next_poll = system_time() + WATCH_PERIOD;
+    if (clock_seconds() < next_poll) return;
+    next_poll = clock_seconds() + WATCH_PERIOD;
     if (watch_poll()) load_game();
 }
 
@@ -108,22 +109,23 @@ static void draw_frame(void) {
 static void run_frame(void) {
     const Api *api = &host.script.api;
     Error error;
-    double dt = tape_step(&host.tape), started = system_time();
+    double dt = tape_step(&host.tape), started = clock_seconds();
     call((Call){.handler = "update", .number = &dt});
     if (host.next == NEXT_FRAME) draw_frame();
     if (host.next != NEXT_FRAME) return;
-    double drawn = system_time();
+    double drawn = clock_seconds();
     if (window_is_open()) window_show(api->screen);
     RenderTimes render = renderer_take_times(api->renderer);
     host.times = (FrameTimes){drawn - started - render.visibility - render.shading,
-                              render.visibility, render.shading, system_time() - drawn};
+                              render.visibility, render.shading, clock_seconds() - drawn};
     if (!capture_frame(&host.capture, &host.options, api->screen, dt, &error)) host_abort(&error);
 }
 
 // Deadlines follow each other, so the rate holds even though a sleep overshoots.
 static void wait_for_next_frame(void) {
     static double deadline;
-    double now = system_time(), period = host.options.replay ? host.tape.dt : window_frame_period();
+    double now = clock_seconds(),
+           period = host.options.replay ? host.tape.dt : window_frame_period();
     deadline = MAX(deadline + MIN(period, 0.25), now);
     system_sleep(deadline - now);
 }

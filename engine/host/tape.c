@@ -1,5 +1,6 @@
 #include "host/tape.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "platform/files.h"
 #include "platform/window.h"
@@ -44,7 +45,7 @@ bool tape_open(Tape *tape, const Options *options, Error *error) {
     tape->frame_limit = options->headless && !options->replay ? 1 : INFINITY;
     if (options->frames) tape->frame_limit = (double)options->frames;
     tape->header = (RecordingHeader){
-        .seed = options->headless ? 0 : (uint64_t)(system_time() * 1e6) & UINT32_MAX,
+        .seed = options->headless ? 0 : (uint64_t)(clock_seconds() * 1e6) & UINT32_MAX,
         .display = {chosen(options->size, (Extent){DEFAULT_WIDTH, DEFAULT_HEIGHT, false}),
                     chosen(options->resolution, (Extent){0})}};
     if (options->replay && !open_replay(tape, options->replay, error)) return false;
@@ -92,7 +93,7 @@ bool tape_next_event(Tape *tape, Event *event) {
 }
 
 void tape_skip_time(Tape *tape) {
-    tape->last_time = system_time();
+    tape->last_time = clock_seconds();
 }
 
 double tape_step(Tape *tape) {

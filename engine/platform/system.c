@@ -46,12 +46,6 @@ int system_processor_count(void) {
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-double system_time(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void system_sleep(double seconds) {
     if (!(seconds > 0)) return;
     time_t whole = (time_t)seconds;

@@ -1,4 +1,4 @@
-// What is particular to the operating system: where things are, the clock, and plain files.
+// What is particular to the operating system: where things are, sleeping, and plain files.
 // These functions take real paths and check nothing: scripts reach them through files.h.
 #pragma once
 
@@ -27,8 +27,6 @@ bool system_stock_folder(Path *folder, Error *error);
 bool system_data_folder(Path *folder);
 int system_processor_count(void);
 
-// Seconds from some fixed moment.
-double system_time(void);
 void system_sleep(double seconds);
 
 FileInfo system_file_info(const char *path);

@@ -1,22 +1,13 @@
 #include "render/camera.h"
 
 #include "base/numbers.h"
+#include "base/vector3.h"
 
 #include <math.h>
 #include <string.h>
 
 // The tangent of the steepest pitch that an upright view follows: about 80 degrees.
 static const double STEEPEST_SLOPE = 6;
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-// In doubles, which cglm lacks: a camera may stand at survey coordinates.
-static void cross(const double a[3], const double b[3], double result[3]) {
-    for (int i = 0; i < 3; i++)
-        result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
 
 static bool normalize(double vector[3], double shortest) {
     double length = hypot(hypot(vector[0], vector[1]), vector[2]);

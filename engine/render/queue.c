@@ -1,10 +1,10 @@
 #include "render/queue.h"
 
+#include "base/clock.h"
 #include "render/planes.h"
 
 #include <stdatomic.h>
 #include <string.h>
-#include <time.h>
 
 enum { COMMANDS_PER_JOB = 64, FEWEST_TILES = 12, MOST_CACHED_PIXELS = 1 << 20 };
 
@@ -224,23 +224,17 @@ static bool workers_succeeded(Run *run) {
     return !run->out_of_memory;
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static bool run_commands(Run *run) {
     Queue *queue = run->queue;
     if (run->keep_depth && queue->jobs.count && !run->target->depth && !make_depth_store(run))
         return false;
-    double start = seconds_now();
+    double start = clock_seconds();
     pool_run(queue->jobs.count, prepare_commands, run);
     if (!workers_succeeded(run)) return false;
-    double prepared = seconds_now();
+    double prepared = clock_seconds();
     pool_run((size_t)run->columns * run->rows, draw_tile, run);
     queue->times.visibility += prepared - start;
-    queue->times.shading += seconds_now() - prepared;
+    queue->times.shading += clock_seconds() - prepared;
     image_changed(run->target);
     return workers_succeeded(run);
 }

@@ -1,18 +1,10 @@
 // Questions about a mesh where it is drawn: which face a ray meets, and where a face lies.
 #include "scene/mesh.h"
 
+#include "base/vector3.h"
 #include "scene/triangulate.h"
 
 #include <math.h>
-
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void cross(const double a[3], const double b[3], double result[3]) {
-    for (int i = 0; i < 3; i++)
-        result[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-}
 
 static double apply(const double row[4], const float position[3]) {
     return row[0] * position[0] + row[1] * position[1] + row[2] * position[2] + row[3];
