@@ -7,6 +7,7 @@ local runScript, succeeds, fails = support.runScript, support.succeeds, support.
 local HEADER = "engine recording 1\nseed 5\nsize 16 8 1\nresolution 0 0 0\n"
 local EVERY_EVENT = "tests/fuzz/seeds/recording/every_event.txt"
 local FORMAT_1 = "tests/data/format_1_recording.txt" -- never made again: old recordings must play
+local DOT_TEXT = "tests/data/dot_text" -- a mod that keeps the machine's fonts out of the frames
 local PAINTER = [[
     local g, x = engine.graphics, 0
     function engine.update(dt) x = x + (engine.keyboard.isDown("d") and dt * 8 or 0) end
@@ -79,9 +80,23 @@ function TestReplay.testDamageIsNamedBeforeAnythingRuns()
     fails(replay("", "engine recording 2"), "format 2")
 end
 
+function TestReplay.testTextInDotsStillCountsTowardsAFrame()
+    local source = [[
+        local g = engine.graphics
+        function engine.draw() g.setFont(g.newFont(9)) g.setColor(1, 1, 1) g.print("ab", 1, 2) end]]
+    local path = support.tempPath("recording")
+    succeeds(runScript(source, "--mod", DOT_TEXT, "--record", path))
+    succeeds(runScript(source, "--mod", DOT_TEXT, "--replay", path))
+    local changes = { ab = "ac", ["1, 2"] = "1, 3", ["9"] = "14", ["1, 1, 1"] = "1, 0, 1" }
+    for old, new in pairs(changes) do
+        fails(runScript(source:gsub(old, new), "--mod", DOT_TEXT, "--replay", path), "1 differs")
+    end
+end
+
 for demo in support.shell("ls tests/recordings"):gmatch("(%w+)%.txt") do
     TestReplay["testDemo_" .. demo] = function()
+        local script = "scripts/" .. demo .. ".lua"
         local recording = "tests/recordings/" .. demo .. ".txt"
-        succeeds(support.run({ "--headless", "scripts/" .. demo .. ".lua", "--replay", recording }))
+        succeeds(support.run({ "--headless", script, "--mod", DOT_TEXT, "--replay", recording }))
     end
 end

@@ -1,7 +1,8 @@
 -- build/engine --headless --trusted tests/write_recordings.lua
 --
 -- Records each demo under the same scripted play. Run it after a change that is meant to alter a
--- demo's frames; replay_test.lua holds the demos to the result.
+-- demo's frames; replay_test.lua holds the demos to the result. Text is drawn as dots, since a
+-- glyph's pixels depend on the machine's FreeType and DejaVu.
 
 local support = require("support")
 
@@ -28,6 +29,9 @@ end
 local play = support.tempFile("play.txt", table.concat(lines, "\n"))
 for _, demo in ipairs(DEMOS) do
     local script, recording = "scripts/" .. demo .. ".lua", "tests/recordings/" .. demo .. ".txt"
-    support.succeeds(support.run({ "--headless", script, "--replay", play, "--record", recording }))
+    support.succeeds(support.run({
+        "--headless", script, "--mod", "tests/data/dot_text", "--replay", play,
+        "--record", recording,
+    }))
 end
 support.cleanUp()
