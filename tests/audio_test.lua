@@ -104,6 +104,34 @@ function tests.testBadFilesAreNamed()
     end
 end
 
+function tests.testAnOggFileWithAHoleIsRefused()
+    local whole = support.read("tests/data/pages.ogg")
+    lu.assertAlmostEquals(load(whole):getDuration(), 20, 0.01)
+    local at = 8000 -- in the second of its pages of sound
+    local holed = whole:sub(1, at - 1) .. string.char(whole:byte(at) ~ 1) .. whole:sub(at + 1)
+    lu.assertErrorMsgContains("should last 20.00 s, but decodes to", load, holed)
+end
+
+function tests.testAWaveTooLargeToConvertIsRefused()
+    local samples, rate = 270000000, 384000 -- converted, each byte needs 16: just over 2^32 in all
+    local path = support.tempFile("long.wav", ("<c4I4c8I4I2I2I4I4I2I2c4I4"):pack(
+        "RIFF", samples + 36, "WAVEfmt ", 16, 1, 1, rate, rate, 1, 8, "data", samples))
+    support.shell(("truncate -s +%d %s"):format(samples, support.quote(path)))
+    lu.assertErrorMsgContains("long.wav: too many samples", engine.audio.newSource, path)
+end
+
+function tests.testASourceCanBePausedAsSoonAsTheEngineStarts()
+    local folder = support.tempFolder({ ["tone.wav"] = tone(0.01), ["main.lua"] = [[
+        local source = engine.audio.newSource("tone.wav")
+        source:setLooping(true)
+        source:play()
+        source:pause()
+        assert(not source:isPlaying())]] })
+    for _ = 1, 10 do
+        support.succeeds(support.run({ "--headless", folder }))
+    end
+end
+
 function tests.testEachAllocationMayFail()
     local path = support.tempFile("tone.wav", tone(0.01))
     local runs = support.failEachAllocation(function() engine.audio.newSource(path):clone() end)

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RATE = 44100, FRAME_BYTES = 4, BUFFER_FRAMES = 1024, NO_VOICE = -1 };
+enum { RATE = 44100, CHANNELS = 2, FRAME_BYTES = 4, BUFFER_FRAMES = 1024, NO_VOICE = -1 };
 
 // How much of a sound at one side the other ear loses.
 static const double SEPARATION = 0.8;
@@ -37,11 +37,14 @@ void audio_silence(void) {
 static bool try_device(void) {
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return false;
     // No change of format is allowed, so sounds suit whichever device is opened later.
-    if (Mix_OpenAudioDevice(RATE, AUDIO_S16SYS, 2, BUFFER_FRAMES, NULL, 0) != 0) {
+    if (Mix_OpenAudioDevice(RATE, AUDIO_S16SYS, CHANNELS, BUFFER_FRAMES, NULL, 0) != 0) {
         SDL_QuitSubSystem(SDL_INIT_AUDIO);
         return false;
     }
     Mix_AllocateChannels(AUDIO_VOICES);
+    // The mixer marks a pause with its time, and so would lose one in SDL's first millisecond.
+    while (SDL_GetTicks() == 0)
+        SDL_Delay(1);
     device_open = true;
     return true;
 }
@@ -134,48 +137,82 @@ static void destroy_source(void *object) {
     memory_free(object);
 }
 
+typedef struct {
+    double seconds;
+    double buffer_bytes; // in which the mixer converts the samples
+} SoundSize;
+
 // The mixer's own reader of WAV music divides by fields that it does not check; SDL's checks them.
-static bool measure_wave(SDL_RWops *file, double *seconds) {
+static bool measure_wave(SDL_RWops *file, SoundSize *measured) {
     SDL_AudioSpec spec;
+    SDL_AudioCVT conversion;
     Uint8 *samples;
     Uint32 size;
     if (!SDL_LoadWAV_RW(file, 1, &spec, &samples, &size)) return false;
     SDL_FreeWAV(samples);
-    *seconds = size * 8.0 / SDL_AUDIO_BITSIZE(spec.format) / spec.channels / spec.freq;
+    if (SDL_BuildAudioCVT(&conversion, spec.format, spec.channels, spec.freq, AUDIO_S16SYS,
+                          CHANNELS, RATE) < 0)
+        return false;
+    measured->seconds = size * 8.0 / SDL_AUDIO_BITSIZE(spec.format) / spec.channels / spec.freq;
+    measured->buffer_bytes = (double)size * conversion.len_mult;
     return true;
 }
 
-static bool measure_ogg(SDL_RWops *file, double *seconds) {
+static bool measure_ogg(SDL_RWops *file, SoundSize *measured) {
     Mix_Music *music = Mix_LoadMUSType_RW(file, MUS_OGG, 1);
     if (!music) return false;
-    *seconds = Mix_MusicDuration(music);
+    measured->seconds = Mix_MusicDuration(music);
+    measured->buffer_bytes = measured->seconds * RATE * FRAME_BYTES;
     Mix_FreeMusic(music);
     return true;
 }
 
 // Only these two decoders ever see a file. The length is read before any sample is converted.
-static bool measure(const char *bytes, size_t size, const char *name, double *seconds,
+static bool measure(const char *bytes, size_t size, const char *name, SoundSize *measured,
                     Error *error) {
     bool wave = size >= 12 && !memcmp(bytes, "RIFF", 4) && !memcmp(bytes + 8, "WAVE", 4);
     bool ogg = size >= 35 && !memcmp(bytes, "OggS", 4) && !memcmp(bytes + 28, "\1vorbis", 7);
     if (!wave && !ogg) return fail(error, "%s: not a WAV or Ogg Vorbis file", name);
     if (size > INT_MAX) return fail(error, "%s: a sound file must be under 2 GiB", name);
-    if (!(wave ? measure_wave : measure_ogg)(SDL_RWFromConstMem(bytes, (int)size), seconds))
+    if (!(wave ? measure_wave : measure_ogg)(SDL_RWFromConstMem(bytes, (int)size), measured))
         return fail(error, "%s: damaged sound (%s)", name, Mix_GetError());
-    if (!(*seconds * RATE >= 1)) return fail(error, "%s: the sound has no samples", name);
-    return *seconds <= AUDIO_MAX_SECONDS ||
-           fail(error, "%s: a sound may last %d seconds at most", name, AUDIO_MAX_SECONDS);
+    if (!(measured->seconds * RATE >= 1)) return fail(error, "%s: the sound has no samples", name);
+    if (measured->seconds > AUDIO_MAX_SECONDS)
+        return fail(error, "%s: a sound may last %d seconds at most", name, AUDIO_MAX_SECONDS);
+    // The mixer works this size out in an int, and overruns its buffer if that wraps.
+    return measured->buffer_bytes <= INT_MAX ||
+           fail(error, "%s: too many samples to convert: save it as 16-bit stereo at %d Hz", name,
+                RATE);
+}
+
+static double chunk_seconds(const Mix_Chunk *chunk) {
+    return (double)chunk->alen / FRAME_BYTES / RATE;
+}
+
+// The mixer reports no failure within an Ogg stream: it gives what it had decoded by then. It also
+// gives up on one whose rate is so high that many packets in a row yield nothing.
+static bool check_whole(const Mix_Chunk *chunk, double seconds, const char *name, Error *error) {
+    double resampling_slack = 0.02 + 0.02 * seconds;
+    return (chunk->alen && fabs(chunk_seconds(chunk) - seconds) <= resampling_slack) ||
+           fail(error,
+                "%s: it should last %.2f s, but decodes to %.2f s: the file is damaged, or is Ogg "
+                "Vorbis above 48000 Hz",
+                name, seconds, chunk_seconds(chunk));
 }
 
 static bool decode(Sound *sound, const void *bytes, size_t size, const char *name, Error *error) {
-    double seconds;
+    SoundSize measured;
     if (!open_device()) return fail(error, "%s: cannot start sound (%s)", name, Mix_GetError());
-    if (!measure(bytes, size, name, &seconds, error)) return false;
-    size_t decoded_size = (size_t)(seconds * RATE) * FRAME_BYTES;
+    if (!measure(bytes, size, name, &measured, error)) return false;
+    size_t decoded_size = (size_t)(measured.seconds * RATE) * FRAME_BYTES;
     if (!memory_charge(decoded_size)) return fail_memory(error);
     sound->charged = decoded_size;
     sound->chunk = Mix_LoadWAV_RW(SDL_RWFromConstMem(bytes, (int)size), 1);
-    return sound->chunk || fail(error, "%s: damaged sound (%s)", name, Mix_GetError());
+    if (!sound->chunk) return fail(error, "%s: damaged sound (%s)", name, Mix_GetError());
+    // The samples stay in the buffer that they were converted in, which is many times their size.
+    Uint8 *trimmed = SDL_realloc(sound->chunk->abuf, MAX(sound->chunk->alen, 1));
+    if (trimmed) sound->chunk->abuf = trimmed;
+    return check_whole(sound->chunk, measured.seconds, name, error);
 }
 
 Source *source_load(const void *bytes, size_t size, const char *name, Error *error) {
@@ -201,7 +238,7 @@ Source *source_clone(const Source *source) {
 }
 
 double source_duration(const Source *source) {
-    return (double)source->sound->chunk->alen / FRAME_BYTES / RATE;
+    return chunk_seconds(source->sound->chunk);
 }
 
 bool source_play(Source *source) {
