@@ -31,21 +31,52 @@ static Image *copy_surface(const SDL_Surface *surface, Error *error) {
     return image;
 }
 
-Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error) {
-    ImageHeader header;
-    if (!image_header_read(bytes, size, name, &header, error)) return NULL;
-    if (header.format == IMAGE_PNG) return png_decode(bytes, size, &header, name, error);
-    size_t two_surfaces = 2 * sizeof(Color) * header.width * header.height;
+static Image *decode_with_sdl(const void *bytes, size_t size, const ImageHeader *header,
+                              const char *name, Error *error) {
+    size_t two_surfaces = 2 * sizeof(Color) * header->width * header->height;
     if (!memory_charge(two_surfaces)) {
         error_set_out_of_memory(error);
         return NULL;
     }
-    SDL_Surface *surface = load_surface(bytes, size, header.format);
+    SDL_Surface *surface = load_surface(bytes, size, header->format);
     Image *image = surface ? copy_surface(surface, error) : NULL;
     if (!surface) error_set(error, "%s: cannot decode the image: %s", name, SDL_GetError());
     SDL_FreeSurface(surface);
     memory_refund(two_surfaces);
     return image;
+}
+
+// SDL2_image stops at the first pass of an interlaced GIF that has no rows, as the second has in
+// one of up to four. Those are stored as rows 0, 2, 1, 3, so they are read plainly and swapped.
+static Image *decode_gif(const uint8_t *bytes, size_t size, const ImageHeader *header,
+                         const char *name, Error *error) {
+    enum { INTERLACED = 0x40, FIRST_ROW_OF_SECOND_PASS = 4 };
+    if (!(bytes[header->gif_flags_at] & INTERLACED) || header->height > FIRST_ROW_OF_SECOND_PASS)
+        return decode_with_sdl(bytes, size, header, name, error);
+    uint8_t *plain = memory_duplicate(bytes, size, 1);
+    if (!plain) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    plain[header->gif_flags_at] ^= INTERLACED;
+    Image *image = decode_with_sdl(plain, size, header, name, error);
+    memory_free(plain);
+    for (int x = 0; image && image->height > 2 && x < image->width; x++) {
+        Pixel second = image_row(image, 1)[x];
+        image_row(image, 1)[x] = image_row(image, 2)[x];
+        image_row(image, 2)[x] = second;
+    }
+    return image;
+}
+
+Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error) {
+    ImageHeader header;
+    if (!image_header_read(bytes, size, name, &header, error)) return NULL;
+    switch (header.format) {
+    case IMAGE_PNG: return png_decode(bytes, size, &header, name, error);
+    case IMAGE_GIF: return decode_gif(bytes, size, &header, name, error);
+    default: return decode_with_sdl(bytes, size, &header, name, error);
+    }
 }
 
 void image_premultiply(Image *image) {

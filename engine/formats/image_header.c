@@ -44,24 +44,27 @@ static bool read_bmp(const uint8_t *bytes, size_t size, ImageHeader *header) {
 
 typedef struct {
     uint32_t clear, next, length; // `next` is the code that the table gains next
-    bool first;
+    bool first, begun;            // no pixel has come since the table was cleared; any has at all
 } GifTable;
 
 static bool take_gif_code(GifTable *table, uint32_t code) {
     enum { MOST_CODES = 4096 };
     if (code == table->clear) {
-        *table = (GifTable){code, code + 2, __builtin_ctz(code) + 1, true};
+        if (table->first && table->begun) return false;
+        *table = (GifTable){code, code + 2, __builtin_ctz(code) + 1, true, table->begun};
         return true;
     }
     if (code > (table->first ? table->clear : table->next)) return false;
     if (!table->first && table->next < MOST_CODES) table->next++;
     if (table->next == 1U << table->length && table->next < MOST_CODES) table->length++;
     table->first = false;
+    table->begun = true;
     return true;
 }
 
-// SDL2_image 2.6 overruns a buffer on a code that is not yet in the table, and misreads a code that
-// spans three blocks. `bytes` begins at the frame's code size.
+// SDL2_image 2.6 overruns a buffer on a code that is not yet in the table. It misreads a code that
+// spans three blocks, and takes a second clear code in a row for a pixel, except at the start.
+// `bytes` begins at the frame's code size.
 static bool check_gif_codes(const uint8_t *bytes, size_t size) {
     if (bytes[0] < 2 || bytes[0] > 8) return false;
     GifTable table = {.clear = 1U << bytes[0]};
@@ -103,26 +106,45 @@ static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
         at++;
     }
     if (at + 10 > size || bytes[at] != FRAME) return false;
+    header->gif_flags_at = at + 9;
     size_t data = at + 10 + gif_palette_size(bytes[at + 9]);
     return data < size && check_gif_codes(bytes + data, size - data) &&
            set_size(header, little_endian(bytes + at + 5, 2), little_endian(bytes + at + 7, 2));
 }
 
+// It reads on to the end mark, since the decoder would silently fill in a file that is cut short.
 static bool read_jpeg(const uint8_t *bytes, size_t size, ImageHeader *header) {
     enum { MARK = 0xFF, FIRST_FRAME = 0xC0, HUFFMAN = 0xC4, ARITHMETIC = 0xCC, LAST_FRAME = 0xCF };
-    enum { FIRST_TABLE = 0xDB };
-    for (size_t at = 2; at + 9 <= size;) {
+    enum { END = 0xD9, SCAN = 0xDA, FRAME_BYTES = 10 };
+    bool sized = false;
+    for (size_t at = 2; at + 2 <= size;) {
         int kind = bytes[at + 1];
-        if (bytes[at] != MARK || kind == MARK) {
+        bool has_no_length = kind < FIRST_FRAME || (kind > LAST_FRAME && kind <= END);
+        if (bytes[at] == MARK && kind == END) return header->jpeg_scans > 0;
+        if (bytes[at] != MARK || kind == MARK || (has_no_length && header->jpeg_scans)) {
             at++;
             continue;
         }
-        if (kind < FIRST_FRAME || (kind > LAST_FRAME && kind < FIRST_TABLE)) return false;
-        if (kind <= LAST_FRAME && kind != HUFFMAN && kind != ARITHMETIC)
-            return set_size(header, big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2));
+        bool is_frame = kind <= LAST_FRAME && kind != HUFFMAN && kind != ARITHMETIC;
+        if (has_no_length || size - at < (is_frame ? FRAME_BYTES : 4)) return false;
+        if ((is_frame && sized) || (kind == SCAN && !sized)) return false;
+        if (is_frame) {
+            sized = set_size(header, big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2));
+            header->jpeg_channels = bytes[at + 9];
+        }
+        header->jpeg_scans += kind == SCAN;
         at += 2 + big_endian(bytes + at + 2, 2);
     }
     return false;
+}
+
+// The decoder passes over the whole picture for each scan, and gives CMYK as if it were BGRA.
+static bool check_jpeg(const ImageHeader *header, const char *name, Error *error) {
+    enum { MOST_SCANS = 100, CMYK = 4 };
+    if (header->jpeg_scans > MOST_SCANS)
+        return fail(error, "%s: a JPEG file may have %d scans at most", name, MOST_SCANS);
+    return header->jpeg_channels != CMYK ||
+           fail(error, "%s: a CMYK JPEG file cannot be read: save it as RGB", name);
 }
 
 static bool check_size(const ImageHeader *header, size_t size, const char *name, Error *error) {
@@ -156,8 +178,9 @@ bool image_header_read(const uint8_t *bytes, size_t size, const char *name, Imag
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         size_t length = strlen(formats[i].signature);
         if (size < length || memcmp(bytes, formats[i].signature, length) != 0) continue;
-        header->format = (ImageFormat)i;
-        if (formats[i].read(bytes, size, header)) return check_size(header, size, name, error);
+        *header = (ImageHeader){.format = (ImageFormat)i};
+        if (formats[i].read(bytes, size, header))
+            return check_size(header, size, name, error) && check_jpeg(header, name, error);
         return fail(error, "%s: the %s file is damaged or cut short", name, formats[i].name);
     }
     return fail(error, "%s: %s", name,

@@ -12,8 +12,10 @@ typedef enum { IMAGE_PNG, IMAGE_BMP, IMAGE_GIF, IMAGE_JPEG } ImageFormat;
 typedef struct {
     ImageFormat format;
     int64_t width, height;
+    size_t gif_flags_at; // of the first frame, in the file
+    size_t jpeg_scans, jpeg_channels;
 } ImageHeader;
 
-// False for an unknown format, a damaged header or a size past the limits.
+// False for an unknown format, damage that the decoder would miss, or a file past the limits.
 bool image_header_read(const uint8_t *bytes, size_t size, const char *name, ImageHeader *header,
                        Error *error);
