@@ -5,6 +5,7 @@ local g = engine.graphics
 
 local tests = {}
 
+local MONO_FILE = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
 local mono = g.newFont("mono", 20)
 local STEP = mono:getWidth("x")
 
@@ -82,11 +83,24 @@ function tests.testTextScalesAndTurns()
 end
 
 function tests.testFontFiles()
-    local path = "/usr/share/fonts/truetype/dejavu/DejaVuSansMono.ttf"
     lu.assertErrorMsgContains("Makefile: not a TrueType", g.newFont, "Makefile", 12)
     lu.assertErrorMsgContains("1 to 1024", g.newFont, 0 / 0)
-    lu.skipIf(not support.exists(path), path .. " is absent")
-    lu.assertEquals(g.newFont(path, 20):getWidth("abc"), 3 * STEP)
+    lu.skipIf(not support.exists(MONO_FILE), MONO_FILE .. " is absent")
+    lu.assertEquals(g.newFont(MONO_FILE, 20):getWidth("abc"), 3 * STEP)
+end
+
+function tests.testOnlySoundTrueTypeAndOpenTypeFilesOpen()
+    local function open(bytes)
+        return g.newFont(support.tempFile("face", bytes), 100)
+    end
+    lu.assertErrorMsgContains("face: not a TrueType", open, "")
+    lu.assertErrorMsgContains("face: not a TrueType", open, "STARTFONT 2.1\n")
+    lu.assertErrorMsgContains("face: damaged font", open, "OTTO and no more")
+    lu.skipIf(not support.exists(MONO_FILE), MONO_FILE .. " is absent")
+    local bytes = support.read(MONO_FILE)
+    local lines = (">I4"):unpack(bytes, bytes:find("hhea", 1, true) + 8)
+    local floating = bytes:sub(1, lines + 4) .. (">i2i2"):pack(32000, 30000) .. bytes:sub(lines + 9)
+    lu.assertErrorMsgContains("out of proportion", open, floating)
 end
 
 function tests.testEveryAllocationMayFail()

@@ -11,6 +11,8 @@ enum { REPLACEMENT = 0xFFFD, KERNING_UNKNOWN = INT16_MIN };
 enum { RIM = 1 };
 // What FreeType holds for a face, roughly.
 enum { FACE_BYTES = 256 << 10 };
+// A glyph or a line past this size comes from a damaged face, and SDL2_ttf would allocate it all.
+enum { MOST_EMS = 8 };
 
 typedef struct FontCache {
     TTF_Font *face;
@@ -34,18 +36,40 @@ static void destroy_font(void *object) {
     memory_free(font);
 }
 
+// FreeType would also try its readers of bitmap, PostScript and compressed fonts.
+static bool has_signature(const void *bytes, size_t length) {
+    static const char signatures[][5] = {"\0\1\0\0", "true", "OTTO", "ttcf"};
+    for (size_t i = 0; length >= 4 && i < COUNT_OF(signatures); i++)
+        if (memcmp(bytes, signatures[i], 4) == 0) return true;
+    return false;
+}
+
+static bool check_lines(const TTF_Font *face, int size) {
+    int height = TTF_FontHeight(face), most = MOST_EMS * size;
+    if (height >= 0 && height <= most && abs(TTF_FontAscent(face)) <= most) return true;
+    SDL_SetError("its lines are out of proportion to its size");
+    return false;
+}
+
+// On failure, SDL_GetError says why.
 static TTF_Font *open_face(const void *bytes, size_t length, int size) {
     if (TTF_Init() != 0) return NULL;
     TTF_Font *face =
         TTF_OpenFontRW(SDL_RWFromConstMem(bytes, (int)MIN(length, INT32_MAX)), 1, size);
-    if (face)
+    if (face && check_lines(face, size)) {
         TTF_SetFontHinting(face, TTF_HINTING_LIGHT);
-    else
-        TTF_Quit();
-    return face;
+        return face;
+    }
+    TTF_CloseFont(face);
+    TTF_Quit();
+    return NULL;
 }
 
 static Font *open_font(const void *bytes, size_t length, int size, const char *name, Error *error) {
+    if (!has_signature(bytes, length)) {
+        error_set(error, "%s: not a TrueType or OpenType font", name);
+        return NULL;
+    }
     // The spare bytes are never touched: they put FreeType's share on the count.
     Font *font = memory_allocate(1, sizeof(Font) + sizeof(FontCache) + FACE_BYTES);
     if (!font) {
@@ -54,7 +78,7 @@ static Font *open_font(const void *bytes, size_t length, int size, const char *n
     }
     TTF_Font *face = open_face(bytes, length, size);
     if (!face) {
-        error_set(error, "%s: not a TrueType or OpenType font: %s", name, SDL_GetError());
+        error_set(error, "%s: damaged font (%s)", name, SDL_GetError());
         memory_free(font);
         return NULL;
     }
@@ -118,15 +142,13 @@ static bool cut_out_ink(const SDL_Surface *surface, Glyph *glyph) {
 }
 
 static bool load_glyph(const Font *font, uint32_t code, Glyph *glyph) {
-    enum { MOST_EMS = 8 }; // a glyph past this size comes from a damaged face
     TTF_Font *face = font->cache->face;
     int left = 0, right = 0, bottom = 0, top = 0, advance = 0, most = MOST_EMS * font->cache->size;
     TTF_GlyphMetrics32(face, code == '\t' ? ' ' : code, &left, &right, &bottom, &top, &advance);
     // The library's surface grows left and up to take in a glyph that overhangs.
     *glyph = (Glyph){.x = MIN(left, 0), .y = MIN(font->ascent - top, 0), .code = code};
     glyph->advance = CLAMP(advance, 0, most) * (code == '\t' ? SPACES_PER_TAB : code >= ' ');
-    bool inked = code > ' ' && MAX(MAX(-left, right), MAX(-bottom, top)) <= most &&
-                 MAX(advance, font->height) <= most;
+    bool inked = code > ' ' && MAX(MAX(-left, right), MAX(-bottom, top)) <= most && advance <= most;
     SDL_Surface *surface =
         inked ? TTF_RenderGlyph32_Blended(face, code, (SDL_Color){255, 255, 255, 255}) : NULL;
     glyph->loaded = !surface || cut_out_ink(surface, glyph);
