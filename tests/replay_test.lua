@@ -61,6 +61,19 @@ function TestReplay.testGamepadsComeAndGo()
         .. "0\tfalse\tfalse\tfalse\t0.0\n")
 end
 
+function TestReplay.testAReleasedJoystickComesBackWhileItsPadIsConnected()
+    local output = succeeds(replay([[
+        local first
+        function engine.joystickadded(pad) first = pad pad:release() end
+        function engine.gamepadpressed(pad)
+            print(pad:isGamepadDown("a"), pad == engine.joystick.getJoysticks()[1], first:release())
+            pad:release()
+            collectgarbage()
+            print(engine.joystick.getJoysticks()[1]:getName())
+        end]], HEADER .. "joystickadded 3 Pad\ngamepadpressed 3 a\nframe 0 -"))
+    lu.assertEquals(output, "true\ttrue\tfalse\nPad\n")
+end
+
 function TestReplay.testARecordedDropOpensNothing()
     local source = "function engine.filedropped(path) print((engine.filesystem.read(path))) end"
     local text = HEADER .. "filedropped " .. support.tempFile("secret", "x") .. "\nframe 0 -"

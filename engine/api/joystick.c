@@ -1,8 +1,8 @@
 // engine.joystick. A Joystick holds only an id, so it outlives its gamepad and then reads as idle.
 #include "api/arguments.h"
+#include "api/handles.h"
 #include "api/input.h"
 #include "api/modules.h"
-#include "api/object.h"
 #include "base/memory.h"
 #include "platform/input.h"
 
@@ -65,16 +65,19 @@ static const luaL_Reg METHODS[] = {
 };
 static const ObjectType joystick_type = {"Joystick", METHODS, NULL};
 
+// The registry keeps each Joystick by a handle of its own, since a script may release the other.
 void api_push_joystick(lua_State *L, int id) {
     luaL_getsubtable(L, LUA_REGISTRYINDEX, "engine.joysticks");
     if (lua_rawgeti(L, -1, id) == LUA_TNIL) {
         lua_pop(L, 1);
-        Joystick *joystick = object_push_new(L, &joystick_type, sizeof *joystick, memory_free);
-        joystick->id = id;
+        Joystick *made = object_push_new(L, &private_type, sizeof *made, memory_free);
+        made->id = id;
         lua_pushvalue(L, -1);
         lua_rawseti(L, -3, id);
     }
-    lua_remove(L, -2);
+    Joystick *joystick = object_check(L, -1, &private_type);
+    lua_pop(L, 2);
+    push_shared(L, &joystick_type, joystick);
 }
 
 static int get_joysticks(lua_State *L) {
