@@ -147,4 +147,14 @@ function tests.testAWorldLoadsAtEveryStackDepth()
     lu.assertEquals(output, 200 * 32 .. "\n")
 end
 
+function tests.testDecodeReadsPastANul()
+    local off = "OFF 2 0 0 # \0\n0 0 0\n1 2 3\n"
+    lu.assertEquals({ engine.mesh.decode(off):getVertex(2) }, { 1, 2, 3 })
+    local obj = "# \0\nv 0 0 0\nv 1 2 3\n"
+    lu.assertEquals({ engine.mesh.decode(obj, "a.obj"):getVertex(2) }, { 1, 2, 3 })
+    lu.assertErrorMsgContains("text.off:2: ", engine.mesh.decode, "OFF 1 0 0\n0 0\0 0\n")
+    lu.assertErrorMsgContains("a.obj:1: ", engine.mesh.decode, "v 0 0\0 0\n", "a.obj")
+    lu.assertErrorMsgContains("cannot hold a NUL", engine.mesh.decode, off, "a.off\0.obj")
+end
+
 return tests

@@ -97,4 +97,16 @@ function tests.testBadArgumentsAreNamed()
     lu.assertErrorMsgContains("Matrix expected", m.setProduct, m, m, io.stdout)
 end
 
+-- Lua aligns a walk, which has a user value, to only 8 bytes. Under UBSan this also checks that a
+-- mark is read with no stricter alignment than that.
+function tests.testNoOtherUserdataIsTakenForAMatrix()
+    local specimens, m = require("specimens"), matrix.identity()
+    local mesh, walk = specimens["engine.Mesh"](), select(4, specimens["engine.Bsp"]():walk(0, 0))
+    for _, other in ipairs({ walk, mesh, engine.light.vec(1), io.stdout }) do
+        lu.assertErrorMsgContains("Matrix expected", m.get, other, 1, 1)
+        lu.assertErrorMsgContains("Matrix expected", m.setProduct, m, m, other)
+        lu.assertErrorMsgContains("Matrix expected", mesh.draw, mesh, other)
+    end
+end
+
 return tests

@@ -13,8 +13,10 @@
 // Known by its size and mark, like an object's handle. cglm keeps columns[column][row].
 typedef struct {
     const void *mark;
-    mat4 columns;
+    vec4 columns[4]; // a mat4 is aligned to 16 or 32 bytes even under CGLM_ALL_UNALIGNED
 } Matrix;
+
+_Static_assert(_Alignof(Matrix) <= _Alignof(void *), "Lua aligns userdata no better than this");
 
 // Reads its arguments from `first` on.
 typedef void Maker(lua_State *L, int first, mat4 result);
@@ -22,10 +24,9 @@ typedef void Maker(lua_State *L, int first, mat4 result);
 static const char matrix_mark;
 
 static inline Matrix *to_matrix(lua_State *L, int index) {
-    // Other userdata may not be aligned as a Matrix is, so the mark is read on its own.
-    const void **mark = lua_touserdata(L, index);
-    bool fits = mark && lua_rawlen(L, index) == sizeof(Matrix);
-    return fits && *mark == &matrix_mark ? (Matrix *)mark : NULL;
+    Matrix *matrix = lua_touserdata(L, index);
+    bool fits = matrix && lua_rawlen(L, index) == sizeof *matrix;
+    return fits && matrix->mark == &matrix_mark ? matrix : NULL;
 }
 
 static vec4 *check_matrix(lua_State *L, int index) {
