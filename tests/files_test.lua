@@ -104,6 +104,21 @@ function TestWriting.testSavesCanBeListedChangedAndRemoved()
         assert(not pcall(require, "saved"))]]))
 end
 
+function TestWriting.testASaveThatCouldNotBeReadBackIsRefused()
+    succeeds(runScript([[
+        local files = engine.filesystem
+        for _, name in ipairs({ "12:30.txt", "slots\\1.txt" }) do
+            for _, act in ipairs({ files.write, files.createDirectory, files.read }) do
+                local done, failure = act(name, "text")
+                assert(not done and failure:find("cannot hold ':' or", 1, true))
+            end
+        end]]))
+end
+
+function TestReading.testAMistypedKindOfFileIsAnError()
+    lu.assertErrorMsgContains("one of file, directory", engine.filesystem.getInfo, "maps", "folder")
+end
+
 function TestWriting.testEachGameHasItsOwnFolder()
     local source = "print((engine.filesystem.read('x'))) assert(engine.filesystem.write('x', 'y'))"
     lu.assertEquals(succeeds(runScript(source)) .. succeeds(runScript(source)), "nil\nnil\n")

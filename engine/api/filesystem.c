@@ -1,5 +1,6 @@
 // The core of engine.filesystem; scripts/lib/host/filesystem.lua builds the rest on it.
 // As in LÖVE, a file that cannot be read or written gives nil or false, and a message.
+#include "api/arguments.h"
 #include "api/files.h"
 #include "api/modules.h"
 #include "api/names.h"
@@ -46,14 +47,13 @@ static int remove_file(lua_State *L) {
 }
 
 static int get_info(lua_State *L) {
-    static const char *const kinds[] = {
-        [FILE_PLAIN] = "file", [FILE_FOLDER] = "directory", [FILE_OTHER] = "other"};
+    static const char *const kinds[] = {"file", "directory", "other", NULL}; // from FILE_PLAIN on
     FileInfo info = files_info(check_path(L, 1));
-    const char *wanted = luaL_optstring(L, 2, NULL);
-    if (info.kind == FILE_ABSENT || (wanted && strcmp(wanted, kinds[info.kind]) != 0))
-        return push_nil(L);
+    int kind = (int)info.kind - FILE_PLAIN;
+    int wanted = lua_isnoneornil(L, 2) ? kind : check_choice(L, 2, kinds, -1);
+    if (info.kind == FILE_ABSENT || kind != wanted) return push_nil(L);
     lua_createtable(L, 0, 3);
-    store_string(L, "type", kinds[info.kind]);
+    store_string(L, "type", kinds[kind]);
     store_integer(L, "size", (lua_Integer)info.size);
     store_integer(L, "modtime", info.modified);
     return 1;

@@ -100,11 +100,16 @@ static bool find_granted(const char *path, Place *place) {
     return false;
 }
 
+bool files_check_name(const char *path, Error *error) {
+    return !strpbrk(path, ":\\") ||
+           fail(error, "%s: a path in a game or its saves cannot hold ':' or '\\'", path);
+}
+
 static bool find_in_layers(const char *path, Place *place, Error *error) {
     if (!path_confine(path, &place->inner, error)) return false;
     for (size_t i = 0; i < files.layers.count; i++)
         if (find_in(&files.layers.items[i], place)) return true;
-    return fail(error, "%s: no such file", path);
+    return files_check_name(path, error) && fail(error, "%s: no such file", path);
 }
 
 static bool find(const char *path, Place *place, Error *error) {

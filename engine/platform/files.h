@@ -12,6 +12,8 @@ FileInfo files_info(const char *path);
 // Visits each name in a folder, once for each layer that has it. `visit` may not raise.
 typedef void FileVisitor(void *context, const char *name);
 void files_list(const char *folder, FileVisitor *visit, void *context);
+// Fails for a path that no layer can hold, since PhysicsFS refuses some characters.
+bool files_check_name(const char *path, Error *error);
 
 // The rest is for the host.
 

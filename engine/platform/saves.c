@@ -72,9 +72,11 @@ static bool locate(const char *path, Destination *to, Error *error) {
     return true;
 }
 
-// Counts a file of `size` bytes in place of what is there, with the folders it may need.
-static bool charge(const char *path, const Destination *to, size_t size, Error *error) {
+// Lets a file of `size` bytes into the save folder, and counts it in place of what is there, with
+// the folders it may need.
+static bool admit(const char *path, const Destination *to, size_t size, Error *error) {
     if (!to->is_save) return true;
+    if (!files_check_name(path, error)) return false; // it could never be read back
     FileInfo old = system_file_info(to->path.text);
     uint64_t folders = (uint64_t)count_folders(to->path.text + strlen(saves.folder.text) + 1);
     uint64_t before = old.kind == FILE_ABSENT ? 0 : system_disk_cost(old.size);
@@ -95,7 +97,7 @@ static bool charge(const char *path, const Destination *to, size_t size, Error *
 bool saves_write(const char *path, const void *bytes, size_t size, Error *error) {
     Destination to;
     Path folder;
-    return locate(path, &to, error) && charge(path, &to, size, error) &&
+    return locate(path, &to, error) && admit(path, &to, size, error) &&
            path_beside(to.path.text, ".", &folder, error) &&
            system_make_folders(folder.text, error) &&
            system_write_file(to.path.text, bytes, size, to.is_save, error);
@@ -103,7 +105,7 @@ bool saves_write(const char *path, const void *bytes, size_t size, Error *error)
 
 bool saves_make_folder(const char *path, Error *error) {
     Destination to;
-    return locate(path, &to, error) && charge(path, &to, 0, error) &&
+    return locate(path, &to, error) && admit(path, &to, 0, error) &&
            system_make_folders(to.path.text, error);
 }
 
