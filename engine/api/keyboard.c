@@ -7,14 +7,19 @@
 #include <ctype.h>
 #include <string.h>
 
-// Pushes the set of scancodes' names, which is made on first use.
+// Pushes the set of scancodes' names, which is made on first use and kept only once it is whole.
 static void push_known_names(lua_State *L) {
-    if (luaL_getsubtable(L, LUA_REGISTRYINDEX, "engine.keyNames")) return;
+    static const char key;
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &key) == LUA_TTABLE) return;
+    lua_pop(L, 1);
+    lua_newtable(L);
     for (int scancode = 0; scancode < SCANCODE_COUNT; scancode++) {
         KeyName name = scancode_name(scancode);
         lua_pushboolean(L, true);
         lua_setfield(L, -2, name.text);
     }
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &key);
 }
 
 // In some layout, any character but a capital or a space is a key.

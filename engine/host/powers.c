@@ -6,18 +6,14 @@
 #include "api/files.h"
 #include "api/input.h"
 #include "api/names.h"
+#include "api/results.h"
 #include "base/memory.h"
 #include "platform/input.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
 
-static void set_text(lua_State *L, const char *name, const char *text) {
-    lua_pushstring(L, text);
-    lua_setfield(L, -2, name);
-}
-
-static void set_list(lua_State *L, const char *name, const char *const texts[], int most) {
+static void store_list(lua_State *L, const char *name, const char *const texts[], int most) {
     lua_newtable(L);
     for (int i = 0; i < most && texts[i]; i++) {
         lua_pushstring(L, texts[i]);
@@ -79,8 +75,8 @@ static int get_layers(lua_State *L) {
     lua_newtable(L);
     for (size_t i = 0; files_layer(i); i++) {
         lua_newtable(L);
-        set_text(L, "kind", kinds[files_layer(i)->kind]);
-        set_text(L, "root", files_layer(i)->root);
+        store_string(L, "kind", kinds[files_layer(i)->kind]);
+        store_string(L, "root", files_layer(i)->root);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
@@ -208,14 +204,13 @@ int host_push_powers(lua_State *L) {
     const Options *options = &host.options;
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
-    set_list(L, "operands", (const char *const *)options->operands, options->operand_count);
-    set_list(L, "mods", options->mods, MOST_MODS);
-    set_text(L, "version", ENGINE_VERSION);
-    set_text(L, "gif", options->gif);
-    set_text(L, "new", options->new_game);
-    set_text(L, "pack", options->pack);
-    lua_pushinteger(L, (lua_Integer)host.tape.header.seed);
-    lua_setfield(L, -2, "seed");
+    store_list(L, "operands", (const char *const *)options->operands, options->operand_count);
+    store_list(L, "mods", options->mods, MOST_MODS);
+    store_string(L, "version", ENGINE_VERSION);
+    store_string(L, "gif", options->gif);
+    store_string(L, "new", options->new_game);
+    store_string(L, "pack", options->pack);
+    store_integer(L, "seed", (lua_Integer)host.tape.header.seed);
     lua_pushlstring(L, host.handover.bytes, host.handover.size);
     lua_setfield(L, -2, "handover");
     return 1;
