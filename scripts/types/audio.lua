@@ -7,7 +7,7 @@ engine.audio = {}
 ---@class engine.Source: engine.Object
 local Source = {}
 
----Loads a WAV or Ogg Vorbis file of up to 20 minutes.
+---Loads a WAV or Ogg Vorbis file of up to 20 minutes. Ogg Vorbis may have a rate of up to 48 kHz.
 ---@param path string
 ---@param type? "static"|"stream" As in LÖVE, but both are decoded in full at once.
 ---@return engine.Source
@@ -34,7 +34,7 @@ function engine.audio.getActiveSourceCount() end
 ---@param volume number From 0 to 1.
 function engine.audio.setVolume(volume) end
 
----Tells the volume of everything.
+---Gives the volume of everything.
 ---@return number
 function engine.audio.getVolume() end
 
@@ -44,7 +44,7 @@ function engine.audio.getVolume() end
 ---@param z? number
 function engine.audio.setPosition(x, y, z) end
 
----Tells where the listener is.
+---Gives the listener's position.
 ---@return number x
 ---@return number y
 ---@return number z
@@ -59,7 +59,7 @@ function engine.audio.getPosition() end
 ---@param upZ? number
 function engine.audio.setOrientation(forwardX, forwardY, forwardZ, upX, upY, upZ) end
 
----Tells which way the listener faces, and which way is up.
+---Gives the way that the listener faces, and the way that is up.
 ---@return number forwardX
 ---@return number forwardY
 ---@return number forwardZ
@@ -86,7 +86,7 @@ function Source:stop() end
 ---@return boolean
 function Source:isPlaying() end
 
----Tells the sound's length.
+---Gives the sound's length.
 ---@return number seconds
 function Source:getDuration() end
 
@@ -94,7 +94,7 @@ function Source:getDuration() end
 ---@param volume number From 0 to 1.
 function Source:setVolume(volume) end
 
----Tells this source's volume.
+---Gives this source's volume.
 ---@return number
 function Source:getVolume() end
 
@@ -113,7 +113,7 @@ function Source:isLooping() end
 ---@param z? number
 function Source:setPosition(x, y, z) end
 
----Tells where the sound is, if it has been put in the world.
+---Gives the sound's position, or nothing if it has not been put in the world.
 ---@return number? x
 ---@return number? y
 ---@return number? z
@@ -124,7 +124,7 @@ function Source:getPosition() end
 ---@param max? number Farther than this it is no quieter. The default is no limit.
 function Source:setAttenuationDistances(reference, max) end
 
----Tells the two distances between which it fades.
+---Gives the two distances between which it fades.
 ---@return number reference
 ---@return number max
 function Source:getAttenuationDistances() end

@@ -19,7 +19,7 @@
 ---@param options engine.CameraOptions
 function engine.graphics.setCamera(options) end
 
----Tells where the camera is and where it looks.
+---Gives the camera's position, direction and field of view.
 ---@return number x
 ---@return number y
 ---@return number z

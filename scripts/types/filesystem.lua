@@ -26,9 +26,9 @@ function engine.filesystem.lines(path) end
 ---@return string? failure
 function engine.filesystem.load(path) end
 
----Tells what is at a path, or gives nil.
+---Describes what is at a path in a new table, or gives nil.
 ---@param path string
----@param type? "file"|"directory" Gives nil for any other type.
+---@param type? "file"|"directory"|"other" Gives nil for any other type.
 ---@return engine.FileInfo?
 function engine.filesystem.getInfo(path, type) end
 

@@ -44,7 +44,7 @@ function engine.world.newGrid(description) end
 ---@class engine.GridWorld: engine.World
 local GridWorld = {}
 
----Tells how many cells there are, and how large.
+---Counts the columns and rows, and gives the size of a cell.
 ---@return integer columns
 ---@return integer rows
 ---@return number size A cell's side.
@@ -70,7 +70,7 @@ function GridWorld:getCellCenter(column, row) end
 ---@return integer row
 function GridWorld:getWallCell(wall) end
 
----Tells what is in a cell.
+---Gives what is in a cell.
 ---@param column integer
 ---@param row integer
 ---@return string character
@@ -83,7 +83,7 @@ function GridWorld:getCell(column, row) end
 ---@param character string
 function GridWorld:setCell(column, row, character) end
 
----Tells how far a door is open, from 0 to 1. It gives nil if the cell is no door.
+---Gives how far a door is open, from 0 to 1, or nil if the cell is no door.
 ---@param column integer
 ---@param row integer
 ---@return number? open

@@ -65,7 +65,7 @@ function engine.mouse.isVisible() end
 
 ---@alias engine.GamepadAxis "leftx"|"lefty"|"rightx"|"righty"|"triggerleft"|"triggerright"
 
----A gamepad. Once unplugged it reads as idle.
+---A gamepad. Once unplugged it reads as idle. After a release, the next event or list has a new one.
 ---@class engine.Joystick: engine.Object
 local Joystick = {}
 

@@ -6,6 +6,7 @@ engine.matrix = {}
 
 ---@alias engine.Axis "x"|"y"|"z"
 
+---A transform of space. It is a plain value, with nothing to release.
 ---@class engine.Matrix
 ---@operator mul(engine.Matrix): engine.Matrix
 local Matrix = {}
@@ -164,7 +165,7 @@ function Matrix:scale(x, y, z) end
 ---@return engine.Matrix self
 function Matrix:orthonormalize() end
 
----Tells where a point ends up.
+---Finds where a point ends up.
 ---@param x number
 ---@param y number
 ---@param z number
@@ -173,7 +174,7 @@ function Matrix:orthonormalize() end
 ---@return number z
 function Matrix:transformPoint(x, y, z) end
 
----Tells where a direction ends up: the translation does not apply.
+---Finds where a direction ends up: the translation does not apply.
 ---@param x number
 ---@param y number
 ---@param z number

@@ -3,6 +3,7 @@
 
 engine.mesh = {}
 
+---Vertices and faces. They can be moved and coloured, but their counts never change.
 ---@class engine.Mesh: engine.Object
 local Mesh = {}
 
@@ -65,7 +66,7 @@ function engine.mesh.newLoader(path) end
 ---@return engine.Mesh? mesh After the last step.
 function MeshLoader:step(bytes) end
 
----Tells how much of the file has been read.
+---Gives the share of the file that has been read.
 ---@return number fraction 0 to 1
 function MeshLoader:getProgress() end
 
@@ -85,6 +86,7 @@ function Mesh:draw(matrix, options) end
 ---@return number? x Where the face is met, in the world.
 ---@return number? y
 ---@return number? z
+---@overload fun(self: engine.Mesh, screenX: number, screenY: number, options: engine.MeshOptions): integer?, number?, number?, number?
 function Mesh:pick(screenX, screenY, matrix, options) end
 
 ---Counts the vertices and faces, as the file has them.
@@ -108,7 +110,7 @@ function Mesh:getBounds() end
 ---@return number radius
 function Mesh:getSphere() end
 
----Tells where a vertex is.
+---Gives a vertex's position.
 ---@param vertex integer
 ---@return number x
 ---@return number y

@@ -1,7 +1,8 @@
 ---@meta
 -- Text and fonts.
 
----A face at one size.
+---A face at one size. Each character is one glyph, set from left to right with the pairs of the
+---font's `kern` table: there are no ligatures or joined scripts, and colour glyphs are one colour.
 ---@class engine.Font: engine.Object
 local Font = {}
 

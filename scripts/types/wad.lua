@@ -50,6 +50,7 @@ function engine.wad.open(path, ...) end
 ---@field anchorX integer The point of the image that stands on the thing's place.
 ---@field anchorY integer
 
+---A base WAD and its patches, read as one.
 ---@class engine.Wad: engine.Object
 local Wad = {}
 

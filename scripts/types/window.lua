@@ -4,7 +4,7 @@
 engine.window = {}
 
 ---@class engine.WindowOptions
----@field fullscreen? boolean
+---@field fullscreen? boolean Left out, it stays as it is. In full screen the size is not used.
 ---@field resizable? boolean The default is true.
 ---@field vsync? any Ignored: frames are always paced to the display's rate.
 
@@ -12,7 +12,7 @@ engine.window = {}
 ---@param width integer
 ---@param height integer
 ---@param options? engine.WindowOptions
----@return boolean
+---@return boolean done Always true, as a failure is an error.
 function engine.window.setMode(width, height, options) end
 
 ---Gives the window's size in pixels.

@@ -82,6 +82,7 @@ function engine.world.load(path, level) end
 ---@return engine.World
 function engine.world.new(description) end
 
+---Walls and sectors, or cells, to draw and to move through.
 ---@class engine.World: engine.Object
 local World = {}
 
@@ -94,7 +95,7 @@ local World = {}
 ---@param options? engine.WorldDrawOptions
 function World:draw(options) end
 
----Tells where the player starts. If the map does not say, it is an open place by the first wall.
+---Gives the place where the player starts. If the map does not say, it is an open place by the first wall.
 ---@return number x
 ---@return number y
 ---@return number z The floor's height there.
