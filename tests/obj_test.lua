@@ -100,6 +100,43 @@ function tests.testATextureBesideTheModelIsDrawnUpright()
     lu.assertEquals({ g.newImage(picture):getPixel(32, 44) }, { 0, 0, 1, 1 })
 end
 
+-- Each material covers a third of the picture, and all share their texture coordinates.
+function tests.testEachMaterialScalesAndOffsetsItsOwnTexture()
+    local image = g.newImage(2, 2)
+    local names = { ["100"] = "R", ["010"] = "G", ["001"] = "B", ["111"] = "W" }
+    image:setPixel(0, 0, 1, 0, 0)
+    image:setPixel(1, 0, 0, 1, 0)
+    image:setPixel(0, 1, 0, 0, 1)
+    image:setPixel(1, 1, 1, 1, 1)
+    local model, materials = "mtllib a.mtl\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n", ""
+    for i, options in ipairs({ "-s 2", "-bm 1", "-o 0.5 0.5 0 -clamp off -s 1 0.5 1" }) do
+        for _, corner in ipairs({ { -5, -1 }, { -3, -1 }, { -3, 1 }, { -5, 1 } }) do
+            model = model .. ("v %d %d 0\n"):format(2 * i + corner[1], corner[2])
+        end
+        model = model .. ("usemtl m%d\nf -4/1 -3/2 -2/3 -1/4\n"):format(i)
+        materials = materials .. ("newmtl m%d\nmap_Kd %s a.png\n"):format(i, options)
+    end
+    local files = { ["a.obj"] = model, ["a.mtl"] = materials, ["a.png"] = image:encode() }
+    local path = support.tempFolder(files) .. "/a.obj"
+    g.push("all")
+    g.setCanvas(g.newCanvas(120, 40))
+    g.setCamera({ position = { 0, 0, 3 }, target = { 0, 0, 0 }, up = { 0, 1, 0 } })
+    engine.mesh.load(path):draw(nil, { shading = "unlit" })
+    local picture = ""
+    for y = 10, 30, 20 do
+        for x = 5, 115, 10 do
+            picture = picture .. names[("%.0f%.0f%.0f"):format(g.getPixel(x, y))]
+        end
+        picture = picture .. " "
+    end
+    g.pop()
+    lu.assertEquals(picture, "RGRGRRGGGGRR BWBWBBWWGGRR ")
+
+    files["a.mtl"] = "newmtl m1\nmap_Kd -s 1,5 1,5 a.png\n"
+    path = support.tempFolder(files) .. "/a.obj"
+    lu.assertErrorMsgContains("a.mtl:2: expected a scale, found '1,5'", engine.mesh.load, path)
+end
+
 function tests.testAMissingLibraryWarnsAndADamagedOneFails()
     local result = support.run({ "--headless", folderWith("mtllib gone.mtl\n" .. TEXTURED) })
     support.succeeds(result)

@@ -16,8 +16,14 @@ typedef struct {
     size_t size;
 } Library;
 
+// A texture is read at offset + scale * uv.
+typedef struct {
+    double scale[3], offset[3];
+} Placement;
+
 typedef struct {
     Token name, texture_name;
+    Placement placement;
     double diffuse[3], opacity;
     uint32_t library, order;
     uint16_t texture; // as in Mesh.face_textures, once `texture_name` is used up
@@ -34,6 +40,7 @@ typedef struct {
     ARRAY(Library) libraries;
     ARRAY(Material) materials;
     ARRAY(KnownTexture) textures;
+    size_t uv_count, uv_capacity; // of the mesh
     Error *error;
 } Materials;
 
@@ -87,31 +94,43 @@ Token mtl_read_name(Tokenizer *text) {
     return name;
 }
 
-// Options such as `-s 1 1 1` or `-clamp on` come before the name, which may hold spaces.
-static Token read_texture_name(Tokenizer *text) {
+static bool accept_on_line(Tokenizer *text, const char *word) {
+    return tokenizer_more_on_line(text) && tokenizer_accept(text, word);
+}
+
+// Options such as `-s 2 2 1` or `-clamp on` come before the name, which may hold spaces.
+static bool read_texture_options(Tokenizer *text, Placement *placement) {
+    *placement = (Placement){.scale = {1, 1, 1}};
     while (tokenizer_more_on_line(text) && *text->at == '-') {
+        Token option = tokenizer_word(text);
         double numbers[3];
-        tokenizer_word(text);
-        if (!tokenizer_try_numbers(text, numbers, 3) && tokenizer_more_on_line(text))
+        size_t count = tokenizer_try_numbers(text, numbers, 3);
+        bool scales = token_is(option, "-s");
+        if (scales || token_is(option, "-o")) {
+            if (count == 0) return tokenizer_fail_expected(text, scales ? "a scale" : "an offset");
+            memcpy(scales ? placement->scale : placement->offset, numbers, count * sizeof *numbers);
+        } else if (count == 0 && tokenizer_more_on_line(text)) {
             tokenizer_word(text);
+        }
     }
-    return mtl_read_name(text);
+    return true;
 }
 
 static bool read_property(Tokenizer *text, Token word, Material *material) {
     double values[3];
     if (token_is(word, "map_Kd")) {
-        material->texture_name = read_texture_name(text);
+        if (!read_texture_options(text, &material->placement)) return false;
+        material->texture_name = mtl_read_name(text);
     } else if (token_is(word, "Kd")) {
         size_t count = tokenizer_try_numbers(text, values, 3);
-        if (count == 0 && (tokenizer_accept(text, "spectral") || tokenizer_accept(text, "xyz")))
+        if (count == 0 && (accept_on_line(text, "spectral") || accept_on_line(text, "xyz")))
             return true;
         if (count != 3 && (count != 1 || !tokenizer_at_line_end(text)))
             return tokenizer_fail_expected(text, "a colour's red, green and blue");
         for (size_t i = 0; i < 3; i++)
             material->diffuse[i] = values[i % count];
     } else if (token_is(word, "d") || token_is(word, "Tr")) {
-        tokenizer_accept(text, "-halo");
+        accept_on_line(text, "-halo");
         if (!tokenizer_try_numbers(text, values, 1))
             return tokenizer_fail_expected(text, "an opacity");
         // Programs disagree on which way Tr runs, but none means an invisible material.
@@ -218,6 +237,26 @@ static bool resolve_texture(Materials *all, Mesh *mesh, Material *material) {
     return array_push(&all->textures, wanted) || fail_memory(all->error);
 }
 
+// Materials may share texture coordinates, so each corner gets a new one of its own.
+static bool place_texture(Materials *all, Mesh *mesh, const Placement *placement, uint32_t first,
+                          uint32_t end) {
+    const double *scale = placement->scale, *offset = placement->offset;
+    if (scale[0] == 1 && scale[1] == 1 && offset[0] == 0 && offset[1] == 0) return true;
+    size_t needed = all->uv_count + (mesh->face_starts[end] - mesh->face_starts[first]);
+    if (needed > all->uv_capacity &&
+        !array_grow(&mesh->uvs, &all->uv_capacity, needed, sizeof *mesh->uvs))
+        return fail_memory(all->error);
+    for (uint32_t corner = mesh->face_starts[first]; corner < mesh->face_starts[end]; corner++) {
+        uint32_t old = mesh->corner_uvs[corner];
+        for (int axis = 0; axis < 2; axis++) {
+            double given = old == MESH_NO_INDEX ? 0 : mesh->uvs[old][axis];
+            mesh->uvs[all->uv_count][axis] = mesh_vector_part(offset[axis] + scale[axis] * given);
+        }
+        mesh->corner_uvs[corner] = (uint32_t)all->uv_count++;
+    }
+    return true;
+}
+
 // A texture replaces the colour, which programs leave at grey or black beside one.
 // Vertex colours are kept from a plain material, since scanners write one with them.
 static bool paint(Materials *all, Mesh *mesh, Material *material, uint32_t first, uint32_t end) {
@@ -231,7 +270,7 @@ static bool paint(Materials *all, Mesh *mesh, Material *material, uint32_t first
         mesh->face_color_kinds[face] = FACE_RGB;
         if (material->texture) mesh->face_textures[face] = material->texture;
     }
-    return true;
+    return !material->texture || place_texture(all, mesh, &material->placement, first, end);
 }
 
 // Sorts by name, and of materials with one name keeps the last.
@@ -261,7 +300,10 @@ static bool apply(Materials *all, const MaterialRequest *request, Mesh *mesh) {
 }
 
 bool mtl_apply(const MaterialRequest *request, Mesh *mesh, Error *error) {
-    Materials all = {.assets = request->assets, .error = error};
+    Materials all = {.assets = request->assets,
+                     .uv_count = request->uv_count,
+                     .uv_capacity = request->uv_count,
+                     .error = error};
     bool succeeded = apply(&all, request, mesh);
     for (size_t i = 0; i < all.libraries.count; i++)
         memory_free(all.libraries.items[i].bytes);

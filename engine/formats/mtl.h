@@ -16,6 +16,7 @@ typedef struct {
     size_t library_count;
     const MaterialUse *uses;
     size_t use_count;
+    size_t uv_count; // of the mesh
     const MeshAssets *assets;
 } MaterialRequest;
 

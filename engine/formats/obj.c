@@ -240,10 +240,15 @@ bool obj_step(ObjReader *reader, RecordStream *stream, const MeshAssets *assets,
     for (int list = 1; list < OBJ_LISTS; list++)
         if (!builder_count(&records->mesh, lists[list].indices))
             records->mesh.columns[lists[list].items].count = 0;
+    MaterialRequest request = {.model_path = records->text.name,
+                               .libraries = reader->libraries.items,
+                               .library_count = reader->libraries.count,
+                               .uses = reader->uses.items,
+                               .use_count = reader->uses.count,
+                               .uv_count = builder_count(&records->mesh, COLUMN_UVS),
+                               .assets = assets};
     Mesh *made = builder_finish(&records->mesh);
     if (!made) return records_fail_memory(records);
-    MaterialRequest request = {records->text.name, reader->libraries.items, reader->libraries.count,
-                               reader->uses.items, reader->uses.count,      assets};
     if (mtl_apply(&request, made, records->text.error))
         *mesh = made;
     else

@@ -1,6 +1,7 @@
 // A polygon mesh, as its file or table gave it. All indices start at 0.
 #pragma once
 
+#include "base/numbers.h"
 #include "render/image.h"
 
 typedef enum { FACE_UNCOLORED, FACE_RGB, FACE_PALETTE } FaceColorKind;
@@ -69,6 +70,11 @@ bool mesh_pick(const Mesh *mesh, const double placed[3][4], const double origin[
 // The face's centre, and its normal of length 1 (or 0, if it has no area).
 void mesh_face_frame(const Mesh *mesh, const double placed[3][4], uint32_t face, double center[3],
                      double normal[3]);
+
+// A part of a normal or a texture coordinate, kept small enough to be squared as a float.
+static inline float mesh_vector_part(double value) {
+    return (float)CLAMP(value, -1e18, 1e18);
+}
 
 static inline uint32_t mesh_face_size(const Mesh *mesh, uint32_t face) {
     return mesh->face_starts[face + 1] - mesh->face_starts[face];

@@ -66,7 +66,7 @@ bool builder_add_vector(MeshBuilder *builder, ColumnName name, const double *val
     float *vector = builder_add(builder, name, 1, kinds[name].size);
     if (!vector) return false;
     for (size_t i = 0; i < kinds[name].size / sizeof *vector; i++)
-        vector[i] = (float)CLAMP(values[i], -1e18, 1e18);
+        vector[i] = mesh_vector_part(values[i]);
     return true;
 }
 
