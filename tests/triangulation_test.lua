@@ -55,15 +55,31 @@ function tests.testRandomStarsKeepTheirArea()
 end
 
 -- Columns of random tops and bottoms: full of straight corners and repeated points.
+local function skyline(width, tallest)
+    local outline = {}
+    for side = 1, -1, -2 do
+        for column = 0, width - 1 do
+            local x, y = side == 1 and column or width - column, -side * math.random(1, tallest)
+            table.move({ { x, y }, { x + side, y } }, 1, 2, #outline + 1, outline)
+        end
+    end
+    return outline
+end
+
 function tests.testSkylinesKeepTheirArea()
     math.randomseed(5)
     for round = 1, 600 do
-        local outline, width = {}, math.random(1, 20)
-        for side = 1, -1, -2 do
-            for column = 0, width - 1 do
-                local x, y = side == 1 and column or width - column, -side * math.random(1, 4)
-                table.move({ { x, y }, { x + side, y } }, 1, 2, #outline + 1, outline)
-            end
+        assertCovers(skyline(math.random(1, 20), 4), round)
+    end
+end
+
+-- Long, slanting ears pass near most other corners, so these are left to the sweep.
+function tests.testSlantingCombsKeepTheirArea()
+    math.randomseed(8)
+    for round, width in ipairs({ 500, 500, 500, 500, 2000, 2000, 30000 }) do
+        local outline = skyline(width, width)
+        for _, point in ipairs(outline) do
+            point[1], point[2] = point[1] + 100 * point[2], 100 * point[2]
         end
         assertCovers(outline, round)
     end

@@ -1,20 +1,21 @@
-// Ear clipping. Only corners that are not convex can block an ear; they are found through a tree
-// of boxes, and only a clipped ear's neighbours are tried again. When no ear is left (the polygon
-// crosses itself) or a work budget runs out, corners are clipped regardless.
+// Ear clipping, which makes plump triangles and copes with a polygon that crosses itself. Only
+// corners that are not convex can block an ear; they are found through a tree of boxes, and only a
+// clipped ear's neighbours are tried again. Long, thin ears make that search slow, so when it
+// passes a budget a sweep takes over. If the sweep meets a crossing, clipping goes on under a
+// second budget, and past that corners are clipped regardless.
 #include "scene/triangulate.h"
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "scene/polygon_sweep.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_POLYGON = 32, LEAF_CORNERS = 8, WORK_A_CORNER = 1024 };
-
-typedef struct {
-    float x, y;
-} Point;
+enum { SMALL_POLYGON = 32, LEAF_CORNERS = 8 };
+// For each corner: boxes searched before the sweep and after it, and tries of the whole outline.
+enum { FIRST_WORK = 48, SECOND_WORK = 128, TRIES = 4, SPARE_TRIES = 1 << 14 };
 
 typedef struct {
     Point point;
@@ -37,14 +38,9 @@ typedef struct {
     uint32_t leaf_count;
     uint32_t *queue; // a ring of `count` places
     uint32_t queue_start, queue_length;
-    int64_t budget;
+    int64_t work_left, tries_left;
     uint32_t (*triangles)[3];
 } Clipper;
-
-// Above 0 where a, b, c turn left.
-static double turn(Point a, Point b, Point c) {
-    return ((double)b.x - a.x) * ((double)c.y - a.y) - ((double)b.y - a.y) * ((double)c.x - a.x);
-}
 
 static bool same_point(Point a, Point b) {
     return a.x == b.x && a.y == b.y;
@@ -138,7 +134,7 @@ static bool point_blocks(Point point, const Point ear[3]) {
 }
 
 static bool is_blocked(Clipper *clipper, uint32_t box, const Point ear[3], const Box *around) {
-    clipper->budget--;
+    clipper->work_left--;
     if (!clipper->boxes[box].blockers || !box_meets(&clipper->boxes[box], ear, around))
         return false;
     if (box < clipper->leaf_count)
@@ -152,18 +148,15 @@ static bool is_blocked(Clipper *clipper, uint32_t box, const Point ear[3], const
     return false;
 }
 
-// A repeated corner, or the tip of a spike with no width.
 static bool is_needless(const Corner *corners, uint32_t index) {
-    Point a = corners[corners[index].previous].point, b = corners[index].point,
-          c = corners[corners[index].next].point;
-    double onward =
-        ((double)b.x - a.x) * ((double)c.x - b.x) + ((double)b.y - a.y) * ((double)c.y - b.y);
-    return turn(a, b, c) == 0 && onward <= 0;
+    const Corner *corner = &corners[index];
+    return doubles_back(corners[corner->previous].point, corner->point,
+                        corners[corner->next].point);
 }
 
 static bool is_ear(Clipper *clipper, uint32_t index) {
     const Corner *corners = clipper->corners, *corner = &corners[index];
-    if (--clipper->budget < 0 || is_needless(corners, index)) return true;
+    if (is_needless(corners, index)) return true;
     if (corner->blocks) return false;
     Point ear[] = {corners[corner->previous].point, corner->point, corners[corner->next].point};
     Box around = empty_box;
@@ -227,7 +220,7 @@ static uint32_t take_queued(Clipper *clipper) {
 
 static void clip_queued_ears(Clipper *clipper) {
     uint32_t resting = UINT32_MAX;
-    while (clipper->queue_length && clipper->left > 2) {
+    while (clipper->queue_length && clipper->left > 2 && clipper->work_left > 0) {
         uint32_t index = take_queued(clipper);
         if (clipper->corners[index].clipped) continue;
         // Clipping every other corner makes plump triangles, where a fan would make slivers.
@@ -241,19 +234,46 @@ static void clip_queued_ears(Clipper *clipper) {
     }
 }
 
-static void clip_all(Clipper *clipper) {
-    build_tree(clipper);
-    for (uint32_t i = 0; i < clipper->count && clipper->left > 2; i++)
-        if (!clipper->corners[i].clipped && is_needless(clipper->corners, i)) clip(clipper, i);
-    while (clipper->left > 2) {
+// Where no ear is left the polygon crosses itself, and some convex corner has to go.
+static void clip_ears(Clipper *clipper, int work_a_corner) {
+    clipper->work_left = (int64_t)clipper->count * work_a_corner;
+    while (clipper->left > 2 && clipper->work_left > 0 && clipper->tries_left > 0) {
         uint32_t before = clipper->left, index = clipper->any, convex = index;
+        clipper->tries_left -= before;
         for (uint32_t i = 0; i < before; i++, index = clipper->corners[index].next) {
             reconsider(clipper, index);
             if (!clipper->corners[index].blocks) convex = index;
         }
         clip_queued_ears(clipper);
-        if (clipper->left == before) clip(clipper, convex);
+        if (clipper->left == before && clipper->work_left > 0) clip(clipper, convex);
     }
+}
+
+static SweepResult sweep_the_rest(const Clipper *clipper) {
+    SweepCorner *rest = memory_allocate(clipper->left, sizeof *rest);
+    if (!rest) return SWEEP_OUT_OF_MEMORY;
+    uint32_t index = clipper->any;
+    for (uint32_t i = 0; i < clipper->left; i++, index = clipper->corners[index].next)
+        rest[i] = (SweepCorner){clipper->corners[index].point, index};
+    SweepResult result = polygon_sweep(rest, clipper->left, clipper->triangles);
+    memory_free(rest);
+    return result;
+}
+
+// False when out of memory.
+static bool clip_all(Clipper *clipper) {
+    build_tree(clipper);
+    for (uint32_t i = 0; i < clipper->count && clipper->left > 2; i++)
+        if (!clipper->corners[i].clipped && is_needless(clipper->corners, i)) clip(clipper, i);
+    clipper->tries_left = (int64_t)clipper->count * TRIES + SPARE_TRIES;
+    clip_ears(clipper, FIRST_WORK);
+    if (clipper->left == 2) return true;
+    SweepResult swept = sweep_the_rest(clipper);
+    if (swept != SWEEP_CROSSED) return swept == SWEEP_DONE;
+    clip_ears(clipper, SECOND_WORK);
+    while (clipper->left > 2)
+        clip(clipper, clipper->corners[clipper->any].next);
+    return true;
 }
 
 static bool fan_if_convex(const Corner *corners, uint32_t count, uint32_t (*triangles)[3]) {
@@ -290,7 +310,6 @@ void polygon_normal(const float (*positions)[3], const uint32_t *corners, uint32
 bool triangulate(const float (*positions)[3], const uint32_t *corners, uint32_t count,
                  uint32_t (*triangles)[3]) {
     Clipper clipper = {.count = count, .left = count, .leaf_count = 1, .triangles = triangles};
-    clipper.budget = (int64_t)count * WORK_A_CORNER;
     while ((size_t)clipper.leaf_count * LEAF_CORNERS < count)
         clipper.leaf_count *= 2;
     if (count <= SMALL_POLYGON) {
@@ -304,21 +323,20 @@ bool triangulate(const float (*positions)[3], const uint32_t *corners, uint32_t 
         clipper.order = order;
         clipper.queue = queue;
         clipper.boxes = boxes;
-        clip_all(&clipper);
-        return true;
+        return clip_all(&clipper);
     }
     clipper.corners = memory_allocate(count, sizeof *clipper.corners);
     clipper.order = memory_allocate(count, sizeof *clipper.order);
     clipper.queue = memory_allocate(count, sizeof *clipper.queue);
     clipper.boxes = memory_allocate(clipper.leaf_count, 2 * sizeof *clipper.boxes);
-    bool allocated = clipper.corners && clipper.order && clipper.queue && clipper.boxes;
-    if (allocated) {
+    bool succeeded = clipper.corners && clipper.order && clipper.queue && clipper.boxes;
+    if (succeeded) {
         flatten(positions, corners, count, clipper.corners);
-        clip_all(&clipper);
+        succeeded = clip_all(&clipper);
     }
     memory_free(clipper.corners);
     memory_free(clipper.order);
     memory_free(clipper.queue);
     memory_free(clipper.boxes);
-    return allocated;
+    return succeeded;
 }
