@@ -44,13 +44,18 @@ bool grid_plan_set(GridPlan *plan, const GridSetting *setting, double number, Er
     return true;
 }
 
-Symbol symbol_take(Token *text) {
-    Symbol symbol = {{text->text[0]}};
+static size_t symbol_length(const char *at, const char *end) {
     size_t length = 1;
-    bool long_one = (uint8_t)symbol.text[0] >= 0xC0;
-    for (; long_one && length < MIN(text->length, 4) && (text->text[length] & 0xC0) == 0x80;
-         length++)
-        symbol.text[length] = text->text[length];
+    if ((uint8_t)*at < 0xC0) return length;
+    while (length < 4 && at + length < end && (at[length] & 0xC0) == 0x80)
+        length++;
+    return length;
+}
+
+Symbol symbol_take(Token *text) {
+    Symbol symbol = {0};
+    size_t length = symbol_length(text->text, text->text + text->length);
+    memcpy(symbol.text, text->text, length);
     *text = (Token){text->text + length, text->length - length};
     return symbol;
 }
@@ -103,8 +108,9 @@ static bool find_width(const GridPlan *plan, const char *name, int *width, Error
     for (size_t i = 0; i < plan->rows.count; i++) {
         const GridRow *row = &plan->rows.items[i];
         int count = 0;
-        for (Token rest = row->text; rest.length && count <= GRID_MAX_SIDE; count++)
-            symbol_take(&rest);
+        for (const char *at = row->text.text, *end = at + row->text.length;
+             at < end && count <= GRID_MAX_SIDE; count++)
+            at += symbol_length(at, end);
         if (count > GRID_MAX_SIDE || i == GRID_MAX_SIDE)
             return fail(error, "%s:%zu: a grid has at most %d rows and columns", name, row->line,
                         GRID_MAX_SIDE);
@@ -166,27 +172,54 @@ static bool fail_symbol(const char *name, size_t line, size_t column, Symbol sym
                 symbol.text);
 }
 
+typedef struct {
+    GridPlan *plan;
+    const char *name;
+    World *world;
+    Error *error;
+    // For each byte that is a character which has been met, and means no more than its cell.
+    const Cell *examples[256];
+} Filler;
+
 // Until the start is met, the first empty cell stands in for it.
-static bool fill_row(GridPlan *plan, const GridRow *row, int y, const char *name, World *world,
-                     Error *error) {
+static bool fill_cell(Filler *filler, const GridRow *row, int x, int y, Symbol symbol) {
+    GridPlan *plan = filler->plan;
+    World *world = filler->world;
     Grid *grid = world->grid;
-    Token rest = row->text;
-    const LegendEntry *entry = NULL;
-    for (int x = 0; x < grid->width; x++) {
-        Symbol symbol = rest.length ? symbol_take(&rest) : (Symbol){" "};
-        if (!entry || compare_symbols(&symbol, entry) != 0) entry = find_entry(plan, symbol);
-        size_t column = row->indent + x + 1;
-        if (!entry) return fail_symbol(name, row->line, column, symbol, error);
-        GridObject here = {(uint32_t)(entry - plan->legend.items), (x + 0.5) * grid->cell_size,
-                           (y + 0.5) * grid->cell_size};
-        grid_set_cell(grid, x, y, (uint16_t)here.entry);
-        if (entry->role == ROLE_OBJECT && !array_push(&plan->objects, here))
-            return fail_memory(error);
-        bool is_start = entry->role == ROLE_START;
-        if (is_start && world->start.given)
-            return fail(error, "%s:%zu: column %zu: a second start", name, row->line, column);
-        if (is_start || (entry->role == ROLE_EMPTY && symbol.text[0] != ' ' && !world->start.x))
-            world->start = (__typeof__(world->start)){here.x, here.y, entry->yaw, is_start};
+    const LegendEntry *entry = find_entry(plan, symbol);
+    size_t column = row->indent + x + 1;
+    if (!entry) return fail_symbol(filler->name, row->line, column, symbol, filler->error);
+    GridObject here = {(uint32_t)(entry - plan->legend.items), (x + 0.5) * grid->cell_size,
+                       (y + 0.5) * grid->cell_size};
+    grid_set_cell(grid, x, y, (uint16_t)here.entry);
+    if (entry->role == ROLE_OBJECT)
+        return array_push(&plan->objects, here) || fail_memory(filler->error);
+    bool is_start = entry->role == ROLE_START;
+    if (is_start && world->start.given)
+        return fail(filler->error, "%s:%zu: column %zu: a second start", filler->name, row->line,
+                    column);
+    if (is_start || (entry->role == ROLE_EMPTY && symbol.text[0] != ' ' && !world->start.x))
+        world->start = (__typeof__(world->start)){here.x, here.y, entry->yaw, is_start};
+    uint8_t byte = (uint8_t)symbol.text[0];
+    if (!is_start && byte < 0x80) filler->examples[byte] = &grid->cells[grid_index(grid, x, y)];
+    return true;
+}
+
+static bool fill_row(Filler *filler, const GridRow *row, int y) {
+    Grid *grid = filler->world->grid;
+    Cell *cells = &grid->cells[grid_index(grid, 0, y)];
+    const char *at = row->text.text, *end = at + row->text.length;
+    for (int x = 0, width = grid->width; x < width; x++) {
+        const Cell *example = filler->examples[at < end ? (uint8_t)*at : ' '];
+        if (example) {
+            cells[x] = *example;
+            at += at < end;
+            continue;
+        }
+        Token rest = {at, (size_t)(end - at)};
+        if (!fill_cell(filler, row, x, y, at < end ? symbol_take(&rest) : (Symbol){" "}))
+            return false;
+        at = rest.text;
     }
     return true;
 }
@@ -200,9 +233,9 @@ bool grid_plan_build(GridPlan *plan, const char *name, World *world, Error *erro
     world->grid->shade = (float)plan->shade;
     world->open = true;
     if (!add_sector(plan, world, error) || !add_kinds(plan, world, error)) return false;
+    Filler filler = {.plan = plan, .name = name, .world = world, .error = error};
     for (int row = 0; row < height; row++)
-        if (!fill_row(plan, &plan->rows.items[row], height - 1 - row, name, world, error))
-            return false;
+        if (!fill_row(&filler, &plan->rows.items[row], height - 1 - row)) return false;
     world->start.given = true;
     return true;
 }
