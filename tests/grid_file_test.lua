@@ -191,6 +191,10 @@ function tests.testEachAllocationMayFail()
     end) > 20)
 end
 
+function tests.testLineEndsThatWereConvertedTwiceCountOnce()
+    lu.assertErrorMsgContains("level.grid:3: column 2", load, "map\r\r\n##\r\r\n#x\r\r\n")
+end
+
 function tests.testSlashesInTheLegendAreCellsAndNoComment()
     lu.assertEquals(summarise(load("/ = door // a gate\nmap\n#//#")).shapes, "wddw")
 end

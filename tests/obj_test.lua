@@ -27,6 +27,7 @@ function tests.testSpellingsOfOneSquare()
         "\u{E9} is no statement\n" .. SQUARE .. "f 1 2 3 4",
         SQUARE .. lists .. "f 1/1 2/2 3//1 4/-1/-1 # a comment\n",
         SQUARE .. "f 1// 2/ 3 \\\r\n  4\n",
+        SQUARE .. "f 1 2 3 \\\r\r\n  4\r\r\n",
         "\u{FEFF}A title\no it\ng a b\ns off\n" .. SQUARE:upper():gsub(" ", "\t") .. "F 1 2 3 4 ",
         (SQUARE:gsub("\n", " 1.0\r") .. "f 1 2 3 4\r"),
     }) do
@@ -41,6 +42,12 @@ function tests.testLinesPointsAndVertexColors()
     lu.assertEquals(facesOf(mesh), "1 2; 2 3; 4; 5")
     lu.assertEquals({ mesh:getVertexColor(5) }, { 1, 0, 0.2, 1 })
     lu.assertEquals({ mesh:getVertexColor(1) }, { 1, 1, 1, 1 })
+end
+
+function tests.testANearlyBlackVertexAmongBytesStaysDark()
+    local mesh = decode("v 0 0 0 1 1 0\nv 1 0 0 255 51 0\n")
+    lu.assertEquals({ mesh:getVertexColor(1) }, { 1 / 255, 1 / 255, 0, 1 })
+    lu.assertEquals({ mesh:getVertexColor(2) }, { 1, 0.2, 0, 1 })
 end
 
 function tests.testDamageIsNamed()

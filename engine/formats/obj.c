@@ -36,15 +36,20 @@ static size_t read_numbers(Tokenizer *text, size_t least, double numbers[MOST_NU
     return 0;
 }
 
+// Rounding can leave a colour of 0..1 a little above 1.
+static bool exceeds_one(const double rgb[3]) {
+    return rgb[0] > 1.5 || rgb[1] > 1.5 || rgb[2] > 1.5;
+}
+
 // After x, y and z may come a weight, which only curves use, or a colour.
-static bool read_vertex(Records *records) {
+static bool read_vertex(const ObjReader *reader, Records *records) {
     const char *place = records->text.at;
     double numbers[MOST_NUMBERS];
     size_t count = read_numbers(&records->text, 3, numbers);
     if (!count || !records_add_position(records, numbers, place)) return false;
     if (count < 6) return true;
     const double *rgb = numbers + 3;
-    double scale = rgb[0] > 1.5 || rgb[1] > 1.5 || rgb[2] > 1.5 ? 255 : 1;
+    double scale = reader->byte_colors || exceeds_one(rgb) ? 255 : 1;
     Color color = color_pack(rgb[0] / scale, rgb[1] / scale, rgb[2] / scale, 1);
     return builder_attach(&records->mesh, COLUMN_VERTEX_COLORS, color) ||
            records_fail_memory(records);
@@ -189,7 +194,7 @@ static bool read_statement(void *context, Records *records) {
     ObjReader *reader = context;
     Token word = {0};
     switch (read_keyword(&records->text, &word)) {
-    case 'v': return read_vertex(records);
+    case 'v': return read_vertex(reader, records);
     case 'v' | 't' << 8: return read_vector(records, COLUMN_UVS, 1);
     case 'v' | 'n' << 8: return read_vector(records, COLUMN_NORMALS, 3);
     case 'f': return read_face(reader, records);
@@ -211,8 +216,11 @@ void obj_open(ObjReader *reader, RecordStream *stream) {
     size_t count = 0;
     if (tokenizer_more(&text)) reader->first_statement = text.at;
     for (int line = 0; line < SAMPLED_LINES && count < MESH_ORIGIN_SAMPLES; line++) {
-        if (tokenizer_accept(&text, "v") && tokenizer_try_numbers(&text, points[count], 3) == 3)
+        double rgb[3];
+        if (tokenizer_accept(&text, "v") && tokenizer_try_numbers(&text, points[count], 3) == 3) {
             count++;
+            reader->byte_colors |= tokenizer_try_numbers(&text, rgb, 3) == 3 && exceeds_one(rgb);
+        }
         tokenizer_skip_line(&text);
     }
     builder_choose_origin(&stream->whole.mesh, points, count);

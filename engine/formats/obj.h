@@ -17,6 +17,7 @@ typedef struct {
         const char *place;
     } forward[OBJ_LISTS];
     const char *first_statement;
+    bool byte_colors; // vertex colours are 0..255, even those with no value above 1
 } ObjReader;
 
 void obj_open(ObjReader *reader, RecordStream *stream);

@@ -48,6 +48,12 @@ static const char *line_end(const Tokenizer *tokenizer, const char *at) {
     return at;
 }
 
+// CR CR LF, which converting a file twice gives, is one line end too.
+static size_t line_end_length(const Tokenizer *tokenizer, const char *at) {
+    if (starts_with(tokenizer, at, "\r\r\n")) return 3;
+    return starts_with(tokenizer, at, "\r\n") ? 2 : at < tokenizer->end;
+}
+
 static bool opens_block_comment(const Tokenizer *tokenizer, const char *at) {
     return tokenizer->comments & COMMENTS_BLOCK && starts_with(tokenizer, at, "/*");
 }
@@ -100,7 +106,14 @@ bool tokenizer_more(Tokenizer *tokenizer) {
 
 void tokenizer_skip_line(Tokenizer *tokenizer) {
     const char *at = line_end(tokenizer, tokenizer->at);
-    tokenizer->at = at + (at < tokenizer->end) + starts_with(tokenizer, at, "\r\n");
+    tokenizer->at = at + line_end_length(tokenizer, at);
+}
+
+bool tokenizer_try_line_end(Tokenizer *tokenizer) {
+    const char *at = tokenizer->at, *end = line_end(tokenizer, at);
+    if (memchr(at, '*', (size_t)(end - at))) return false;
+    tokenizer->at = end;
+    return true;
 }
 
 Token tokenizer_rest_of_line(Tokenizer *tokenizer) {
@@ -258,12 +271,8 @@ bool tokenizer_integer(Tokenizer *tokenizer, const char *what, int64_t low, int6
 
 size_t tokenizer_line(const Tokenizer *tokenizer, const char *place) {
     size_t line = 1;
-    for (const char *at = tokenizer->start; at < place; at++) {
-        // CR CR LF, which converting a file twice gives, is one line end too.
-        bool lone_return = *at == '\r' && !starts_with(tokenizer, at, "\r\n") &&
-                           !starts_with(tokenizer, at, "\r\r\n");
-        line += *at == '\n' || lone_return;
-    }
+    for (const char *at = tokenizer->start; at < place; at++)
+        line += *at == '\n' || (*at == '\r' && line_end_length(tokenizer, at) == 1);
     return line;
 }
 

@@ -49,6 +49,8 @@ bool tokenizer_more(Tokenizer *tokenizer);
 bool tokenizer_more_on_line(Tokenizer *tokenizer);
 // Moves to the start of the next line, whatever is in the way.
 void tokenizer_skip_line(Tokenizer *tokenizer);
+// A quick way to the line's end. False if a block comment may be in the way.
+bool tokenizer_try_line_end(Tokenizer *tokenizer);
 // Takes what is left of the line, without the spaces around it. Comments are not looked for.
 Token tokenizer_rest_of_line(Tokenizer *tokenizer);
 
