@@ -23,6 +23,15 @@ end
 
 local function indexOf(world, surface) return indexAt(world:getTexture(surface.texture), 0, 0) end
 
+function tests.testTooManyWallsNameTheLevel()
+    local lumps = builder.binary("MAP01", (twoRooms()))
+    local twoSidedLine = lumps[3][2]:sub(15, 28)
+    lumps[3][2] = twoSidedLine:rep((1 << 20) + 1)
+    local wad = patched(lumps)
+    local message = "test.wad: MAP01: a world may have at most 2097152 walls"
+    lu.assertErrorMsgContains(message, wad.loadLevel, wad)
+end
+
 function tests.testSidesBecomeWallsThatFaceTheirSector()
     local level, between = twoRooms()
     between[1].special, between[1].tag, between[1].flags = 88, 65535, 4 | 1 | 8

@@ -75,6 +75,22 @@ function tests.testDamageNamesItsLine()
     lu.assertErrorMsgContains("no walls", load, "")
 end
 
+-- The walls would take over 300 MB.
+function tests.testTooManyWallsAreRefusedBeforeAnyIsKept()
+    local limit, wall = 1 << 21, "1 0 0 9 0 FF0000\n"
+    local function loadInLittleMemory(text)
+        local source = "function engine.load(args) engine.world.load(args[1]) end"
+        local script = support.tempFile("main.lua", source)
+        local map = support.tempFile("map.txt", text)
+        return support.run({ "--headless", "--memory-limit", "100", script, map })
+    end
+    support.fails(
+        loadInLittleMemory("A title\nheight 9\n" .. wall:rep(limit + 1)),
+        ("map.txt:%d: a world may have at most %d walls"):format(limit + 3, limit)
+    )
+    support.succeeds(loadInLittleMemory("1 0 0 9 0 #FF0000 /*\n" .. wall:rep(limit) .. "*/"))
+end
+
 function tests.testEveryAllocationMayFail()
     local path, crossed = texturedMap(), {}
     local description = {

@@ -35,6 +35,7 @@ bool grid_text_has_map(const void *bytes, size_t size) {
     if (!tokenizer_open(&text, "", bytes, size, with_wall_map_comments, &error)) return false;
     while (tokenizer_more(&text)) {
         if (accept_map_line(&text)) return true;
+        if (tokenizer_try_line_end(&text)) continue;
         while (tokenizer_more_on_line(&text))
             tokenizer_word(&text);
     }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 16, TEXTURE_HEADER_SIZE = 22, TEXTURE_PATCH_SIZE = 10 };
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 16 };
 
 WadName wad_name(const void *characters, size_t length) {
     const uint8_t *bytes = characters;

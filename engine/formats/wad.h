@@ -30,6 +30,9 @@ typedef enum {
     WAD_COMPOSED  // no lumps, but the records of TEXTURE1 and TEXTURE2
 } WadGroup;
 
+// A WAD_COMPOSED record is a header, which ends with the count of patches, and then those.
+enum { TEXTURE_HEADER_SIZE = 22, TEXTURE_PATCH_SIZE = 10 };
+
 typedef struct {
     WadName name;
     WadGroup group;

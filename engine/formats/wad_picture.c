@@ -168,7 +168,7 @@ Image *wad_decode_patch(const Wad *wad, const WadLump *lump, int anchor[2], Erro
 }
 
 static const uint8_t *layer_of(const WadLump *texture, int index) {
-    return texture->bytes + 22 + (size_t)10 * index;
+    return texture->bytes + TEXTURE_HEADER_SIZE + (size_t)TEXTURE_PATCH_SIZE * index;
 }
 
 // The patch is NULL if the WAD lacks it.
@@ -192,7 +192,7 @@ static bool find_layer(const Wad *wad, const WadLump *texture, int index, const 
 
 static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *texture,
                          WadTextureNotes *notes, Error *error) {
-    int count = wad_u16(texture->bytes + 20), width = painter->image->width;
+    int count = wad_u16(texture->bytes + TEXTURE_HEADER_SIZE - 2), width = painter->image->width;
     int32_t layers[WAD_MAX_PICTURE_SIDE + 1]; // at first, how many more than in the column before
     memset(layers, 0, (width + 1) * sizeof *layers);
     const WadLump *patch = NULL;

@@ -36,7 +36,6 @@ static bool note_missing(Builder *builder, WadName name) {
 }
 
 static Image *decode(Builder *builder, const WadLump *lump) {
-
     Image *image = lump ? wad_decode_texture(builder->wad, lump, &builder->textures, builder->error)
                         : wad_placeholder(builder->error);
     WadName absent_patch = lump ? builder->textures.absent_patch : 0;
@@ -132,6 +131,12 @@ static bool is_opening(const Level *level, const LevelLine *line) {
             is_blank(back->middle.name));
 }
 
+static bool has_wall(const Level *level, const LevelLine *line, int which) {
+    const LevelVertex *a = &level->vertices.items[line->vertices[0]];
+    const LevelVertex *b = &level->vertices.items[line->vertices[1]];
+    return side_of(level, line, which) && (a->x != b->x || a->y != b->y);
+}
+
 static bool add_wall(Builder *builder, size_t number, int which) {
     const Level *level = builder->level;
     const LevelLine *line = &level->lines.items[number];
@@ -140,7 +145,7 @@ static bool add_wall(Builder *builder, size_t number, int which) {
     const LevelSide *side = side_of(level, line, which);
     int32_t *index = &builder->notes->line_walls[number][which];
     *index = NO_WALL;
-    if (!side || (start->x == end->x && start->y == end->y)) return true;
+    if (!has_wall(level, line, which)) return true;
 
     Wall wall = wall_default((Segment){start->x, start->y, end->x, end->y});
     wall.id = (int32_t)number + 1;
@@ -200,12 +205,25 @@ static void drop_repeated_names(WadWorldNotes *notes) {
     notes->missing.count = kept;
 }
 
+// A level that is too large is refused before any of its pictures is decoded.
+static bool make_room(Builder *builder) {
+    const Level *level = builder->level;
+    size_t walls = 0;
+    for (size_t i = 0; i < 2 * level->lines.count; i++)
+        walls += has_wall(level, &level->lines.items[i / 2], (int)(i % 2));
+    Error cause;
+    if (!world_check_sector_count(level->sectors.count, &cause) ||
+        !world_check_wall_count(walls, &cause))
+        return fail(builder->error, "%s: %s: %s", level->marker->file,
+                    wad_name_text(level->marker->name).text, cause.message);
+    return array_reserve(&builder->world->walls, walls) || fail_memory(builder->error);
+}
+
 static bool build(Builder *builder) {
     const Level *level = builder->level;
+    if (!make_room(builder)) return false;
     for (size_t i = 0; i < level->sectors.count; i++)
         if (!add_sector(builder, &level->sectors.items[i])) return false;
-    if (!array_reserve(&builder->world->walls, MIN(2 * level->lines.count, BSP_MAX_WALLS)))
-        return fail_memory(builder->error);
     for (size_t i = 0; i < level->lines.count; i++)
         if (!add_wall(builder, i, 0) || !add_wall(builder, i, 1)) return false;
     if (!add_sky(builder)) return false;

@@ -8,6 +8,8 @@ typedef struct {
     Tokenizer *text;
     World *world;
     WallMapTextures *textures;
+    bool only_counts;
+    size_t wall_count;
 } Reader;
 
 bool color_from_hex(Token token, Color *color) {
@@ -123,6 +125,10 @@ static bool read_surface(Reader *reader, Surface *surface) {
 
 static bool read_wall(Reader *reader) {
     Tokenizer *text = reader->text;
+    Error error;
+    if (!world_check_wall_count(++reader->wall_count, &error))
+        return tokenizer_fail(text, "%s", error.message);
+    if (reader->only_counts && tokenizer_try_line_end(text)) return true;
     Wall wall = wall_default((Segment){0});
     Segment *ends = &wall.segment;
     int64_t id;
@@ -133,8 +139,7 @@ static bool read_wall(Reader *reader) {
         !read_surface(reader, &wall.middle))
         return false;
     wall.id = (int32_t)id;
-    Error error;
-    return world_add_wall(reader->world, &wall, &error) >= 0 ||
+    return reader->only_counts || world_add_wall(reader->world, &wall, &error) >= 0 ||
            tokenizer_fail(text, "%s", error.message);
 }
 
@@ -194,23 +199,39 @@ static bool skip_heading(Tokenizer *text) {
     return is_heading;
 }
 
-bool wall_map_read(Tokenizer *text, const char *name, const void *bytes, size_t size, World *world,
-                   WallMapTextures *textures, Error *error) {
-    Syntax syntax = {COMMENTS_HASH | COMMENTS_SLASHES | COMMENTS_BLOCK, ",;:="};
-    Reader reader = {text, world, textures};
-    Sector sector = sector_default();
-    textures->count = 0;
-    world->open = true;
-    if (!tokenizer_open(text, name, bytes, size, syntax, error) ||
-        world_add_sector(world, &sector, error) < 0)
-        return false;
+static bool read_lines(Reader *reader) {
+    Tokenizer *text = reader->text;
     bool begun = false;
     while (tokenizer_more(text)) {
         if (!has_field(text) || (!begun && skip_heading(text))) continue;
         begun = true;
-        if (!read_line(&reader)) return false;
+        if (!read_line(reader)) return false;
         if (has_field(text)) return tokenizer_fail_expected(text, "the end of the line");
     }
-    return world->walls.count ||
+    return reader->wall_count ||
            tokenizer_fail(text, "there are no walls: expected lines of id x1 y1 x2 y2 \"RRGGBB\"");
+}
+
+// A wall takes ten times the memory of its line, so a map that may have too many is counted first.
+static bool check_count(Reader reader) {
+    Tokenizer text = *reader.text;
+    if ((size_t)(text.end - text.at) <= BSP_MAX_WALLS * strlen("1 0 0 0 0 sky")) return true;
+    reader.text = &text;
+    reader.only_counts = true;
+    bool read = read_lines(&reader);
+    reader.textures->count = 0;
+    // Any other fault waits for the real reading, which may meet an earlier one.
+    return read || reader.wall_count <= BSP_MAX_WALLS;
+}
+
+bool wall_map_read(Tokenizer *text, const char *name, const void *bytes, size_t size, World *world,
+                   WallMapTextures *textures, Error *error) {
+    Syntax syntax = {COMMENTS_HASH | COMMENTS_SLASHES | COMMENTS_BLOCK, ",;:="};
+    Reader reader = {.text = text, .world = world, .textures = textures};
+    Sector sector = sector_default();
+    textures->count = 0;
+    world->open = true;
+    return tokenizer_open(text, name, bytes, size, syntax, error) &&
+           world_add_sector(world, &sector, error) >= 0 && check_count(reader) &&
+           read_lines(&reader);
 }

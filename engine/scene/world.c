@@ -54,8 +54,16 @@ World *world_create(Error *error) {
     return world;
 }
 
-static bool has_room(size_t count, int limit, const char *what, Error *error) {
-    return count < (size_t)limit || fail(error, "a world may have at most %d %s", limit, what);
+static bool check_count(size_t count, int limit, const char *what, Error *error) {
+    return count <= (size_t)limit || fail(error, "a world may have at most %d %s", limit, what);
+}
+
+bool world_check_sector_count(size_t count, Error *error) {
+    return check_count(count, WORLD_MAX_SECTORS, "sectors", error);
+}
+
+bool world_check_wall_count(size_t count, Error *error) {
+    return check_count(count, BSP_MAX_WALLS, "walls", error);
 }
 
 static int32_t last_index(bool pushed, size_t count, Error *error) {
@@ -63,7 +71,7 @@ static int32_t last_index(bool pushed, size_t count, Error *error) {
 }
 
 int32_t world_add_sector(World *world, const Sector *sector, Error *error) {
-    if (!has_room(world->sectors.count, WORLD_MAX_SECTORS, "sectors", error)) return -1;
+    if (!world_check_sector_count(world->sectors.count + 1, error)) return -1;
     bool pushed = array_push(&world->sectors, *sector);
     return last_index(pushed, world->sectors.count, error);
 }
@@ -76,13 +84,13 @@ int32_t world_add_wall(World *world, const Wall *wall, Error *error) {
         world->walls.items[vacant] = *wall;
         return vacant;
     }
-    if (!has_room(world->walls.count, BSP_MAX_WALLS, "walls", error)) return -1;
+    if (!world_check_wall_count(world->walls.count + 1, error)) return -1;
     bool pushed = array_push(&world->walls, *wall);
     return last_index(pushed, world->walls.count, error);
 }
 
 int32_t world_add_texture(World *world, Image *image, Error *error) {
-    if (!has_room(world->textures.count, WORLD_MAX_TEXTURES, "textures", error)) return -1;
+    if (!check_count(world->textures.count + 1, WORLD_MAX_TEXTURES, "textures", error)) return -1;
     bool pushed = array_push(&world->textures, shared_retain(image));
     return last_index(pushed, world->textures.count, error);
 }

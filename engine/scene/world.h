@@ -88,6 +88,9 @@ Wall wall_default(Segment segment);
 
 // Empty, with no sector yet. Free it with shared_release.
 World *world_create(Error *error);
+// Whether a world can hold so many, for a loader to ask before it makes them.
+bool world_check_sector_count(size_t count, Error *error);
+bool world_check_wall_count(size_t count, Error *error);
 // Each gives the new index, or -1 with an error. Indices inside an item are the caller's to check.
 int32_t world_add_sector(World *world, const Sector *sector, Error *error);
 int32_t world_add_wall(World *world, const Wall *wall, Error *error);
