@@ -1,19 +1,20 @@
 -- The lighting of lights.lua, in one formula: a flame that throws the pillars' shadows, drifting
 -- lanterns, their glow in the air, and their images in the floor and the water.
-local lighting = require("lib.lighting")
 local temple = require("lights.temple")
-local L = engine.light
+local g, L = engine.graphics, engine.light
 
 local AMBIENT = L.vec(0.04, 0.05, 0.09)
 local FLAME_COLOR = L.vec(2.3, 1.35, 0.6)
 local LANTERN_COLORS = { { 0.3, 0.9, 2.6 }, { 2.3, 0.3, 1.1 }, { 0.3, 2, 0.9 }, { 1.2, 0.5, 2.6 } }
 local LANTERN_RING, LANTERN_SPEED = 400, 0.23
+local MIRROR_REACH = 400 -- a floor shows no lamp that is farther from it
 
 local night = { lanterns = {} }
 local flame = { position = { 0, 0, 92 }, color = { 0, 0, 0 }, reach = 950, size = 11 }
-local flames, time = { flame }, 0
+local lamps, time = { flame }, 0
 for index, color in ipairs(LANTERN_COLORS) do
     night.lanterns[index] = { position = {}, color = color, reach = 380, size = 5 }
+    lamps[index + 1] = night.lanterns[index]
 end
 
 ---Moves the lights.
@@ -43,13 +44,24 @@ local function outOfShadow(p)
     return L.max(L.smoothstep(edge - 0.15, edge + 0.15, cosine), L.step(radius, temple.pillarRing))
 end
 
--- A halo: bright where a ray, as far as it goes, passes close to the light.
-local function halo(light, from, ray, length)
-    local toLight = light.position - from
-    local along = L.dot(toLight, ray)
-    local nearest = L.clamp(along, 0, length)
-    local miss = L.dot(toLight, toLight) + nearest * (nearest - 2 * along)
-    return light.size ^ 2 / (miss + 0.2 * light.size ^ 2)
+-- What a lamp adds to a pixel: the light that falls there, and the glow of its halo and its image.
+-- Distances are measured along the eye's ray and aside from it, so that all three share the work.
+local function shine(p, lamp, lift, stretch)
+    local toEye = L.vec(g.getCamera()) - lamp.position
+    local along = L.dot(toEye, p.view)
+    local asideSquared = L.dot(toEye, toEye) + 0.2 * lamp.size ^ 2 - along ^ 2
+    local beyond = along - p.distance
+    local squared = asideSquared + beyond ^ 2 -- from the pixel to the lamp
+
+    local distance = L.sqrt(squared)
+    local facing = L.max(L.dot(lamp.position, p.normal) - L.dot(p.position, p.normal), 0) / distance
+    local light = facing * L.max(1 - distance / lamp.reach, 0) ^ 2
+
+    -- A ray glows by 1 / miss, the square of how far it passes from the lamp before it ends.
+    local miss = asideSquared + (along - L.clamp(along, 0, p.distance)) ^ 2
+    local alongMirrored = L.clamp(beyond + (lamp.position[3] - p.z) * lift, 0, MIRROR_REACH)
+    local mirroredMiss = squared - alongMirrored ^ 2 * stretch
+    return light, (mirroredMiss + p.value * miss) / (miss * mirroredMiss)
 end
 
 ---@type engine.Formula
@@ -57,17 +69,19 @@ function night.formula(p)
     local water = L.step(0.9, p.value)
     local wobble = 2 * L.sin(p.x * 0.04 + time)
     local ripple = water * L.sin(L.length(p.x, p.y) * 0.25 - time * 3 + wobble)
-    local light = lighting.gather(p, flames) * outOfShadow(p) + lighting.gather(p, night.lanterns)
-    local color = p.color * (AMBIENT + light) * (1 + 0.15 * ripple)
+    -- A floor adds `lift` to the z of the ray that it mirrors. `stretch` is 1 / its new length ^ 2.
+    local tilt = 0.025 * ripple
+    local lift = 2 * p.view.z + tilt
+    local stretch = 1 / (1 + tilt * lift)
 
-    local ray = -p.view
-    local mirrored = L.normalize(ray.x, ray.y, 0.025 * ripple - ray.z)
-    for index = 0, #night.lanterns do
-        local lamp = night.lanterns[index] or flame
-        local glow = halo(lamp, p.eye, ray, p.distance)
-        color = color + (glow + p.value * halo(lamp, p.position, mirrored, 400)) * L.vec(lamp.color)
+    local lit, halos = AMBIENT, L.vec(0)
+    for _, lamp in ipairs(lamps) do
+        local light, glow = shine(p, lamp, lift, stretch)
+        lit = lit + (lamp == flame and light * outOfShadow(p) or light) * L.vec(lamp.color)
+        halos = halos + glow * (lamp.size ^ 2 * L.vec(lamp.color))
     end
-    return color / (1 + 0.3 * color) * 1.15 -- bright parts keep their hue
+    local color = p.color * lit * (1 + 0.15 * ripple) + halos
+    return color / (0.87 + 0.26 * color) -- bright parts keep their hue
 end
 
 return night
