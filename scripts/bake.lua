@@ -8,19 +8,20 @@ local g = engine.graphics
 
 local STOCK_MODELS = { "models/bunny.off", "models/bunny_leap.off" }
 
-local function between(low, high, number)
+local function between(low, high, text)
+    local number = tonumber(text)
     return number and number >= low and number <= high and number or nil
 end
 
--- Each gives the option's value, or nil.
+-- What each takes, and a function that gives its value or nil.
 local OPTIONS = {
-    size = { "from 4 to 512", function(text) return between(4, 512, tonumber(text)) end },
+    size = { "from 4 to 512", function(text) return between(4, 512, text) end },
     views = { "1 or 8", function(text) return ({ ["1"] = 1, ["8"] = 8 })[text] end },
     up = { "y or z", function(text) return text:match("^[yz]$") end },
     outline = { "yes or no", function(text) return ({ yes = true, no = false })[text] end },
     elevation = {
         "from -80 to 80",
-        function(text) return between(-80, 80, tonumber(text)) and text * math.pi / 180 end,
+        function(text) return between(-80, 80, text) and math.rad(text) end,
     },
 }
 
@@ -40,30 +41,48 @@ local function readArguments(args)
     return paths[1] and paths or STOCK_MODELS, options
 end
 
-local sheet, caption
+local sheet, caption, job
 
-function engine.load(args)
-    local paths, options = readArguments(args)
+-- Yields after each tile, so that no callback runs out of time.
+local function makeSheet(paths, options)
     local meshes = {}
     for i, path in ipairs(paths) do
         meshes[i] = engine.mesh.load(path)
     end
+    options.onTile = coroutine.yield
     local tiles, output = bake.render(meshes, options), engine.filesystem.getOutput()
-    sheet, caption = bake.sheet(tiles, options.views or 8), "To save this, add --out FILE.png"
+    sheet = bake.sheet(tiles, options.views or 8, coroutine.yield)
+    caption = "To save this, add --out FILE.png"
     if output then
-        local isFile = output:lower():find("%.png$")
-        output = isFile and output or output .. "/" .. paths[1]:match("([^/]-)%.?%w*$") .. ".png"
+        local stem = paths[1]:match("[^/]*$"):gsub("%.%w*$", "")
+        output = output:lower():find("%.png$") and output or output .. "/" .. stem .. ".png"
         sheet:save(output)
         caption = ("Wrote %d tiles to %s"):format(#tiles, output)
     end
     print(caption)
+    if not engine.window.isOpen() then engine.event.quit() end
+end
+
+function engine.load(args)
+    local paths, options = readArguments(args)
+    job = coroutine.wrap(function() makeSheet(paths, options) end)
+    if not engine.window.isOpen() then engine.event.setFrameLimit(math.huge) end
+end
+
+function engine.update()
+    if not sheet then job() end
+end
+
+function engine.quit()
+    if not sheet and not engine.window.isOpen() then error("stopped before the last tile", 0) end
 end
 
 function engine.draw()
+    g.clear(0.12, 0.13, 0.16)
+    if not sheet then return hud.label("Baking", g.getWidth() / 2, hud.margin, "center") end
     local width, height = g.getDimensions()
     local across, down = sheet:getDimensions()
     local scale = 0.9 * math.min(width / across, height / down)
-    g.clear(0.12, 0.13, 0.16)
     g.draw(sheet, width / 2, height / 2, 0, scale, scale, across / 2, down / 2)
     hud.label(caption, width / 2, hud.margin, "center")
 end

@@ -24,43 +24,45 @@ local CONTROLS = { KEY, EMPTY, OUTSIDE_ANCHOR, USED, INSIDE_ANCHOR }
 ---@field up? "y"|"z" With "y", the default, a model's front is +z; with "z" it is -y.
 ---@field elevation? number How far the camera looks down, in radians. The default is 0.2.
 ---@field outline? boolean A dark line around each sprite. The default is true.
-
-local function isSolid(image, x, y)
-    return select(4, image:getPixel(x, y)) >= 0.5
-end
+---@field onTile? fun() Is called after each tile. A long job can yield here, within the time limit.
 
 -- Returns left, top, right and bottom, all included; or nothing for an empty image.
 local function findUsedArea(image)
-    local left, top, right, bottom = math.huge, math.huge, -1, -1
-    for y = 0, image:getHeight() - 1 do
-        for x = 0, image:getWidth() - 1 do
-            if isSolid(image, x, y) then
-                left, right = math.min(left, x), math.max(right, x)
-                top, bottom = math.min(top, y), y
+    local function isUsed(left, top, right, bottom)
+        for y = top, bottom do
+            for x = left, right do
+                local _, _, _, alpha = image:getPixel(x, y)
+                if alpha >= 0.5 then return true end
             end
         end
     end
-    if right >= 0 then return left, top, right, bottom end
+    local left, top, right, bottom = 0, 0, image:getWidth() - 1, image:getHeight() - 1
+    while top <= bottom and not isUsed(left, top, right, top) do top = top + 1 end
+    if top > bottom then return end
+    while not isUsed(left, bottom, right, bottom) do bottom = bottom - 1 end
+    while not isUsed(left, top, left, bottom) do left = left + 1 end
+    while not isUsed(right, top, right, bottom) do right = right - 1 end
+    return left, top, right, bottom
 end
 
-local NEIGHBOURS = { { 0, -1 }, { -1, 0 }, { 1, 0 }, { 0, 1 } }
+local function harden(_, _, red, green, blue, alpha)
+    return red, green, blue, alpha >= 0.5 and 1 or 0
+end
 
--- Makes each pixel opaque or clear, as a tileset's are.
-local function harden(image, outline)
-    local result, last = g.newImage(image:getDimensions()), image:getWidth() - 1
-    local function take(x, y, fromX, fromY, shade)
-        local red, green, blue, alpha = image:getPixel(fromX, fromY)
-        if alpha >= 0.5 then result:setPixel(x, y, red * shade, green * shade, blue * shade) end
-    end
-    for y = 1, last - 1 do
-        for x = 1, last - 1 do
-            for i = 1, outline and #NEIGHBOURS or 0 do
-                take(x, y, x + NEIGHBOURS[i][1], y + NEIGHBOURS[i][2], OUTLINE_SHADE)
-            end
-            take(x, y, x, y, 1)
+local NEIGHBOURS = { { 0, 1 }, { 1, 0 }, { -1, 0 }, { 0, -1 } }
+
+-- Lays an image over darkened copies of itself, each a pixel aside.
+local function outlined(image)
+    local canvas = g.newCanvas(image:getDimensions())
+    canvas:renderTo(function()
+        g.setColor(OUTLINE_SHADE, OUTLINE_SHADE, OUTLINE_SHADE)
+        for _, step in ipairs(NEIGHBOURS) do
+            g.draw(image, step[1], step[2])
         end
-    end
-    return result
+        g.setColor(1, 1, 1)
+        g.draw(image)
+    end)
+    return canvas
 end
 
 -- Returns the middle of the box around all the meshes, its longest side, and its diagonal.
@@ -99,7 +101,9 @@ local function photograph(mesh, view, stage, options)
         g.setCamera(camera)
         mesh:draw(nil, { shading = "smooth", light = light, ambient = 0.65 })
     end)
-    return harden(stage.canvas:shrink(SUPERSAMPLE), options.outline ~= false)
+    local image = stage.canvas:shrink(SUPERSAMPLE)
+    image:mapPixel(harden) -- a tileset's pixels are opaque or clear
+    return options.outline == false and image or outlined(image)
 end
 
 ---Renders each mesh from each side, all at one scale: the frames of an animation. The anchor is on
@@ -121,6 +125,7 @@ function bake.render(meshes, options)
                 local image = photograph(mesh, view, stage, options)
                 ground = math.max(ground, (select(4, findUsedArea(image)) or 0) + 1)
                 tiles[#tiles + 1] = { image = image, anchorX = half }
+                if options.onTile then options.onTile() end
             end
         end
     end
@@ -158,8 +163,9 @@ end
 ---Lays tiles out in rows, as an image that `engine.sprite.newTileset` reads once it is saved.
 ---@param tiles bake.Tile[] They must fill the last row.
 ---@param columns integer
+---@param onTile? fun() As in bake.Options.
 ---@return engine.Image
-function bake.sheet(tiles, columns)
+function bake.sheet(tiles, columns, onTile)
     assert(#tiles > 0 and #tiles % columns == 0, "the tiles must fill their rows")
     local areas, cell = {}, { math.huge, math.huge, -1, -1 }
     for i, tile in ipairs(tiles) do
@@ -170,13 +176,19 @@ function bake.sheet(tiles, columns)
             local outermost = edge <= 2 and math.min or math.max
             cell[edge] = outermost(cell[edge], areas[i][edge], anchor[edge])
         end
+        if onTile then onTile() end
     end
     cell[4] = math.max(cell[4], cell[2] + #CONTROLS - 2)
     local across, down = cell[3] - cell[1] + 2, cell[4] - cell[2] + 2
     local sheet = g.newImage(columns * across + 1, #tiles // columns * down + 1)
-    sheet:mapPixel(function(x, y) return (x % across == 0) == (y % down == 0) and KEY or EMPTY end)
+    local function background(x, y) return (x % across == 0) == (y % down == 0) and KEY or EMPTY end
+    sheet:mapPixel(background, columns * across, 0, 1, sheet:getHeight())
+    sheet:mapPixel(background, 0, sheet:getHeight() - 1, sheet:getWidth(), 1)
     for i, tile in ipairs(tiles) do
-        putTile(sheet, tile, areas[i], cell, (i - 1) % columns * across, (i - 1) // columns * down)
+        local x, y = (i - 1) % columns * across, (i - 1) // columns * down
+        sheet:mapPixel(background, x, y, across, down)
+        putTile(sheet, tile, areas[i], cell, x, y)
+        if onTile then onTile() end
     end
     for i, color in ipairs(CONTROLS) do
         sheet:setPixel(columns * across, i - 1, color)
