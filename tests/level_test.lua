@@ -90,6 +90,25 @@ function tests.testATeleporterWorksFromItsFrontOnly()
     lu.assertEquals({ player.z, player.yaw }, { 200, math.pi / 2 })
 end
 
+function tests.testATeleporterPassesOverDestinationsInSectorsWithoutData()
+    local world = assert(engine.filesystem.load("maps/courtyard.lua"))()
+    table.insert(world:getData().things, 1, { type = 14, x = -200, y = 0 })
+    local _, player, play = start(world)
+    player:place(1300, 0, 0)
+    play(0.3, 1)
+    lu.assertTrue(player.y < -300)
+end
+
+function tests.testTwoExitsInOneStepEndTheLevelOnce()
+    local description, between = builder.corridor({ {}, {}, {} })
+    between[1].special, between[2].special = 52, 52
+    local level, exits, crossed = startLevel(description), 0, {}
+    level.onExit = function() exits = exits + 1 end
+    level.world:move(100, 64, 200, 0, 16, 0, 56, 24, crossed)
+    level:cross(crossed)
+    lu.assertEquals({ #crossed, exits }, { 2, 1 })
+end
+
 function tests.testStairsRiseOneAboveAnother()
     local description, between = builder.corridor({ {}, { tag = 2 }, {}, { floorFlat = "CEIL" } })
     between[1].special, between[1].tag = 7, 2

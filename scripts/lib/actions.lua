@@ -124,7 +124,8 @@ end
 ---@return boolean
 function actions.teleport(level, meaning)
     for _, thing in ipairs(level.things.destinations) do
-        local inSector = not meaning.tag or level.data.sectors[thing.sector].tag == meaning.tag
+        local entry = level.data.sectors[thing.sector] -- a level in Lua lists only some
+        local inSector = not meaning.tag or entry and entry.tag == meaning.tag
         if inSector and (not meaning.thing or meaning.thing == thing.tag) then
             level.onTeleport(thing.x, thing.y, thing.yaw)
             return true

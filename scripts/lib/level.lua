@@ -92,11 +92,12 @@ local function activate(self, wall, trigger)
     return action
 end
 
----Sets off the lines that the player walked over.
+---Sets off the lines that the player walked over, up to one that takes the player away.
 ---@param walls integer[] As world:move lists them.
 function Level:cross(walls)
     for _, wall in ipairs(walls) do
-        if activate(self, wall, "walk") == "teleport" then return end
+        local action = activate(self, wall, "walk")
+        if action == "teleport" or action == "exit" then return end
     end
 end
 
