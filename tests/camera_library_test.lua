@@ -1,5 +1,6 @@
 local lu = require("luaunit")
 local camera = require("lib.camera")
+local support = require("support")
 local L = engine.light
 
 TestCameraLibrary = {}
@@ -80,6 +81,14 @@ function TestCameraLibrary.testARecordedWalkPlaysBackFromItsSource()
         lu.assertTrue(L.distance(placeAt(path, time), { x, y, z }) < 0.5)
         lu.assertAlmostEquals(camera.turn(yaw, select(4, path:at(time)), 1), yaw, 0.01)
     end
+end
+
+function TestCameraLibrary.testASavedPathIsDataAndNotCode()
+    local path = camera.path({ { 1e-7, -2, 3, target = { 4, 5, 6 } }, { 9, 9, 9 }, loop = true })
+    local loaded = camera.load(support.tempFile("walk.lua", path:serialize()))
+    lu.assertEquals(loaded:serialize(), path:serialize())
+    local code = support.tempFile("walk.lua", "local x = 1 return { { x, 2, 3 } }")
+    lu.assertErrorMsgContains("walk.lua:1: expected", camera.load, code)
 end
 
 function TestCameraLibrary.testOrbitLooksAtItsCenter()

@@ -39,6 +39,11 @@ function TestStore.testNumbersKeepTheirKind()
     lu.assertNaN(store.decode(store.encode({ 0 / 0 }))[1])
 end
 
+function TestStore.testTheFileIsLuaEvenWithKeywordsForKeys()
+    local value = { ["end"] = 1, ["nil"] = 2, ["while"] = 3, ["and"] = 4, ending = 5 }
+    lu.assertEquals(assert(load(store.encode(value)))(), value)
+end
+
 function TestStore.testReadsWhatPeopleWrite()
     local text = "\u{FEFF}-- note\r\nreturn { a = 'x\\x41', --[[ long ]] [2] = [[y]]; -1e-2, }\r"
     lu.assertEquals(store.decode(text), { -0.01, "y", a = "xA" })

@@ -2,6 +2,7 @@
 -- A pose is five numbers, x, y, z, yaw and pitch, so that a frame needs no tables.
 local angles = require("lib.camera_angles")
 local Path = require("lib.camera_path")
+local store = require("lib.store")
 
 local camera = {
     ease = require("lib.easing"),
@@ -150,12 +151,12 @@ function Recorder:getPath()
     return Path.new(self.keys)
 end
 
----Reads a path that `path:save` wrote.
+---Reads a path that `path:save` wrote. The file is parsed as data, and never run.
 ---@param name string
 ---@return camera.Path
 function camera.load(name)
-    local text = assert(engine.filesystem.read(name))
-    return Path.new(assert(load(text, "@" .. name, "t", {}))())
+    local options, failure = store.load(name)
+    return Path.new(options or error(failure, 2))
 end
 
 return camera

@@ -5,6 +5,8 @@ local decode = require("lib.store_decode")
 local store = { decode = decode.text }
 
 local TYPE_ORDER = { boolean = 1, number = 2, string = 3 }
+local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or"
+    .. " repeat return then true until while "
 
 ---@param a any
 ---@param b any
@@ -66,6 +68,7 @@ local function write(value, parts, depth)
     table.sort(keys, comesBefore)
     for index, key in ipairs(keys) do
         local isName = type(key) == "string" and key:find("^[%a_][%w_]*$")
+        isName = isName and not KEYWORDS:find(" " .. key .. " ", 1, true)
         local name = isName and key or "[" .. plainText(key) .. "]"
         parts[#parts + 1] = (index + length > 1 and "," or "") .. indent .. name .. " = "
         write(value[key], parts, depth + 1)
