@@ -37,7 +37,9 @@ end
 ---@return string
 function theme.printable(text)
     text = text:gsub("\t", "    "):gsub("[\0-\9\11-\31]", "?")
-    return utf8.len(text) and text or (text:gsub("[\128-\255]", "?"))
+    return (text:gsub("[\128-\255][\128-\191]*", function(character)
+        return not utf8.len(character) and ("?"):rep(#character)
+    end))
 end
 
 return theme
