@@ -119,6 +119,21 @@ function tests.testADoorOpensForThePlayerAndShutsBehind()
     lu.assertEquals(scene.world:getDoor(3, 3), 0)
 end
 
+function tests.testSceneryThatMovesStopsAtAWall()
+    local barrel = newRoom():spawn("barrel", 500, 160, { speed = 200 })
+    play(60)
+    lu.assertAlmostEquals(barrel.x, 576 - 14, 0.1)
+end
+
+function tests.testAnObjectMayChangeItsTypeOnItsWayToAWall()
+    local scene = newRoom()
+    require("lib.objects").define("seed", { collide = function(self) self.type = "flowers" end })
+    local seed = scene:spawn("seed", 559, 160, { speed = 200 })
+    scene:spawn("flowers", 560, 160)
+    play(1)
+    lu.assertEquals(seed.type, "flowers")
+end
+
 function tests.testACarrotGivesPointsAndTime()
     newRoom():spawn("carrot", 100, 160)
     play(60)

@@ -5,6 +5,7 @@ local store = require("lib.store")
 
 local POINTS_FOR_A_SECOND = 10
 local SAVE_FILE = "highscore.lua"
+local VOICES_FOR_A_SOUND = 4
 
 local game = {}
 
@@ -33,7 +34,9 @@ game.state = state
 
 -- Builds all that is not kept through a reload.
 local function openLevel()
-    local world = engine.world.load(game.levels[state.level].map)
+    local map = game.levels[state.level].map
+    local world = engine.world.load(map)
+    if world:type() ~= "GridWorld" then error(map .. " is not a grid map", 0) end
     game.scene = objects.newScene(world, state.objects)
     state.player = state.player or game.scene:spawn("player", 0, 0)
     game.controller = controller.new(world, { body = state.player, eyeHeight = 34, radius = 14 })
@@ -131,7 +134,6 @@ function game.award(points)
     if state.mode == "playing" then state.score = state.score + points end
 end
 
-local VOICES_FOR_A_SOUND = 4
 local sounds = {}
 
 ---Plays maps/bunnies/NAME.wav, from an object's place if one is given.

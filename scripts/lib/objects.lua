@@ -200,9 +200,10 @@ local function meetWalls(self)
     local bumps, wall, count = self.bumps, self.wall, self.bumpCount
     for i = 1, count, 4 do
         local object = bumps[i]
-        if not object.removed then
+        local collide = not object.removed and kinds[object.type].collide -- its type may be new
+        if collide then
             wall.index, wall.normalX, wall.normalY = bumps[i + 1], bumps[i + 2], bumps[i + 3]
-            kinds[object.type].collide(object, "wall", wall, self)
+            collide(object, "wall", wall, self)
         end
     end
     table.move(bumps, count + 1, self.bumpCount, 1)

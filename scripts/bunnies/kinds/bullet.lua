@@ -4,6 +4,7 @@ local objects = require("lib.objects")
 local LIFE_SECONDS = 2
 local UNSEEN_SECONDS = 0.04 -- while it is too near the eye
 
+---@type objects.Kind
 local bullet = {
     sprite = "models/bunnies_magic.png",
     scale = 0.25,

@@ -8,6 +8,7 @@ local LONGEST_REST = 0.9
 local POINTS = 100
 local SITTING, LEAPING = 1, 2
 
+---@type objects.Kind
 local bunny = {
     sprite = "models/bunny.png",
     views = 8,

@@ -4,6 +4,7 @@ local objects = require("lib.objects")
 
 local POINTS, SECONDS = 50, 5
 
+---@type objects.Kind
 local carrot = { sprite = "models/bunnies_carrot.png", scale = 0.3, light = 1.2, radius = 14 }
 
 function carrot.update(self)

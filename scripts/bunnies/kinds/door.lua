@@ -4,6 +4,7 @@ local objects = require("lib.objects")
 
 local SLIDE_SECONDS, WAIT_SECONDS = 0.45, 1.5
 
+---@type objects.Kind
 local door = { radius = 72 }
 
 function door.spawn(self)
@@ -24,7 +25,7 @@ function door.collide(self, otherType, other)
     if otherType == "player" then
         if self.wait == 0 then game.play("door", self) end
         self.wait = WAIT_SECONDS
-    elseif self.open > 0 and objects.kinds[otherType].quarry then
+    elseif otherType ~= "wall" and self.open > 0 and objects.kinds[otherType].quarry then
         local gap = math.sqrt((other.x - self.x) ^ 2 + (other.y - self.y) ^ 2)
         if gap < self.radius / 2 then self.wait = WAIT_SECONDS end
     end

@@ -5,6 +5,7 @@ local objects = require("lib.objects")
 local RELOAD_SECONDS = 0.28
 local WAND_HEIGHT = 20
 
+---@type objects.Kind
 local player = { radius = 14, height = 56, pushable = true }
 
 function player.spawn(self)

@@ -5,6 +5,7 @@ local objects = require("lib.objects")
 local SECONDS = 0.5
 local FIRST_TILE, TILES = 5, 8
 
+---@type objects.Kind
 local puff = { sprite = "models/bunnies_magic.png", scale = 0.7, radius = 0 }
 
 function puff.spawn(self)

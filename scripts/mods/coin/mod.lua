@@ -4,6 +4,7 @@ local rotator = require("lib.rotator")
 
 local TOSS_SECONDS, FLIPS = 2.5, 2
 
+---@type rotator.Motion
 local function toss(orientation, t, clock)
     local flight, height = t / TOSS_SECONDS % 1, clock / TOSS_SECONDS % 1
     orientation:rotate("y", "z", 2 * math.pi * FLIPS * flight * flight * (3 - 2 * flight))

@@ -6,6 +6,7 @@ local objects = require("lib.objects")
 local PROWL_SPEED, CHASE_SPEED, FLEE_SECONDS = 60, 140, 2
 local HITS, POINTS, STOLEN_SECONDS = 3, 500, 5
 
+---@type objects.Kind
 local fox = { sprite = "models/fox.png", views = 8, scale = 0.45, radius = 16, quarry = true }
 
 function fox.spawn(self)
