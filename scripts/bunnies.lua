@@ -1,11 +1,11 @@
 -- Bunnies: the magician's rabbits are loose. Zap them all back into the hat before time runs out.
 -- The rules are in bunnies/game.lua, and each kind of object is a file in bunnies/kinds.
 -- `engine scripts/bunnies.lua my.grid` plays a level of your own.
-local drawScreen = require("bunnies.screens")
 local formulas = require("bunnies.lights")
 local game = require("bunnies.game")
 local hud = require("lib.hud")
 local lighting = require("lib.lighting")
+local screens = require("bunnies.screens")
 
 local KINDS = { "player", "bunny", "bullet", "puff", "carrot", "door", "scenery" }
 local TITLE_TURN_SPEED = 0.12
@@ -29,6 +29,7 @@ end
 
 local state = game.state
 local lights = lighting.cycle({ reach = 500, formulas = formulas })
+local wasPlaying
 
 local function useLight(choice)
     lights:select(choice)
@@ -50,7 +51,9 @@ end
 
 function engine.update(dt)
     local playing = state.mode == "playing"
-    if engine.mouse.getRelativeMode() ~= playing then engine.mouse.setRelativeMode(playing) end
+    -- Only on a change, so that the console can free the mouse.
+    if playing ~= wasPlaying then engine.mouse.setRelativeMode(playing) end
+    wasPlaying = playing
     if state.mode == "title" then game.controller:turn(TITLE_TURN_SPEED * dt, 0) end
     game.update(dt)
 end
@@ -60,7 +63,7 @@ function engine.draw()
     lights:apply(state.clock)
     engine.graphics.setColor(1, 1, 1)
     game.scene:draw()
-    drawScreen(state.helpHidden and 0 or hud.help(HELP))
+    screens.draw(state.help and hud.help(HELP) or 0)
 end
 
 local function act()
@@ -76,17 +79,24 @@ local function pause()
     if state.mode == "playing" then state.mode = "paused" end
 end
 
+local function togglePause()
+    if state.mode == "paused" then act() else pause() end
+end
+
 function engine.keypressed(key)
     if key == "space" or key == "return" then act() end
-    if key == "p" then (state.mode == "paused" and act or pause)() end
-    if key == "h" then state.helpHidden = not state.helpHidden end
+    if key == "p" then togglePause() end
+    if key == "h" then state.help = not state.help end
     if key == "escape" then engine.event.quit() end
     if key == "l" then useLight(lights.index + 1) end
 end
 
 function engine.gamepadpressed(_, button)
-    if button == "a" or button == "rightshoulder" then act() end
-    if button == "start" then (state.mode == "playing" and pause or act)() end
+    if button == "start" and state.mode == "playing" then
+        pause()
+    elseif button == "start" or button == "a" or button == "rightshoulder" then
+        act()
+    end
 end
 
 function engine.mousepressed(_, _, button)

@@ -28,7 +28,7 @@ game.onLevel = {}
 local state = engine.keep("bunnies", function()
     local saved = store.load(SAVE_FILE)
     local best = type(saved) == "table" and math.tointeger(saved.best or 0) or 0
-    return { mode = "title", level = 1, score = 0, best = best, clock = 0, timeLeft = 0, left = 0 }
+    return { mode = "title", level = 1, score = 0, best = best, clock = 0, help = true }
 end)
 game.state = state
 

@@ -5,6 +5,8 @@ local objects = require("lib.objects")
 
 local g, state = engine.graphics, game.state
 
+local screens = {}
+
 local GOLD, ALARM = { 1, 0.84, 0.36 }, { 1, 0.42, 0.36 }
 local HURRY_SECONDS, NAME_SECONDS = 10, 2.5
 local RADAR_RADIUS, RADAR_REACH, RADAR_DOTS = 58, 640, 48
@@ -21,7 +23,7 @@ local function label(text, x, y, align, size, color)
 end
 
 -- Formats a number only when it changes, so that a steady frame makes no strings.
-local function newCaption(format)
+local function newFormatter(format)
     local shown, text
     return function(number)
         if number ~= shown then shown, text = number, format:format(number) end
@@ -29,9 +31,9 @@ local function newCaption(format)
     end
 end
 
-local digits = { left = newCaption("%d"), time = newCaption("%d"), score = newCaption("%d") }
-local scoreLine, bestLine = newCaption("Score %d"), newCaption("High score %d")
-local bonusLine = newCaption("Time bonus %d")
+local leftText, timeText, scoreText = newFormatter("%d"), newFormatter("%d"), newFormatter("%d")
+local scoreLine, bestLine = newFormatter("Score %d"), newFormatter("High score %d")
+local bonusLine = newFormatter("Time bonus %d")
 
 local function drawCounter(slot, title, text, color)
     local x = (72 + 124 * slot) * unit
@@ -72,9 +74,9 @@ local function drawPlay()
     local seconds, level = math.ceil(state.timeLeft), game.levels[state.level]
     drawWand()
     g.circle("line", width / 2, height / 2, 5 * unit)
-    drawCounter(0, "BUNNIES", digits.left(state.left))
-    drawCounter(1, "TIME", digits.time(seconds), seconds <= HURRY_SECONDS and ALARM or nil)
-    drawCounter(2, "SCORE", digits.score(state.score))
+    drawCounter(0, "BUNNIES", leftText(state.left))
+    drawCounter(1, "TIME", timeText(seconds), seconds <= HURRY_SECONDS and ALARM or nil)
+    drawCounter(2, "SCORE", scoreText(state.score))
     drawRadar()
     if state.clock - state.startedAt < NAME_SECONDS then
         local name = game.scene.world:getData().name or level.map
@@ -105,7 +107,7 @@ local ENDINGS = { won = "You win!", lost = "Time is up" }
 
 ---Draws whatever suits the game's mode.
 ---@param taken number How much of the screen's left the help takes. Cards keep clear of it.
-return function(taken)
+function screens.draw(taken)
     width, height = g.getDimensions()
     unit = math.min(height / 720, width / 720)
     if state.mode ~= "playing" then
@@ -128,3 +130,5 @@ return function(taken)
         drawCard(ENDINGS[mode], scoreLine(state.score), best, "Press Space")
     end
 end
+
+return screens

@@ -15,21 +15,25 @@ local bullet = {
     projectile = true,
 }
 
+---@param self objects.Object
 function bullet.spawn(self)
     self.age = 0
 end
 
+---@param self objects.Object
 function bullet.update(self, dt, scene)
     self.age = self.age + dt
     self.frame = math.floor(self.age * 24) % 4 + 1
     if self.age > LIFE_SECONDS then scene:remove(self) end
 end
 
+---@param self objects.Object
 function bullet.collide(self, otherType, _, scene)
     local kind = objects.kinds[otherType]
     if otherType == "wall" or kind.solid or kind.quarry then scene:remove(self) end
 end
 
+---@param self objects.Object
 function bullet.draw(self, scene)
     if self.age > UNSEEN_SECONDS then scene:drawSprite(self) end
 end

@@ -19,10 +19,12 @@ local bunny = {
 }
 
 -- `hop` runs from 0 to 1 in the air, and is below 0 while it rests.
+---@param self objects.Object
 function bunny.spawn(self)
     self.hop = self.hop or -math.random() * LONGEST_REST / HOP_SECONDS
 end
 
+---@param self objects.Object
 function bunny.update(self, dt)
     local hop = self.hop + dt / HOP_SECONDS
     if hop >= 1 then
@@ -37,6 +39,7 @@ function bunny.update(self, dt)
     end
 end
 
+---@param self objects.Object
 function bunny.collide(self, otherType, other, scene)
     if otherType == "bullet" then
         scene:remove(self)

@@ -7,10 +7,12 @@ local POINTS, SECONDS = 50, 5
 ---@type objects.Kind
 local carrot = { sprite = "models/bunnies_carrot.png", scale = 0.3, light = 1.2, radius = 14 }
 
+---@param self objects.Object
 function carrot.update(self)
     self.z = 9 + 3 * math.sin(3 * game.state.clock + self.x)
 end
 
+---@param self objects.Object
 function carrot.collide(self, otherType, _, scene)
     if otherType ~= "player" then return end
     scene:remove(self)

@@ -7,10 +7,12 @@ local SLIDE_SECONDS, WAIT_SECONDS = 0.45, 1.5
 ---@type objects.Kind
 local door = { radius = 72 }
 
+---@param self objects.Object
 function door.spawn(self)
     self.open, self.wait = 0, 0
 end
 
+---@param self objects.Object
 function door.update(self, dt, scene)
     -- The map may have been edited during play.
     local column, row = scene.world:getCellAt(self.x, self.y)
@@ -21,6 +23,7 @@ function door.update(self, dt, scene)
     scene.world:setDoor(column, row, self.open)
 end
 
+---@param self objects.Object
 function door.collide(self, otherType, other)
     if otherType == "player" then
         if self.wait == 0 then game.play("door", self) end

@@ -8,10 +8,12 @@ local WAND_HEIGHT = 20
 ---@type objects.Kind
 local player = { radius = 14, height = 56, pushable = true }
 
+---@param self objects.Object
 function player.spawn(self)
     self.reload, self.stride = 0, 0
 end
 
+---@param self objects.Object
 function player.update(self, dt, scene)
     self.reload = math.max(0, self.reload - dt)
     if game.state.mode ~= "playing" then return end

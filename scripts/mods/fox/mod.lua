@@ -9,10 +9,12 @@ local HITS, POINTS, STOLEN_SECONDS = 3, 500, 5
 ---@type objects.Kind
 local fox = { sprite = "models/fox.png", views = 8, scale = 0.45, radius = 16, quarry = true }
 
+---@param self objects.Object
 function fox.spawn(self)
     self.hits, self.fleeing = 0, 0
 end
 
+---@param self objects.Object
 function fox.update(self, dt, scene)
     local player = game.state.player
     local sees = scene.world:canSee(self.x, self.y, 20, player.x, player.y, 20)
@@ -24,6 +26,7 @@ function fox.update(self, dt, scene)
     end
 end
 
+---@param self objects.Object
 function fox.collide(self, otherType, other, scene)
     if otherType == "wall" then
         self.yaw = math.atan(other.normalY, other.normalX) + math.random() - 0.5
