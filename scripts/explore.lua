@@ -27,13 +27,23 @@ local state = engine.keep("explore", function()
 end)
 local lights = lighting.cycle({
     reach = LIGHT_REACH,
-    index = state.lighting,
+    index = state.light,
     formulas = { { name = "Doom", formula = levels.lighting }, { name = "sector light" } },
 })
 local wad, names, level, player, map, menu
 
+---@return engine.World
+local function loadWorld(name)
+    if wad then return wad:loadLevel(name) end
+    local script, failure = engine.filesystem.load(name)
+    local world = (script or error(failure, 0))()
+    if type(world) ~= "userdata" then error(name .. " must return a world", 0) end
+    return world --[[@as engine.World]]
+end
+
+-- The player stays in place through a reload, unless `restart` is set.
 local function enter(name, restart)
-    local world = wad and wad:loadLevel(name) or assert(engine.filesystem.load(name))()
+    local world = loadWorld(name)
     name = wad and world:getData().name or name
     level = levels.new(world, wad)
     if restart or name ~= state.level then state.level, state.body = name, {} end
@@ -44,19 +54,23 @@ local function enter(name, restart)
 end
 
 function engine.load(args)
-    local paths, name = {}, nil
+    local wads, name = {}, nil
     for _, argument in ipairs(args) do
-        local isPath = argument:find("[./]") and not argument:find("%.lua$")
-        if isPath then table.insert(paths, argument) else name = argument end
+        local isWad = argument:find("[./]") and not argument:find("%.lua$")
+        if isWad then table.insert(wads, argument) else name = argument end
     end
-    wad = paths[1] and engine.wad.open(table.unpack(paths))
-    name = state.level or name or not wad and STOCK_LEVEL or nil
-    names = wad and wad:getLevels() or { name }
-    enter(name)
+    if wads[1] then
+        wad = engine.wad.open(table.unpack(wads))
+        names = wad:getLevels()
+    else
+        name = name or STOCK_LEVEL
+        names = { name }
+    end
+    enter(state.level or name) -- with no name, a WAD gives its first level
 end
 
 function engine.update(dt)
-    if menu.open then return end
+    if menu.open then return engine.mouse.setRelativeMode(false) end
     player:update(dt)
     level.things:block(player)
     level:cross(player.crossed)
@@ -84,20 +98,16 @@ local keys = {
     e = function() level:use(state.body.x, state.body.y, state.body.yaw) end,
     space = function() player:jump() end,
     tab = function() map = not map and automap.new(level) end,
+    m = function() menu.open = true end,
     h = function() state.help = not state.help end,
     ["="] = function() zoom(1) end,
     ["-"] = function() zoom(-1) end,
 }
 keys["+"], keys["kp+"], keys["kp-"] = keys["="], keys["="], keys["-"]
 
-function keys.m()
-    menu.open = true
-    engine.mouse.setRelativeMode(false)
-end
-
 function keys.l()
     lights:next()
-    state.lighting = lights.index
+    state.light = lights.index
 end
 
 function keys.n()
@@ -122,13 +132,15 @@ function engine.mousepressed(x, y)
 end
 
 function engine.mousemoved(x, y, dx, dy)
+    if dx == 0 and dy == 0 then return end -- freeing the mouse sends this, and must choose nothing
     if menu.open then return menu:mousemoved(x, y) end
     player:mousemoved(dx, dy)
 end
 
 function engine.wheelmoved(_, steps) zoom(steps) end
 
+local buttons = { a = keys.e, b = keys.space, back = keys.tab }
+
 function engine.gamepadpressed(_, button)
-    local action = ({ a = keys.e, b = keys.space, back = keys.tab })[button]
-    if action and not menu.open then action() end
+    if buttons[button] and not menu.open then buttons[button]() end
 end

@@ -7,7 +7,8 @@ local hud = require("lib.hud")
 local g = engine.graphics
 
 local STOCK_MAP = "maps/bunnies/barn.grid"
-local DOOR_REACH, DOOR_SECONDS = 1.5, 0.5 -- the first is in cells
+local DOOR_REACH, DOOR_SEARCH = 1.5, 4 -- cells within which doors open, and shut again
+local DOOR_SECONDS = 0.5
 local POST_WIDTH, POST_HEIGHT = 0.06, 0.4 -- in cells
 local HELP = {
     { "WASD, arrows", "walk and turn" },
@@ -26,17 +27,22 @@ function engine.load(args)
     if world:type() ~= "GridWorld" then error(args[1] .. " is not a grid map", 0) end
     columns, rows, size = world:getGridSize()
     local eye = select(2, world:getSectorHeights(1)) / 2
-    local sizes = { radius = size / 4, speed = 3 * size, eyeHeight = eye, height = eye }
-    sizes.body = state.body
-    player = controller.new(world, sizes)
+    player = controller.new(world, {
+        body = state.body,
+        noclip = state.noclip,
+        radius = size / 4,
+        speed = 3 * size,
+        eyeHeight = eye,
+        height = eye,
+    })
 end
 
 function engine.update(dt)
     player:update(dt)
     local column, row = world:getCellAt(state.body.x, state.body.y)
     if not column then return end
-    for down = math.max(1, row - 4), math.min(rows, row + 4) do
-        for across = math.max(1, column - 4), math.min(columns, column + 4) do
+    for down = math.max(1, row - DOOR_SEARCH), math.min(rows, row + DOOR_SEARCH) do
+        for across = math.max(1, column - DOOR_SEARCH), math.min(columns, column + DOOR_SEARCH) do
             local open = world:getDoor(across, down)
             local near = math.max(math.abs(across - column), math.abs(down - row)) < DOOR_REACH
             if open then world:setDoor(across, down, open + (near and dt or -dt) / DOOR_SECONDS) end
@@ -65,7 +71,10 @@ function engine.mousemoved(_, _, dx, dy)
 end
 
 function engine.keypressed(key)
-    if key == "n" then player.noclip = not player.noclip end
+    if key == "n" then
+        state.noclip = not state.noclip
+        player.noclip = state.noclip
+    end
     if key == "h" then state.help = not state.help end
     if key == "escape" then engine.event.quit() end
 end
