@@ -29,6 +29,7 @@ function TestConsole.testShowsValuesAndErrors()
     lu.assertStrContains(enter("1 +* 2"), "console:1:")
     lu.assertEquals(enter("setmetatable({}, { __tostring = function() error('no', 0) end })"), "no")
     lu.assertEquals(enter("'\\255'"), '"?"')
+    lu.assertEquals(enter("'é\\195'"), '"é?"')
 end
 
 function TestConsole.testReachesGlobalsAndKeptState()

@@ -1,5 +1,5 @@
 -- Paints the textures of maps/courtyard.lua:
---     build/engine --headless --trusted --out maps/courtyard scripts/art/courtyard.lua
+--     engine scripts/art/courtyard.lua --headless --trusted --out maps/courtyard
 local paint = require("lib.paint")
 
 local color, ramp, mix, shade, step = paint.color, paint.ramp, paint.mix, paint.shade, paint.step
@@ -149,3 +149,5 @@ save("sky", 1024, 384, function(u, v)
     local white = mix(color("c0c8e0"), color("fffaf0"), 0.6 + 9 * (cloud(v + 0.012) - cloud(v)))
     return mix(blue, white, step(0.52, 0.68, cloud(v)) * step(0.02, 0.2, v))
 end)
+
+engine.event.quit()

@@ -1,5 +1,5 @@
 -- Makes the stock solids and the rotator's backdrop:
---     engine --headless scripts/art/solids.lua --out models
+--     engine scripts/art/solids.lua --headless --out models
 local paint = require("lib.paint")
 
 local GOLDEN = (1 + math.sqrt(5)) / 2
@@ -176,7 +176,6 @@ local function torus(rings, sides)
     return points, faces
 end
 
--- stylua: ignore
 local EMBLEM = {
     { ring(0, 0, 0.88, 8), INK },
     { { -0.6, -0.22, -0.2, -0.22, -0.06, -0.08, -0.06, 0.06, -0.14, 0.14, -0.06, 0.22, -0.06, 0.36,

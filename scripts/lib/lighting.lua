@@ -2,6 +2,8 @@
 --
 -- Each function takes a table of options and returns a formula. The formula reads that table in
 -- every frame, so changing a field (`time`, say) changes the picture.
+local Cycle = require("lib.lighting_cycle")
+
 local g, L = engine.graphics, engine.light
 
 local lighting = {}
@@ -222,7 +224,7 @@ end
 ---@param options? lighting.CycleOptions
 ---@return lighting.Cycle
 function lighting.cycle(options)
-    return require("lib.lighting_cycle")(lighting.looks, options or NO_OPTIONS)
+    return Cycle.new(lighting.looks, options or NO_OPTIONS)
 end
 
 return lighting

@@ -84,7 +84,7 @@ end
 ---@param looks lighting.Look[]
 ---@param options lighting.CycleOptions
 ---@return lighting.Cycle
-return function(looks, options)
+function Cycle.new(looks, options)
     local upAxis = options.up and math.abs(options.up[2]) > math.abs(options.up[3]) and 2 or 3
     local lamps = {}
     for index, color in ipairs(LAMP_COLORS) do
@@ -102,3 +102,5 @@ return function(looks, options)
     cycle:select(options.index or 1)
     return cycle
 end
+
+return Cycle

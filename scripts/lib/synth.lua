@@ -3,7 +3,6 @@
 local synth = {}
 
 local RATE = 22050
-synth.RATE = RATE
 
 ---@alias synth.Wave fun(phase: number): number The phase counts cycles.
 
