@@ -14,6 +14,7 @@ local TURN_SPEED = math.pi * 2 / 3 -- radians a second
 local DRAG_WALK = 7 / 5 -- units for each pixel of a drag
 local DRAG_TURN = math.pi / 32 / 12 -- radians for each pixel
 local SIGHT = 600 -- how far the lights reach
+local MOST_CLASSIC_WALLS = 1000 -- the classic tree builder is slow on larger maps
 
 local TOUR = {
     { 240, 240, EYE_HEIGHT },
@@ -91,20 +92,22 @@ end
 -- A map without a start of its own gets the classic one, if that is in the open.
 local function firstState(args)
     local x, y, _, yaw, given = world:getStart()
-    local tree = assert(world:getTree(), "Dog3D needs a wall map")
-    if not given and select(2, tree:getLeaf(START_X, START_Y)) == "front" then
+    if not given and select(2, world:getTree():getLeaf(START_X, START_Y)) == "front" then
         x, y, yaw = START_X, START_Y, 0
     end
     local first = { x = x, y = y, yaw = yaw, light = 1, time = 0, tourTime = 0 }
     for _, field in pairs(TOGGLES) do
         first[field] = field == "minimap" or field == "help"
     end
-    first.classicTree = world:getWallCount() <= 1000 -- it is slow on large maps
+    first.classicTree = world:getWallCount() <= MOST_CLASSIC_WALLS
     for _, argument in ipairs(args) do
         local name, text = argument:match("^(%a+)=(.*)")
         if name then
             local value = tonumber(text) or ({ ["true"] = true, ["false"] = false })[text]
-            assert(value ~= nil and type(value) == type(first[name]), "bad setting " .. argument)
+            if first[name] == nil then error(argument .. ": there is no such setting", 0) end
+            if type(value) ~= type(first[name]) then
+                error(("%s: %s takes a %s"):format(argument, name, type(first[name])), 0)
+            end
             first[name] = value
         end
     end
@@ -114,6 +117,7 @@ end
 function engine.load(args)
     local map = args[1] and not args[1]:find("^%a+=") and args[1] or MAP
     world = engine.world.load(map)
+    if not world:getTree() then error(map .. " is not a wall map", 0) end
     hasTour = map == MAP
     state = engine.keep("dog3d", function()
         return firstState(args)
@@ -183,17 +187,14 @@ function engine.draw()
     lights:apply(state.time)
     world:draw(style)
 
-    local width, height = g.getDimensions()
     if state.minimap then
+        local width, height = g.getDimensions()
         local size = math.min(width, height) * 0.48 // 1
         local left, top = width - size - hud.margin, height - size - hud.margin
         minimap:draw(left, top, size, state.x, state.y, state.yaw, style.order)
     end
     if state.help then
         hud.help(HELP)
-        local font, margin, padding = hud.font(), hud.margin, hud.padding
-        local textWidth, textHeight = font:getWidth(status), 2 * font:getHeight()
-        hud.panel(margin, margin, textWidth + 2 * padding, textHeight + 2 * padding)
-        hud.label(status, margin + padding, margin + padding)
+        hud.caption(status, hud.margin, hud.margin)
     end
 end

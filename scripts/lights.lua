@@ -5,6 +5,7 @@ local controller = require("lib.controller")
 local hud = require("lib.hud")
 local lighting = require("lib.lighting")
 local night = require("lights.night")
+local temple = require("lights.temple")
 local g = engine.graphics
 
 local CENTER = { 0, 0, 85 }
@@ -22,7 +23,7 @@ local TOUR = camera.path({
     loop = true,
     speed = 70,
 })
-local VIEWS = { "tour", "orbit", "follow", "walk" }
+local NEXT_VIEW = { tour = "orbit", orbit = "follow", follow = "walk" } -- and then the tour again
 local HELP = {
     { "WASD, arrows", "walk and turn" },
     { "Drag", "look" },
@@ -35,14 +36,14 @@ local HELP = {
 }
 
 local state = engine.keep("lights", function()
-    return { time = 0, started = 0, view = "tour", lighting = 1, help = true, body = {} }
+    return { time = 0, started = 0, view = "tour", light = 1, help = true, body = {} }
 end)
-local world = require("lights.temple").build()
+local world = temple.build()
 local player = controller.new(world, { body = state.body })
 local lights = lighting.cycle({
     reach = 1000,
     formulas = { { name = "night", formula = night.formula } },
-    index = state.lighting,
+    index = state.light,
 })
 local follower, shake = camera.follow({ distance = 70, height = 25, lag = 0.5 }), camera.shake()
 local recorder, savedWalk
@@ -94,11 +95,11 @@ function engine.draw()
     world:draw()
     if state.help then
         hud.help(HELP)
-        hud.label(lights.name, 14, 10, "left", 22)
-        hud.label(state.view, 14, 38)
+        hud.label(lights.name, hud.margin, hud.margin, "left", 22)
+        hud.label(state.view, hud.margin, hud.margin + 28)
     end
     if recorder then
-        hud.label("recording", g.getWidth() - 14, 10, "right", 22, hud.keyColor)
+        hud.label("recording", g.getWidth() - hud.margin, hud.margin, "right", 22, hud.keyColor)
     end
 end
 
@@ -116,14 +117,10 @@ end
 function engine.keypressed(key)
     if key == "l" then
         lights:next()
-        state.lighting = lights.index
+        state.light = lights.index
     elseif key == "c" then
         stopRecording()
-        local place = 0
-        for index, view in ipairs(VIEWS) do
-            place = view == state.view and index or place
-        end
-        state.view = VIEWS[place % #VIEWS + 1]
+        state.view = NEXT_VIEW[state.view] or "tour"
     elseif key == "r" and recorder then
         stopRecording()
     elseif key == "r" then

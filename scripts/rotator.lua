@@ -27,36 +27,42 @@ local BACKGROUNDS = {
 local MOST_OUTLINED_FACES = 2000
 local GAP = 2 -- between the stages of the gallery
 
-local state = engine.keep("rotator", function()
-    return { solid = 1, motion = 1, background = 1, look = 1, time = 0, help = true, poses = {} }
-end)
-local lights = lighting.cycle({ reach = 12, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
-local rotators, shown = {}, {}
-local help = {
+local MOTION_ROW, LIGHT_ROW = { "M", "" }, { "L", "" }
+local HELP = {
     { "Drag", "catch and turn" },
     { "Left, Right", "another solid" },
     { "G", "all at once" },
-    { "M", "motion" },
+    MOTION_ROW,
     { "B", "background" },
-    { "L", "lighting" },
+    LIGHT_ROW,
     { "Space", "pause" },
     { "H", "hide help" },
 }
 
+local state = engine.keep("rotator", function()
+    return { solid = 1, motion = 1, background = 1, light = 1, time = 0, help = true, poses = {} }
+end)
+local lights = lighting.cycle({ reach = 12, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
+local rotators, shown = {}, {}
+
+-- Shares the screen among the solids that are shown. The gallery keeps clear of the help.
 local function arrange()
+    MOTION_ROW[2] = "motion: " .. MOTIONS[state.motion].name
+    LIGHT_ROW[2] = "lighting: " .. lights.name
     shown = state.gallery and rotators or { rotators[state.solid] }
-    local width, height = g.getWidth() + GAP, g.getHeight() + GAP
+    local taken = #shown > 1 and state.help and hud.helpEdge(HELP) + hud.margin or 0
+    taken = math.min(taken, g.getWidth() // 2)
+    local width, height = g.getWidth() - taken + GAP, g.getHeight() + GAP
     local columns = math.ceil(math.sqrt(#shown))
     local rows = math.ceil(#shown / columns)
+    local background = BACKGROUNDS[(state.background - 1) % #BACKGROUNDS + 1]
     for i, each in ipairs(shown) do
         local column, row = (i - 1) % columns, (i - 1) // columns
         local left, right = width * column // columns, width * (column + 1) // columns
         local top, bottom = height * row // rows, height * (row + 1) // rows
-        each:setRectangle(left, top, right - left - GAP, bottom - top - GAP)
-        local background = BACKGROUNDS[(state.background - 1) % #BACKGROUNDS + 1]
+        each:setRectangle(taken + left, top, right - left - GAP, bottom - top - GAP)
         each.color, each.image = background.color, background.image
     end
-    help[4][2], help[6][2] = "motion: " .. MOTIONS[state.motion].name, "lighting: " .. lights.name
 end
 
 local function add(title, mesh, style)
@@ -85,7 +91,7 @@ function engine.load(paths)
         add(solid.title, engine.mesh.load(solid.path), solid.style)
     end
     state.solid = math.min(state.solid, #rotators)
-    lights:select(state.look)
+    lights:select(state.light)
     arrange()
 end
 
@@ -107,7 +113,7 @@ function engine.draw()
         each:draw(applyLighting)
     end
     if state.help then
-        hud.help(help)
+        hud.help(HELP)
     end
 end
 
@@ -117,7 +123,7 @@ function engine.keypressed(key)
     if TOGGLES[key] then
         state[TOGGLES[key]] = not state[TOGGLES[key]]
     elseif key == "left" or key == "right" then
-        state.solid = (state.solid + (key == "right" and 0 or -2)) % #rotators + 1
+        state.solid = (state.solid + (key == "right" and 1 or -1) - 1) % #rotators + 1
     elseif key == "m" then
         state.motion = state.motion % #MOTIONS + 1
         for _, each in ipairs(rotators) do
@@ -127,7 +133,7 @@ function engine.keypressed(key)
         state.background = state.background % #BACKGROUNDS + 1
     elseif key == "l" then
         lights:next()
-        state.look = lights.index
+        state.light = lights.index
     elseif key == "escape" then
         engine.event.quit()
     end

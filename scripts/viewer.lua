@@ -4,16 +4,16 @@
 --     engine model.off --headless --gif turntable.gif
 --     engine folder --headless --out thumbnails
 local modelFiles = require("lib.viewer.files")
+local modelSettings = require("lib.viewer.settings")
 local modelView = require("lib.viewer.view")
 local pictures = require("lib.viewer.pictures")
-local settingsOf = require("lib.viewer.settings")
 
 local STOCK_MODEL = "models/torus.off"
 local PICTURE_SIZE = 512 -- unless --size gives another
 local TURNTABLE_FRAMES = 180 -- unless --frames gives another count
 
 function engine.load(args)
-    local settings, given = settingsOf.parse(args)
+    local settings, given = modelSettings.parse(args)
     given[1] = given[1] or STOCK_MODEL
     local folder = engine.filesystem.getOutput()
     if not engine.window.isOpen() then

@@ -95,6 +95,26 @@ function tests.testTheStageKeepsToItsRectangleAndTheImageBobs()
     g.setCanvas()
 end
 
+function tests.testTheGalleryKeepsClearOfTheHelp()
+    local mod = support.tempFolder({ ["mod.lua"] = [[
+        local hud, rotator, load = require("lib.hud"), require("lib.rotator"), engine.load
+        local new, help, stages = rotator.new, hud.help, {}
+        function rotator.new(options)
+            stages[#stages + 1] = new(options)
+            return stages[#stages]
+        end
+        function engine.load(args) load(args) engine.keypressed("g") end
+        function hud.help(rows)
+            local right, clear = help(rows), 0
+            for _, stage in ipairs(stages) do
+                clear = clear + (stage:getRectangle() >= right and 1 or 0)
+            end
+            print(clear)
+        end]] })
+    local result = support.run({ "--headless", "scripts/rotator.lua", "--mod", mod })
+    lu.assertEquals(support.succeeds(result), "9\n")
+end
+
 function tests.testTheStockSolidsAreWhatTheirScriptMakes()
     local folder = support.tempFolder()
     local arguments = { "--headless", support.root .. "/scripts/art/solids.lua", "--out", "models" }

@@ -9,6 +9,7 @@ local BOUNCE_REACH = 1.5 -- how far a bounce of 1 brings the solid nearer
 local FILL = 0.94 -- the share of the stage that the solid takes at its nearest
 local LIGHT, AMBIENT = { -1, 1.5, 3 }, 0.45
 local LIGHT_GREY = { 0.75, 0.75, 0.75 }
+local TITLE_MARGIN = 6
 
 ---Adds to `orientation` the turn made `t` seconds after the mouse let go, which must be no turn at
 ---0. `clock` counts all the seconds of motion. Returns the bounce, from -1 (far) to 1 (near).
@@ -200,10 +201,7 @@ function Rotator:draw(prepare)
     self.placement:setMatrix(self.orientation):scale(self.scale)
     self.mesh:draw(self.placement:translate(0, 0, self.bounce * BOUNCE_REACH), self.style)
     if self.title then
-        local font = hud.font()
-        local left = x + width - font:getWidth(self.title) - 22
-        hud.panel(left, y + 6, font:getWidth(self.title) + 16, font:getHeight() + 6)
-        hud.label(self.title, left + 8, y + 9)
+        hud.caption(self.title, x + width - TITLE_MARGIN, y + TITLE_MARGIN, "right")
     end
     g.pop()
 end

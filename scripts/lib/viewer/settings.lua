@@ -1,8 +1,8 @@
 -- The viewer's settings, as plain data, and how the command line gives them: `edges`, `up=z`.
-local settingsOf = {}
+local modelSettings = {}
 
 ---The settings that are one of a few words. The first of each is its default.
-settingsOf.choices = {
+modelSettings.choices = {
     shading = { "flat", "smooth", "unlit", "wireframe" },
     visibility = { "depth", "painter", "convex" },
     up = { "auto", "z", "y", "x" },
@@ -20,7 +20,7 @@ local SWITCHES = { "edges", "cull", "orthographic", "classic", "transparent" }
 local function defaults()
     ---@type table<string, any>
     local settings = { panX = 0, panY = 0, lighting = 1 }
-    for name, choices in pairs(settingsOf.choices) do
+    for name, choices in pairs(modelSettings.choices) do
         settings[name] = choices[1]
     end
     for name, range in pairs(NUMBERS) do
@@ -35,15 +35,15 @@ end
 ---@param name string
 ---@param value number
 ---@return number value Brought into the setting's range.
-function settingsOf.clamp(name, value)
+function modelSettings.clamp(name, value)
     return math.max(NUMBERS[name][2], math.min(NUMBERS[name][3], value))
 end
 
 local function parseValue(name, text)
-    local choices, range, number = settingsOf.choices[name], NUMBERS[name], tonumber(text)
+    local choices, range, number = modelSettings.choices[name], NUMBERS[name], tonumber(text)
     if name == "lighting" then
         return number or text
-    elseif range and number and number == settingsOf.clamp(name, number) then
+    elseif range and number and number == modelSettings.clamp(name, number) then
         return number
     elseif range then
         error(("%s is a number from %g to %g, not '%s'"):format(name, range[2], range[3], text), 0)
@@ -63,7 +63,7 @@ end
 ---@param args string[]
 ---@return table settings
 ---@return string[] paths The arguments that are not settings.
-function settingsOf.parse(args)
+function modelSettings.parse(args)
     local settings, paths = defaults(), {}
     for _, argument in ipairs(args) do
         local word = argument:match("^%-*(.*)")
@@ -79,4 +79,4 @@ function settingsOf.parse(args)
     return settings, paths
 end
 
-return settingsOf
+return modelSettings

@@ -1,7 +1,7 @@
 -- Frames a mesh of any size and place, and draws it as a table of plain settings says. The mesh
 -- is brought into a ball of radius 1 at the origin, and the eye looks down the z axis at it.
 local lighting = require("lib.lighting")
-local settingsOf = require("lib.viewer.settings")
+local modelSettings = require("lib.viewer.settings")
 
 local g = engine.graphics
 
@@ -91,7 +91,7 @@ end
 function View:turn(dx, dy)
     local settings, degrees = self.settings, 200 / math.min(g.getDimensions())
     settings.yaw = (settings.yaw - dx * degrees) % 360
-    settings.pitch = settingsOf.clamp("pitch", settings.pitch + dy * degrees)
+    settings.pitch = modelSettings.clamp("pitch", settings.pitch + dy * degrees)
 end
 
 ---@param dx number
@@ -108,7 +108,7 @@ end
 function View:zoomAt(factor, x, y)
     local width, height = g.getDimensions()
     self:pan(width / 2 - x, height / 2 - y)
-    self.settings.zoom = settingsOf.clamp("zoom", self.settings.zoom * factor)
+    self.settings.zoom = modelSettings.clamp("zoom", self.settings.zoom * factor)
     self:pan(x - width / 2, y - height / 2)
 end
 

@@ -2,8 +2,8 @@
 -- anti-aliased, and that picture is shown until something changes.
 local hud = require("lib.hud")
 local modelFiles = require("lib.viewer.files")
+local modelSettings = require("lib.viewer.settings")
 local modelView = require("lib.viewer.view")
-local settingsOf = require("lib.viewer.settings")
 
 local g = engine.graphics
 
@@ -34,20 +34,23 @@ local function grouped(count)
     return (text:gsub("^,", ""))
 end
 
+-- Brings the caption and the help up to date, and gives the title.
 local function describe()
-    caption = { state.paths[state.index]:match("[^/]*$") }
+    local title = state.paths[state.index]:match("[^/]*$")
     if #state.paths > 1 then
-        caption[1] = ("%s (%d of %d)"):format(caption[1], state.index, #state.paths)
+        title = ("%s (%d of %d)"):format(title, state.index, #state.paths)
     end
+    local lines = { title }
     if view.mesh then
         local vertices, faces = view.mesh:getCounts()
-        caption[2] = ("%s vertices, %s faces"):format(grouped(vertices), grouped(faces))
+        lines[2] = ("%s vertices, %s faces"):format(grouped(vertices), grouped(faces))
     end
     if picked then
         local listed = table.concat(picked, " ", 1, math.min(#picked, MOST_LISTED_CORNERS))
         local more = #picked > MOST_LISTED_CORNERS and " ..." or ""
-        caption[3] = ("face %d: vertices %s%s"):format(picked.face, listed, more)
+        lines[3] = ("face %d: vertices %s%s"):format(picked.face, listed, more)
     end
+    caption = table.concat(lines, "\n")
     help = {
         { "Drag", "turn (click: pick)" },
         { "Right drag", "pan" },
@@ -62,6 +65,7 @@ local function describe()
     help[#help + 1] = { "L", "lighting: " .. view.lights.name }
     help[#help + 1] = { "Space", "spin" }
     help[#help + 1] = { "H", "hide help" }
+    return title
 end
 
 local function changed()
@@ -89,8 +93,7 @@ local function beginLoading()
     problem, picked = nil, nil
     view:setMesh(nil)
     loader = attempt(engine.mesh.newLoader, state.paths[state.index])
-    describe()
-    engine.window.setTitle(caption[1])
+    engine.window.setTitle(describe())
     changed()
 end
 
@@ -126,18 +129,6 @@ local function drawProgress(width, height)
     g.rectangle("fill", left, top, length * loader:getProgress(), 10, 3)
 end
 
-local function drawCaption(right, top)
-    local font, widest = hud.font(), 0
-    for _, text in ipairs(caption) do
-        widest = math.max(widest, font:getWidth(text))
-    end
-    local step, padding = font:getHeight() + 1, hud.padding
-    hud.panel(right - widest - 2 * padding, top, widest + 2 * padding, #caption * step + padding)
-    for line, text in ipairs(caption) do
-        hud.label(text, right - padding, top + padding / 2 + (line - 1) * step, "right")
-    end
-end
-
 function callbacks.draw()
     local width, height = g.getDimensions()
     still = still or restTime >= REST_TIME and view:newStill() or nil
@@ -162,11 +153,11 @@ function callbacks.draw()
     if state.help then
         hud.help(help)
     end
-    drawCaption(width - hud.margin, hud.margin)
+    hud.caption(caption, width - hud.margin, hud.margin, "right")
 end
 
 local function stepSetting(name)
-    local settings, choices = state.settings, settingsOf.choices[name]
+    local settings, choices = state.settings, modelSettings.choices[name]
     local following = not settings[name] ---@type boolean|string
     for index, choice in ipairs(choices or {}) do
         following = choice == settings[name] and choices[index % #choices + 1] or following
