@@ -38,8 +38,10 @@ bool capture_frame(Capture *capture, const Options *options, const Image *frame,
         void *bytes = image_encode_png(frame, &size, error);
         save_for_player(&capture->screenshot_name, bytes, size, error);
     }
-    if (*capture->clip_name.text && !add_frame(&capture->clip, frame, dt, error))
+    if (*capture->clip_name.text && !add_frame(&capture->clip, frame, dt, error)) {
+        fprintf(stderr, "engine: %s\n", error->message);
         capture_end_clip(capture);
+    }
     return !options->gif || add_frame(&capture->whole_run, frame, dt, error);
 }
 
