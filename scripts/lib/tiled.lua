@@ -1,5 +1,5 @@
 -- Turns the Lua export of the Tiled map editor into a description for engine.world.newGrid.
--- engine.world.load calls this for a path that ends in .lua. docs/games.md has the conventions.
+-- engine.world.load calls this for a path that ends in .lua. docs/grids.md has the conventions.
 local store = require("lib.store")
 
 local tiled = {}
