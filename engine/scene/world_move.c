@@ -200,11 +200,11 @@ static void advance(const Sweep *sweep, Body *body, Segment path, Leg *leg) {
 typedef struct {
     double normals[MOST_CONTACTS][2];
     int count;
-} Contacts;
+} TouchedWalls;
 
 // Picks the way nearest to `wish` that leads into no contact, and returns the share of the wish's
 // length that goes that way; 0 if there is none.
-static double slide(const Contacts *contacts, const double wish[2], double direction[2]) {
+static double slide(const TouchedWalls *contacts, const double wish[2], double direction[2]) {
     double best = 0;
     for (int i = 0; i < contacts->count; i++) {
         double tangent[] = {-contacts->normals[i][1], contacts->normals[i][0]};
@@ -220,7 +220,7 @@ static double slide(const Contacts *contacts, const double wish[2], double direc
     return best;
 }
 
-static void add_contact(Contacts *contacts, const Sweep *sweep, Body *body) {
+static void add_contact(TouchedWalls *contacts, const Sweep *sweep, Body *body) {
     for (int axis = 0; axis < 2; axis++) {
         contacts->normals[contacts->count][axis] = sweep->normal[axis];
         if (body->wall == NO_WALL) body->normal[axis] = sweep->normal[axis];
@@ -253,7 +253,7 @@ bool world_move(const World *world, Body *body, double dx, double dy, Crossings 
                    .radius = MAX(body->radius, thinnest),
                    .direction = {wish[0], wish[1]}};
     Leg leg = {.crossings = crossings};
-    Contacts contacts = {0};
+    TouchedWalls contacts = {0};
     // A free move ends exactly here, without the rounding of a direction and a length.
     const double goal[] = {body->x + dx, body->y + dy};
     bool within_limit = left < LONGEST_MOVE;
