@@ -13,6 +13,7 @@ SKIPPED(SDL_LowerBlit)
 SKIPPED(SDL_UpdateTexture)
 SKIPPED(SDL_RenderClear)
 SKIPPED(SDL_RenderCopy)
+SKIPPED(SDL_Delay)
 
 enum { FRAMES_A_TURN = 64, WARM_UP_TURNS = 2, SAMPLES_DESCRIPTOR = 3 };
 
