@@ -8,7 +8,7 @@ LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf SDL2_mixer cglm physfs cgif libdefl
 CFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
 # No contraction: a fused multiply-add would make pixels depend on the instruction set.
-LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-math-errno \
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-math-errno -fno-plt \
 	$(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DSANITIZED)

@@ -79,7 +79,7 @@ static int get_pixel(lua_State *L) {
 static void write_pixel(lua_State *L, Image *image, int x, int y, Color color) {
     api_check_memory(L, renderer_settle(api_of(L)->renderer, image));
     image_row(image, y)[x] = color_premultiply(color);
-    if (image->runs || image->mipmaps) image_changed(image);
+    image_changed(image);
 }
 
 static int set_pixel(lua_State *L) {

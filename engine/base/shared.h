@@ -6,7 +6,8 @@
 
 typedef struct {
     int references;
-    bool queued; // a recorded command will read it: see renderer_settle
+    bool queued;          // a recorded command will read it: see renderer_settle
+    void *latest_command; // one of those, that may be submitted again; or NULL
     void (*destroy)(void *object);
 } Shared;
 

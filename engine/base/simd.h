@@ -326,8 +326,7 @@ INLINE vuint load_halves(const uint32_t *low, const uint32_t *high) {
 #endif
 }
 
-// Stores the lanes named// Stores the lanes named by `bits` side by side. It may write a whole
-// vector.
+// Stores the lanes named by `bits` side by side. It may write a whole vector.
 INLINE void store_packed(void *to, uint32_t bits, vint value) {
 #if LANES == 16
     store_int(to, (vint)_mm512_mask_compress_epi32((vbits)value, bits, (vbits)value));

@@ -12,12 +12,11 @@ typedef struct {
     uint32_t top_left[MAX_LANES], bottom_right[MAX_LANES];
 } Boxes;
 
-// `rect` lies within a target, or is empty.
+// `rect` lies within a target. An empty one must be zeroed.
 static inline void boxes_set(Boxes *boxes, size_t index, Rect rect) {
-    if (rect_is_empty(rect)) rect = (Rect){0};
-    boxes[index / MAX_LANES].top_left[index % MAX_LANES] = rect.left | (uint32_t)rect.top << 16;
-    boxes[index / MAX_LANES].bottom_right[index % MAX_LANES] = rect.right | (uint32_t)rect.bottom
-                                                                                << 16;
+    Boxes *group = &boxes[index / MAX_LANES];
+    group->top_left[index % MAX_LANES] = rect.left | (uint32_t)rect.top << 16;
+    group->bottom_right[index % MAX_LANES] = rect.right | (uint32_t)rect.bottom << 16;
 }
 
 static inline Rect box_unpack(uint32_t top_left, uint32_t bottom_right) {

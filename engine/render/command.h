@@ -13,9 +13,15 @@ typedef struct Formula Formula;
 // never empty.
 typedef void CommandDraw(const Command *command, Tile *tile, Rect area);
 
+typedef enum {
+    COMMAND_FLAT, // it finds the tile's colour fetched
+    COMMAND_CLEAR,
+    COMMAND_SPATIAL // it is a SpatialCommand
+} CommandKind;
+
 struct Command {
     CommandDraw *draw;
-    bool spatial; // it is a SpatialCommand
+    CommandKind kind;
 };
 
 // Shared by the commands that were recorded under one setting of the camera.

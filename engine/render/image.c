@@ -7,6 +7,7 @@
 static void destroy_image(void *object) {
     Image *image = object;
     image_changed(image);
+    memory_free(image->tile_notes);
     memory_free(image->depth);
     memory_free(image->pixels - IMAGE_SLACK);
     memory_free(image);
@@ -43,6 +44,8 @@ Image *image_create(int width, int height, Error *error) {
 }
 
 void image_changed(Image *image) {
+    image->as_drawn = false;
+    if (!image->mipmaps && !image->runs) return;
     memory_free(image->mipmaps);
     memory_free(image->runs);
     image->mipmaps = NULL;

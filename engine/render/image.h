@@ -22,7 +22,10 @@ typedef struct {
     struct Mipmaps *mipmaps;
     struct SpriteRuns *runs;
 
-    struct DepthStore *depth; // what 3D drawing left behind, while this is a target; one block
+    // What drawing to it left behind: see target.c. Each is one block too.
+    struct TileNote *tile_notes;
+    float *depth;
+    bool as_drawn; // nothing else has changed its pixels since
 } Image;
 
 // The pixels are transparent.

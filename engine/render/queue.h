@@ -7,28 +7,34 @@
 #include "render/image.h"
 #include "render/renderer.h"
 
-typedef struct {
-    Command base;
-    bool depth_only;
-    Pixel color;
-} ClearCommand;
-
 // One part of each of the commands from `first` up to `end`.
 typedef struct {
     size_t first, end, part;
 } PrepareJob;
 
 typedef struct {
-    ARRAY(Command *) commands;
-    ARRAY(Boxes) bounds;
+    Command **commands; // a 2D one may stand in it many times, with different bounds
+    Boxes *bounds;
+    size_t count, capacity; // of both
     ARRAY(PrepareJob) jobs;
     Tile *tiles[POOL_MAX_WORKERS]; // one for each worker, made when it first needs one
     RenderTimes times;
 } Queue;
 
-CommandDraw clear_command_draw;
+// Functions that return bool are false when out of memory.
+bool queue_grow(Queue *queue);
 
-// Both are false when out of memory. Running empties the queue either way.
-bool queue_add(Queue *queue, Command *command, Rect bounds);
-bool queue_run(Queue *queue, Image *target, bool keep_depth);
+// `bounds` is within the target, and not empty.
+static inline bool queue_add(Queue *queue, Command *command, Rect bounds) {
+    size_t index = queue->count;
+    if (index == queue->capacity && !queue_grow(queue)) return false;
+    queue->count = index + 1;
+    queue->commands[index] = command;
+    boxes_set(queue->bounds, index, bounds);
+    return true;
+}
+
+bool queue_add_spatial(Queue *queue, SpatialCommand *command);
+// It empties the queue, even if it fails.
+bool queue_run(Queue *queue, Image *image, bool keep_depth);
 void queue_free(Queue *queue);

@@ -15,6 +15,14 @@ static inline Rect rect_intersect(Rect a, Rect b) {
                   MIN(a.bottom, b.bottom)};
 }
 
+static inline int rect_width(Rect rect) {
+    return rect.right - rect.left;
+}
+
+static inline int rect_height(Rect rect) {
+    return rect.bottom - rect.top;
+}
+
 static inline bool rect_is_empty(Rect rect) {
     return rect.left >= rect.right || rect.top >= rect.bottom;
 }

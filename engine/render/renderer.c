@@ -7,7 +7,13 @@
 #include <math.h>
 
 // A queue this long is flushed, so that a script that draws without end uses bounded memory.
-enum { LONGEST_QUEUE_BYTES = 64 << 20 };
+enum { LONGEST_QUEUE_BYTES = 64 << 20, MOST_COMMANDS = 1 << 20 };
+
+typedef struct {
+    Command base;
+    bool depth_only;
+    Pixel color;
+} ClearCommand;
 
 struct Renderer {
     Image *target;
@@ -36,6 +42,7 @@ Renderer *renderer_create(void) {
 static void release_held(Renderer *renderer) {
     for (size_t i = 0; i < renderer->held.count; i++) {
         renderer->held.items[i]->queued = false;
+        renderer->held.items[i]->latest_command = NULL;
         shared_release(renderer->held.items[i]);
     }
     renderer->held.count = 0;
@@ -155,14 +162,15 @@ bool renderer_hold_texture(Renderer *renderer, Image *image) {
     return !image || (image_mipmaps(image) && renderer_hold(renderer, image));
 }
 
-static bool enqueue(Renderer *renderer, Command *command, Rect bounds) {
-    if (!rect_is_empty(bounds) && !queue_add(&renderer->queue, command, bounds)) return false;
-    return renderer->arena.used < LONGEST_QUEUE_BYTES || renderer_flush(renderer);
+static inline bool flush_if_long(Renderer *renderer) {
+    return (renderer->arena.used < LONGEST_QUEUE_BYTES && renderer->queue.count < MOST_COMMANDS) ||
+           renderer_flush(renderer);
 }
 
-bool renderer_submit(Renderer *renderer, Command *command, CommandDraw *draw, Rect bounds) {
-    *command = (Command){.draw = draw};
-    return enqueue(renderer, command, rect_intersect(bounds, renderer->clip));
+bool renderer_submit(Renderer *renderer, Command *command, Rect bounds) {
+    bounds = rect_intersect(bounds, renderer->clip);
+    return (rect_is_empty(bounds) || queue_add(&renderer->queue, command, bounds)) &&
+           flush_if_long(renderer);
 }
 
 bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright) {
@@ -174,19 +182,25 @@ bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool u
         renderer->view_is_current = true;
     }
     renderer->upright = renderer->views->upright = renderer->upright || upright;
-    command->base.spatial = true;
+    command->base.kind = COMMAND_SPATIAL;
     command->view = renderer->views;
     command->formula = renderer->formula;
     command->bounds = command->clip = renderer_spatial_clip(renderer);
     return renderer_hold(renderer, renderer->formula) &&
-           enqueue(renderer, &command->base, command->clip);
+           (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) && flush_if_long(renderer);
+}
+
+static void draw_clear(const Command *command, Tile *tile, Rect area) {
+    const ClearCommand *clear = (const ClearCommand *)command;
+    tile_clear(tile, area, clear->depth_only ? NULL : &clear->color);
 }
 
 static bool record_clear(Renderer *renderer, ClearCommand clear) {
     ClearCommand *command = renderer_take(renderer, sizeof *command);
     if (!command) return false;
     *command = clear;
-    return renderer_submit(renderer, &command->base, clear_command_draw, EVERYWHERE);
+    command->base = (Command){draw_clear, COMMAND_CLEAR};
+    return renderer_submit(renderer, &command->base, EVERYWHERE);
 }
 
 bool renderer_clear(Renderer *renderer, Pixel color) {

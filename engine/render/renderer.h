@@ -42,8 +42,8 @@ bool renderer_hold(Renderer *renderer, void *shared);
 // Holds an image, and makes its mipmaps. Being a copy, they let the target be its own texture, as
 // it stood at the last flush. NULL is accepted.
 bool renderer_hold_texture(Renderer *renderer, Image *image);
-// `bounds` is cut to the clip rectangle.
-bool renderer_submit(Renderer *renderer, Command *command, CommandDraw *draw, Rect bounds);
+// `bounds` is cut to the clip rectangle. Until the next flush, the command may be submitted again.
+bool renderer_submit(Renderer *renderer, Command *command, Rect bounds);
 // The caller has set `base.draw`, `prepare` and `parts`. A world passes `upright`.
 bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright);
 

@@ -6,12 +6,12 @@ Shape *shape_begin(Renderer *renderer, size_t pieces, size_t corners, Paint pain
     if (!shape) return NULL;
     if (paint.blend == BLEND_ALPHA && paint.color >= COLOR_BLACK) paint.blend = BLEND_REPLACE;
     ShapeEdge *edges = (ShapeEdge *)(shape + 1);
-    *shape = (Shape){.paint = paint, .edges = edges, .pieces = (ShapePiece *)(edges + corners)};
+    *shape = (Shape){.base.draw = KERNEL_FOR_CPU(shape_draw), .paint = paint, .edges = edges, .pieces = (ShapePiece *)(edges + corners)};
     return shape;
 }
 
 bool shape_submit(Renderer *renderer, Shape *shape) {
-    return renderer_submit(renderer, &shape->base, KERNEL_FOR_CPU(shape_draw), shape->bounds);
+    return renderer_submit(renderer, &shape->base, shape->bounds);
 }
 
 bool shape_rectangle(Renderer *renderer, Rect rect, Paint paint) {

@@ -14,16 +14,28 @@ static bool find_runs(Image *image) {
     return true;
 }
 
-static inline bool blit(Renderer *renderer, Image *image, int x, int y, Rect bounds, Paint paint) {
+static __attribute__((noinline)) bool record_blit(Renderer *renderer, Image *image, Blit blit,
+                                                  Rect bounds) {
     if (!image->runs && !find_runs(image)) return false;
-    if (!image->shared.queued && !renderer_hold(renderer, image)) return false;
     Blit *command = renderer_take(renderer, sizeof *command);
-    if (!command) return false;
+    if (!command || !renderer_hold(renderer, image)) return false;
+    *command = blit;
+    command->base = (Command){.draw = KERNEL_FOR_CPU(blit_draw)};
     command->image = image;
-    command->x = x;
-    command->y = y;
-    command->paint = paint;
-    return renderer_submit(renderer, &command->base, KERNEL_FOR_CPU(blit_draw), bounds);
+    image->shared.latest_command = command;
+    return renderer_submit(renderer, &command->base, bounds);
+}
+
+// Sprites of one image mostly differ in their bounds alone, and then share a command.
+static inline bool blit(Renderer *renderer, Image *image, int x, int y, Rect bounds, Paint paint) {
+    Rect clip = renderer_clip(renderer);
+    int left = MAX(bounds.left, clip.left) - x, top = MAX(bounds.top, clip.top) - y;
+    Blit *latest = image->shared.latest_command;
+    if (latest && latest->left == left && latest->top == top &&
+        latest->paint.color == paint.color && latest->paint.blend == paint.blend)
+        return renderer_submit(renderer, &latest->base, bounds);
+    return rect_is_empty(rect_intersect(bounds, clip)) ||
+           record_blit(renderer, image, (Blit){.left = left, .top = top, .paint = paint}, bounds);
 }
 
 bool sprite_blit(Renderer *renderer, Image *image, int x, int y, Paint paint) {
@@ -48,12 +60,12 @@ static bool warp(Renderer *renderer, Image *image, Rect source, const Transform 
     if (!image->runs && !find_runs(image)) return false;
     Warp *command = renderer_take(renderer, sizeof *command);
     if (!command || !renderer_hold(renderer, image)) return false;
-    *command = (Warp){.image = image,
+    *command = (Warp){.base.draw = KERNEL_FOR_CPU(warp_draw), .image = image,
                       .source = source,
                       .inverse = transform_inverse(transform),
                       .paint = paint,
                       .smooth = image->smooth};
-    return renderer_submit(renderer, &command->base, KERNEL_FOR_CPU(warp_draw), bounds);
+    return renderer_submit(renderer, &command->base, bounds);
 }
 
 bool sprite_draw(Renderer *renderer, Image *image, Rect source, const Transform *transform,

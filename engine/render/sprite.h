@@ -30,7 +30,7 @@ typedef struct SpriteRuns {
 typedef struct {
     Command base;
     const Image *image;
-    int x, y; // where the image's top left pixel falls
+    int left, top; // the image's pixel at the top left of the command's bounds
     Paint paint;
 } Blit;
 

@@ -2,7 +2,49 @@
 
 #include "base/sort.h"
 #include "render/formula.h"
+#include "render/planes.h"
+
 #include <string.h>
+
+static const uint32_t EMPTY_DEPTH = 0xFF800000; // minus infinity
+
+static void fill(const Tile *tile, void *plane, Rect area, uint32_t value) {
+    uint32_t *corner = (uint32_t *)plane + tile_offset(tile, area.left, area.top);
+    KERNEL_FOR_CPU(plane_fill)(corner, TILE_PITCH, rect_width(area), rect_height(area), value);
+}
+
+static void fetch(const Tile *tile, void *plane, const void *from, size_t pitch) {
+    int width = rect_width(tile->rect), height = rect_height(tile->rect);
+    KERNEL_FOR_CPU(plane_copy)(plane, TILE_PITCH, from, pitch, width, height);
+}
+
+void tile_fetch_color(Tile *tile) {
+    if (tile->color_is == ALL_ONE_VALUE) fill(tile, tile->color, tile->rect, tile->plain_color);
+    if (tile->color_is == IN_TARGET)
+        fetch(tile, tile->color, tile->target_pixels, tile->target_width);
+    tile->color_is = IN_TILE;
+}
+
+void tile_fetch(Tile *tile) {
+    tile_fetch_color(tile);
+    if (tile->depth_is == ALL_ONE_VALUE) fill(tile, tile->depth, tile->rect, EMPTY_DEPTH);
+    if (tile->depth_is == IN_TARGET)
+        fetch(tile, tile->depth, tile->target_depth, rect_width(tile->rect));
+    tile->depth_is = IN_TILE;
+}
+
+void tile_clear(Tile *tile, Rect area, const Pixel *color) {
+    if (rect_equals(area, tile->rect)) {
+        tile->depth_is = ALL_ONE_VALUE;
+        if (!color) return;
+        tile->color_is = ALL_ONE_VALUE;
+        tile->plain_color = *color;
+        return;
+    }
+    tile_fetch(tile);
+    fill(tile, tile->depth, area, EMPTY_DEPTH);
+    if (color) fill(tile, tile->color, area, *color);
+}
 
 void tile_light(Tile *tile) {
     const SpatialCommand *command = tile->waiting;
@@ -12,6 +54,7 @@ void tile_light(Tile *tile) {
 }
 
 void tile_begin_surfaces(Tile *tile, const SpatialCommand *command, Rect area) {
+    if (tile->depth_is != IN_TILE) tile_fetch(tile);
     const SpatialCommand *waiting = tile->waiting;
     if (waiting && (waiting->formula != command->formula || waiting->view != command->view))
         tile_light(tile);

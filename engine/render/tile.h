@@ -40,6 +40,9 @@ typedef struct {
     const void *item;
 } Translucent;
 
+// Where a tile's colour or depth is. It is fetched into its plane only if something draws there.
+typedef enum { IN_TARGET, ALL_ONE_VALUE, IN_TILE } Whereabouts;
+
 struct Tile {
     _Alignas(64) Pixel color[TILE_VALUES];
     float depth[TILE_VALUES];
@@ -51,8 +54,13 @@ struct Tile {
     const SpatialCommand *waiting; // whose formula and view the waiting pixels have, or NULL
     Rect waiting_area;
 
-    Rect rect; // in the target
+    Rect rect;   // in the target
+    Rect bounds; // of the command that is being drawn, not cut to the tile
     int target_width, target_height;
+    Whereabouts color_is, depth_is;
+    Pixel plain_color;    // while the colour is all one value; a depth that is, is empty
+    Pixel *target_pixels; // at the tile's corner
+    float *target_depth;  // the tile's own rows, or NULL
     ARRAY(Translucent) translucent;
     ARRAY(uint32_t) indices; // for any command to use while it draws
     Arena tile_memory;       // reset after each tile
@@ -65,9 +73,15 @@ static inline int tile_offset(const Tile *tile, int x, int y) {
     return (y - tile->rect.top) * TILE_PITCH + (x - tile->rect.left);
 }
 
+void tile_fetch_color(Tile *tile);
+// Its depth as well.
+void tile_fetch(Tile *tile);
+// Empties the depth in `area`, and fills it with the colour, unless that is NULL.
+void tile_clear(Tile *tile, Rect area, const Pixel *color);
+
 // Lights the pixels that wait, if any.
 void tile_light(Tile *tile);
-// Announces that `command` is about to draw in `area`.
+// Announces that `command` is about to draw in `area`, and fetches the planes.
 void tile_begin_surfaces(Tile *tile, const SpatialCommand *command, Rect area);
 // Queues `draw`. `depth` is as the depth buffer holds it, and `item` must outlive the tile.
 void tile_defer(Tile *tile, float depth, Translucent entry);

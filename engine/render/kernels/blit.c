@@ -5,6 +5,12 @@
 
 enum { WIDEST_IN_COLUMNS = 64 };
 
+typedef struct {
+    const Image *image;
+    int x, y; // where its top left pixel falls
+    Pixel tint;
+} Placed;
+
 void KERNEL(sprite_find_runs)(const Image *image, SpriteRuns *runs) {
     vint holes = {0}, translucent = {0};
     for (int y = 0; y < image->height; y++) {
@@ -32,13 +38,13 @@ INLINE int first_column(int left, Method method) {
     return method.opacity == OPACITY_MIXED ? left : left & -LANES;
 }
 
-INLINE void draw_columns(const Blit *blit, Tile *tile, Rect area, vuint tint, Method method) {
-    ptrdiff_t pitch = blit->image->width;
-    const Pixel *top = image_row(blit->image, area.top - blit->y);
+INLINE void draw_columns(Placed placed, Tile *tile, Rect area, vuint tint, Method method) {
+    ptrdiff_t pitch = placed.image->width;
+    const Pixel *top = image_row(placed.image, area.top - placed.y);
     for (int x = first_column(area.left, method); x < area.right; x += LANES) {
         vint inside = lanes_between(area.left - x, area.right - x);
         Pixel *to = tile->color + tile_offset(tile, x, area.top);
-        const Pixel *from = top + (x - blit->x);
+        const Pixel *from = top + (x - placed.x);
 #pragma GCC unroll 4
         for (int rows = area.bottom - area.top; rows > 0; rows--, to += TILE_PITCH, from += pitch)
             put(to, load_uint(from), inside, tint, method);
@@ -59,33 +65,35 @@ INLINE void draw_row(Pixel *to, const Pixel *from, int left, int right, vuint ti
     if (x < right) put(to + x, load_uint(from + x), lanes_between(0, right - x), tint, method);
 }
 
-INLINE void draw_rows(const Blit *blit, Tile *tile, Rect area, vuint tint, Method method) {
-    const SpriteRuns *runs = method.blend == BLEND_REPLACE ? NULL : blit->image->runs;
+INLINE void draw_rows(Placed placed, Tile *tile, Rect area, vuint tint, Method method) {
+    const SpriteRuns *runs = method.blend == BLEND_REPLACE ? NULL : placed.image->runs;
     for (int y = area.top; y < area.bottom; y++) {
-        int left = area.left, right = area.right, row = y - blit->y;
+        int left = area.left, right = area.right, row = y - placed.y;
         if (runs) {
-            left = MAX(left, blit->x + runs->rows[row].left);
-            right = MIN(right, blit->x + runs->rows[row].right);
+            left = MAX(left, placed.x + runs->rows[row].left);
+            right = MIN(right, placed.x + runs->rows[row].right);
         }
         if (left >= right) continue;
         int start = left & -LANES;
         draw_row(tile->color + tile_offset(tile, start, y),
-                 image_row(blit->image, row) + (start - blit->x), left - start, right - start, tint,
+                 image_row(placed.image, row) + (start - placed.x), left - start, right - start, tint,
                  method);
     }
 }
 
-INLINE void draw(const Blit *blit, Tile *tile, Rect area, Opacity opacity, bool tinted,
+INLINE void draw(Placed placed, Tile *tile, Rect area, Opacity opacity, bool tinted,
                  Blend blend) {
     Method method = {opacity, tinted, blend};
-    vuint tint = splat_uint(blit->paint.color);
+    vuint tint = splat_uint(placed.tint);
     if (area.right - area.left <= WIDEST_IN_COLUMNS)
-        draw_columns(blit, tile, area, tint, method);
+        draw_columns(placed, tile, area, tint, method);
     else
-        draw_rows(blit, tile, area, tint, method);
+        draw_rows(placed, tile, area, tint, method);
 }
 
 void KERNEL(blit_draw)(const Command *command, Tile *tile, Rect area) {
     const Blit *blit = (const Blit *)command;
-    WITH_METHOD(opacity_of(blit->image), blit->paint, draw, blit, tile, area);
+    Placed placed = {blit->image, tile->bounds.left - blit->left, tile->bounds.top - blit->top,
+                     blit->paint.color};
+    WITH_METHOD(opacity_of(blit->image), blit->paint, draw, placed, tile, area);
 }

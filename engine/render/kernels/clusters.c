@@ -251,8 +251,8 @@ static void sort_near_first(const ModelCommand *command, const uint32_t *found, 
 void KERNEL(model_draw)(const Command *base, Tile *tile, Rect area) {
     const ModelCommand *command = (const ModelCommand *)base;
     const Model *model = command->model;
-    tile_begin_surfaces(tile, &command->spatial, area);
     if (model->cluster_count == 1) {
+        tile_begin_surfaces(tile, &command->spatial, area);
         draw_cluster(command, model->clusters, tile, area);
         return;
     }
@@ -263,6 +263,8 @@ void KERNEL(model_draw)(const Command *base, Tile *tile, Rect area) {
     }
     uint32_t *order = tile->indices.items;
     size_t count = KERNEL(boxes_find)(command->cluster_boxes, model->cluster_count, area, order);
+    if (!count) return;
+    tile_begin_surfaces(tile, &command->spatial, area);
     bool sorted = model->cluster_count >= FEWEST_TO_SORT;
     if (sorted) {
         sort_near_first(command, order, count, order + count);

@@ -37,10 +37,12 @@ INLINE const Formula *later_formula(const SpatialCommand *command) {
 }
 
 INLINE void begin_pieces(Tile *tile, const SpatialCommand *command, Rect area) {
-    if (later_formula(command))
+    if (later_formula(command)) {
         tile_begin_surfaces(tile, command, area);
-    else
-        tile_light(tile);
+        return;
+    }
+    if (tile->depth_is != IN_TILE) tile_fetch(tile);
+    tile_light(tile);
 }
 
 // The light_factors for `count` places on a piece, under the default lighting or a gain.
