@@ -45,7 +45,7 @@ typedef struct {
 
 typedef struct Piece Piece;
 
-// The pieces of one strip, in a list for each vector of its columns.
+// The pieces of one strip, in a list for each vector of its columns, from back to front.
 typedef struct {
     Piece *first[STRIP_WIDTH / FEWEST_LANES];
 } StripPieces;
@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     SpatialCommand spatial;
     StripPieces *strips; // from the one that holds the clip's left edge
+    bool overlaps;       // the strips were `unclipped`
     bool overdraw;
 } ColumnsCommand;
 

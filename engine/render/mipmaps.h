@@ -6,7 +6,7 @@
 enum {
     MIPMAP_MAX_LEVELS = 16,
     // A patch or a pair of vectors may be read from any texel, so spare ones follow the last.
-    PATCH_HEIGHT = 4,
+    PATCH_HEIGHT = 8,
     MIPMAP_SLACK = 32
 };
 

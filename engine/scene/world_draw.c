@@ -141,7 +141,7 @@ static void open_strip(Survey *survey, Rect clip, size_t index) {
 static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     WorldCommand *command = (WorldCommand *)spatial;
     const World *world = command->world;
-    bool painter = command->style.order == BSP_BACK_TO_FRONT && !world->grid;
+    bool painter = command->columns.overlaps;
     command->columns.strips[part] = (StripPieces){0};
     Survey survey = {
         .strip = {.view = &spatial->view->view,
@@ -183,6 +183,7 @@ bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
                             .prepare = prepare,
                             .parts = strips},
         .columns.strips = renderer_take(renderer, strips * sizeof(StripPieces)),
+        .columns.overlaps = style->order == BSP_BACK_TO_FRONT && !world->grid,
         .columns.overdraw = style->overdraw,
         .world = world,
         .style = *style,

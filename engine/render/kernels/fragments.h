@@ -74,22 +74,3 @@ INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vint u, vi
     return fetch_texels(texture, levels.start + texel_of(u, levels.width),
                         texel_of(v, levels.height), levels.width);
 }
-
-// For one level in every lane. A magnified texture's lanes fall in a small patch, which is several
-// times faster to load than to gather. `corner` names the lanes with the least u and the least v.
-INLINE vuint sample_patch(const Mipmaps *texture, MipLevels level, vint u, vint v,
-                          const vint corner[2]) {
-    enum { PATCH_WIDTH = LANES / 2 };
-    vint column = level.start + texel_of(u, level.width), row = texel_of(v, level.height);
-    if (LANES == FEWEST_LANES) return fetch_texels(texture, column, row, level.width);
-    vint left = (vint)pick_lanes((vuint)column, (vuint)column, corner[0]),
-         top = (vint)pick_lanes((vuint)row, (vuint)row, corner[1]);
-    vint across = column - left, down = row - top;
-    if (any_lane(((across & -PATCH_WIDTH) | (down & -PATCH_HEIGHT)) != 0))
-        return fetch_texels(texture, column, row, level.width);
-    ptrdiff_t pitch = level.width[0];
-    const Color *first = texture->texels + left[0] + top[0] * pitch;
-    return pick_lanes(load_halves(first, first + pitch),
-                      load_halves(first + 2 * pitch, first + 3 * pitch),
-                      down * PATCH_WIDTH + across);
-}

@@ -4,25 +4,69 @@
 
 #include "render/kernels/pieces.h"
 
+enum { KEPT_FLATS = 8 };
+
+// What is the same along each row of a flat, for the tile's rows from `first` up to `end`.
+typedef struct {
+    const Piece *piece; // one that shows it
+    int first, end;
+    _Alignas(64) float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
+    int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
+    uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
+} FlatRows;
+
+// What a world's pieces share within a tile.
+typedef struct {
+    bool tested; // otherwise no opaque piece can be hidden
+    int flat_count;
+    float slopes[TILE_MAX_HEIGHT + MAX_LANES], inverse_slopes[TILE_MAX_HEIGHT + MAX_LANES];
+    FlatRows flats[KEPT_FLATS]; // the latest
+} TileRows;
+
+void KERNEL(paint_flat)(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                        TileRows *tile_rows);
+
 // A piece's rows within a tile.
 typedef struct {
-    vint top, bottom;
+    // How far each lane is below its top, and its height. Both are shifted by INT32_MIN, so that
+    // one signed comparison tests both ends.
+    vuint below, height;
     int y, end, at;
+    bool tested; // against the depth buffer
 } Rows;
 
-INLINE Rows begin_rows(const Piece *piece, const Tile *tile, int top, int bottom) {
-    int y = MAX(top, piece->box.top);
-    return (Rows){load_int(piece->top), load_int(piece->bottom), y, MIN(bottom, piece->box.bottom),
-                  tile_offset(tile, piece->box.left, y)};
+INLINE Rows begin_rows(const Piece *piece, const Tile *tile, bool tested) {
+    int y = MAX(tile->rect.top, piece->box.top);
+    vint top = load_int(piece->top), height = max_int(load_int(piece->bottom) - top, splat_int(0));
+    return (Rows){(vuint)((y - top) ^ INT32_MIN),
+                  (vuint)(height ^ INT32_MIN),
+                  y,
+                  MIN(tile->rect.bottom, piece->box.bottom),
+                  tile_offset(tile, piece->box.left, y),
+                  tested};
 }
 
-#define EACH_ROW(rows) for (; (rows).y < (rows).end; (rows).y++, (rows).at += TILE_PITCH)
+#define EACH_ROW(rows)                                                                             \
+    for (; (rows).y < (rows).end; (rows).y++, (rows).below += 1, (rows).at += TILE_PITCH)
+
+// Calls an inline function with the later formula first, in a copy for each common case.
+#define WITH_CASE(command, rows, function, ...)                                                    \
+    do {                                                                                           \
+        const Formula *later = later_formula(command);                                             \
+        if (later)                                                                                 \
+            function(later, __VA_ARGS__);                                                          \
+        else if ((rows).tested)                                                                    \
+            function(NULL, __VA_ARGS__);                                                           \
+        else                                                                                       \
+            function(NULL, __VA_ARGS__);                                                           \
+    } while (0)
 
 INLINE vint covered(const Rows *rows) {
-    return (rows->top <= rows->y) & (rows->bottom > rows->y);
+    return (vint)rows->below < (vint)rows->height;
 }
 
 INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
+    if (!rows->tested) return covered(rows);
     return covered(rows) & (depth >= load_float(tile->depth + rows->at));
 }
 
@@ -40,7 +84,7 @@ INLINE vuint tinted(vuint texels, Color tint) {
     return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
 }
 
-// Texture columns that every lane reads in the same row, as the sky and billboards do.
+// The texture columns that the lanes read. If they are `nearby`, two vectors hold a row of them.
 typedef struct {
     const Color *first;
     vint offsets;
@@ -48,17 +92,21 @@ typedef struct {
     bool nearby;
 } LevelColumns;
 
-// All lanes are at one level, and `start` has had their columns added.
+// `start` has had the lanes' columns added.
 INLINE LevelColumns level_columns(const Mipmaps *texture, MipLevels level) {
     int first = MIN(level.start[0], level.start[LANES - 1]);
     vint offsets = level.start - first;
     return (LevelColumns){texture->texels + first, offsets, level.width[0],
-                          !any_lane(offsets | (2 * LANES - 1 - offsets))};
+                          !any_lane(offsets | (2 * LANES - 1 - offsets) | (level.width != level.width[0]))};
 }
 
-INLINE vuint fetch_row(const LevelColumns *columns, int row) {
+INLINE vuint fetch_nearby(const LevelColumns *columns, int row) {
     const Color *texels = columns->first + row * columns->pitch;
-    return columns->nearby
-               ? pick_lanes(load_uint(texels), load_uint(texels + LANES), columns->offsets)
-               : gather_uint(texels, columns->offsets);
+    return pick_lanes(load_uint(texels), load_uint(texels + LANES), columns->offsets);
+}
+
+// All lanes are at one level.
+INLINE vuint fetch_row(const LevelColumns *columns, int row) {
+    return columns->nearby ? fetch_nearby(columns, row)
+                           : gather_uint(columns->first + row * columns->pitch, columns->offsets);
 }

@@ -62,10 +62,9 @@ INLINE void light_stretch(const Formula *formula, const Piece *piece, const floa
     }
 }
 
-// Paints a wall's piece, or a see-through one, from row `top` up to `bottom`; translucent ones are
-// blended at once.
-void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
-                           int bottom);
+// Paints a wall's piece, or a see-through one; translucent ones are blended at once.
+void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                           bool tested);
 
 INLINE bool is_translucent(const Coat *coat) {
     return coat->color >> 24 < 255 ||

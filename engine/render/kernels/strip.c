@@ -29,7 +29,6 @@ static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind
     top = select_int(shows, top, splat_int(IMAGE_MAX_SIDE));
     bottom &= shows;
     int left = strip->left + columns->index * LANES;
-    piece->next = NULL;
     piece->box = (Rect){left, lowest_lane(top), left + LANES, highest_lane(bottom)};
     piece->kind = coat->kind == COAT_SKY ? PIECE_SKY : kind;
     piece->coat = *coat;
@@ -37,8 +36,10 @@ static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind
     store_int(piece->bottom, bottom);
     store_float(piece->depth, columns->depth);
     Piece **last = &strip->last[columns->index];
-    *(*last ? &(*last)->next : &strip->pieces->first[columns->index]) = piece;
-    *last = piece;
+    Piece **link = strip->unclipped && *last ? &(*last)->next : &strip->pieces->first[columns->index];
+    piece->next = *link;
+    *link = piece;
+    if (!piece->next) *last = piece;
     return piece;
 }
 

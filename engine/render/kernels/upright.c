@@ -8,6 +8,7 @@ typedef struct {
     const Mipmaps *texture;
     Color tint;
     MipLevels levels; // `start` includes each lane's column
+    LevelColumns columns;
     float horizon, start, whole;
     vfloat step;
     vuint blue_red, green;
@@ -35,6 +36,7 @@ INLINE Mapping map_texture(const View *view, const Piece *piece, vfloat distance
             texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
         mapping.levels.start +=
             texel_of(wrap_coordinate(load_float(piece->u)), mapping.levels.width);
+        mapping.columns = level_columns(texture, mapping.levels);
     }
     mapping.step *= TEXTURE_ONE;
     return mapping;
@@ -54,10 +56,20 @@ INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint co
     return formula ? color : light_channels(color, mapping->blue_red, mapping->green);
 }
 
+// Unless a wall is seen at a glance, its lanes are in one or two rows of the texture, which are
+// several times faster to load than to gather.
+INLINE vuint fetch_wall(const Mapping *mapping, vint row) {
+    int first = row[0], last = row[LANES - 1];
+    if (LANES == FEWEST_LANES || !mapping->columns.nearby ||
+        any_lane(min_int(row ^ first, row ^ last) > 0))
+        return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
+    return select_uint(row == first, fetch_nearby(&mapping->columns, first),
+                       fetch_nearby(&mapping->columns, last));
+}
+
 INLINE vuint solid_color(const Formula *formula, const Mapping *mapping, vint row) {
-    vuint texels =
-        fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
-    return lit_unless(formula, mapping, tinted(texels, mapping->tint) | COLOR_BLACK);
+    return lit_unless(formula, mapping,
+                      tinted(fetch_wall(mapping, row), mapping->tint) | COLOR_BLACK);
 }
 
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
@@ -108,17 +120,13 @@ INLINE void paint_plain(Tile *tile, Rows rows, const Mapping *mapping, Fragments
 INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
                               const Formula *formula, const Piece *piece) {
     bool translucent = is_translucent(&piece->coat), square = piece->kind == PIECE_BILLBOARD;
-    LevelColumns columns =
-        square ? level_columns(mapping->texture, mapping->levels) : (LevelColumns){0};
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
         if (!square && !any_lane(fragments.mask)) continue;
         vint row = texel_row(mapping, rows.y, false);
         vuint color = splat_uint(mapping->tint);
         if (mapping->texture)
-            color = tinted(square ? fetch_row(&columns, row[0])
-                                  : fetch_texels(mapping->texture, mapping->levels.start, row,
-                                                 mapping->levels.width),
+            color = tinted(square ? fetch_row(&mapping->columns, row[0]) : fetch_wall(mapping, row),
                            mapping->tint);
         fragments.mask &= (vint)(color >> 24) > 0;
         if (!any_lane(fragments.mask)) continue;
@@ -143,13 +151,8 @@ INLINE void paint_under(const Formula *formula, const View *view, const Piece *p
         paint_plain(tile, rows, &mapping, fragments, formula);
 }
 
-void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile, int top,
-                           int bottom) {
-    const Formula *formula = later_formula(command);
-    Rows rows = begin_rows(piece, tile, top, bottom);
-    // Each call is compiled for its own case.
-    if (formula)
-        paint_under(formula, &command->view->view, piece, tile, rows);
-    else
-        paint_under(NULL, &command->view->view, piece, tile, rows);
+void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                           bool tested) {
+    Rows rows = begin_rows(piece, tile, tested);
+    WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile, rows);
 }
