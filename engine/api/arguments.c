@@ -68,12 +68,10 @@ void read_numbers(lua_State *L, int index, const char *what, int count, double *
 // Channels are clamped, as in LÖVE. Whole numbers far past 1 are the mark of 0..255 colours.
 static Color pack_channels(lua_State *L, const double channels[4]) {
     static const char hinted;
-    bool whole = true, large = false;
-    for (int i = 0; i < 3; i++) {
-        whole = whole && channels[i] == floor(channels[i]);
-        large = large || channels[i] > 8;
-    }
-    if (whole && large) {
+    bool mistaken = channels[0] > 8 || channels[1] > 8 || channels[2] > 8;
+    for (int i = 0; i < 3 && mistaken; i++)
+        mistaken = channels[i] == floor(channels[i]);
+    if (mistaken) {
         bool first = lua_rawgetp(L, LUA_REGISTRYINDEX, &hinted) == LUA_TNIL;
         lua_pushboolean(L, true);
         lua_rawsetp(L, LUA_REGISTRYINDEX, &hinted);
@@ -103,7 +101,7 @@ Color check_channels(lua_State *L, int index, double channels[4]) {
     } else {
         for (int i = 0; i < 3; i++)
             channels[i] = check_number(L, index + i);
-        channels[3] = luaL_optnumber(L, index + 3, 1);
+        channels[3] = optional_number(L, index + 3, 1);
     }
     return pack_channels(L, channels);
 }

@@ -10,6 +10,12 @@ static inline double check_number(lua_State *L, int index) {
     return is_number ? number : luaL_checknumber(L, index);
 }
 
+static inline double optional_number(lua_State *L, int index, double fallback) {
+    int is_number;
+    double number = lua_tonumberx(L, index, &is_number);
+    return is_number ? number : luaL_optnumber(L, index, fallback);
+}
+
 double check_finite(lua_State *L, int index);
 double optional_finite(lua_State *L, int index, double fallback);
 // `count` finite numbers, from `index` on.

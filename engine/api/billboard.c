@@ -9,7 +9,7 @@
 
 // `count` arguments were given.
 static inline float optional_float(lua_State *L, int index, int count, float fallback) {
-    return index > count ? fallback : (float)luaL_optnumber(L, index, fallback);
+    return index > count ? fallback : (float)optional_number(L, index, fallback);
 }
 
 // x, y, z and the scale stand from `place` on, and the light and value from `lighting` on.

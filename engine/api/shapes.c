@@ -117,8 +117,11 @@ static int draw_box(lua_State *L, Mode mode, const Transform *transform, Point f
 static int rectangle(lua_State *L) {
     Mode mode = check_mode(L);
     Point at = check_point(L, 2), size = check_point(L, 4);
-    Point radii = {luaL_optnumber(L, 6, 0), 0};
-    radii.y = luaL_optnumber(L, 7, radii.x);
+    Point radii = {0, 0};
+    if (lua_gettop(L) >= 6) {
+        radii.x = luaL_optnumber(L, 6, 0);
+        radii.y = luaL_optnumber(L, 7, radii.x);
+    }
     if (!(radii.x > 0 && radii.y > 0))
         return draw_box(L, mode, &api_of(L)->graphics->transform, at,
                         (Point){at.x + size.x, at.y + size.y});

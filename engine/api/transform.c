@@ -23,7 +23,7 @@ Transform check_placement(lua_State *L, int place, int rest) {
     for (int i = 0, top = lua_gettop(L); i < COUNT; i++) {
         int index = i < ANGLE ? place + i : rest + i - ANGLE;
         if (index > top) break;
-        given[i] = luaL_optnumber(L, index, given[i]);
+        given[i] = optional_number(L, index, given[i]);
         if (i == SCALE_X) given[SCALE_Y] = given[i];
     }
     Transform placed = {{given[SCALE_X], given[SCALE_Y] * given[SHEAR_Y]},

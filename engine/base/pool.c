@@ -1,5 +1,8 @@
 // Workers spin briefly between batches, since a frame's batches follow each other within
 // microseconds, and then sleep. The caller never waits for a worker that has not joined in.
+//
+// Each worker starts on its own share of a batch, and then helps with the others'. So neighbouring
+// jobs, and the same job from frame to frame, mostly find their data in that worker's cache.
 #include "base/pool.h"
 
 #include <pthread.h>
@@ -10,6 +13,11 @@
 
 enum { SPINS_BEFORE_YIELD = 256, SPINS_BEFORE_SLEEP = 1024 };
 
+typedef struct {
+    _Alignas(64) atomic_size_t next;
+    size_t end;
+} Share;
+
 static struct {
     pthread_t threads[POOL_MAX_WORKERS];
     int size;
@@ -17,9 +25,9 @@ static struct {
     pthread_cond_t wake;
     PoolJob *job;
     void *context;
-    size_t count;
-    _Alignas(64) atomic_size_t next;
-    _Alignas(64) atomic_uint batch; // odd while a batch is open; job, context and count then hold
+    int share_count;
+    Share shares[POOL_MAX_WORKERS];
+    _Alignas(64) atomic_uint batch; // odd while a batch is open; the members above then hold
     atomic_int inside, asleep;
     atomic_bool stopping;
 } pool = {.size = 1, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
@@ -32,8 +40,11 @@ static void relax(unsigned spins) {
 }
 
 static void take_jobs(int worker) {
-    for (size_t index; (index = atomic_fetch_add(&pool.next, 1)) < pool.count;)
-        pool.job(pool.context, index, worker);
+    for (int i = 0; i < pool.share_count; i++) {
+        Share *share = &pool.shares[(worker + i) % pool.share_count];
+        for (size_t index; share->next < share->end && (index = share->next++) < share->end;)
+            pool.job(pool.context, index, worker);
+    }
 }
 
 static void wait_for_change(unsigned seen) {
@@ -101,8 +112,12 @@ void pool_run(size_t count, PoolJob *job, void *context) {
     }
     pool.job = job;
     pool.context = context;
-    pool.count = count;
-    pool.next = 0;
+    pool.share_count = count < (size_t)pool.size ? (int)count : pool.size;
+    for (int i = 0; i < pool.share_count; i++) {
+        atomic_store_explicit(&pool.shares[i].next, count * i / pool.share_count,
+                              memory_order_relaxed);
+        pool.shares[i].end = count * (i + 1) / pool.share_count;
+    }
     pool.batch++;
     if (pool.asleep) wake_workers();
     take_jobs(0);

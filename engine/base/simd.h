@@ -106,6 +106,10 @@ INLINE vint lane_numbers(void) {
     return load_int(numbers);
 }
 
+INLINE vint lanes_between(int first, int end) {
+    return (lane_numbers() >= first) & (lane_numbers() < end);
+}
+
 INLINE vfloat to_float(vint value) {
     return __builtin_convertvector(value, vfloat);
 }

@@ -1,12 +1,16 @@
 #include "render/shape.h"
 
+static Paint cheapest(Paint paint) {
+    if (paint.blend == BLEND_ALPHA && paint.color >= COLOR_BLACK) paint.blend = BLEND_REPLACE;
+    return paint;
+}
+
 Shape *shape_begin(Renderer *renderer, size_t pieces, size_t corners, Paint paint) {
     Shape *shape = renderer_take(renderer, sizeof *shape + pieces * sizeof(ShapePiece) +
                                                corners * sizeof(ShapeEdge));
     if (!shape) return NULL;
-    if (paint.blend == BLEND_ALPHA && paint.color >= COLOR_BLACK) paint.blend = BLEND_REPLACE;
     ShapeEdge *edges = (ShapeEdge *)(shape + 1);
-    *shape = (Shape){.base.draw = KERNEL_FOR_CPU(shape_draw), .paint = paint, .edges = edges, .pieces = (ShapePiece *)(edges + corners)};
+    *shape = (Shape){.base.draw = KERNEL_FOR_CPU(shape_draw), .paint = cheapest(paint), .edges = edges, .pieces = (ShapePiece *)(edges + corners)};
     return shape;
 }
 
@@ -15,10 +19,10 @@ bool shape_submit(Renderer *renderer, Shape *shape) {
 }
 
 bool shape_rectangle(Renderer *renderer, Rect rect, Paint paint) {
-    Shape *shape = shape_begin(renderer, 0, 0, paint);
-    if (!shape) return false;
-    shape->bounds = rect;
-    return shape_submit(renderer, shape);
+    Rectangle *command = renderer_take(renderer, sizeof *command);
+    if (!command) return false;
+    *command = (Rectangle){{.draw = KERNEL_FOR_CPU(rectangle_draw)}, cheapest(paint)};
+    return renderer_submit(renderer, &command->base, rect);
 }
 
 // An edge is always measured from its upper end, so two shapes that share it agree on it.

@@ -19,7 +19,7 @@ typedef struct {
     size_t edge_count;
 } ShapePiece;
 
-// The union of its pieces, whose edges follow one another. With no pieces it is its bounds.
+// The union of its pieces, whose edges follow one another.
 typedef struct {
     Command base;
     Paint paint;
@@ -29,6 +29,12 @@ typedef struct {
     Rect bounds;
 } Shape;
 
+// It fills its bounds.
+typedef struct {
+    Command base;
+    Paint paint;
+} Rectangle;
+
 bool shape_rectangle(Renderer *renderer, Rect rect, Paint paint);
 
 // Makes an empty shape with room for this many pieces and corners in all, or NULL.
@@ -37,4 +43,5 @@ Shape *shape_begin(Renderer *renderer, size_t pieces, size_t corners, Paint pain
 void shape_add(Shape *shape, const Transform *transform, const Point *corners, size_t count);
 bool shape_submit(Renderer *renderer, Shape *shape);
 
+KERNEL_DECLARE(void, rectangle_draw, (const Command *command, Tile *tile, Rect area));
 KERNEL_DECLARE(void, shape_draw, (const Command *command, Tile *tile, Rect area));

@@ -48,8 +48,9 @@ void target_forget_depth(const Target *target) {
 void target_open_tile(const Target *target, size_t index, Tile *tile) {
     const Image *image = target->image;
     TileNote note = image->tile_notes[index];
-    int left = (int)index % target->columns * target->tile_width;
-    int top = (int)index / target->columns * target->tile_height;
+    // Down before across: a world is prepared in columns.
+    int left = (int)index / target->rows * target->tile_width;
+    int top = (int)index % target->rows * target->tile_height;
     tile->rect = rect_intersect(
         (Rect){left, top, left + target->tile_width, top + target->tile_height}, image_rect(image));
     tile->target_pixels = image_row(image, top) + left;

@@ -83,9 +83,19 @@ INLINE void fill_span(Pixel *to, int count, vuint color, Blend blend) {
     lay_first_pixels(to, color, count, blend);
 }
 
-INLINE void fill_rows(Pixel *to, Rect area, vuint color, Blend blend) {
-    for (int y = area.top; y < area.bottom; y++, to += TILE_PITCH)
-        fill_span(to, area.right - area.left, color, blend);
+// In columns a vector wide, so that the inner loop has a fixed mask and no branch.
+INLINE void fill_columns(Tile *tile, Rect area, vuint color, Blend blend) {
+    for (int x = area.left & -LANES; x < area.right; x += LANES) {
+        vint inside = lanes_between(area.left - x, area.right - x);
+        Pixel *to = tile->color + tile_offset(tile, x, area.top);
+        for (int rows = rect_height(area); rows > 0; rows--, to += TILE_PITCH)
+            store_where_negative(to, inside, blend_pixels(color, load_uint(to), blend));
+    }
+}
+
+void KERNEL(rectangle_draw)(const Command *command, Tile *tile, Rect area) {
+    Paint paint = ((const Rectangle *)command)->paint;
+    WITH_BLEND(paint.blend, fill_columns, tile, area, splat_uint(paint.color));
 }
 
 INLINE void fill_spans(Pixel *to, const Bitmap *flips, vuint color, Blend blend) {
@@ -106,10 +116,6 @@ void KERNEL(shape_draw)(const Command *command, Tile *tile, Rect area) {
     const Shape *shape = (const Shape *)command;
     Pixel *to = tile->color + tile_offset(tile, area.left, area.top);
     vuint color = splat_uint(shape->paint.color);
-    if (!shape->piece_count) {
-        WITH_BLEND(shape->paint.blend, fill_rows, to, area, color);
-        return;
-    }
     Bitmap flips;
     clear_bitmap(&flips, area);
     if (shape->piece_count == 1)

@@ -38,7 +38,3 @@ INLINE void put(Pixel *to, vuint source, vint inside, vuint tint, Method method)
     else
         lay_pixels(to, source & (vuint)inside, method.blend);
 }
-
-INLINE vint lanes_between(int first, int end) {
-    return (lane_numbers() >= first) & (lane_numbers() < end);
-}
