@@ -1,5 +1,6 @@
--- GIF and JPEG files that SDL2_image, left to itself, would misread.
+-- Kinds of GIF, JPEG and PNG file that are easily misread.
 local lu = require("luaunit")
+local pictures = require("pictures")
 local support = require("support")
 
 local tests = {}
@@ -64,6 +65,40 @@ function tests.testAJpegPastTheLimitsIsRefusedBeforeDecoding()
     lu.assertErrorMsgContains("60000x2", load, jpeg(60000, 3, 1))
     lu.assertErrorMsgContains("a CMYK JPEG file cannot be read", load, jpeg(2, 4, 1))
     lu.assertErrorMsgContains("100 scans at most", load, jpeg(2, 3, 101))
+end
+
+-- Its rows are stored unpacked, and its chunks' checksums, which are not read, are 0.
+local function interlacedPng(width, height, channels, bytesAt)
+    local rows, low, high = "", 1, 0
+    for _, pass in ipairs({ "0088", "4088", "0448", "2044", "0224", "1022", "0112" }) do
+        local left, top, across, down = pass:match("(.)(.)(.)(.)")
+        for y = tonumber(top), tonumber(left) < width and height - 1 or -1, tonumber(down) do
+            rows = rows .. "\0"
+            for x = tonumber(left), width - 1, tonumber(across) do
+                rows = rows .. bytesAt(x, y):sub(1, channels)
+            end
+        end
+    end
+    for i = 1, #rows do
+        low = (low + rows:byte(i)) % 65521
+        high = (high + low) % 65521
+    end
+    local data = ("<c3I2I2"):pack("\x78\1\1", #rows, ~#rows & 0xFFFF) .. rows
+        .. (">I2I2"):pack(high, low)
+    local kind = channels == 3 and 2 or 6
+    return ("\x89PNG\r\n\x1A\n\0\0\0\rIHDR" .. (">I4I4BBI3I4"):pack(width, height, 8, kind, 1, 0))
+        .. (">I4c4"):pack(#data, "IDAT") .. data .. (">I4I4c4I4"):pack(0, 0, "IEND", 0)
+end
+
+function tests.testAnInterlacedPngHasEveryPixelAtAnySize()
+    for side = 1, 10 do
+        local image = load(interlacedPng(side, 11 - side, 3 + side % 2, function(x, y)
+            return string.char(x, y, 200, 255)
+        end))
+        pictures.each(image, function(x, y, pixel)
+            lu.assertEquals(pixel, 0xFF0000C8 | x << 16 | y << 8)
+        end)
+    end
 end
 
 return tests

@@ -398,3 +398,18 @@ function TestRasterizer.testEveryAllocationOfADrawMayFail()
     end)
     lu.assertTrue(runs > 10)
 end
+
+function TestRasterizer.testAMirroredMeshKeepsItsFront()
+    local mesh = square(0)
+    for _, options in ipairs({ { cull = true }, { visibility = "convex" } }) do
+        begin(FLAT)
+        mesh:draw(matrix.scaling(-1, 1, 1), options)
+        assertEveryPixel(255, "mirrored across")
+        begin(FLAT)
+        mesh:draw(matrix.scaling(1, 1, -1), options)
+        assertEveryPixel(0, "mirrored to face away")
+    end
+    begin(FLAT)
+    mesh:draw(matrix.scaling(-0.002, 0.002, 1), { cull = true, shading = "wireframe" })
+    lu.assertEquals(math.max(red(17, 60), red(18, 60)), 255)
+end

@@ -67,6 +67,15 @@ function tests.testBadBytesAndMissingCharactersShowAsReplacements()
     lu.assertTrue(pictures.ink(printed(g.print, "�")) > 50)
 end
 
+function tests.testAByteOrderMarkAndOtherInvisibleCharactersTakeNoRoom()
+    local text = "\u{FEFF}a\u{AD}b\u{200B}c\u{2060}"
+    pictures.assertSame(printed(g.print, text), printed(g.print, "abc"))
+end
+
+function tests.testAFontsSizeMayFollowNil()
+    lu.assertEquals(g.newFont(nil, 30):getHeight(), g.newFont(30):getHeight())
+end
+
 function tests.testColouredText()
     local apart = printed(function()
         g.print("a")

@@ -220,9 +220,10 @@ static Font *open_named(const char *name, int size, Error *error) {
 
 static int new_font(lua_State *L) {
     bool named = lua_type(L, 1) == LUA_TSTRING;
-    double size = luaL_optnumber(L, 1 + named, DEFAULT_SIZE);
+    int size_index = named || lua_isnil(L, 1) ? 2 : 1;
+    double size = luaL_optnumber(L, size_index, DEFAULT_SIZE);
     if (!(size >= 1 && size <= FONT_MAX_SIZE))
-        luaL_argerror(L, 1 + named, lua_pushfstring(L, "the size must be 1 to %d", FONT_MAX_SIZE));
+        luaL_argerror(L, size_index, lua_pushfstring(L, "the size must be 1 to %d", FONT_MAX_SIZE));
     Error error;
     push_new(L, &font_type, open_named(named ? check_path(L, 1) : "sans", (int)size, &error),
              &error);

@@ -156,10 +156,18 @@ static bool load_glyph(const Font *font, uint32_t code, Glyph *glyph) {
     return glyph->loaded;
 }
 
+static const Glyph INVISIBLE = {.loaded = true};
+
+// A soft hyphen, a byte order mark, joiners and marks of direction.
+static bool is_invisible(uint32_t code) {
+    return code == 0xAD || code == 0xFEFF || code == 0x2060 || (code >= 0x200B && code <= 0x200F);
+}
+
 const Glyph *font_glyph(Font *font, uint32_t code) {
     FontCache *cache = font->cache;
     Glyph **page = &cache->pages[code / PAGE_SIZE];
     if (*page && (*page)[code % PAGE_SIZE].loaded) return &(*page)[code % PAGE_SIZE];
+    if (is_invisible(code)) return &INVISIBLE;
     if (code > ' ' && !TTF_GlyphIsProvided32(cache->face, code)) {
         code = REPLACEMENT;
         page = &cache->pages[code / PAGE_SIZE];

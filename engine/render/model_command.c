@@ -1,5 +1,7 @@
 #include "render/model_command.h"
 
+#include "base/vector3.h"
+
 #include <float.h>
 
 // Of the model's size, which for a ground plane may be a million times the eye's height. Depths are
@@ -58,6 +60,7 @@ static void project_normals(const ModelCommand *command, Projection *projection)
         unevenness += fabs(along * scale * scale - 1) + fabs(across * scale * scale);
     }
     projection->rigid = unevenness < 1e-3;
+    projection->mirrored = dot(m[0], cofactors[0]) < 0;
 }
 
 Projection model_projection(const ModelCommand *command, const Tile *tile) {

@@ -17,6 +17,7 @@ typedef struct {
     float normals[3][3]; // to the world; it keeps lengths if `rigid`
     float light[3];      // so that a normal's diffuse term is its dot product with this
     bool rigid, orthographic;
+    bool mirrored;    // so front faces run clockwise
     bool exact_depth; // otherwise a face has one depth all over
 } Projection;
 

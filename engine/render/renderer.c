@@ -187,7 +187,8 @@ bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool u
     command->formula = renderer->formula;
     command->bounds = command->clip = renderer_spatial_clip(renderer);
     return renderer_hold(renderer, renderer->formula) &&
-           (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) && flush_if_long(renderer);
+           (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) &&
+           flush_if_long(renderer);
 }
 
 static void draw_clear(const Command *command, Tile *tile, Rect area) {

@@ -10,7 +10,10 @@ Shape *shape_begin(Renderer *renderer, size_t pieces, size_t corners, Paint pain
                                                corners * sizeof(ShapeEdge));
     if (!shape) return NULL;
     ShapeEdge *edges = (ShapeEdge *)(shape + 1);
-    *shape = (Shape){.base.draw = KERNEL_FOR_CPU(shape_draw), .paint = cheapest(paint), .edges = edges, .pieces = (ShapePiece *)(edges + corners)};
+    *shape = (Shape){.base.draw = KERNEL_FOR_CPU(shape_draw),
+                     .paint = cheapest(paint),
+                     .edges = edges,
+                     .pieces = (ShapePiece *)(edges + corners)};
     return shape;
 }
 

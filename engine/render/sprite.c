@@ -60,7 +60,8 @@ static bool warp(Renderer *renderer, Image *image, Rect source, const Transform 
     if (!image->runs && !find_runs(image)) return false;
     Warp *command = renderer_take(renderer, sizeof *command);
     if (!command || !renderer_hold(renderer, image)) return false;
-    *command = (Warp){.base.draw = KERNEL_FOR_CPU(warp_draw), .image = image,
+    *command = (Warp){.base.draw = KERNEL_FOR_CPU(warp_draw),
+                      .image = image,
                       .source = source,
                       .inverse = transform_inverse(transform),
                       .paint = paint,

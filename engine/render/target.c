@@ -77,8 +77,8 @@ static void put_depth(const Tile *tile) {
 void target_close_tile(const Target *target, size_t index, Tile *tile) {
     TileNote *note = &target->image->tile_notes[index];
     bool plain = tile->color_is == ALL_ONE_VALUE;
-    bool unchanged = plain ? note->plain && note->color == tile->plain_color
-                           : tile->color_is == IN_TARGET;
+    bool unchanged =
+        plain ? note->plain && note->color == tile->plain_color : tile->color_is == IN_TARGET;
     if (!unchanged) put_color(target->image, tile);
     bool has_depth = target->keep_depth && tile->target_depth && tile->depth_is != ALL_ONE_VALUE;
     if (has_depth && tile->depth_is == IN_TILE) put_depth(tile);

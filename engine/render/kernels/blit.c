@@ -76,13 +76,12 @@ INLINE void draw_rows(Placed placed, Tile *tile, Rect area, vuint tint, Method m
         if (left >= right) continue;
         int start = left & -LANES;
         draw_row(tile->color + tile_offset(tile, start, y),
-                 image_row(placed.image, row) + (start - placed.x), left - start, right - start, tint,
-                 method);
+                 image_row(placed.image, row) + (start - placed.x), left - start, right - start,
+                 tint, method);
     }
 }
 
-INLINE void draw(Placed placed, Tile *tile, Rect area, Opacity opacity, bool tinted,
-                 Blend blend) {
+INLINE void draw(Placed placed, Tile *tile, Rect area, Opacity opacity, bool tinted, Blend blend) {
     Method method = {opacity, tinted, blend};
     vuint tint = splat_uint(placed.tint);
     if (area.right - area.left <= WIDEST_IN_COLUMNS)

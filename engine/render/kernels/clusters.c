@@ -159,7 +159,7 @@ static uint32_t find_front_faces(const Batch *batch, const Corners *corners) {
             volume += w * (load_float(a[0] + first) * aside * load_float(b[1] + first) -
                            load_float(a[1] + first) * aside * load_float(b[0] + first));
         }
-        front |= mask_bits(volume < 0) << first;
+        front |= mask_bits(projection->mirrored ? volume > 0 : volume < 0) << first;
     }
     return front;
 }

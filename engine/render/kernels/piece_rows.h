@@ -96,8 +96,9 @@ typedef struct {
 INLINE LevelColumns level_columns(const Mipmaps *texture, MipLevels level) {
     int first = MIN(level.start[0], level.start[LANES - 1]);
     vint offsets = level.start - first;
-    return (LevelColumns){texture->texels + first, offsets, level.width[0],
-                          !any_lane(offsets | (2 * LANES - 1 - offsets) | (level.width != level.width[0]))};
+    return (LevelColumns){
+        texture->texels + first, offsets, level.width[0],
+        !any_lane(offsets | (2 * LANES - 1 - offsets) | (level.width != level.width[0]))};
 }
 
 INLINE vuint fetch_nearby(const LevelColumns *columns, int row) {

@@ -4,7 +4,8 @@
 static const Pixel OVERDRAW_COAT = 0x60603818;
 
 // No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
-static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *tile, const TileRows *tile_rows) {
+static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                      const TileRows *tile_rows) {
     Rows rows = begin_rows(piece, tile, tile_rows->tested);
     Coat coat = piece->coat;
     const Mipmaps *texture = coat.texture;
@@ -19,8 +20,8 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
         columns = level_columns(texture, level);
         float height = (float)level.height[0];
         for (int y = first; y < rows.end; y += LANES) {
-            vfloat v = coat.offset[1] +
-                       coat.scale[1] * load_float(tile_rows->slopes + y - tile->rect.top);
+            vfloat v =
+                coat.offset[1] + coat.scale[1] * load_float(tile_rows->slopes + y - tile->rect.top);
             store_int(texel_rows + y - first, to_int(clamp_float(v * height, 0, height - 1)));
         }
     }

@@ -36,7 +36,8 @@ static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind
     store_int(piece->bottom, bottom);
     store_float(piece->depth, columns->depth);
     Piece **last = &strip->last[columns->index];
-    Piece **link = strip->unclipped && *last ? &(*last)->next : &strip->pieces->first[columns->index];
+    Piece **link =
+        strip->unclipped && *last ? &(*last)->next : &strip->pieces->first[columns->index];
     piece->next = *link;
     *link = piece;
     if (!piece->next) *last = piece;

@@ -97,9 +97,11 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
         (style->cull || style->visibility == VISIBILITY_CONVEX) && batch->line_width == 0;
     vfloat area = signed_area(x, y);
     store_float(setup->inverse_area + first, area); // inverted later, if any is shown
-    verdicts->shown |=
-        mask_bits((left - right) & (top - bottom) & (vint)(one_sided ? area : 0 - abs_float(area)))
-        << first;
+    vfloat negative_if_shown = !one_sided                            ? 0 - abs_float(area)
+                               : batch->command->projection.mirrored ? 0 - area
+                                                                     : area;
+    verdicts->shown |= mask_bits((left - right) & (top - bottom) & (vint)negative_if_shown)
+                       << first;
 }
 
 // Steps are whole pixels, so an edge function needs no bits below them. In a large triangle it can
