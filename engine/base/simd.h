@@ -163,23 +163,6 @@ INLINE vfloat select_float(vint mask, vfloat yes, vfloat no) {
     return (vfloat)select_int(mask, (vint)yes, (vint)no);
 }
 
-// These may read and rewrite the whole vector, so the memory of unselected lanes must be the
-// caller's too.
-INLINE void store_uint_where(void *to, vint mask, vuint value) {
-#if LANES == 16
-    _mm512_mask_storeu_epi32(to, _mm512_test_epi32_mask((vbits)mask, (vbits)mask), (vbits)value);
-#else
-    store_uint(to, select_uint(mask, value, load_uint(to)));
-#endif
-}
-INLINE void store_float_where(float *to, vint mask, vfloat value) {
-#if LANES == 16
-    _mm512_mask_storeu_ps(to, _mm512_test_epi32_mask((vbits)mask, (vbits)mask), value);
-#else
-    store_float(to, select_float(mask, value, load_float(to)));
-#endif
-}
-
 // As with MIN and MAX, NaN in either gives `b`.
 INLINE vfloat min_float(vfloat a, vfloat b) {
 #ifdef X86
@@ -215,14 +198,6 @@ INLINE vint max_int(vint a, vint b) {
     return (vint)X86(max_epi32)((vbits)a, (vbits)b);
 #else
     return select_int(a > b, a, b);
-#endif
-}
-
-INLINE vshort min_short(vshort a, vshort b) {
-#ifdef X86
-    return (vshort)X86(min_epi16)((vbits)a, (vbits)b);
-#else
-    return (vshort)select_int((vint)(a < b), (vint)a, (vint)b);
 #endif
 }
 
@@ -278,6 +253,44 @@ INLINE vushort multiply_high(vushort a, vushort b) {
     for (int i = 0; i < 2 * LANES; i++)
         a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
+#endif
+}
+
+// Within each 16 bytes: the first four values of `a` and of `b`, or the last four, in turns.
+INLINE vushort interleave_halves(vushort a, vushort b, bool last) {
+#ifdef X86
+    return (vushort)(last ? X86(unpackhi_epi16)((vbits)a, (vbits)b)
+                          : X86(unpacklo_epi16)((vbits)a, (vbits)b));
+#else
+    return last ? __builtin_shufflevector(a, b, 4, 12, 5, 13, 6, 14, 7, 15)
+                : __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
+#endif
+}
+
+// Within each 16 bytes: the first eight, or the last, each as the high byte of a 16-bit value.
+INLINE vushort widen_bytes(vuint bytes, bool last) {
+#ifdef X86
+    return (vushort)(last ? X86(unpackhi_epi8)((vbits){0}, (vbits)bytes)
+                          : X86(unpacklo_epi8)((vbits){0}, (vbits)bytes));
+#else
+    vushort wide;
+    for (int i = 0; i < 8; i++)
+        wide[i] = (uint16_t)(bytes[2 * last + i / 4] >> i % 4 * 8 << 8);
+    return wide;
+#endif
+}
+
+// The reverse, but from the low bytes. Values from 256 to 32767 give 255.
+INLINE vuint narrow_bytes(vushort first, vushort last) {
+#ifdef X86
+    return (vuint)X86(packus_epi16)((vbits)first, (vbits)last);
+#else
+    vuint bytes = {0};
+    for (int i = 0; i < 16; i++) {
+        uint32_t value = i < 8 ? first[i] : last[i - 8];
+        bytes[i / 4] |= (value < 255 ? value : 255) << i % 4 * 8;
+    }
+    return bytes;
 #endif
 }
 

@@ -153,7 +153,7 @@ static bool hit_door(const Grid *grid, const Ray *ray, float open, GridHit *hit)
     double distance = (ray->cell[axis] + 0.5 - ray->origin[axis]) * ray->inverse[axis];
     double along = ray->origin[other] + distance * ray->direction[other] - ray->cell[other];
     if (!(distance >= 0 && along >= open && along <= 1 && open < 1)) return false;
-    *hit = (GridHit){distance, face_towards(grid, ray, axis)};
+    *hit = (GridHit){distance, face_towards(grid, ray, axis), false};
     return true;
 }
 
@@ -164,16 +164,18 @@ bool grid_cast(const Grid *grid, double x, double y, double dx, double dy, doubl
     if (!enter_grid(grid, &ray)) return false;
     double next_x = next_crossing(&ray, 0), next_y = next_crossing(&ray, 1);
     bool in_block = ray.axis < 0; // so that the block it starts in is no hit
+    bool unobstructed = ray.axis < 0;
     while (ray.distance <= reach && ray.distance < INFINITY &&
            grid_contains(grid, ray.cell[0], ray.cell[1])) {
         const Cell *cell = &grid->cells[grid_index(grid, ray.cell[0], ray.cell[1])];
         if (cell->shape == CELL_BLOCK && !in_block) {
-            *hit = (GridHit){ray.distance, face_towards(grid, &ray, ray.axis)};
+            *hit = (GridHit){ray.distance, face_towards(grid, &ray, ray.axis), unobstructed};
             return true;
         }
         if (cell->shape == CELL_DOOR && hit_door(grid, &ray, cell->open, hit))
             return hit->distance <= reach;
         in_block = cell->shape == CELL_BLOCK;
+        unobstructed &= cell->shape == CELL_EMPTY;
         if (next_x < next_y) {
             ray.axis = 0;
             ray.distance = next_x;

@@ -55,8 +55,9 @@ static inline size_t grid_index(const Grid *grid, int x, int y) {
 void grid_set_cell(Grid *grid, int x, int y, uint16_t kind);
 
 typedef struct {
-    double distance; // in lengths of the ray's direction
-    int64_t face;    // equal for two hits exactly when `grid_face_wall` gives the same wall
+    double distance;   // in lengths of the ray's direction
+    int64_t face;      // equal for two hits exactly when `grid_face_wall` gives the same wall
+    bool unobstructed; // the ray started in an empty cell, and crossed no other kind
 } GridHit;
 
 // The first face that the ray meets from the front, up to `reach`. The ray may start outside the

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { NO_FACE = -1 };
+
 typedef struct {
     ColumnsCommand columns;
     const World *world;
@@ -77,36 +79,56 @@ static void walk_tree(Survey *survey, BspOrder order) {
     }
 }
 
-// Where the run of open columns that share the value at `first` ends.
-static int end_of_run(const int64_t *values, uint64_t columns, int first) {
+// Where the run of columns that share the value at `first` ends.
+static int end_of_run(const int64_t *values, int first, int limit) {
     int end = first + 1;
-    while (end < STRIP_WIDTH && columns >> end & 1 && values[end] == values[first])
+    while (end < limit && values[end] == values[first])
         end++;
     return end;
 }
 
-static void cast_rays(Survey *survey) {
-    Strip *strip = &survey->strip;
-    const View *view = strip->view;
-    const Grid *grid = survey->world->grid;
-    int64_t faces[STRIP_WIDTH];
-    uint64_t hits = 0;
-    for (int i = 0; i < STRIP_WIDTH; i++) {
-        double slope = (strip->left + i + 0.5 - view->center[0]) / view->focal;
-        GridHit hit = {0};
-        if (strip->open >> i & 1 &&
-            grid_cast(grid, view->position[0], view->position[1],
-                      view->ahead[0] + slope * view->right[0],
-                      view->ahead[1] + slope * view->right[1], INFINITY, &hit))
-            hits |= 1ULL << i;
-        faces[i] = hit.face;
-    }
-    for (int first = 0, end; first < STRIP_WIDTH; first = end) {
-        end = end_of_run(faces, hits, first);
-        if (!(hits >> first & 1)) {
-            end = first + 1;
+static GridHit cast_column(const Survey *survey, int column) {
+    const View *view = survey->strip.view;
+    double slope = (survey->strip.left + column + 0.5 - view->center[0]) / view->focal;
+    GridHit hit;
+    bool found = grid_cast(survey->world->grid, view->position[0], view->position[1],
+                           view->ahead[0] + slope * view->right[0],
+                           view->ahead[1] + slope * view->right[1], INFINITY, &hit);
+    return found ? hit : (GridHit){.face = NO_FACE};
+}
+
+// Two rays that reach one face unobstructed are less than a cell apart all the way, so no other
+// cell fits between them, and the rays between need not be cast.
+static void find_faces(const Survey *survey, int first, int last, int64_t faces[STRIP_WIDTH]) {
+    GridHit hits[STRIP_WIDTH];
+    int pending[STRIP_WIDTH], count = 0; // columns to the right that have been cast, nearest last
+    hits[first] = cast_column(survey, first);
+    hits[last] = cast_column(survey, last);
+    pending[count++] = last;
+    for (int left = first; count;) {
+        int right = pending[count - 1];
+        if (right - left > 1 && !(hits[left].face == hits[right].face && hits[left].unobstructed &&
+                                  hits[right].unobstructed)) {
+            int middle = pending[count++] = (left + right) / 2;
+            hits[middle] = cast_column(survey, middle);
             continue;
         }
+        for (int64_t face = hits[left].face; left < right; left++)
+            faces[left] = face;
+        count--;
+    }
+    faces[last] = hits[last].face;
+}
+
+static void cast_rays(Survey *survey) {
+    Strip *strip = &survey->strip;
+    const Grid *grid = survey->world->grid;
+    int64_t faces[STRIP_WIDTH];
+    int first = __builtin_ctzll(strip->open), last = STRIP_WIDTH - 1 - __builtin_clzll(strip->open);
+    find_faces(survey, first, last, faces);
+    for (int end; first <= last; first = end) {
+        end = end_of_run(faces, first, last + 1);
+        if (faces[first] == NO_FACE) continue;
         Wall wall = grid_face_wall(grid, faces[first]);
         const double whole[2][2] = LEFT_TO_RIGHT(wall.segment);
         ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
@@ -122,7 +144,7 @@ static void add_horizon(Survey *survey) {
     for (int i = 0; i < STRIP_WIDTH; i++)
         sectors[i] = strip->beyond[i];
     for (int first = 0, end; first < STRIP_WIDTH; first = end) {
-        end = end_of_run(sectors, UINT64_MAX, first);
+        end = end_of_run(sectors, first, STRIP_WIDTH);
         ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
         describe_horizon(survey->world, strip->beyond[first], &look);
         KERNEL_FOR_CPU(strip_add_wall)(strip, &look);

@@ -2,18 +2,28 @@
 local kinds = require("lib.thing_kinds")
 
 local things = {}
-local billboard, getView = engine.graphics.billboard, engine.sprite.getView
+local atan, billboard, getView = math.atan, engine.graphics.billboard, engine.sprite.getView
 
 local FRAMES_A_SECOND = 5
 local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16
 local FULL_BRIGHT = 2 -- a light level that no distance dims
 local SOLID_HEIGHT = 64
 local WIDEST = 160 -- how far any sprite reaches to the side of its place
+local CLUMP_SIDE = 512
+
+---The shown things of one sector that stand near each other, to be culled and lit together.
+---@class things.Clump
+---@field sector integer
+---@field x number
+---@field y number
+---@field radius number
+---@field [integer] table
 
 ---@class Things
 ---@field world engine.World
 ---@field shown table[]
 ---@field solid table[]
+---@field clumps things.Clump[]
 ---@field destinations {x: number, y: number, yaw: number, tag: integer?, sector: integer}[]
 local Things = {}
 Things.__index = Things
@@ -48,6 +58,21 @@ local function loadFrames(kind, wad, decoded)
     return frames
 end
 
+local function findClumps(shown)
+    local clumps, clumpAt = {}, {}
+    for _, thing in ipairs(shown) do
+        local place = thing.sector .. " " .. thing.x // CLUMP_SIDE .. " " .. thing.y // CLUMP_SIDE
+        if not clumpAt[place] then
+            clumpAt[place] = { sector = thing.sector, x = thing.x, y = thing.y, radius = 0 }
+            table.insert(clumps, clumpAt[place])
+        end
+        local clump = clumpAt[place]
+        local away = math.sqrt((thing.x - clump.x) ^ 2 + (thing.y - clump.y) ^ 2)
+        clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away)
+    end
+    return clumps
+end
+
 ---Places the things that a single player meets on the middle skill.
 ---@param world engine.World Its data has `things`, and may have `kinds` of its own.
 ---@param wad? engine.Wad Where the sprites are.
@@ -76,6 +101,7 @@ function things.new(world, wad)
             if placed.frames[1] and kind.radius then table.insert(self.solid, placed) end
         end
     end
+    self.clumps = findClumps(self.shown)
     return self
 end
 
@@ -99,30 +125,34 @@ function Things:block(player)
     end
 end
 
-local function drawThing(world, thing, step, dx, dy)
-    local kind, frames, sector = thing.kind, thing.frames, thing.sector
-    local turn = frames.turns and getView(thing.yaw, math.atan(dy, dx)) or 1
-    local view = frames[(step + thing.phase) % #frames + 1][turn]
-    local floor, ceiling = world:getSectorHeights(sector)
-    local z = kind.hangs and ceiling - kind.hangs - thing.height or floor + thing.height
-    local light = kind.bright and FULL_BRIGHT or world:getSectorLight(sector)
-    local x, y, scale = thing.x, thing.y, kind.scale
-    billboard(view.image, x, y, z, scale, scale, view.anchorX, view.anchorY, light)
+local function drawClump(world, clump, step, eyeX, eyeY)
+    local floor, ceiling = world:getSectorHeights(clump.sector)
+    local light = world:getSectorLight(clump.sector)
+    for i = 1, #clump do
+        local thing = clump[i]
+        local kind, frames, x, y = thing.kind, thing.frames, thing.x, thing.y
+        local turn = frames.turns and getView(thing.yaw, atan(y - eyeY, x - eyeX)) or 1
+        local view, scale = frames[(step + thing.phase) % #frames + 1][turn], kind.scale
+        local z = kind.hangs and ceiling - kind.hangs - thing.height or floor + thing.height
+        local lit = kind.bright and FULL_BRIGHT or light
+        billboard(view.image, x, y, z, scale, scale, view.anchorX, view.anchorY, lit)
+    end
 end
 
 ---Draws those that may be in the camera's view.
 ---@param time number
 function Things:draw(time)
     local eyeX, eyeY, _, yaw, _, fov = engine.graphics.getCamera()
-    local cos, sin, spread = math.cos(yaw), math.sin(yaw), math.tan(fov / 2)
-    local world, shown, step = self.world, self.shown, math.floor(time * FRAMES_A_SECOND)
-    for i = 1, #shown do
-        local thing = shown[i]
-        local dx, dy = thing.x - eyeX, thing.y - eyeY
-        local ahead = dx * cos + dy * sin
-        if ahead > 0 then
-            local across, reach = dx * sin - dy * cos, ahead * spread + WIDEST
-            if across < reach and -across < reach then drawThing(world, thing, step, dx, dy) end
+    -- The inward normals of the view's two sides.
+    local left, right = yaw + fov / 2, yaw - fov / 2
+    local leftX, leftY = math.sin(left), -math.cos(left)
+    local rightX, rightY = -math.sin(right), math.cos(right)
+    local world, clumps, step = self.world, self.clumps, math.floor(time * FRAMES_A_SECOND)
+    for i = 1, #clumps do
+        local clump = clumps[i]
+        local dx, dy, outside = clump.x - eyeX, clump.y - eyeY, -WIDEST - clump.radius
+        if dx * leftX + dy * leftY > outside and dx * rightX + dy * rightY > outside then
+            drawClump(world, clump, step, eyeX, eyeY)
         end
     end
 end

@@ -27,7 +27,7 @@ INLINE vuint blend_pixels(vuint source, vuint backdrop, Blend blend) {
     if (blend == BLEND_ALPHA) return blend_over(source, backdrop);
     if (blend == BLEND_ADD) return add_pixels(source, backdrop);
     if (blend == BLEND_REPLACE) return source;
-    vuint clear = ~source >> 24;
+    vuint clear = clearness(source);
     clear |= clear << 8;
     return multiply_pixels(source + (clear | clear << 16), backdrop);
 }
@@ -35,12 +35,10 @@ INLINE vuint blend_pixels(vuint source, vuint backdrop, Blend blend) {
 // Stores the lanes in which `signs` is negative. As with store_uint_where, the others' memory must
 // be the caller's too.
 INLINE void store_where_negative(Pixel *to, vint signs, vuint pixels) {
-#if LANES == 16
-    _mm512_mask_storeu_epi32(to, _mm512_movepi32_mask((vbits)signs), (vbits)pixels);
-#elif LANES == 8
+#if LANES == 8
     store_uint(to, (vuint)_mm256_blendv_ps((vfloat)load_uint(to), (vfloat)pixels, (vfloat)signs));
 #else
-    store_uint_where(to, signs >> 31, pixels);
+    store_uint_where(to, where_negative(signs), pixels);
 #endif
 }
 

@@ -101,8 +101,8 @@ INLINE vuint pick_texels(const Color *first, ptrdiff_t pitch, vint places) {
                       load_halves(first + 2 * pitch, first + 3 * pitch), places);
 }
 
-INLINE vuint sample_row(const Mipmaps *texture, const FlatRows *flat, const Patches *patches, int i,
-                        vint u, vint v) {
+INLINE vuint sample_row(const Mipmaps *texture, const FlatRows *flat, const Patches *patches,
+                        ptrdiff_t i, vint u, vint v) {
     vint width = splat_int(flat->widths[i]);
     vint column = texel_of(u, width), row = texel_of(v, splat_int(flat->heights[i]));
     if (LANES == FEWEST_LANES || patches->spans[i] >= PATCH_WIDTH)
@@ -112,33 +112,51 @@ INLINE vuint sample_row(const Mipmaps *texture, const FlatRows *flat, const Patc
     vint places = row * PATCH_WIDTH + column - patches->corners[i];
     vuint upper = pick_texels(first, pitch, places);
     if (PATCH_WIDTH == 4 || patches->spans[i] < 4) return upper;
-    return select_uint(places < 2 * LANES, upper, pick_texels(first + 4 * pitch, pitch, places));
+    return choose(where_less(places, splat_int(2 * LANES)), upper,
+                  pick_texels(first + 4 * pitch, pitch, places));
+}
+
+INLINE vfloat axis_at(Axis axis, float distance) {
+    return axis.start + axis.step * distance;
+}
+
+// Apart from the painting: two short loops keep the processor fuller than one.
+static __attribute__((noinline)) void find_colors(const Coat *coat, const FlatRows *flat,
+                                                  const Axis axes[2], ptrdiff_t first,
+                                                  ptrdiff_t end, vuint *restrict colors) {
+    const Mipmaps *texture = coat->texture;
+    Color tint = coat->color;
+    Axis across = axes[0], down = axes[1];
+    Patches patches;
+    if (LANES > FEWEST_LANES) find_patches(flat, across, down, (int)first, (int)end, &patches);
+    for (ptrdiff_t i = first; i < end; i++)
+        colors[i] =
+            sample_row(texture, flat, &patches, i, to_int(axis_at(across, flat->distances[i])),
+                       to_int(axis_at(down, flat->distances[i])));
+    for (ptrdiff_t i = first; tint != COLOR_WHITE && i < end; i++)
+        colors[i] = tinted(colors[i], tint);
 }
 
 INLINE void paint(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
                   Rows rows, const FlatRows *flat) {
-    const Mipmaps *texture = piece->coat.texture;
-    Color tint = piece->coat.color;
     Fragments fragments = begin_fragments(piece);
-    Axis across = map_axis(view, piece, 0), down = map_axis(view, piece, 1);
-    int i = rows.y - tile->rect.top;
-    Patches patches;
-    if (texture && LANES > FEWEST_LANES)
-        find_patches(flat, across, down, i, rows.end - tile->rect.top, &patches);
+    const Axis axes[2] = {map_axis(view, piece, 0), map_axis(view, piece, 1)};
+    ptrdiff_t i = rows.y - tile->rect.top, end = rows.end - tile->rect.top;
+    vuint colors[TILE_MAX_HEIGHT];
+    if (piece->coat.texture) find_colors(&piece->coat, flat, axes, i, end, colors);
+    for (ptrdiff_t row = i; !piece->coat.texture && row < end; row++)
+        colors[row] = splat_uint(piece->coat.color);
     EACH_ROW(rows) {
         fragments.depth = splat_float(flat->depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        vfloat u = across.start + across.step * flat->distances[i];
-        vfloat v = down.start + down.step * flat->distances[i];
-        vuint color = splat_uint(tint);
-        if (texture)
-            color = tinted(sample_row(texture, flat, &patches, i, to_int(u), to_int(v)), tint);
-        fragments.color = formula ? color | COLOR_BLACK
-                                  : light_channels(color, splat_uint(flat->blue_red[i]),
+        fragments.color = formula ? colors[i] | COLOR_BLACK
+                                  : light_channels(colors[i], splat_uint(flat->blue_red[i]),
                                                    splat_uint(flat->green[i]));
-        fragments.planes[PLANE_DISTANCE] = splat_float(flat->distances[i++]);
-        fragments.planes[PLANE_U] = u * (1 / TEXTURE_ONE) + across.whole;
-        fragments.planes[PLANE_V] = v * (1 / TEXTURE_ONE) + down.whole;
+        float distance = flat->distances[i++];
+        fragments.planes[PLANE_DISTANCE] = splat_float(distance);
+        for (int axis = 0; axis < 2; axis++)
+            fragments.planes[PLANE_U + axis] =
+                axis_at(axes[axis], distance) * (1 / TEXTURE_ONE) + axes[axis].whole;
         put_fragments(tile, rows.at, &fragments, formula, false);
     }
 }

@@ -61,13 +61,13 @@ INLINE Rows begin_rows(const Piece *piece, const Tile *tile, bool tested) {
             function(NULL, __VA_ARGS__);                                                           \
     } while (0)
 
-INLINE vint covered(const Rows *rows) {
-    return (vint)rows->below < (vint)rows->height;
+INLINE Choice covered(const Rows *rows) {
+    return where_less((vint)rows->below, (vint)rows->height);
 }
 
-INLINE vint visible(const Rows *rows, const Tile *tile, vfloat depth) {
+INLINE Choice visible(const Rows *rows, const Tile *tile, vfloat depth) {
     if (!rows->tested) return covered(rows);
-    return covered(rows) & (depth >= load_float(tile->depth + rows->at));
+    return where_at_least(covered(rows), depth, load_float(tile->depth + rows->at));
 }
 
 INLINE Fragments begin_fragments(const Piece *piece) {

@@ -4,9 +4,8 @@
 static const Pixel OVERDRAW_COAT = 0x60603818;
 
 // No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
-static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                      const TileRows *tile_rows) {
-    Rows rows = begin_rows(piece, tile, tile_rows->tested);
+INLINE void paint_sky(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
+                      Rows rows, const TileRows *tile_rows) {
     Coat coat = piece->coat;
     const Mipmaps *texture = coat.texture;
     vfloat depth = load_float(piece->depth);
@@ -14,7 +13,7 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
     LevelColumns columns = {0};
     int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
-        float step = coat.scale[1] * (float)texture->height / (float)command->view->view.focal;
+        float step = coat.scale[1] * (float)texture->height / (float)view->focal;
         MipLevels level = choose_levels(texture, splat_float(fabsf(step)));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
         columns = level_columns(texture, level);
@@ -27,15 +26,14 @@ static void paint_sky(const SpatialCommand *command, const Piece *piece, Tile *t
     }
     EACH_ROW(rows) {
         if (texture) color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
-        vint mask = visible(&rows, tile, depth);
+        Choice mask = visible(&rows, tile, depth);
         store_float_where(tile->depth + rows.at, mask, depth);
         store_uint_where(tile->color + rows.at, mask, color);
-        if (later_formula(command)) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
+        if (formula) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
     }
 }
 
-static void paint_overdraw(const Piece *piece, Tile *tile) {
-    Rows rows = begin_rows(piece, tile, false);
+static void paint_overdraw(Tile *tile, Rows rows) {
     EACH_ROW(rows) {
         Pixel *pixels = tile->color + rows.at;
         store_uint_where(pixels, covered(&rows),
@@ -53,10 +51,11 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
                         TileRows *tile_rows) {
     const SpatialCommand *command = &columns->spatial;
     bool see_through = piece->kind == PIECE_SEE_THROUGH;
+    Rows rows = begin_rows(piece, tile, tile_rows->tested);
     if (columns->overdraw)
-        paint_overdraw(piece, tile);
+        paint_overdraw(tile, rows);
     else if (piece->kind == PIECE_SKY)
-        paint_sky(command, piece, tile, tile_rows);
+        WITH_CASE(command, rows, paint_sky, &command->view->view, piece, tile, rows, tile_rows);
     else if (piece->kind == PIECE_FLAT)
         KERNEL(paint_flat)(command, piece, tile, tile_rows);
     else if (see_through && is_translucent(&piece->coat))

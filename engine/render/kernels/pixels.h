@@ -1,7 +1,7 @@
 // Arithmetic on vectors of pixels, in 8-bit integers. Products are rounded to nearest.
 #pragma once
 
-#include "base/simd.h"
+#include "base/choice.h"
 
 // Each 16-bit lane holds a byte: a * b / 255.
 INLINE vushort multiply_bytes(vushort a, vushort b) {
@@ -35,9 +35,14 @@ INLINE vuint premultiply_pixels(vuint colors) {
     return scale_pixels(colors | 0xFF000000, colors >> 24);
 }
 
+// 255 less alpha. Not with `~`, for which GCC's AVX-512 code waits on an unrelated register.
+INLINE vuint clearness(vuint pixels) {
+    return 255 - (pixels >> 24);
+}
+
 // Both are premultiplied.
 INLINE vuint blend_over(vuint source, vuint backdrop) {
-    return source + scale_pixels(backdrop, ~source >> 24);
+    return source + scale_pixels(backdrop, clearness(source));
 }
 
 // One channel as 0..255. `shift` is 16 for red, 8 for green, 0 for blue, 24 for alpha.
@@ -56,17 +61,15 @@ INLINE vuint light_factors(vfloat light) {
     return factor | factor << 16;
 }
 
-// The bytes are in the high half of their lanes, and come out in the low half.
-INLINE vushort light_bytes(vushort bytes, vuint factors) {
-    return (vushort)min_short((vshort)halve_rounded(multiply_high(bytes, (vushort)factors)),
-                              (vshort)splat_uint(0x00FF00FF));
-}
-
 // Light for each channel: `blue_red` has blue's factor in its low half. The result is opaque.
 INLINE vuint light_channels(vuint colors, vuint blue_red, vuint green) {
-    return join_bytes(light_bytes((vushort)colors << 8, blue_red),
-                      light_bytes((vushort)colors & 0xFF00, green)) |
-           0xFF000000;
+    vushort lit[2];
+#pragma GCC unroll 2
+    for (int last = 0; last < 2; last++) {
+        vushort factors = interleave_halves((vushort)blue_red, (vushort)green, last);
+        lit[last] = halve_rounded(multiply_high(widen_bytes(colors, last), factors));
+    }
+    return narrow_bytes(lit[0], lit[1]) | 0xFF000000;
 }
 
 INLINE vuint join_factors(vuint blue, vuint red) {

@@ -167,9 +167,10 @@ bool KERNEL(strip_add_wall)(Strip *strip, const ColumnWall *wall) {
         vint top = load_int(strip->top + first), bottom = load_int(strip->bottom + first);
         shows |= add_parts(&columns, &top, &bottom);
         if (strip->unclipped) continue;
-        store_uint_where(strip->top + first, columns.inside, (vuint)top);
-        store_uint_where(strip->bottom + first, columns.inside, (vuint)bottom);
-        store_uint_where(strip->beyond + first, columns.inside, splat_uint(wall->beyond));
+        Choice inside = where_negative(columns.inside);
+        store_uint_where(strip->top + first, inside, (vuint)top);
+        store_uint_where(strip->bottom + first, inside, (vuint)bottom);
+        store_uint_where(strip->beyond + first, inside, splat_uint(wall->beyond));
         strip->open &= ~((uint64_t)mask_bits(columns.inside & (top >= bottom)) << first);
     }
     return shows;

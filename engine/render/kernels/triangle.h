@@ -103,11 +103,12 @@ INLINE float rows_down(const Outline *outline, const Sweep *sweep) {
 }
 
 // The pixels that are covered and not hidden.
-INLINE vint test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
-                        vfloat *depth) {
+INLINE Choice test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
+                          vfloat *depth) {
     *depth = sweep->depth + outline->depth.per_y * rows_down(outline, sweep);
     vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2] | sweep->outside;
-    return (outside >= 0) & (*depth >= load_float(tile->depth + sweep->at));
+    return where_at_least(where_less(splat_int(-1), outside), *depth,
+                          load_float(tile->depth + sweep->at));
 }
 
 INLINE vfloat gradient_at(Gradient gradient, const Outline *outline, const Sweep *sweep) {

@@ -67,7 +67,7 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         Fragments fragments;
         fragments.mask = test_pixels(&outline, &sweep, tile, &fragments.depth);
-        if (!any_lane(fragments.mask)) continue;
+        if (!any_chosen(fragments.mask)) continue;
         Place place = place_pixels(triangle, &sweep);
         vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &place);
         fragments.color = color_pixels(triangle, &place);
@@ -77,7 +77,7 @@ void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile
         if (triangle->outlined)
             draw_outline(triangle, &((const ModelCommand *)command)->style, &sweep,
                          &fragments.color);
-        fragments.mask &= (vint)(fragments.color >> 24) > 0;
+        fragments.mask &= where_any_bit(fragments.color, COLOR_BLACK);
 #pragma GCC unroll 8
         for (int plane = 0; plane < PLANE_COUNT; plane++) {
             bool read = formula && formula->planes >> plane & 1 && plane != PLANE_LIGHT;

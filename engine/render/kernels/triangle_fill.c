@@ -169,7 +169,7 @@ static void blend_flat(const SpatialCommand *command, const void *item, Tile *ti
     vuint color = premultiply_pixels(splat_uint(outline.color));
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        vuint source = color & (vuint)test_pixels(&outline, &sweep, tile, &depth);
+        vuint source = choose(test_pixels(&outline, &sweep, tile, &depth), color, splat_uint(0));
         store_uint(tile->color + sweep.at, blend_over(source, load_uint(tile->color + sweep.at)));
     }
 }
@@ -206,7 +206,7 @@ INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
     vuint color = splat_uint(setup->lit_colors[lane]);
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        vint mask = test_pixels(&outline, &sweep, tile, &depth);
+        Choice mask = test_pixels(&outline, &sweep, tile, &depth);
         store_float_where(tile->depth + sweep.at, mask, depth);
         store_uint_where(tile->color + sweep.at, mask, color);
     }
@@ -236,7 +236,7 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
         Fragments fragments;
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
-        if (large && !any_lane(fragments.mask)) continue;
+        if (large && !any_chosen(fragments.mask)) continue;
         vfloat light = gradient_at(linear, &triangle.outline, &sweep);
         if (!even) {
             Place place = place_pixels(&triangle, &sweep);
@@ -252,7 +252,7 @@ INLINE bool may_show(const Tile *tile, const Setup *setup, int lane) {
     Outline outline = make_outline(setup, lane);
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        if (any_lane(test_pixels(&outline, &sweep, tile, &depth))) return true;
+        if (any_chosen(test_pixels(&outline, &sweep, tile, &depth))) return true;
     }
     return false;
 }

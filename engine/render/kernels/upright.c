@@ -1,7 +1,7 @@
 // Paints the pieces of walls and billboards.
 #include "render/kernels/piece_rows.h"
 
-enum { LONGEST_RUN = 32 };
+enum { LONGEST_RUN = 64 };
 
 // How a piece's columns meet its texture. At row y, v is start + step * (y - horizon).
 typedef struct {
@@ -46,30 +46,21 @@ INLINE vfloat v_at(const Mapping *mapping, int y) {
     return mapping->start + mapping->step * ((float)y - mapping->horizon);
 }
 
-INLINE vint texel_row(const Mapping *mapping, int y, bool repeats) {
-    vfloat v = v_at(mapping, y);
-    return texel_of(to_int(repeats ? v : clamp_float(v, 0, TEXTURE_ONE - 1)),
-                    mapping->levels.height);
-}
-
 INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint color) {
     return formula ? color : light_channels(color, mapping->blue_red, mapping->green);
 }
 
 // Unless a wall is seen at a glance, its lanes are in one or two rows of the texture, which are
 // several times faster to load than to gather.
-INLINE vuint fetch_wall(const Mapping *mapping, vint row) {
-    int first = row[0], last = row[LANES - 1];
+INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
+    int first = rows[0], last = rows[LANES - 1];
+    vint row = load_int(rows);
+    Choice in_first = where_equal(row, splat_int(first));
     if (LANES == FEWEST_LANES || !mapping->columns.nearby ||
-        any_lane(min_int(row ^ first, row ^ last) > 0))
+        !all_chosen(in_first | where_equal(row, splat_int(last))))
         return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
-    return select_uint(row == first, fetch_nearby(&mapping->columns, first),
-                       fetch_nearby(&mapping->columns, last));
-}
-
-INLINE vuint solid_color(const Formula *formula, const Mapping *mapping, vint row) {
-    return lit_unless(formula, mapping,
-                      tinted(fetch_wall(mapping, row), mapping->tint) | COLOR_BLACK);
+    return choose(in_first, fetch_nearby(&mapping->columns, first),
+                  fetch_nearby(&mapping->columns, last));
 }
 
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
@@ -78,33 +69,49 @@ INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragme
     put_fragments(tile, rows->at, fragments, formula, translucent);
 }
 
+// Of a repeat, in 32 bits, so that sums wrap as the texture does.
+INLINE vuint to_fraction(vfloat repeats) {
+    vfloat rest = repeats - floor_float(repeats + 0.5F);
+    return (vuint)to_int(clamp_float(rest * 0x1p32F, -0x1p31F, 0x1.FFFFFEp30F));
+}
+
+INLINE vint texel_row(const Mapping *mapping, vuint fraction) {
+    return texel_of((vint)(fraction >> 16), mapping->levels.height);
+}
+
 // How many rows can pass with no lane crossing more than one texel's edge, rounding included.
-INLINE int run_length(const Mapping *mapping, const Rows *rows) {
-    vfloat largest = max_float(abs_float(v_at(mapping, rows->y)),
-                               abs_float(v_at(mapping, rows->end + LONGEST_RUN)));
-    vfloat texel = TEXTURE_ONE / to_float(mapping->levels.height) - 3 - largest * 0x1p-21F;
+INLINE int run_length(const Mapping *mapping) {
+    vfloat texel = TEXTURE_ONE / to_float(mapping->levels.height) - 2;
     return lowest_lane(to_int(clamp_float(texel / abs_float(mapping->step), 1, LONGEST_RUN)));
 }
 
 // Within a run each lane shows the texel of its start or that of its end, so a near wall is fetched
-// and lit once in many rows.
+// and lit once in many rows. Short loops, one after another, keep the processor fuller than one.
 INLINE void paint_textured(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
                            const Formula *formula) {
-    int length = run_length(mapping, &rows), end = rows.end;
-    vint row = texel_row(mapping, rows.y, true);
-    vuint color = solid_color(formula, mapping, row);
-    while (rows.y < end) {
-        rows.end = MIN(rows.y + length, end);
-        vint next_row = texel_row(mapping, rows.end, true);
-        vuint next_color = solid_color(formula, mapping, next_row);
-        EACH_ROW(rows) {
-            fragments.mask = visible(&rows, tile, fragments.depth);
-            fragments.color =
-                select_uint(texel_row(mapping, rows.y, true) == row, color, next_color);
-            put_row(tile, &rows, mapping, &fragments, formula, false);
-        }
-        row = next_row;
-        color = next_color;
+    int level_row = pixel_edge(mapping->horizon);
+    vuint step = to_fraction(mapping->step * (1 / TEXTURE_ONE));
+    vuint v = to_fraction(v_at(mapping, level_row) * (1 / TEXTURE_ONE)) +
+              step * (uint32_t)(rows.y - level_row);
+    int length = run_length(mapping), ends = (rows.end - rows.y + length - 2) / length + 1;
+    _Alignas(vint) int32_t texel_rows[TILE_MAX_HEIGHT + 1][LANES];
+    vuint colors[TILE_MAX_HEIGHT + 1], at_end = v, stride = step * (uint32_t)length;
+    for (int i = 0; i < ends; i++, at_end += stride)
+        store_int(texel_rows[i], texel_row(mapping, at_end));
+    for (int i = 0; i < ends; i++) {
+        vuint texels = tinted(fetch_wall(mapping, texel_rows[i]), mapping->tint);
+        colors[i] = formula ? texels | COLOR_BLACK : lit_unless(NULL, mapping, texels);
+    }
+    colors[ends] = colors[ends - 1];
+    uint32_t runs = 0, runs_a_row = divide_up(1 << 16, length); // in 65536ths
+    EACH_ROW(rows) {
+        size_t run = runs >> 16;
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        fragments.color = choose(where_equal(texel_row(mapping, v), load_int(texel_rows[run])),
+                                 colors[run], colors[run + 1]);
+        put_row(tile, &rows, mapping, &fragments, formula, false);
+        v += step;
+        runs += runs_a_row;
     }
 }
 
@@ -117,21 +124,48 @@ INLINE void paint_plain(Tile *tile, Rows rows, const Mapping *mapping, Fragments
     }
 }
 
+INLINE vint clamped_row(const Mapping *mapping, vfloat v) {
+    return texel_of(to_int(clamp_float(v, 0, TEXTURE_ONE - 1)), mapping->levels.height);
+}
+
+INLINE void put_see_through(Tile *tile, const Rows *rows, const Mapping *mapping,
+                            Fragments *fragments, const Formula *formula, vuint color,
+                            bool translucent) {
+    fragments->mask &= where_any_bit(color, COLOR_BLACK);
+    fragments->color = lit_unless(formula, mapping, color);
+    if (translucent) fragments->color = with_alpha_of(fragments->color, color);
+    put_row(tile, rows, mapping, fragments, formula, translucent);
+}
+
 INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
-                              const Formula *formula, const Piece *piece) {
-    bool translucent = is_translucent(&piece->coat), square = piece->kind == PIECE_BILLBOARD;
+                              const Formula *formula, bool translucent) {
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
-        if (!square && !any_lane(fragments.mask)) continue;
-        vint row = texel_row(mapping, rows.y, false);
+        if (!any_chosen(fragments.mask)) continue;
         vuint color = splat_uint(mapping->tint);
-        if (mapping->texture)
-            color = tinted(square ? fetch_row(&mapping->columns, row[0]) : fetch_wall(mapping, row),
-                           mapping->tint);
-        fragments.mask &= (vint)(color >> 24) > 0;
-        if (!any_lane(fragments.mask)) continue;
-        fragments.color = with_alpha_of(lit_unless(formula, mapping, color), color);
-        put_row(tile, &rows, mapping, &fragments, formula, translucent);
+        if (mapping->texture) {
+            int32_t texel_rows[LANES];
+            store_int(texel_rows, clamped_row(mapping, v_at(mapping, rows.y)));
+            color = tinted(fetch_wall(mapping, texel_rows), mapping->tint);
+        }
+        put_see_through(tile, &rows, mapping, &fragments, formula, color, translucent);
+    }
+}
+
+// All its lanes are in one row of the texture.
+INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
+                            const Formula *formula, bool translucent) {
+    int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
+    for (int y = first; y < rows.end; y += LANES) {
+        vfloat below = to_float(lane_numbers() + y) - mapping->horizon;
+        store_int(texel_rows + y - first,
+                  clamped_row(mapping, mapping->start + mapping->step * below));
+    }
+    EACH_ROW(rows) {
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        vuint texels = fetch_row(&mapping->columns, texel_rows[rows.y - first]);
+        put_see_through(tile, &rows, mapping, &fragments, formula, tinted(texels, mapping->tint),
+                        translucent);
     }
 }
 
@@ -143,8 +177,10 @@ INLINE void paint_under(const Formula *formula, const View *view, const Piece *p
     fragments.planes[PLANE_U] = load_float(piece->u);
     Mapping mapping =
         map_texture(view, piece, fragments.planes[PLANE_DISTANCE], piece->kind == PIECE_WALL);
-    if (piece->kind != PIECE_WALL)
-        paint_see_through(tile, rows, &mapping, fragments, formula, piece);
+    if (piece->kind == PIECE_BILLBOARD)
+        paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
+    else if (piece->kind == PIECE_SEE_THROUGH)
+        paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
     else if (mapping.texture)
         paint_textured(tile, rows, &mapping, fragments, formula);
     else
