@@ -64,6 +64,31 @@ function tests.testSpritesInOneFlushMatchSpritesFlushedOneByOne()
     pictures.assertSame(scatter(false), scatter(true))
 end
 
+-- So many are drawn from the last to the first.
+function tests.testACrowdOfCutoutsMatchesSpritesFlushedOneByOne()
+    math.randomseed(3)
+    local images = {}
+    for i, width in ipairs({ 1, 15, 32, 33, 100 }) do
+        images[i] = g.newImage(width, 18 * i)
+        images[i]:mapPixel(function()
+            return math.random(), math.random(), i / 5, math.random(40) == 1 and 1 or 0
+        end)
+    end
+    local quad = g.newQuad(37, 5, 50, 70)
+    local function scatter(flushes)
+        math.randomseed(4)
+        return pictures.draw(150, 70, function()
+            g.setScissor(3, 2, 140, 67)
+            for _ = 1, 500 do
+                local pick, x, y = math.random(6), math.random(-60, 150), math.random(-60, 70)
+                if pick == 6 then g.draw(images[5], quad, x, y) else g.draw(images[pick], x, y) end
+                if flushes then g.getPixel(0, 0) end
+            end
+        end)
+    end
+    pictures.assertSame(scatter(false), scatter(true))
+end
+
 function tests.testAnEndlessRunOfOneSpriteUsesBoundedMemory()
     local image, before = pictures.fromText("R"), engine.testing.getMemoryUsed()
     local canvas = pictures.draw(2, 1, function()

@@ -28,6 +28,10 @@ INLINE Choice where_at_least(Choice lanes, vfloat a, vfloat b) {
 INLINE uint32_t choice_bits(Choice choice) {
     return choice;
 }
+// From the lowest bits.
+INLINE Choice choice_of_bits(uint32_t bits) {
+    return (Choice)bits;
+}
 INLINE vuint choose(Choice choice, vuint yes, vuint no) {
     return (vuint)_mm512_mask_mov_epi32((vbits)no, choice, (vbits)yes);
 }
@@ -53,6 +57,9 @@ INLINE Choice where_at_least(Choice lanes, vfloat a, vfloat b) {
 }
 INLINE uint32_t choice_bits(Choice choice) {
     return mask_bits(choice);
+}
+INLINE Choice choice_of_bits(uint32_t bits) {
+    return lanes_of_bits(bits);
 }
 INLINE vuint choose(Choice choice, vuint yes, vuint no) {
 #if LANES == 8

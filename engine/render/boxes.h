@@ -29,6 +29,8 @@ static inline Rect boxes_get(const Boxes *boxes, size_t index) {
     return box_unpack(group->top_left[index % MAX_LANES], group->bottom_right[index % MAX_LANES]);
 }
 
-// Lists, in order, those of `count` rectangles that touch `area`, and returns how many.
-// `found` needs room for count + MAX_LANES, and the last Boxes must be padded with empty ones.
-KERNEL_DECLARE(size_t, boxes_find, (const Boxes *boxes, size_t count, Rect area, uint32_t *found));
+// Lists, in order, those of the rectangles from `first` up to `end` that touch `area`, and returns
+// how many. `first` starts a Boxes, and the last must be padded with empty ones. `found` needs room
+// for MAX_LANES more than there are.
+KERNEL_DECLARE(size_t, boxes_find,
+               (const Boxes *boxes, size_t first, size_t end, Rect area, uint32_t *found));

@@ -12,6 +12,11 @@ typedef struct {
     Blend blend;
 } Paint;
 
+// It lays an image down as it is.
+static inline bool paint_is_plain(Paint paint) {
+    return paint.color == COLOR_WHITE && paint.blend == BLEND_ALPHA;
+}
+
 static inline Pixel tint_pixel(Pixel pixel, Color tint) {
     Pixel factors = color_premultiply(tint), product = 0;
     for (int shift = 0; shift < 32; shift += 8)

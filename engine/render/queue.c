@@ -1,6 +1,7 @@
 #include "render/queue.h"
 
 #include "base/clock.h"
+#include "render/sprite.h"
 #include "render/target.h"
 
 #include <stdatomic.h>
@@ -74,29 +75,39 @@ static void prepare_commands(void *context, size_t index, int worker) {
 
 static void draw_command(const Queue *queue, size_t index, Tile *tile) {
     const Command *command = queue->commands[index];
-    if (command->kind != COMMAND_SPATIAL && (tile->waiting || tile->translucent.count))
-        tile_settle(tile);
-    if (command->kind == COMMAND_FLAT && tile->color_is != IN_TILE) tile_fetch_color(tile);
     tile->bounds = boxes_get(queue->bounds, index);
     command->draw(command, tile, rect_intersect(tile->bounds, tile->rect));
 }
 
+// Commands of one kind that follow each other are drawn together.
+static void draw_commands(const Queue *queue, const uint32_t *found, size_t count, Tile *tile) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        CommandKind kind = queue->commands[found[first]]->kind;
+        while (end < count && queue->commands[found[end]]->kind == kind)
+            end++;
+        if (kind != COMMAND_SPATIAL) tile_settle(tile);
+        if (kind == COMMAND_FLAT || kind == COMMAND_CUTOUT) tile_fetch_color(tile);
+        CommandRun run = {queue->commands, queue->bounds, found + first, end - first};
+        if (kind == COMMAND_CUTOUT && KERNEL_FOR_CPU(cutouts_draw)(&run, tile)) continue;
+        for (size_t i = first; i < end; i++)
+            draw_command(queue, found[i], tile);
+    }
+}
+
 static void draw_tile(void *context, size_t index, int worker) {
-    enum { BATCH = 64 * MAX_LANES };
+    enum { BATCH = 64 * MAX_LANES, MOST_FOUND = 4 * BATCH };
     Run *run = context;
     const Queue *queue = run->queue;
     Tile *tile = worker_tile(run, worker);
     if (!tile) return;
     target_open_tile(&run->target, index, tile);
-    uint32_t found[BATCH + MAX_LANES];
-    for (size_t first = 0; first < queue->count; first += BATCH) {
-        size_t batch = MIN(BATCH, queue->count - first);
-        size_t count =
-            KERNEL_FOR_CPU(boxes_find)(queue->bounds + first / MAX_LANES, batch, tile->rect, found);
-        for (size_t i = 0; i < count; i++) // another core wrote them
-            __builtin_prefetch(queue->commands[first + found[i]]);
-        for (size_t i = 0; i < count; i++)
-            draw_command(queue, first + found[i], tile);
+    uint32_t found[MOST_FOUND + MAX_LANES];
+    for (size_t first = 0; first < queue->count;) {
+        size_t count = 0;
+        for (; first < queue->count && count + BATCH <= MOST_FOUND; first += BATCH)
+            count += KERNEL_FOR_CPU(boxes_find)(
+                queue->bounds, first, MIN(first + BATCH, queue->count), tile->rect, found + count);
+        draw_commands(queue, found, count, tile);
     }
     tile_settle(tile);
     target_close_tile(&run->target, index, tile);

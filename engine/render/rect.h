@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct {
     int left, top, right, bottom;
@@ -23,6 +24,10 @@ static inline int rect_height(Rect rect) {
     return rect.bottom - rect.top;
 }
 
+static inline size_t rect_area(Rect rect) {
+    return (size_t)rect_width(rect) * rect_height(rect);
+}
+
 static inline bool rect_is_empty(Rect rect) {
     return rect.left >= rect.right || rect.top >= rect.bottom;
 }
@@ -39,7 +44,6 @@ static inline bool rect_equals(Rect a, Rect b) {
 
 // The first pixel whose centre is at or past `coordinate`, which may be any number at all.
 static inline int pixel_edge(double coordinate) {
-    double edge = CLAMP(coordinate - 0.5, -1e6, 1e6);
-    int whole = (int)edge; // ceil() is slow without SSE4
-    return whole + (whole < edge);
+    enum { BIAS = 1 << 20 }; // makes the cast round one way: ceil() is slow without SSE4
+    return BIAS - (int)(BIAS + 0.5 - CLAMP(coordinate, -1e6, 1e6));
 }

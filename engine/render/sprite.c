@@ -7,9 +7,11 @@ enum { MOST_PIXELS_WITH_RUNS = 1024 * 1024 };
 
 static bool find_runs(Image *image) {
     if (image->width * image->height > MOST_PIXELS_WITH_RUNS) return true;
-    image->runs =
-        memory_allocate(1, sizeof(SpriteRuns) + image->height * sizeof *image->runs->rows);
+    size_t words = (divide_up(image->width, CUTOUT_BITS) + 2) * image->height + MAX_LANES;
+    size_t head = sizeof(SpriteRuns) + image->height * sizeof *image->runs->rows;
+    image->runs = memory_allocate_zeroed(1, head + words * sizeof(uint32_t));
     if (!image->runs) return false;
+    image->runs->bits = (uint32_t *)(image->runs->rows + image->height);
     KERNEL_FOR_CPU(sprite_find_runs)(image, image->runs);
     return true;
 }
@@ -20,7 +22,9 @@ static __attribute__((noinline)) bool record_blit(Renderer *renderer, Image *ima
     Blit *command = renderer_take(renderer, sizeof *command);
     if (!command || !renderer_hold(renderer, image)) return false;
     *command = blit;
-    command->base = (Command){.draw = KERNEL_FOR_CPU(blit_draw)};
+    bool cutout =
+        image->runs && image->runs->opacity != OPACITY_MIXED && paint_is_plain(blit.paint);
+    command->base = (Command){KERNEL_FOR_CPU(blit_draw), cutout ? COMMAND_CUTOUT : COMMAND_FLAT};
     command->image = image;
     image->shared.latest_command = command;
     return renderer_submit(renderer, &command->base, bounds);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/isa.h"
+#include "render/boxes.h"
 #include "render/paint.h"
 #include "render/renderer.h"
 
@@ -20,8 +21,13 @@ typedef enum {
     OPACITY_MIXED
 } Opacity;
 
+enum { CUTOUT_BITS = 32 };
+
 typedef struct SpriteRuns {
     Opacity opacity;
+    // A bit for each pixel that is not clear, in columns of words from top to bottom. There is an
+    // empty column on either side, and a vector of spare words after the last.
+    uint32_t *bits;
     struct {
         uint16_t left, right; // the rest of the row is transparent
     } rows[];
@@ -43,6 +49,17 @@ typedef struct {
     bool smooth;
 } Warp;
 
+// Some of a queue's commands, in their order.
+typedef struct {
+    Command *const *commands;
+    const Boxes *bounds;
+    const uint32_t *indices;
+    size_t count;
+} CommandRun;
+
+// `runs->bits` starts zeroed.
 KERNEL_DECLARE(void, sprite_find_runs, (const Image *image, SpriteRuns *runs));
 KERNEL_DECLARE(void, blit_draw, (const Command *command, Tile *tile, Rect area));
+// False, with nothing drawn, if they are better drawn one by one.
+KERNEL_DECLARE(bool, cutouts_draw, (const CommandRun *run, Tile *tile));
 KERNEL_DECLARE(void, warp_draw, (const Command *command, Tile *tile, Rect area));

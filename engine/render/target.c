@@ -2,7 +2,7 @@
 
 #include "render/planes.h"
 
-enum { FEWEST_TILES = 12, LOWEST_TILE = 32, MOST_CACHED_PIXELS = 1 << 20 };
+enum { FEWEST_TILES = 12, NARROWEST_TILE = 64, MOST_CACHED_PIXELS = 1 << 20 };
 
 typedef struct TileNote {
     bool has_depth; // in the image's depth buffer; otherwise its depth is empty
@@ -12,11 +12,12 @@ typedef struct TileNote {
 
 Target target_lay_out(Image *image, bool keep_depth) {
     Target target = {image, keep_depth, TILE_MAX_WIDTH, TILE_MAX_HEIGHT, 0, 0};
-    for (;; target.tile_height /= 2) {
+    for (;;) {
         target.columns = (int)divide_up(image->width, target.tile_width);
         target.rows = (int)divide_up(image->height, target.tile_height);
-        if (target_tile_count(&target) >= FEWEST_TILES || target.tile_height <= LOWEST_TILE)
+        if (target_tile_count(&target) >= FEWEST_TILES || target.tile_width <= NARROWEST_TILE)
             return target;
+        *(target.tile_width > target.tile_height ? &target.tile_width : &target.tile_height) /= 2;
     }
 }
 

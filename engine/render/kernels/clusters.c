@@ -262,7 +262,7 @@ void KERNEL(model_draw)(const Command *base, Tile *tile, Rect area) {
         return;
     }
     uint32_t *order = tile->indices.items;
-    size_t count = KERNEL(boxes_find)(command->cluster_boxes, model->cluster_count, area, order);
+    size_t count = KERNEL(boxes_find)(command->cluster_boxes, 0, model->cluster_count, area, order);
     if (!count) return;
     tile_begin_surfaces(tile, &command->spatial, area);
     bool sorted = model->cluster_count >= FEWEST_TO_SORT;

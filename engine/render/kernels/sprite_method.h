@@ -15,7 +15,7 @@ typedef struct {
 // Calls an inline function whose last three arguments are a Method's members, as constants.
 #define WITH_METHOD(opacity, paint, function, ...)                                                 \
     do {                                                                                           \
-        if ((paint).color != COLOR_WHITE || (paint).blend != BLEND_ALPHA)                          \
+        if (!paint_is_plain(paint))                                                                \
             WITH_BLEND((paint).blend, function, __VA_ARGS__, OPACITY_MIXED, true);                 \
         else if ((opacity) == OPACITY_KEYED)                                                       \
             function(__VA_ARGS__, OPACITY_KEYED, false, BLEND_ALPHA);                              \
