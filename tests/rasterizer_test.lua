@@ -409,6 +409,8 @@ function TestRasterizer.testAMirroredMeshKeepsItsFront()
         mesh:draw(matrix.scaling(1, 1, -1), options)
         assertEveryPixel(0, "mirrored to face away")
     end
+    lu.assertEquals(mesh:pick(10, 10, matrix.scaling(-1, 1, 1), { cull = true }), 1)
+    lu.assertNil(mesh:pick(10, 10, matrix.scaling(1, 1, -1), { cull = true }))
     begin(FLAT)
     mesh:draw(matrix.scaling(-0.002, 0.002, 1), { cull = true, shading = "wireframe" })
     lu.assertEquals(math.max(red(17, 60), red(18, 60)), 255)

@@ -34,9 +34,10 @@ void mesh_face_frame(const Mesh *mesh, const double placed[3][4], uint32_t face,
         for (uint32_t i = 0; i < size; i++)
             center[row] += apply(placed[row], mesh->positions[corners[i]]) / size;
     }
-    double length = sqrt(dot(normal, normal));
+    // Under a mirror, cofactors follow the winding, and so point from the face's back.
+    double length = copysign(sqrt(dot(normal, normal)), dot(cofactors, placed[2]));
     for (int row = 0; row < 3; row++)
-        normal[row] = length > 0 ? normal[row] / length : 0;
+        normal[row] = fabs(length) > 0 ? normal[row] / length : 0;
 }
 
 // Two planes that meet in the ray, as functions of a vertex's position.

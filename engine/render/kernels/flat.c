@@ -88,8 +88,7 @@ INLINE void find_patches(const FlatRows *flat, Axis u, Axis v, int first, int en
         vint widths = load_int(flat->widths + i), left, top;
         vint across = find_span(u, distances, widths, &left);
         vint down = find_span(v, distances, load_int(flat->heights + i), &top);
-        store_int(patches->firsts + i,
-                  load_int(flat->starts + i) + left + multiply_pairs((vshort)top, (vshort)widths));
+        store_int(patches->firsts + i, texel_place(load_int(flat->starts + i) + left, top, widths));
         store_int(patches->corners + i, top * PATCH_WIDTH + left);
         store_int(patches->spans + i, (down | (across & -PATCH_WIDTH)) & INT32_MAX);
     }

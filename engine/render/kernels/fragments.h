@@ -66,11 +66,10 @@ INLINE vint texel_of(vint coordinate, vint side) {
 }
 
 // `column` is a level's start plus a texel across.
-INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint width) {
-    return gather_uint(texture->texels, column + multiply_pairs((vshort)row, (vshort)width));
+INLINE vint texel_place(vint column, vint row, vint width) {
+    return column + multiply_pairs((vshort)row, (vshort)width);
 }
 
-INLINE vuint sample_texture(const Mipmaps *texture, MipLevels levels, vint u, vint v) {
-    return fetch_texels(texture, levels.start + texel_of(u, levels.width),
-                        texel_of(v, levels.height), levels.width);
+INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint width) {
+    return gather_uint(texture->texels, texel_place(column, row, width));
 }

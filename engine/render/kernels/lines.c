@@ -76,6 +76,8 @@ static uint32_t widen(const Batch *batch, const Corners *corners, int from, int 
 }
 
 void KERNEL(draw_lines)(const Batch *batch, const Corners *corners, int from, uint32_t wanted) {
+    if (wanted && batch->plain && batch->line_width == 1)
+        wanted &= ~KERNEL(draw_hairlines)(batch, corners, from, wanted);
     if (!wanted) return;
     Corners halves[2];
     uint32_t ahead = 0;

@@ -38,6 +38,7 @@ typedef struct {
     const Mipmaps *texture;
     float edge_scales[3]; // from an edge function to pixels, or 0 for an edge that is not drawn
     bool has_corner_colors, outlined, translucent;
+    bool evenly_far; // so one mipmap level serves for all of it
 } Triangle;
 
 // `item` is a Triangle, so that it may be deferred.
@@ -93,8 +94,13 @@ INLINE void next_row(const Outline *outline, Sweep *sweep) {
     sweep->at += TILE_PITCH;
 }
 
+// Vectors that start on a cache line are faster, but not if that takes two in place of one.
+INLINE int first_column(Rect box) {
+    return rect_width(box) <= LANES ? box.left : box.left & -LANES;
+}
+
 #define EACH_VECTOR_OF_PIXELS(sweep, outline, tile)                                                \
-    for (int left = (outline)->box.left & -LANES; left < (outline)->box.right; left += LANES)      \
+    for (int left = first_column((outline)->box); left < (outline)->box.right; left += LANES)      \
         for (Sweep sweep = begin_sweep(outline, tile, left); sweep.y < sweep.bottom;               \
              next_row(outline, &sweep))
 

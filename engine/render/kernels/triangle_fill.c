@@ -180,6 +180,11 @@ static void defer_flat(const Batch *batch, const Setup *setup, int lane) {
     defer(batch, setup, lane, &outline, sizeof outline, (Translucent){.draw = blend_flat});
 }
 
+// At least how far a value's corners are apart.
+INLINE float range_of(const float values[3][GROUP], int lane) {
+    return fabsf(values[1][lane] - values[0][lane]) + fabsf(values[2][lane] - values[0][lane]);
+}
+
 static void fill_with_details(const Batch *batch, const Corners *corners, const Setup *setup,
                               int lane) {
     Triangle triangle;
@@ -187,6 +192,7 @@ static void fill_with_details(const Batch *batch, const Corners *corners, const 
     triangle.texture = batch->texture;
     triangle.has_corner_colors = batch->has_corner_colors;
     triangle.outlined = batch->outlined;
+    triangle.evenly_far = range_of(setup->inverse_w, lane) < setup->inverse_w[0][lane] / 8;
     triangle.translucent = setup->colors[lane] >> 24 < 255 ||
                            (batch->texture && batch->texture->opacity == TEXTURE_TRANSLUCENT);
     add_perspective(batch, corners, setup, lane, &triangle);
@@ -214,12 +220,8 @@ INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
 
 // Perspective shifts a value by under a quarter of its range times the relative change in depth.
 INLINE bool is_evenly_lit(const Setup *setup, int lane) {
-    float light = setup->lights[0][lane], inverse_w = setup->inverse_w[0][lane];
-    float light_range =
-        fabsf(setup->lights[1][lane] - light) + fabsf(setup->lights[2][lane] - light);
-    float depth_range =
-        fabsf(setup->inverse_w[1][lane] - inverse_w) + fabsf(setup->inverse_w[2][lane] - inverse_w);
-    return light_range * depth_range < inverse_w / 64;
+    return range_of(setup->lights, lane) * range_of(setup->inverse_w, lane) <
+           setup->inverse_w[0][lane] / 64;
 }
 
 INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup *setup, int lane,

@@ -206,7 +206,6 @@ INLINE vfloat light_level(const ModelCommand *command, vuint packed, vint flip) 
 INLINE uint32_t set_up_colors(const Batch *batch, int first, Setup *setup) {
     const ModelCommand *command = batch->command;
     const Model *model = command->model;
-    size_t slot = batch->group * GROUP + first;
     vint flip = ~load_int(setup->inverse_area + first) & INT32_MIN;
     if (batch->smooth) {
 #pragma GCC unroll 3
@@ -222,12 +221,7 @@ INLINE uint32_t set_up_colors(const Batch *batch, int first, Setup *setup) {
             lit ? light_level(command, load_uint(model->groups[batch->group].normals + first), flip)
                 : splat_float(1));
     }
-    vuint colors = splat_uint(command->style.tint);
-    if (command->face_colors)
-        colors = multiply_pixels(colors,
-                                 gather_uint(command->face_colors, load_int(model->faces + slot)));
-    else if (model->colors && !batch->has_corner_colors)
-        colors = multiply_pixels(colors, load_uint(model->colors + slot));
+    vuint colors = group_colors(batch, first);
     vint translucent = (vint)(colors >> 24) < 255;
     store_uint(setup->colors + first, colors);
     if (batch->plain && !batch->smooth)

@@ -1,8 +1,7 @@
 // Fills tiny triangles with one to a lane: each step tests the same pixel of every triangle's box.
-// The few pixels that are covered are packed together, and then meet the depth buffer in turn.
-#include "render/kernels/triangles.h"
+#include "render/kernels/covered.h"
 
-enum { VECTORS = GROUP / LANES, MOST_PIXELS = GROUP * TINY_SIDE * TINY_SIDE + LANES };
+enum { VECTORS = GROUP / LANES };
 
 // At the top left pixel of each box.
 typedef struct {
@@ -11,12 +10,6 @@ typedef struct {
     vfloat depth[3], light[3]; // gradients
     vuint color;
 } Stamps;
-
-typedef struct {
-    int32_t offsets[MOST_PIXELS];
-    float depths[MOST_PIXELS], lights[MOST_PIXELS];
-    Color colors[MOST_PIXELS];
-} Covered;
 
 INLINE void begin_stamps(const Batch *batch, const Setup *setup, int first, uint32_t wanted,
                          bool smooth, Stamps *stamps) {
@@ -68,13 +61,11 @@ INLINE Cursor begin_row(Stamps *stamps, int row, bool smooth) {
 }
 
 INLINE int cover_pixel(const Stamps *stamps, Cursor *cursor, bool smooth, Covered *covered,
-                       int count) {
+                       float *lights, int count) {
     uint32_t inside =
         mask_bits(~(cursor->edges[0] | cursor->edges[1] | cursor->edges[2] | cursor->room));
-    store_packed(covered->offsets + count, inside, cursor->offset);
-    store_packed(covered->depths + count, inside, (vint)cursor->depth);
-    store_packed(covered->colors + count, inside, (vint)stamps->color);
-    if (smooth) store_packed(covered->lights + count, inside, (vint)cursor->light);
+    if (smooth) store_packed(lights + count, inside, (vint)cursor->light);
+    count = add_covered(covered, count, inside, cursor->offset, cursor->depth, stamps->color);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++)
         cursor->edges[i] += stamps->per_x[i];
@@ -82,17 +73,7 @@ INLINE int cover_pixel(const Stamps *stamps, Cursor *cursor, bool smooth, Covere
     cursor->offset += 1;
     cursor->depth += stamps->depth[1];
     if (smooth) cursor->light += stamps->light[1];
-    return count + __builtin_popcount(inside);
-}
-
-INLINE void put_covered(Tile *tile, const Covered *covered, int count) {
-    for (int i = 0; i < count; i++) {
-        int at = covered->offsets[i];
-        float depth = covered->depths[i], stored = tile->depth[at];
-        uint32_t nearer = -(uint32_t)(depth >= stored); // no branch: it could not be predicted
-        tile->depth[at] = MAX(depth, stored);
-        tile->color[at] ^= (tile->color[at] ^ covered->colors[i]) & nearer;
-    }
+    return count;
 }
 
 // The whole group goes in step, so that equal depths are settled alike for any LANES.
@@ -111,6 +92,7 @@ INLINE void fill_stamps(const Batch *batch, const Setup *setup, uint32_t wanted,
         height += any_lane(side - heights);
     }
     Covered covered;
+    float lights[MOST_COVERED + LANES];
     for (int row = 0; row < height; row++) {
         Cursor cursors[VECTORS];
 #pragma GCC unroll 4
@@ -119,12 +101,12 @@ INLINE void fill_stamps(const Batch *batch, const Setup *setup, uint32_t wanted,
         for (int column = 0; column < width; column++) {
 #pragma GCC unroll 4
             for (int i = 0; i < VECTORS; i++)
-                count = cover_pixel(&stamps[i], &cursors[i], smooth, &covered, count);
+                count = cover_pixel(&stamps[i], &cursors[i], smooth, &covered, lights, count);
         }
     }
     for (int i = 0; smooth && i < count; i += LANES)
         store_uint(covered.colors + i, light_colors(load_uint(covered.colors + i),
-                                                    light_factors(load_float(covered.lights + i))));
+                                                    light_factors(load_float(lights + i))));
     put_covered(batch->tile, &covered, count);
 }
 

@@ -1,6 +1,6 @@
 // The stages that a model's triangles pass through in a tile:
-// clusters.c -> (lines.c) -> triangle_setup.c <-> (triangle_clip.c) -> triangle_tiny.c or
-// triangle_fill.c
+// clusters.c -> (lines.c, or else hairlines.c) -> triangle_setup.c <-> (triangle_clip.c) ->
+// triangle_tiny.c or triangle_fill.c
 #pragma once
 
 #include "render/kernels/fragments.h"
@@ -46,6 +46,22 @@ void KERNEL(draw_triangles)(const Batch *batch, const Corners *corners, uint32_t
 void KERNEL(draw_clipped)(const Batch *batch, const Corners *corners, int lane);
 // Draws the edge from corner `from` to the next.
 void KERNEL(draw_lines)(const Batch *batch, const Corners *corners, int from, uint32_t wanted);
+// The same for those that are opaque and need no clipping, which it returns.
+uint32_t KERNEL(draw_hairlines)(const Batch *batch, const Corners *corners, int from,
+                                uint32_t wanted);
+
+// Tinted, but not lit.
+INLINE vuint group_colors(const Batch *batch, int first) {
+    const ModelCommand *command = batch->command;
+    const Model *model = command->model;
+    size_t slot = batch->group * GROUP + first;
+    vuint tint = splat_uint(command->style.tint);
+    if (command->face_colors)
+        return multiply_pixels(tint,
+                               gather_uint(command->face_colors, load_int(model->faces + slot)));
+    if (!model->colors || batch->has_corner_colors) return tint;
+    return multiply_pixels(tint, load_uint(model->colors + slot));
+}
 
 // What triangle_setup.c works out for a group.
 typedef struct {
