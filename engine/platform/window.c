@@ -1,11 +1,12 @@
 // Frames are drawn on the CPU, so they go to the window's own surface with no GPU between.
 #include "platform/window.h"
 
+#include "base/pool.h"
 #include "platform/sdl_events.h"
 
 #include <stdlib.h>
 
-enum { USUAL_REFRESH_RATE = 60 };
+enum { USUAL_REFRESH_RATE = 60, PIXELS_PER_BAND = 1 << 17 };
 
 static struct {
     SDL_Window *handle;
@@ -90,6 +91,45 @@ static void map_pointer(const Image *frame, const SDL_Surface *surface, SDL_Rect
                                   {-place.x * across, -place.y * down}};
 }
 
+static void blacken_margins(SDL_Surface *surface, SDL_Rect place) {
+    int right = place.x + place.w, bottom = place.y + place.h;
+    SDL_Rect margins[] = {{0, 0, surface->w, place.y},
+                          {0, bottom, surface->w, surface->h - bottom},
+                          {0, place.y, place.x, place.h},
+                          {right, place.y, surface->w - right, place.h}};
+    SDL_FillRects(surface, margins, COUNT_OF(margins), 0);
+}
+
+typedef struct {
+    const Image *frame;
+    const SDL_Surface *surface;
+    SDL_Rect place;
+    size_t bands;
+} Showing;
+
+// A blit changes both of its surfaces' records, so each band has its own, over the same pixels.
+static void copy_band(void *context, size_t band, int worker) {
+    (void)worker;
+    const Showing *showing = context;
+    const Image *frame = showing->frame;
+    const SDL_Surface *surface = showing->surface;
+    SDL_Rect place = showing->place;
+    int first = (int)(frame->height * band / showing->bands);
+    int end = (int)(frame->height * (band + 1) / showing->bands);
+    int top = first * place.h / frame->height, bottom = end * place.h / frame->height;
+    char *corner = (char *)surface->pixels + (ptrdiff_t)(place.y + top) * surface->pitch +
+                   (ptrdiff_t)place.x * surface->format->BytesPerPixel;
+    SDL_Surface *from = SDL_CreateRGBSurfaceWithFormatFrom(
+        image_row(frame, first), frame->width, end - first, 32, frame->width * (int)sizeof(Pixel),
+        SDL_PIXELFORMAT_RGB888);
+    SDL_Surface *to =
+        SDL_CreateRGBSurfaceWithFormatFrom(corner, place.w, bottom - top, surface->format->BitsPerPixel,
+                                           surface->pitch, surface->format->format);
+    SDL_BlitScaled(from, NULL, to, NULL);
+    SDL_FreeSurface(from);
+    SDL_FreeSurface(to);
+}
+
 void window_show(const Image *frame) {
     // Only once: SDL counts a minimised window as hidden, and would bring it back.
     if (!window.shown) SDL_ShowWindow(window.handle);
@@ -98,12 +138,10 @@ void window_show(const Image *frame) {
     if (!surface) return;
     SDL_Rect place = place_frame(frame, surface);
     map_pointer(frame, surface, place);
-    if (place.w != surface->w || place.h != surface->h) SDL_FillRect(surface, NULL, 0);
-    SDL_Surface *source = SDL_CreateRGBSurfaceWithFormatFrom(
-        frame->pixels, frame->width, frame->height, 32, frame->width * (int)sizeof(Pixel),
-        SDL_PIXELFORMAT_RGB888);
-    SDL_BlitScaled(source, NULL, surface, &place);
-    SDL_FreeSurface(source);
+    blacken_margins(surface, place);
+    size_t bands = divide_up((size_t)place.w * place.h, PIXELS_PER_BAND);
+    Showing showing = {frame, surface, place, MIN(bands, (size_t)frame->height)};
+    pool_run(showing.bands, copy_band, &showing);
     SDL_UpdateWindowSurface(window.handle);
 }
 
