@@ -81,7 +81,10 @@ void *memory_duplicate(const void *items, size_t count, size_t size) {
 void *memory_allocate_aligned(size_t count, size_t size) {
     size_t total;
     void *start;
-    if (!total_size(count, size, CACHE_LINE, &total) || !memory_charge(total)) return NULL;
+    if (!total_size(count, size, CACHE_LINE, &total)) return NULL;
+    // Most of a huge page would take hundreds of faults as small ones.
+    if (total > HUGE_PAGE && total % HUGE_PAGE > HUGE_PAGE / 2) total += -total % HUGE_PAGE;
+    if (!memory_charge(total)) return NULL;
     if (posix_memalign(&start, total >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, total) == 0)
         return open_block(start, CACHE_LINE, total);
     memory_refund(total);
