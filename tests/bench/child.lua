@@ -3,7 +3,7 @@
 -- Arguments: the file of cases, and the case's number in it.
 local harness = dofile("tests/bench/harness.lua")
 
-local WARM_UP_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES, SECONDS = 2, 5, 2000, 0.5
+local WARM_UP_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES, SECONDS = 2, 5, 2000, 0.25
 
 local case, step
 local frame, first, last = 0, 0, 0

@@ -1,7 +1,8 @@
 -- What the table's maker and its child engines share.
 local harness = {}
 
-harness.DEFAULT_SIZE = "1920x1080"
+-- The size for a case that draws nothing.
+harness.NO_FRAME = "16x16"
 
 -- The table that a case's functions are given.
 function harness.context(size)
@@ -11,6 +12,7 @@ function harness.context(size)
         scratch = "build/bench",
         width = tonumber(width),
         height = tonumber(height),
+        inDisplay = ("xvfb-run -a -s '-screen 0 %sx24'"):format(size),
         peer = function(name)
             return "build/peers/" .. name
         end,

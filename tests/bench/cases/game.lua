@@ -1,4 +1,5 @@
 -- Grids, billboards, the broad phase, and Bunnies as it is played.
+local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
 local g = engine.graphics
 
 local MEADOW_CELLS = 64
@@ -62,12 +63,11 @@ local function billboards(count, alpha)
 end
 
 return {
-    { name = "Bunnies, garden", size = "1920x1080", setup = function() return playBunnies(1) end },
-    { name = "Bunnies, barn", size = "1920x1080", setup = function() return playBunnies(2) end },
-    { name = "Bunnies, maze", size = "1920x1080", setup = function() return playBunnies(3) end },
+    { name = "Bunnies, garden", setup = function() return playBunnies(1) end },
+    { name = "Bunnies, barn", setup = function() return playBunnies(2) end },
+    { name = "Bunnies, maze", setup = function() return playBunnies(3) end },
     {
         name = "Bunnies, 2,000 live",
-        size = "1920x1080",
         setup = function()
             return playBunnies(1, function(game)
                 local world = meadow()
@@ -87,6 +87,7 @@ return {
     { name = "grid, 2,000 translucent billboards", setup = billboards(2000, 0.5) },
     {
         name = "findTouching, 10,000 bodies",
+        sizes = NO_FRAME,
         setup = function()
             local bodies, touching = {}, {}
             scatter(10000, 6400, function(i, x, y) bodies[i] = { x = x, y = y, radius = 12 } end)
@@ -95,6 +96,7 @@ return {
     },
     {
         name = "load a 1024x1024 grid",
+        sizes = NO_FRAME,
         setup = function()
             local text = "map\n" .. (("#..D"):rep(256) .. "\n"):rep(1024)
             return function() engine.world.newGrid(text):release() end

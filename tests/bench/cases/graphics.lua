@@ -4,7 +4,6 @@ local scenes = dofile("tests/bench/peers/love_2d/scenes.lua")
 local function scene(name, key)
     return {
         name = name,
-        everySize = key == "rectangles" or key == "text",
         setup = function(bench)
             return scenes[key](engine.graphics, bench.width, bench.height)
         end,
@@ -64,7 +63,7 @@ return {
     },
     {
         name = "GIF of 60 frames, the whole run",
-        size = "640x360",
+        sizes = { "640x360" },
         command = function(bench)
             return demo(bench, ("--frames 60 --gif %s/clip.gif"):format(bench.scratch))
         end,

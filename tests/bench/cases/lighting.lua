@@ -28,7 +28,6 @@ local function case(name, formula, scene)
     end
     return {
         name = "lighting, " .. name,
-        everySize = scene == "torch",
         setup = function()
             local world, view = require("lights.temple").build(), { position = { -440, 10, 60 } }
             require("lights.night").update(0)

@@ -1,4 +1,5 @@
 -- The loaders that have no peer: wall maps, UDMF and tilesets.
+local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
 local ROOMS_A_SIDE = 60
 
 local function eachRoom(describe)
@@ -35,7 +36,7 @@ end
 local function loadingWorld(kind, fileName, make, level)
     return {
         name = ("load %s, %d walls, with its tree"):format(kind, 4 * ROOMS_A_SIDE * ROOMS_A_SIDE),
-        size = "16x16",
+        sizes = NO_FRAME,
         setup = function(bench)
             local path = bench.scratch .. "/" .. fileName
             local file <close> = assert(io.open(path, "wb"))
@@ -53,7 +54,7 @@ return {
     loadingWorld("UDMF", "rooms.wad", udmfWad, "MAP01"),
     {
         name = "load tileset, 16 tiles",
-        size = "16x16",
+        sizes = NO_FRAME,
         setup = function()
             return function()
                 engine.sprite.newTileset("models/bunny.png"):release()

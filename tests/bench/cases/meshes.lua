@@ -5,6 +5,7 @@ local PUBLIC = "../shared/data/off/public/"
 local DISTANCES = { fitted = 3.25, close = 1.5, far = 20, crowd = 180 } -- in the model's radii
 local TURN = 0.37 -- a frame, so that no two frames are alike
 local CROWD_COLUMNS = 100
+local ONE_SIZE = { "1920x1080" }
 
 -- A lumpy ball of about `count` triangles, ring by ring.
 local function ball(count)
@@ -129,7 +130,7 @@ local function add(scene)
     scene.view = scene.view or "fitted"
     cases[#cases + 1] = {
         name = table.concat(words, ", "),
-        everySize = scene.everySize,
+        sizes = scene.sizes,
         setup = function(bench)
             return setUp(bench, scene)
         end,
@@ -157,11 +158,11 @@ for _, public in ipairs({
     models[#models + 1] = exists(path) and { name = public[1], make = fitted, source = path } or nil
 end
 
-for i, model in ipairs(models) do
-    add({ model = model, everySize = i <= 3 })
-    add({ model = model, view = "close" })
-    add({ model = model, view = "far" })
-    add({ model = model, shuffled = true })
+for _, model in ipairs(models) do
+    add({ model = model })
+    add({ model = model, view = "close", sizes = ONE_SIZE })
+    add({ model = model, view = "far", sizes = ONE_SIZE })
+    add({ model = model, shuffled = true, sizes = ONE_SIZE })
     add({ model = model, mode = "smooth" })
 end
 for _, mode in ipairs({ "painter", "edges", "wireframe", "textured", "translucent" }) do

@@ -1,4 +1,5 @@
 -- Loading models, matrix calls, and the time from start to a finished thumbnail.
+local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
 
 -- Writes a bumpy torus of about so many triangles, unless it is there from an earlier run.
 local function torusFile(bench, triangles, extension)
@@ -15,7 +16,7 @@ end
 local function loading(label, triangles, extension)
     return {
         name = ("load %s, %s faces"):format(extension:upper(), label),
-        size = "16x16",
+        sizes = NO_FRAME,
         setup = function(bench)
             local path = torusFile(bench, triangles, extension)
             return function()
@@ -35,6 +36,7 @@ return {
     loading("10M", 10000000, "off"),
     {
         name = "load OFF, 1M faces, and draw it once",
+        sizes = { "1920x1080" },
         setup = function(bench)
             local path = torusFile(bench, 1000000, "off")
             engine.graphics.setCamera({ position = { 0, 0, 5 }, target = { 0, 0, 0 } })
@@ -47,7 +49,7 @@ return {
     loading("1M", 1000000, "obj"),
     {
         name = "matrix, 100k calls in place",
-        size = "16x16",
+        sizes = NO_FRAME,
         setup = function()
             local m, other = engine.matrix.identity(), engine.matrix.rotation("y", "z", 1)
             return function()
@@ -75,14 +77,14 @@ return {
     },
     {
         name = "start to first frame of Dog3D, and exit",
-        size = "800x600",
+        sizes = { "800x600" },
         command = function(bench)
             return bench.engine .. " scripts/dog3d.lua --headless"
         end,
     },
     {
         name = "start to finished thumbnail",
-        size = "512x512",
+        sizes = { "512x512" },
         command = function(bench)
             local format = "%s models/torus.off --headless --screenshot %s/thumbnail.png"
             return format:format(bench.engine, bench.scratch)

@@ -75,7 +75,7 @@ local function sprites(count, side, kind, options)
     note = note and ", " .. note or ""
     return {
         name = ("%d sprites %dx%d %s%s"):format(count, side, side, kind, note),
-        everySize = options.everySize,
+        sizes = side > 200 and { "1920x1080", "3840x2160" } or nil,
         setup = function(bench)
             local xs, ys = places(bench, count, side)
             return ways[options.way or "calls"](disc(side, kind), xs, ys, scale, angle)
@@ -104,7 +104,7 @@ local function billboards(count, kind)
 end
 
 return {
-    sprites(10000, 32, "keyed", { everySize = true }),
+    sprites(10000, 32, "keyed"),
     sprites(10000, 32, "alpha"),
     sprites(10000, 8, "keyed"),
     sprites(10000, 8, "alpha"),
@@ -113,6 +113,7 @@ return {
     sprites(10000, 32, "keyed", { scale = 2 }),
     sprites(10000, 32, "alpha", { angle = 0.5 }),
     sprites(10000, 32, "keyed", { way = "batch" }),
+    sprites(10000, 8, "keyed", { way = "batch" }),
     sprites(10000, 32, "keyed", { way = "drawTiles" }),
     billboards(5000, "keyed"),
     billboards(5000, "alpha"),

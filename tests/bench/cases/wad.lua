@@ -1,7 +1,7 @@
 -- Turning at the start of Freedoom's levels, as explore.lua draws them, and opening one.
 -- The peer shows the same view with no monsters, weapon or status bar, so it has less to draw.
 local FOLDER = "/usr/share/games/doom/"
-local FRAMES_A_TURN, TURNS = 64, 7 -- the first is also in peers/shims/frame_times.c
+local FRAMES_A_TURN, TURNS = 64, 3 -- the peer warms up in the first
 local FOV = 2 * math.atan(4 / 3) -- what dsda-doom shows on a 16:9 screen
 local EYE_HEIGHT = 41
 -- MAP12, E1M5 and MAP28 are the largest; MAP29, MAP04 and E3M2 start in the most open places.
@@ -32,17 +32,22 @@ local function turningDemo(name)
     return header .. string.char(0, 0, 256 // FRAMES_A_TURN, 0):rep(TURNS * FRAMES_A_TURN) .. "\x80"
 end
 
-local function dsdaDoom(bench, name)
+-- In a window, SDL's software renderer shows its frames faster than llvmpipe would.
+local function dsdaDoom(bench, name, shown)
     local shim = bench.scratch .. "/frame_times.so"
-    return table.concat({
-        "cc -O2 -shared -fPIC -o " .. shim .. " tests/bench/peers/shims/frame_times.c &&",
-        ('HOME="$PWD/%s" SDL_VIDEODRIVER=dummy LD_PRELOAD=%s'):format(bench.scratch, shim),
+    local compile = "cc -O2 -shared -fPIC -D_GNU_SOURCE %s -o %s tests/bench/peers/shims/*.c"
+    assert(os.execute(compile:format(shown and "-DSHOWN" or "", shim)))
+    local game = table.concat({
+        ("HOME=$PWD/%s LD_PRELOAD=%s"):format(bench.scratch, shim),
+        "SDL_RENDER_DRIVER=software SDL_FRAMEBUFFER_ACCELERATION=0",
         "/usr/games/dsda-doom -vidmode sw -nosound -iwad " .. pathOf(name),
         ("-geom %dx%dw"):format(bench.width, bench.height),
         "-config " .. write(bench.scratch .. "/dsda.cfg", PEER_SETTINGS),
         "-timedemo " .. write(bench.scratch .. "/turn.lmp", turningDemo(name)),
         "3>&1 >/dev/null 2>&1",
     }, " ")
+    if not shown then return "SDL_VIDEODRIVER=dummy " .. game end
+    return ("%s sh -c '%s'"):format(bench.inDisplay, game)
 end
 
 local function turning(name)
@@ -65,7 +70,6 @@ local cases = {}
 for i, name in ipairs(LEVELS) do
     cases[i] = {
         name = "wad " .. name .. " turning",
-        everySize = name == "MAP12",
         setup = function() return turning(name) end,
         peers = { ["dsda-doom"] = function(bench) return dsdaDoom(bench, name) end },
     }
@@ -74,13 +78,13 @@ end
 cases[#cases + 1] = {
     name = "wad MAP12 turning, shown in a window",
     window = true,
-    everySize = true,
     setup = function() return turning("MAP12") end,
+    peers = { ["dsda-doom"] = function(bench) return dsdaDoom(bench, "MAP12", true) end },
 }
 
 cases[#cases + 1] = {
     name = "wad MAP12 opening: file, textures and tree",
-    size = "64x64",
+    sizes = { dofile("tests/bench/harness.lua").NO_FRAME },
     setup = function()
         return function() engine.world.load(pathOf("MAP12"), "MAP12"):release() end
     end,

@@ -1,4 +1,5 @@
 -- Building trees, walking and querying them from Lua, and Dog3D's frame.
+local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
 local walls = dofile("tests/walls.lua")
 
 local WAD, LEVEL = "/usr/share/games/doom/freedoom2.wad", "MAP12"
@@ -38,7 +39,7 @@ local function building(name, makeWalls, peers)
             engine.bsp.build(list):release()
         end
     end
-    return { name = "bsp build " .. name, size = "320x200", setup = setup, peers = peers }
+    return { name = "bsp build " .. name, sizes = NO_FRAME, setup = setup, peers = peers }
 end
 
 -- Runs `query` for each of many places and directions inside the level.
@@ -57,7 +58,7 @@ local function querying(name, query)
             end
         end
     end
-    return { name = ("world %s x %d"):format(name, QUERIES), size = "320x200", setup = setup }
+    return { name = ("world %s x %d"):format(name, QUERIES), sizes = NO_FRAME, setup = setup }
 end
 
 local function dog3d(name, ...)
@@ -73,7 +74,7 @@ local function dog3d(name, ...)
             drawMaze()
         end
     end
-    return { name = name, size = "1920x1080", setup = setup }
+    return { name = name, setup = setup }
 end
 
 return {
@@ -88,7 +89,7 @@ return {
     end),
     {
         name = "bsp walk of all " .. LEVEL,
-        size = "320x200",
+        sizes = NO_FRAME,
         setup = function()
             local tree = assert(engine.world.load(WAD, LEVEL):getTree())
             return function()

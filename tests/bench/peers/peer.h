@@ -12,7 +12,7 @@ static inline double peer_seconds(void) {
 
 static inline void peer_measure(void (*step)(void *context), void *context) {
     enum { WARM_UP_STEPS = 2, FEWEST_SAMPLES = 5, MOST_SAMPLES = 2000 };
-    static const double SECONDS = 0.5;
+    static const double SECONDS = 0.25;
     for (int i = 0; i < WARM_UP_STEPS; i++)
         step(context);
     double start = peer_seconds();

@@ -1,7 +1,7 @@
 -- Times one of scenes.lua in LÖVE, on a canvas. Arguments: the scene, the width and the height.
 local love = rawget(_G, "love")
 
-local WARM_UP_FRAMES, FEWEST_SAMPLES, SECONDS = 2, 5, 0.5
+local WARM_UP_FRAMES, FEWEST_SAMPLES, SECONDS = 2, 5, 0.25
 
 function love.load(args)
     local g, width, height = love.graphics, tonumber(args[2]), tonumber(args[3])

@@ -1,7 +1,9 @@
-// Preloaded into a game that draws in software. It leaves out the SDL calls that convert and show
-// each frame, and prints the mean time of the frames of each whole turn, in milliseconds.
-#include <stdio.h>
-#include <time.h>
+// Preloaded into a game that draws in software, it prints each frame's time in milliseconds. It
+// leaves out the sleep that a window without the focus takes and, unless SHOWN is defined, the SDL
+// calls that convert and show a frame.
+#include "../peer.h"
+
+#include <dlfcn.h>
 
 #define SKIPPED(name)                                                                              \
     int name(void);                                                                                \
@@ -9,23 +11,25 @@
         return 0;                                                                                  \
     }
 
+SKIPPED(SDL_Delay)
+#ifndef SHOWN
 SKIPPED(SDL_LowerBlit)
 SKIPPED(SDL_UpdateTexture)
 SKIPPED(SDL_RenderClear)
 SKIPPED(SDL_RenderCopy)
-SKIPPED(SDL_Delay)
+#endif
 
-enum { FRAMES_A_TURN = 64, WARM_UP_TURNS = 2, SAMPLES_DESCRIPTOR = 3 };
+enum { WARM_UP_FRAMES = 64, SAMPLES_DESCRIPTOR = 3 };
 
-void SDL_RenderPresent(void);
-void SDL_RenderPresent(void) {
+void SDL_RenderPresent(void *renderer);
+void SDL_RenderPresent(void *renderer) {
     static int frames;
-    static double turn_start;
-    if (++frames % FRAMES_A_TURN) return;
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    double now = (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-    if (frames > WARM_UP_TURNS * FRAMES_A_TURN)
-        dprintf(SAMPLES_DESCRIPTOR, "%f\n", (now - turn_start) / FRAMES_A_TURN);
-    turn_start = now;
+    static double start;
+#ifdef SHOWN
+    ((void (*)(void *))dlsym(RTLD_NEXT, "SDL_RenderPresent"))(renderer);
+#endif
+    (void)renderer;
+    if (++frames > WARM_UP_FRAMES)
+        dprintf(SAMPLES_DESCRIPTOR, "%f\n", (peer_seconds() - start) * 1000);
+    start = peer_seconds();
 }
