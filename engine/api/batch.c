@@ -15,6 +15,7 @@ typedef struct {
         size_t tile; // in one of a tileset
     };
     Color color;
+    bool only_placed; // whole, and neither scaled nor turned
 } BatchSprite;
 
 typedef struct {
@@ -41,6 +42,7 @@ static BatchSprite check_sprite(lua_State *L, const Batch *batch, int index) {
     const Quad *quad = batch->image ? object_test(L, index, &quad_type) : NULL;
     int first = index + (quad || batch->set);
     BatchSprite sprite = {.placed = check_placement(L, first, first + 2), .color = batch->color};
+    sprite.only_placed = !quad && transform_only_moves(&sprite.placed);
     if (batch->image) {
         sprite.source = quad ? quad->rect : image_rect(batch->image);
         return sprite;
@@ -83,10 +85,17 @@ static int set_color(lua_State *L) {
 }
 
 static bool draw_sprite(Renderer *renderer, Image *image, const BatchSprite *sprite,
-                        const SheetTile *tile, const Transform *whole, Paint paint) {
+                        const SheetTile *tile, const Transform *whole, bool only_moves,
+                        Paint paint) {
+    if (sprite->color != COLOR_WHITE) paint.color = tint_pixel(paint.color, sprite->color);
+    if (sprite->only_placed && only_moves && !image->smooth) {
+        Point at = {sprite->placed.origin.x + whole->origin.x,
+                    sprite->placed.origin.y + whole->origin.y};
+        if (tile) at = (Point){at.x + tile->x, at.y + tile->y};
+        return sprite_blit(renderer, image, pixel_edge(at.x), pixel_edge(at.y), paint);
+    }
     Transform placed = transform_compose(whole, &sprite->placed);
     if (tile) placed.origin = transform_point(&placed, (Point){tile->x, tile->y});
-    if (sprite->color != COLOR_WHITE) paint.color = tint_pixel(paint.color, sprite->color);
     return sprite_draw(renderer, image, tile ? image_rect(image) : sprite->source, &placed, paint);
 }
 
@@ -94,6 +103,7 @@ void batch_draw(lua_State *L, const Transform *placement) {
     const Batch *batch = check_batch(L);
     const Api *api = api_of(L);
     Transform whole = transform_compose(&api->graphics->transform, placement);
+    bool only_moves = transform_only_moves(&whole);
     Paint paint = graphics_paint(api);
     for (size_t i = 0; i < batch->sprites.count; i++) {
         const BatchSprite *sprite = &batch->sprites.items[i];
@@ -102,7 +112,7 @@ void batch_draw(lua_State *L, const Transform *placement) {
         const SheetTile *tile = batch->set ? &batch->set->tiles.items[sprite->tile] : NULL;
         Image *image = tile ? tile->image : batch->image;
         if (image == api->graphics->settings.canvas) check_not_target(L, image);
-        if (!draw_sprite(api->renderer, image, sprite, tile, &whole, paint))
+        if (!draw_sprite(api->renderer, image, sprite, tile, &whole, only_moves, paint))
             api_check_memory(L, false);
     }
 }

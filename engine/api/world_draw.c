@@ -1,5 +1,6 @@
-// world:draw. The colour function's lists live in a userdata that the handle keeps from frame to
-// frame. It is taken out while in use, so that a function which draws the world gets its own.
+// world:draw and world:mayShow. The colour function's lists live in a userdata that the handle
+// keeps from frame to frame. It is taken out while in use, so that a function which draws the world
+// gets its own.
 #include "scene/world_draw.h"
 
 #include "api/image.h"
@@ -87,4 +88,14 @@ int world_method_draw(lua_State *L) {
     api_check_memory(L, world_draw(api_of(L)->renderer, world, &style));
     if (style.wall_colors) lua_rawseti(L, VALUES, WORLD_DRAW_SCRATCH);
     return 0;
+}
+
+int world_method_may_show(lua_State *L) {
+    double circle[3];
+    check_numbers(L, 2, 3, circle);
+    luaL_argcheck(L, circle[2] >= 0, 4, "must not be negative");
+    bool shows;
+    api_check_memory(L, world_may_show(api_of(L)->renderer, world_peek(L, SELF), circle, &shows));
+    lua_pushboolean(L, shows);
+    return 1;
 }

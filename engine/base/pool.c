@@ -11,7 +11,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { SPINS_BEFORE_YIELD = 256, SPINS_BEFORE_SLEEP = 1024 };
+enum { SPINS_PER_YIELD = 64, SPINS_BEFORE_SLEEP = 1 << 14 };
 
 typedef struct {
     _Alignas(64) atomic_size_t next;
@@ -33,7 +33,7 @@ static struct {
 } pool = {.size = 1, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
 
 static void relax(unsigned spins) {
-    if (spins >= SPINS_BEFORE_YIELD) sched_yield();
+    if (spins % SPINS_PER_YIELD == SPINS_PER_YIELD - 1) sched_yield();
 #ifdef __SSE2__
     __builtin_ia32_pause();
 #endif

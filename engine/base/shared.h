@@ -7,7 +7,7 @@
 typedef struct {
     int references;
     bool queued;          // a recorded command will read it: see renderer_settle
-    void *latest_command; // one of those, that may be submitted again; or NULL
+    void *latest_command; // one of those, if its maker has noted it; otherwise NULL
     void (*destroy)(void *object);
 } Shared;
 

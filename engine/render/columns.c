@@ -105,3 +105,26 @@ void strip_aim_wall(const Strip *strip, const double whole[2][2], const double p
         .normal = {(float)y, (float)-x},
     };
 }
+
+// It judges the square around the circle.
+bool columns_may_show(const ColumnsCommand *command, double x, double y, double radius) {
+    const View *view = &command->spatial.view->view;
+    Rect clip = command->spatial.clip;
+    double seen[2];
+    see_point(view, (const double[]){x, y}, seen);
+    double nearest = MAX(seen[1] - radius, 1e-30), farthest = seen[1] + radius;
+    if (farthest <= 0 || rect_is_empty(clip)) return false;
+    double left = seen[0] - radius, right = seen[0] + radius;
+    left *= view->focal / (left < 0 ? nearest : farthest);
+    right *= view->focal / (right > 0 ? nearest : farthest);
+    int first = MAX(pixel_edge(view->center[0] + left) - 1, clip.left);
+    int end = MIN(pixel_edge(view->center[0] + right) + 1, clip.right);
+    if (first >= end) return false;
+    double depth = 1.001 / nearest;
+    const StripPieces *strips = command->strips;
+    for (int column = first & -MAX_LANES; column < end; column += MAX_LANES) {
+        const StripPieces *strip = &strips[column / STRIP_WIDTH - clip.left / STRIP_WIDTH];
+        if (depth >= strip->backdrop[column % STRIP_WIDTH / MAX_LANES]) return true;
+    }
+    return false;
+}

@@ -48,6 +48,8 @@ typedef struct Piece Piece;
 // The pieces of one strip, in a list for each vector of its columns, from back to front.
 typedef struct {
     Piece *first[STRIP_WIDTH / FEWEST_LANES];
+    // For each MAX_LANES columns, a depth that all their pixels are painted at or before; or 0.
+    float backdrop[STRIP_WIDTH / MAX_LANES];
 } StripPieces;
 
 typedef struct {
@@ -86,6 +88,11 @@ bool strip_span_wall(const Strip *strip, const double part[2][2], ColumnWall *wa
 void strip_aim_wall(const Strip *strip, const double whole[2][2], const double part[2][2],
                     ColumnWall *wall);
 
+// For a prepared command: false if nothing within `radius` of (x, y), at any height, can show.
+bool columns_may_show(const ColumnsCommand *command, double x, double y, double radius);
+
 // Returns whether any of the wall's own parts shows.
 KERNEL_DECLARE(bool, strip_add_wall, (Strip * strip, const ColumnWall *wall));
+// Call after the last wall, unless they overlap.
+KERNEL_DECLARE(void, strip_find_backdrop, (const Strip *strip, Rect clip));
 KERNEL_DECLARE(void, columns_draw, (const Command *base, Tile *tile, Rect area));

@@ -43,6 +43,7 @@ struct SpatialCommand {
     Command base;
     CommandPrepare *prepare;
     size_t parts;
+    bool prepared; // ahead of the flush
     SharedView *view;
     const Formula *formula; // NULL for the default lighting
     Rect clip;              // the scissor and the viewport

@@ -12,6 +12,7 @@ enum { COMMANDS_PER_JOB = 64, FIRST_CAPACITY = 16 * MAX_LANES };
 typedef struct {
     Queue *queue;
     Target target;
+    SpatialCommand *early; // for queue_prepare
     atomic_bool out_of_memory;
 } Run;
 
@@ -65,6 +66,7 @@ static void prepare_commands(void *context, size_t index, int worker) {
     PrepareJob job = run->queue->jobs.items[index];
     for (size_t i = job.first; i < job.end; i++) {
         SpatialCommand *command = (SpatialCommand *)run->queue->commands[i];
+        if (command->prepared) continue;
         command->prepare(command, job.part, scratch);
         if (job.part > 0) continue;
         Rect bounds = rect_intersect(command->bounds, command->clip);
@@ -94,6 +96,12 @@ static void draw_commands(const Queue *queue, const uint32_t *found, size_t coun
     }
 }
 
+static const Command *last_spatial(const Queue *queue, const uint32_t *found, size_t count) {
+    for (size_t i = queue->jobs.count ? count : 0; i-- > 0;)
+        if (queue->commands[found[i]]->kind == COMMAND_SPATIAL) return queue->commands[found[i]];
+    return NULL;
+}
+
 static void draw_tile(void *context, size_t index, int worker) {
     enum { BATCH = 64 * MAX_LANES, MOST_FOUND = 4 * BATCH };
     Run *run = context;
@@ -107,6 +115,8 @@ static void draw_tile(void *context, size_t index, int worker) {
         for (; first < queue->count && count + BATCH <= MOST_FOUND; first += BATCH)
             count += KERNEL_FOR_CPU(boxes_find)(
                 queue->bounds, first, MIN(first + BATCH, queue->count), tile->rect, found + count);
+        bool all_found = first >= queue->count && !run->target.keep_depth;
+        tile->last_to_use_depth = all_found ? last_spatial(queue, found, count) : NULL;
         draw_commands(queue, found, count, tile);
     }
     tile_settle(tile);
@@ -122,6 +132,20 @@ static bool workers_succeeded(Run *run) {
         tile->out_of_memory = false;
     }
     return !run->out_of_memory;
+}
+
+static void prepare_early(void *context, size_t part, int worker) {
+    Run *run = context;
+    Tile *scratch = worker_tile(run, worker);
+    if (scratch) run->early->prepare(run->early, part, scratch);
+}
+
+bool queue_prepare(Queue *queue, Image *image, SpatialCommand *command) {
+    Run run = {.queue = queue, .target.image = image, .early = command};
+    double start = clock_seconds();
+    pool_run(command->parts, prepare_early, &run);
+    queue->times.visibility += clock_seconds() - start;
+    return command->prepared = workers_succeeded(&run);
 }
 
 static bool run_commands(Run *run) {

@@ -35,6 +35,8 @@ static inline bool queue_add(Queue *queue, Command *command, Rect bounds) {
 }
 
 bool queue_add_spatial(Queue *queue, SpatialCommand *command);
+// For one that is in the queue, and keeps its bounds.
+bool queue_prepare(Queue *queue, Image *image, SpatialCommand *command);
 // It empties the queue, even if it fails.
 bool queue_run(Queue *queue, Image *image, bool keep_depth);
 void queue_free(Queue *queue);

@@ -63,11 +63,21 @@ void renderer_destroy(Renderer *renderer) {
     memory_free(renderer);
 }
 
+static void fit_view(SharedView *shared, const Image *target) {
+    shared->view = camera_view(&shared->camera, target->width, target->height, shared->upright);
+}
+
+bool renderer_prepare(Renderer *renderer, SpatialCommand *command) {
+    if (command->prepared) return true;
+    fit_view(command->view, renderer->target);
+    return queue_prepare(&renderer->queue, renderer->target, command);
+}
+
 static bool run_queue(Renderer *renderer, bool keep_depth) {
     Image *target = renderer->target;
     if (!target) return true;
     for (SharedView *shared = renderer->views; shared; shared = shared->next)
-        shared->view = camera_view(&shared->camera, target->width, target->height, shared->upright);
+        fit_view(shared, target);
     bool succeeded = queue_run(&renderer->queue, target, keep_depth);
     release_held(renderer);
     arena_reset(&renderer->arena);
@@ -183,6 +193,7 @@ bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool u
     }
     renderer->upright = renderer->views->upright = renderer->upright || upright;
     command->base.kind = COMMAND_SPATIAL;
+    command->prepared = false;
     command->view = renderer->views;
     command->formula = renderer->formula;
     command->bounds = command->clip = renderer_spatial_clip(renderer);

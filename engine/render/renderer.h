@@ -46,6 +46,8 @@ bool renderer_hold_texture(Renderer *renderer, Image *image);
 bool renderer_submit(Renderer *renderer, Command *command, Rect bounds);
 // The caller has set `base.draw`, `prepare` and `parts`. A world passes `upright`.
 bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright);
+// Prepares a queued world now, so that what it hides can be asked.
+bool renderer_prepare(Renderer *renderer, SpatialCommand *command);
 
 // Runs the commands, so that the target's pixels can be read.
 bool renderer_flush(Renderer *renderer);

@@ -57,6 +57,7 @@ struct Tile {
     Rect rect;   // in the target
     Rect bounds; // of the command that is being drawn, not cut to the tile
     int target_width, target_height;
+    const Command *last_to_use_depth; // if that is known
     Whereabouts color_is, depth_is;
     Pixel plain_color;    // while the colour is all one value; a depth that is, is empty
     Pixel *target_pixels; // at the tile's corner

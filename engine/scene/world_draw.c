@@ -180,6 +180,8 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     else
         walk_tree(&survey, BSP_FRONT_TO_BACK);
     add_horizon(&survey);
+    if (!painter && !command->columns.overdraw)
+        KERNEL_FOR_CPU(strip_find_backdrop)(&survey.strip, spatial->clip);
     if (!painter) return;
     // Floors and openings have no outline but what clipping gives them; solid walls need none.
     survey.share = WALLS_ONLY;
@@ -216,8 +218,18 @@ bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
         command->style.wall_colors =
             memcpy(copy, style->wall_colors, world->walls.count * sizeof *copy);
     }
-    return command->columns.strips &&
-           renderer_submit_spatial(renderer, &command->columns.spatial, true);
+    if (!command->columns.strips ||
+        !renderer_submit_spatial(renderer, &command->columns.spatial, true))
+        return false;
+    if (world->shared.queued) world->shared.latest_command = command;
+    return true;
+}
+
+bool world_may_show(Renderer *renderer, const World *world, const double circle[3], bool *shows) {
+    WorldCommand *command = world->shared.latest_command;
+    if (command && !renderer_prepare(renderer, &command->columns.spatial)) return false;
+    *shows = !command || columns_may_show(&command->columns, circle[0], circle[1], circle[2]);
+    return true;
 }
 
 bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen) {

@@ -8,7 +8,6 @@ local FRAMES_A_SECOND = 5
 local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16
 local FULL_BRIGHT = 2 -- a light level that no distance dims
 local SOLID_HEIGHT = 64
-local WIDEST = 160 -- how far any sprite reaches to the side of its place
 local CLUMP_SIDE = 512
 
 ---The shown things of one sector that stand near each other, to be culled and lit together.
@@ -58,6 +57,19 @@ local function loadFrames(kind, wad, decoded)
     return frames
 end
 
+-- How far its sprite ever reaches to the side of its place.
+local function reachOf(thing)
+    local reach = 0
+    for _, views in ipairs(thing.frames) do
+        for _, view in ipairs(views) do
+            local width = view.image:getWidth()
+            local anchor = view.anchorX or width / 2
+            reach = math.max(reach, anchor, width - anchor)
+        end
+    end
+    return reach * math.abs(thing.kind.scale or 1)
+end
+
 local function findClumps(shown)
     local clumps, clumpAt = {}, {}
     for _, thing in ipairs(shown) do
@@ -68,7 +80,7 @@ local function findClumps(shown)
         end
         local clump = clumpAt[place]
         local away = math.sqrt((thing.x - clump.x) ^ 2 + (thing.y - clump.y) ^ 2)
-        clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away)
+        clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away + reachOf(thing))
     end
     return clumps
 end
@@ -139,19 +151,15 @@ local function drawClump(world, clump, step, eyeX, eyeY)
     end
 end
 
----Draws those that may be in the camera's view.
+---Draws those that may be seen. Call it after drawing the world.
 ---@param time number
 function Things:draw(time)
-    local eyeX, eyeY, _, yaw, _, fov = engine.graphics.getCamera()
-    -- The inward normals of the view's two sides.
-    local left, right = yaw + fov / 2, yaw - fov / 2
-    local leftX, leftY = math.sin(left), -math.cos(left)
-    local rightX, rightY = -math.sin(right), math.cos(right)
+    local eyeX, eyeY = engine.graphics.getCamera()
     local world, clumps, step = self.world, self.clumps, math.floor(time * FRAMES_A_SECOND)
+    local mayShow = world.mayShow
     for i = 1, #clumps do
         local clump = clumps[i]
-        local dx, dy, outside = clump.x - eyeX, clump.y - eyeY, -WIDEST - clump.radius
-        if dx * leftX + dy * leftY > outside and dx * rightX + dy * rightY > outside then
+        if mayShow(world, clump.x, clump.y, clump.radius) then
             drawClump(world, clump, step, eyeX, eyeY)
         end
     end

@@ -95,6 +95,14 @@ local World = {}
 ---@param options? engine.WorldDrawOptions
 function World:draw(options) end
 
+---Tells, after `draw`, whether anything in a circle may be seen at any height. It is false only if
+---the circle is out of that drawing's view or wholly behind its walls.
+---@param x number
+---@param y number
+---@param radius number
+---@return boolean
+function World:mayShow(x, y, radius) end
+
 ---Gives the place where the player starts. If the map does not say, it is an open place by the first wall.
 ---@return number x
 ---@return number y

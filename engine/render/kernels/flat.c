@@ -138,7 +138,7 @@ static __attribute__((noinline)) void find_colors(const Coat *coat, const FlatRo
 
 INLINE void paint(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
                   Rows rows, const FlatRows *flat) {
-    Fragments fragments = begin_fragments(piece);
+    Fragments fragments = begin_fragments(piece, &rows);
     const Axis axes[2] = {map_axis(view, piece, 0), map_axis(view, piece, 1)};
     ptrdiff_t i = rows.y - tile->rect.top, end = rows.end - tile->rect.top;
     vuint colors[TILE_MAX_HEIGHT];
@@ -162,7 +162,7 @@ INLINE void paint(const Formula *formula, const View *view, const Piece *piece, 
 
 void KERNEL(paint_flat)(const SpatialCommand *command, const Piece *piece, Tile *tile,
                         TileRows *tile_rows) {
-    Rows rows = begin_rows(piece, tile, tile_rows->tested);
+    Rows rows = begin_rows(piece, tile, tile_rows->depth_use);
     const FlatRows *flat =
         find_rows(command, piece, tile_rows, rows.y - tile->rect.top, rows.end - tile->rect.top);
     WITH_CASE(command, rows, paint, &command->view->view, piece, tile, rows, flat);

@@ -17,7 +17,7 @@ typedef struct {
 
 // What a world's pieces share within a tile.
 typedef struct {
-    bool tested; // otherwise no opaque piece can be hidden
+    DepthUse depth_use; // of the opaque ones
     int flat_count;
     float slopes[TILE_MAX_HEIGHT + MAX_LANES], inverse_slopes[TILE_MAX_HEIGHT + MAX_LANES];
     FlatRows flats[KEPT_FLATS]; // the latest
@@ -32,10 +32,10 @@ typedef struct {
     // one signed comparison tests both ends.
     vuint below, height;
     int y, end, at;
-    bool tested; // against the depth buffer
+    DepthUse depth_use;
 } Rows;
 
-INLINE Rows begin_rows(const Piece *piece, const Tile *tile, bool tested) {
+INLINE Rows begin_rows(const Piece *piece, const Tile *tile, DepthUse depth_use) {
     int y = MAX(tile->rect.top, piece->box.top);
     vint top = load_int(piece->top), height = max_int(load_int(piece->bottom) - top, splat_int(0));
     return (Rows){(vuint)((y - top) ^ INT32_MIN),
@@ -43,7 +43,7 @@ INLINE Rows begin_rows(const Piece *piece, const Tile *tile, bool tested) {
                   y,
                   MIN(tile->rect.bottom, piece->box.bottom),
                   tile_offset(tile, piece->box.left, y),
-                  tested};
+                  depth_use};
 }
 
 #define EACH_ROW(rows)                                                                             \
@@ -55,7 +55,9 @@ INLINE Rows begin_rows(const Piece *piece, const Tile *tile, bool tested) {
         const Formula *later = later_formula(command);                                             \
         if (later)                                                                                 \
             function(later, __VA_ARGS__);                                                          \
-        else if ((rows).tested)                                                                    \
+        else if ((rows).depth_use == DEPTH_TESTED)                                                 \
+            function(NULL, __VA_ARGS__);                                                           \
+        else if ((rows).depth_use == DEPTH_WRITTEN)                                                \
             function(NULL, __VA_ARGS__);                                                           \
         else                                                                                       \
             function(NULL, __VA_ARGS__);                                                           \
@@ -66,12 +68,12 @@ INLINE Choice covered(const Rows *rows) {
 }
 
 INLINE Choice visible(const Rows *rows, const Tile *tile, vfloat depth) {
-    if (!rows->tested) return covered(rows);
+    if (rows->depth_use != DEPTH_TESTED) return covered(rows);
     return where_at_least(covered(rows), depth, load_float(tile->depth + rows->at));
 }
 
-INLINE Fragments begin_fragments(const Piece *piece) {
-    Fragments fragments = {0};
+INLINE Fragments begin_fragments(const Piece *piece, const Rows *rows) {
+    Fragments fragments = {.skips_depth = rows->depth_use == DEPTH_UNUSED};
     fragments.planes[PLANE_LIGHT] = splat_float(piece->coat.light);
     fragments.planes[PLANE_VALUE] = splat_float(piece->coat.value);
 #pragma GCC unroll 3

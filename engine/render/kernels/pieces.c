@@ -27,7 +27,7 @@ INLINE void paint_sky(const Formula *formula, const View *view, const Piece *pie
     EACH_ROW(rows) {
         if (texture) color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
         Choice mask = visible(&rows, tile, depth);
-        store_float_where(tile->depth + rows.at, mask, depth);
+        if (rows.depth_use != DEPTH_UNUSED) store_float_where(tile->depth + rows.at, mask, depth);
         store_uint_where(tile->color + rows.at, mask, color);
         if (formula) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
     }
@@ -44,14 +44,14 @@ static void paint_overdraw(Tile *tile, Rows rows) {
 static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
     const Piece *piece = item;
     begin_pieces(tile, command, rect_intersect(piece->box, tile->rect));
-    KERNEL(paint_upright)(command, piece, tile, true);
+    KERNEL(paint_upright)(command, piece, tile, DEPTH_TESTED);
 }
 
 static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile *tile,
                         TileRows *tile_rows) {
     const SpatialCommand *command = &columns->spatial;
     bool see_through = piece->kind == PIECE_SEE_THROUGH;
-    Rows rows = begin_rows(piece, tile, tile_rows->tested);
+    Rows rows = begin_rows(piece, tile, tile_rows->depth_use);
     if (columns->overdraw)
         paint_overdraw(tile, rows);
     else if (piece->kind == PIECE_SKY)
@@ -62,7 +62,8 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
         tile_defer(tile, piece->sorting_depth,
                    (Translucent){.draw = paint_deferred, .command = command, .item = piece});
     else
-        KERNEL(paint_upright)(command, piece, tile, tile_rows->tested || see_through);
+        KERNEL(paint_upright)
+    (command, piece, tile, see_through ? DEPTH_TESTED : tile_rows->depth_use);
 }
 
 INLINE const Piece *first_piece(const ColumnsCommand *command, int x) {
@@ -70,23 +71,22 @@ INLINE const Piece *first_piece(const ColumnsCommand *command, int x) {
     return command->strips[strip].first[x % STRIP_WIDTH / LANES];
 }
 
-INLINE bool reaches(const Piece *piece, Rect area) {
-    return piece->box.top < area.bottom && piece->box.bottom > area.top;
-}
-
-// No opaque pixel is in two pieces, so their heights tell.
 static bool covers(const ColumnsCommand *command, Rect area) {
     for (int x = area.left; x < area.right; x += LANES) {
-        vint missing = splat_int(rect_height(area));
-        for (const Piece *piece = first_piece(command, x); piece; piece = piece->next) {
-            if (piece->kind == PIECE_SEE_THROUGH || !reaches(piece, area)) continue;
-            vint top = max_int(load_int(piece->top), splat_int(area.top));
-            vint bottom = min_int(load_int(piece->bottom), splat_int(area.bottom));
-            missing -= max_int(bottom - top, splat_int(0));
-        }
-        if (any_lane((missing != 0) & (lane_numbers() < area.right - x))) return false;
+        vint bare = count_bare_rows(first_piece(command, x), area);
+        if (any_lane((bare != 0) & lanes_between(0, area.right - x))) return false;
     }
     return true;
+}
+
+static DepthUse choose_depth_use(const ColumnsCommand *command, const Tile *tile, Rect area) {
+    if (tile->depth_is != ALL_ONE_VALUE || command->overlaps) return DEPTH_TESTED;
+    if (tile->last_to_use_depth != &command->spatial.base || tile->translucent.count)
+        return DEPTH_WRITTEN;
+    for (int x = area.left & -LANES; x < area.right; x += LANES)
+        for (const Piece *piece = first_piece(command, x); piece; piece = piece->next)
+            if (piece->kind == PIECE_SEE_THROUGH && reaches(piece, area)) return DEPTH_WRITTEN;
+    return DEPTH_UNUSED;
 }
 
 static void begin_tile_rows(const View *view, const Tile *tile, TileRows *tile_rows) {
@@ -103,10 +103,11 @@ void KERNEL(columns_draw)(const Command *base, Tile *tile, Rect area) {
     const ColumnsCommand *command = (const ColumnsCommand *)base;
     TileRows tile_rows;
     begin_tile_rows(&command->spatial.view->view, tile, &tile_rows);
-    tile_rows.tested = tile->depth_is != ALL_ONE_VALUE || command->overlaps;
+    tile_rows.depth_use = choose_depth_use(command, tile, area);
     if (command->overdraw)
         tile_light(tile);
-    else if (!tile_rows.tested && rect_equals(area, tile->rect) && covers(command, area))
+    else if (tile_rows.depth_use != DEPTH_TESTED && rect_equals(area, tile->rect) &&
+             covers(command, area))
         tile->color_is = tile->depth_is = IN_TILE; // nothing that was there will show
     begin_pieces(tile, &command->spatial, area);
     for (int x = area.left & -LANES; x < area.right; x += LANES)

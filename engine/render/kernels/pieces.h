@@ -21,10 +21,33 @@ struct Piece {
     float normal[3];
     float sorting_depth; // the same for all of a see-through wall's pieces in a strip
     int32_t top[LANES], bottom[LANES];
-    float depth[LANES];
+    float depth[LANES];                     // a flat has that of the wall behind it
     uint32_t blue_red[LANES], green[LANES]; // an upright piece's light
     float u[LANES], u_step[LANES];          // and its change from one column to the next
 };
+
+// What a piece does with the depth buffer.
+typedef enum {
+    DEPTH_TESTED,
+    DEPTH_WRITTEN, // nothing can hide the piece
+    DEPTH_UNUSED   // nor will anything be tested against it
+} DepthUse;
+
+INLINE bool reaches(const Piece *piece, Rect area) {
+    return piece->box.top < area.bottom && piece->box.bottom > area.top;
+}
+
+// How many of the area's rows no opaque piece of a list paints. No pixel is in two of them.
+INLINE vint count_bare_rows(const Piece *piece, Rect area) {
+    vint bare = splat_int(rect_height(area));
+    for (; piece; piece = piece->next) {
+        if (piece->kind == PIECE_SEE_THROUGH || !reaches(piece, area)) continue;
+        vint top = max_int(load_int(piece->top), splat_int(area.top));
+        vint bottom = min_int(load_int(piece->bottom), splat_int(area.bottom));
+        bare -= max_int(bottom - top, splat_int(0));
+    }
+    return bare;
+}
 
 INLINE vfloat column_slopes(const View *view, int left) {
     return (to_float(lane_numbers() + left) + (float)(0.5 - view->center[0])) *
@@ -64,7 +87,7 @@ INLINE void light_stretch(const Formula *formula, const Piece *piece, const floa
 
 // Paints a wall's piece, or a see-through one; translucent ones are blended at once.
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                           bool tested);
+                           DepthUse depth_use);
 
 INLINE bool is_translucent(const Coat *coat) {
     return coat->color >> 24 < 255 ||

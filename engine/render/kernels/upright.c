@@ -171,7 +171,7 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
 
 INLINE void paint_under(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
                         Rows rows) {
-    Fragments fragments = begin_fragments(piece);
+    Fragments fragments = begin_fragments(piece, &rows);
     fragments.depth = load_float(piece->depth);
     fragments.planes[PLANE_DISTANCE] = view->orthographic ? -fragments.depth : 1 / fragments.depth;
     fragments.planes[PLANE_U] = load_float(piece->u);
@@ -188,7 +188,7 @@ INLINE void paint_under(const Formula *formula, const View *view, const Piece *p
 }
 
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                           bool tested) {
-    Rows rows = begin_rows(piece, tile, tested);
+                           DepthUse depth_use) {
+    Rows rows = begin_rows(piece, tile, depth_use);
     WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile, rows);
 }

@@ -41,6 +41,7 @@ local function loadingWorld(kind, fileName, make, level)
             local path = bench.scratch .. "/" .. fileName
             local file <close> = assert(io.open(path, "wb"))
             assert(file:write(make()))
+            warn("@off") -- the rooms have no textures
             return function()
                 local world <close> = engine.world.load(path, level)
                 world:getSectorAt(40, 40)
