@@ -415,3 +415,21 @@ function TestRasterizer.testAMirroredMeshKeepsItsFront()
     mesh:draw(matrix.scaling(-0.002, 0.002, 1), { cull = true, shading = "wireframe" })
     lu.assertEquals(math.max(red(17, 60), red(18, 60)), 255)
 end
+
+-- A formula makes wires of two triangles each.
+function TestRasterizer.testHairlinesCoverWhatThinRectanglesDo()
+    local mesh, turned = tiling(40, 40), matrix.rotation("x", "y", 0.3)
+    local function wires(formula)
+        begin(FLAT)
+        g.setLighting(formula)
+        mesh:draw(turned, { shading = "wireframe" })
+        return picture()
+    end
+    local hairlines, rectangles = wires(), wires(function(p) return p.color end)
+    local inked, differing = 0, 0
+    for i = 1, #hairlines do
+        inked = inked + rectangles:byte(i) // 255
+        differing = differing + (hairlines:byte(i) == rectangles:byte(i) and 0 or 1)
+    end
+    lu.assertTrue(inked > 1000 and differing < inked / 50, differing .. " of " .. inked)
+end

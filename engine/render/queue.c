@@ -96,12 +96,6 @@ static void draw_commands(const Queue *queue, const uint32_t *found, size_t coun
     }
 }
 
-static const Command *last_spatial(const Queue *queue, const uint32_t *found, size_t count) {
-    for (size_t i = queue->jobs.count ? count : 0; i-- > 0;)
-        if (queue->commands[found[i]]->kind == COMMAND_SPATIAL) return queue->commands[found[i]];
-    return NULL;
-}
-
 static void draw_tile(void *context, size_t index, int worker) {
     enum { BATCH = 64 * MAX_LANES, MOST_FOUND = 4 * BATCH };
     Run *run = context;
@@ -115,8 +109,8 @@ static void draw_tile(void *context, size_t index, int worker) {
         for (; first < queue->count && count + BATCH <= MOST_FOUND; first += BATCH)
             count += KERNEL_FOR_CPU(boxes_find)(
                 queue->bounds, first, MIN(first + BATCH, queue->count), tile->rect, found + count);
-        bool all_found = first >= queue->count && !run->target.keep_depth;
-        tile->last_to_use_depth = all_found ? last_spatial(queue, found, count) : NULL;
+        bool is_end = count && first >= queue->count && !run->target.keep_depth;
+        tile->last_command = is_end ? queue->commands[found[count - 1]] : NULL;
         draw_commands(queue, found, count, tile);
     }
     tile_settle(tile);
@@ -180,6 +174,7 @@ void queue_free(Queue *queue) {
         if (!tile) continue;
         array_free(&tile->translucent);
         array_free(&tile->indices);
+        array_free(&tile->pieces);
         arena_free(&tile->tile_memory);
         arena_free(&tile->flush_memory);
         memory_free(tile);

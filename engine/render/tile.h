@@ -57,16 +57,17 @@ struct Tile {
     Rect rect;   // in the target
     Rect bounds; // of the command that is being drawn, not cut to the tile
     int target_width, target_height;
-    const Command *last_to_use_depth; // if that is known
+    const Command *last_command; // if that is known, and its depth will not be kept
     Whereabouts color_is, depth_is;
     Pixel plain_color;    // while the colour is all one value; a depth that is, is empty
     Pixel *target_pixels; // at the tile's corner
     float *target_depth;  // the tile's own rows, or NULL
     ARRAY(Translucent) translucent;
-    ARRAY(uint32_t) indices; // for any command to use while it draws
-    Arena tile_memory;       // reset after each tile
-    Arena flush_memory;      // reset after each flush
-    bool out_of_memory;      // set by whoever could not finish; the flush then fails
+    ARRAY(uint32_t) indices;            // for any command to use while it draws
+    ARRAY(const struct Piece *) pieces; // the same
+    Arena tile_memory;                  // reset after each tile
+    Arena flush_memory;                 // reset after each flush
+    bool out_of_memory;                 // set by whoever could not finish; the flush then fails
 };
 
 // Where a pixel of the target is in the tile's planes.

@@ -79,6 +79,7 @@ local function drawScene(top, height)
 end
 
 function engine.draw()
+    g.setColor(1, 1, 1)
     local third = g.getHeight() // 3
     g.setLighting()
     drawScene(0, third)
@@ -91,6 +92,9 @@ function engine.draw()
         return p.color * p.light * glow + p.normal * 0.15
     end)
     drawScene(2 * third, third)
+    for i = 1, 900 do
+        g.draw(bars, i * 37 % 130, i * 11 % 70)
+    end
     g.setColor(1, 0.8, 0.2, 0.7)
     g.circle("fill", 40, third, 30)
     g.draw(glass, 90, third, 0.4, 2, 2)

@@ -46,7 +46,7 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
         store_float(piece.u,
                     clamp_float((to_float(columns) + (0.5F - command->left)) / command->width, 0,
                                 1 - 1 / TEXTURE_ONE));
-        KERNEL(paint_upright)(spatial, &piece, tile, DEPTH_TESTED);
+        KERNEL(paint_upright)(spatial, &piece, tile, PUT_TESTED);
     }
 }
 

@@ -136,9 +136,9 @@ static __attribute__((noinline)) void find_colors(const Coat *coat, const FlatRo
         colors[i] = tinted(colors[i], tint);
 }
 
-INLINE void paint(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
-                  Rows rows, const FlatRows *flat) {
-    Fragments fragments = begin_fragments(piece, &rows);
+INLINE void paint(const Formula *formula, Rows rows, const View *view, const Piece *piece,
+                  Tile *tile, const FlatRows *flat) {
+    Fragments fragments = begin_fragments(piece);
     const Axis axes[2] = {map_axis(view, piece, 0), map_axis(view, piece, 1)};
     ptrdiff_t i = rows.y - tile->rect.top, end = rows.end - tile->rect.top;
     vuint colors[TILE_MAX_HEIGHT];
@@ -156,14 +156,14 @@ INLINE void paint(const Formula *formula, const View *view, const Piece *piece, 
         for (int axis = 0; axis < 2; axis++)
             fragments.planes[PLANE_U + axis] =
                 axis_at(axes[axis], distance) * (1 / TEXTURE_ONE) + axes[axis].whole;
-        put_fragments(tile, rows.at, &fragments, formula, false);
+        put_pixels(tile, &rows, &fragments, formula, false);
     }
 }
 
 void KERNEL(paint_flat)(const SpatialCommand *command, const Piece *piece, Tile *tile,
                         TileRows *tile_rows) {
-    Rows rows = begin_rows(piece, tile, tile_rows->depth_use);
+    Rows rows = begin_rows(piece, tile, tile_rows->putting);
     const FlatRows *flat =
         find_rows(command, piece, tile_rows, rows.y - tile->rect.top, rows.end - tile->rect.top);
-    WITH_CASE(command, rows, paint, &command->view->view, piece, tile, rows, flat);
+    WITH_CASE(command, rows, paint, &command->view->view, piece, tile, flat);
 }

@@ -11,7 +11,6 @@ typedef struct {
     Choice mask;
     vuint color; // straight alpha; without a formula, lit already
     vfloat depth;
-    bool skips_depth;           // nothing will read it
     vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
 } Fragments;
 
@@ -19,8 +18,7 @@ typedef struct {
 INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const Formula *formula,
                           bool translucent) {
     Choice mask = fragments->mask;
-    if (!translucent && !fragments->skips_depth)
-        store_float_where(tile->depth + at, mask, fragments->depth);
+    if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
     if (!formula) {
         vuint color = fragments->color;
         if (translucent) color = blend_over(premultiply_pixels(color), load_uint(tile->color + at));

@@ -4,12 +4,12 @@
 static const Pixel OVERDRAW_COAT = 0x60603818;
 
 // No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
-INLINE void paint_sky(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
-                      Rows rows, const TileRows *tile_rows) {
+INLINE void paint_sky(const Formula *formula, Rows rows, const View *view, const Piece *piece,
+                      Tile *tile, const TileRows *tile_rows) {
     Coat coat = piece->coat;
     const Mipmaps *texture = coat.texture;
-    vfloat depth = load_float(piece->depth);
-    vuint color = splat_uint(coat.color | COLOR_BLACK);
+    Fragments fragments = {.color = splat_uint(coat.color | COLOR_BLACK),
+                           .depth = load_float(piece->depth)};
     LevelColumns columns = {0};
     int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
@@ -25,11 +25,11 @@ INLINE void paint_sky(const Formula *formula, const View *view, const Piece *pie
         }
     }
     EACH_ROW(rows) {
-        if (texture) color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
-        Choice mask = visible(&rows, tile, depth);
-        if (rows.depth_use != DEPTH_UNUSED) store_float_where(tile->depth + rows.at, mask, depth);
-        store_uint_where(tile->color + rows.at, mask, color);
-        if (formula) store_uint_where(tile->unlit + rows.at, mask, splat_uint(0));
+        if (texture)
+            fragments.color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        put_pixels(tile, &rows, &fragments, NULL, false);
+        if (formula) store_uint_where(tile->unlit + rows.at, fragments.mask, splat_uint(0));
     }
 }
 
@@ -44,18 +44,18 @@ static void paint_overdraw(Tile *tile, Rows rows) {
 static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
     const Piece *piece = item;
     begin_pieces(tile, command, rect_intersect(piece->box, tile->rect));
-    KERNEL(paint_upright)(command, piece, tile, DEPTH_TESTED);
+    KERNEL(paint_upright)(command, piece, tile, PUT_TESTED);
 }
 
 static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile *tile,
                         TileRows *tile_rows) {
     const SpatialCommand *command = &columns->spatial;
     bool see_through = piece->kind == PIECE_SEE_THROUGH;
-    Rows rows = begin_rows(piece, tile, tile_rows->depth_use);
+    Rows rows = begin_rows(piece, tile, tile_rows->putting);
     if (columns->overdraw)
         paint_overdraw(tile, rows);
     else if (piece->kind == PIECE_SKY)
-        WITH_CASE(command, rows, paint_sky, &command->view->view, piece, tile, rows, tile_rows);
+        WITH_CASE(command, rows, paint_sky, &command->view->view, piece, tile, tile_rows);
     else if (piece->kind == PIECE_FLAT)
         KERNEL(paint_flat)(command, piece, tile, tile_rows);
     else if (see_through && is_translucent(&piece->coat))
@@ -63,7 +63,7 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
                    (Translucent){.draw = paint_deferred, .command = command, .item = piece});
     else
         KERNEL(paint_upright)
-    (command, piece, tile, see_through ? DEPTH_TESTED : tile_rows->depth_use);
+    (command, piece, tile, see_through ? PUT_TESTED : tile_rows->putting);
 }
 
 INLINE const Piece *first_piece(const ColumnsCommand *command, int x) {
@@ -71,22 +71,49 @@ INLINE const Piece *first_piece(const ColumnsCommand *command, int x) {
     return command->strips[strip].first[x % STRIP_WIDTH / LANES];
 }
 
-static bool covers(const ColumnsCommand *command, Rect area) {
-    for (int x = area.left; x < area.right; x += LANES) {
-        vint bare = count_bare_rows(first_piece(command, x), area);
-        if (any_lane((bare != 0) & lanes_between(0, area.right - x))) return false;
+typedef struct {
+    bool covers; // every pixel of the area is painted
+    bool all_opaque;
+} Findings;
+
+// Lists in `tile->pieces` those that reach the area.
+static Findings find_pieces(const ColumnsCommand *command, Tile *tile, Rect area) {
+    Findings findings = {true, true};
+    tile->pieces.count = 0;
+    for (int x = area.left & -LANES; x < area.right; x += LANES) {
+        vint bare = splat_int(rect_height(area));
+        for (const Piece *piece = first_piece(command, x); piece; piece = piece->next) {
+            if (piece->box.top >= area.bottom || piece->box.bottom <= area.top) continue;
+            if (!array_push(&tile->pieces, piece)) tile->out_of_memory = true;
+            findings.all_opaque &= piece->kind != PIECE_SEE_THROUGH;
+            bare -= count_opaque_rows(piece, area);
+        }
+        findings.covers &= !any_lane((bare != 0) & lanes_between(0, area.right - x));
     }
-    return true;
+    return findings;
 }
 
-static DepthUse choose_depth_use(const ColumnsCommand *command, const Tile *tile, Rect area) {
-    if (tile->depth_is != ALL_ONE_VALUE || command->overlaps) return DEPTH_TESTED;
-    if (tile->last_to_use_depth != &command->spatial.base || tile->translucent.count)
-        return DEPTH_WRITTEN;
-    for (int x = area.left & -LANES; x < area.right; x += LANES)
-        for (const Piece *piece = first_piece(command, x); piece; piece = piece->next)
-            if (piece->kind == PIECE_SEE_THROUGH && reaches(piece, area)) return DEPTH_WRITTEN;
-    return DEPTH_UNUSED;
+// Going down a column, rows whose length is a multiple of 2 KiB would crowd into a few cache sets.
+static bool suits_columns(const Tile *tile) {
+    return rect_width(tile->rect) % LANES == 0 && tile->target_width % 512 != 0;
+}
+
+// Readies the tile. Where the world covers it, nothing that was there need be fetched.
+static Putting begin_painting(const ColumnsCommand *command, Tile *tile, Rect area) {
+    const SpatialCommand *spatial = &command->spatial;
+    Findings findings = find_pieces(command, tile, area);
+    bool tested = tile->depth_is != ALL_ONE_VALUE || command->overlaps || command->overdraw;
+    if (!tested && findings.covers && rect_equals(area, tile->rect)) {
+        bool is_last = tile->last_command == &spatial->base && !tile->translucent.count;
+        if (is_last && findings.all_opaque && !later_formula(spatial) && suits_columns(tile)) {
+            tile->color_is = IN_TARGET;
+            return PUT_IN_TARGET;
+        }
+        tile->color_is = tile->depth_is = IN_TILE;
+    }
+    if (command->overdraw) tile_light(tile);
+    begin_pieces(tile, spatial, area);
+    return tested ? PUT_TESTED : PUT_UNTESTED;
 }
 
 static void begin_tile_rows(const View *view, const Tile *tile, TileRows *tile_rows) {
@@ -103,14 +130,11 @@ void KERNEL(columns_draw)(const Command *base, Tile *tile, Rect area) {
     const ColumnsCommand *command = (const ColumnsCommand *)base;
     TileRows tile_rows;
     begin_tile_rows(&command->spatial.view->view, tile, &tile_rows);
-    tile_rows.depth_use = choose_depth_use(command, tile, area);
-    if (command->overdraw)
-        tile_light(tile);
-    else if (tile_rows.depth_use != DEPTH_TESTED && rect_equals(area, tile->rect) &&
-             covers(command, area))
-        tile->color_is = tile->depth_is = IN_TILE; // nothing that was there will show
-    begin_pieces(tile, &command->spatial, area);
-    for (int x = area.left & -LANES; x < area.right; x += LANES)
-        for (const Piece *piece = first_piece(command, x); piece; piece = piece->next)
-            if (reaches(piece, area)) paint_piece(command, piece, tile, &tile_rows);
+    tile_rows.putting = begin_painting(command, tile, area);
+    for (size_t i = 0; i < tile->pieces.count; i++) {
+        const char *next = (const char *)tile->pieces.items[MIN(i + 1, tile->pieces.count - 1)];
+        for (size_t line = 0; line < sizeof(Piece); line += 64)
+            __builtin_prefetch(next + line);
+        paint_piece(command, tile->pieces.items[i], tile, &tile_rows);
+    }
 }

@@ -26,27 +26,18 @@ struct Piece {
     float u[LANES], u_step[LANES];          // and its change from one column to the next
 };
 
-// What a piece does with the depth buffer.
+// How a piece's pixels are put down.
 typedef enum {
-    DEPTH_TESTED,
-    DEPTH_WRITTEN, // nothing can hide the piece
-    DEPTH_UNUSED   // nor will anything be tested against it
-} DepthUse;
+    PUT_TESTED,   // where they pass the depth test
+    PUT_UNTESTED, // nothing can hide them
+    PUT_IN_TARGET // nor will anything follow them, so they pass the tile by, and have no depth
+} Putting;
 
-INLINE bool reaches(const Piece *piece, Rect area) {
-    return piece->box.top < area.bottom && piece->box.bottom > area.top;
-}
-
-// How many of the area's rows no opaque piece of a list paints. No pixel is in two of them.
-INLINE vint count_bare_rows(const Piece *piece, Rect area) {
-    vint bare = splat_int(rect_height(area));
-    for (; piece; piece = piece->next) {
-        if (piece->kind == PIECE_SEE_THROUGH || !reaches(piece, area)) continue;
-        vint top = max_int(load_int(piece->top), splat_int(area.top));
-        vint bottom = min_int(load_int(piece->bottom), splat_int(area.bottom));
-        bare -= max_int(bottom - top, splat_int(0));
-    }
-    return bare;
+// No pixel is opaque in two pieces, so the sum of these tells whether an area is covered.
+INLINE vint count_opaque_rows(const Piece *piece, Rect area) {
+    if (piece->kind == PIECE_SEE_THROUGH) return splat_int(0);
+    vint top = max_int(load_int(piece->top), splat_int(area.top));
+    return max_int(min_int(load_int(piece->bottom), splat_int(area.bottom)) - top, splat_int(0));
 }
 
 INLINE vfloat column_slopes(const View *view, int left) {
@@ -87,7 +78,7 @@ INLINE void light_stretch(const Formula *formula, const Piece *piece, const floa
 
 // Paints a wall's piece, or a see-through one; translucent ones are blended at once.
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                           DepthUse depth_use);
+                           Putting putting);
 
 INLINE bool is_translucent(const Coat *coat) {
     return coat->color >> 24 < 255 ||

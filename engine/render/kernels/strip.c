@@ -180,12 +180,14 @@ void KERNEL(strip_find_backdrop)(const Strip *strip, Rect clip) {
     for (int part = 0; part < STRIP_WIDTH / MAX_LANES; part++) {
         vfloat least = splat_float(INFINITY);
         for (int x = part * MAX_LANES; x < (part + 1) * MAX_LANES; x += LANES) {
-            const Piece *piece = strip->pieces->first[x / LANES];
+            vint bare = splat_int(rect_height(clip));
+            for (const Piece *piece = strip->pieces->first[x / LANES]; piece; piece = piece->next) {
+                vint rows = count_opaque_rows(piece, clip);
+                least = select_float(rows > 0, min_float(load_float(piece->depth), least), least);
+                bare -= rows;
+            }
             vint inside = lanes_between(clip.left - strip->left - x, clip.right - strip->left - x);
-            least = select_float(inside & (count_bare_rows(piece, clip) != 0), (vfloat){0}, least);
-            for (; piece; piece = piece->next)
-                least = select_float(load_int(piece->top) < load_int(piece->bottom),
-                                     min_float(load_float(piece->depth), least), least);
+            least = select_float(inside & (bare != 0), splat_float(0), least);
         }
         int32_t bits = lowest_lane((vint)least); // none is negative, so they sort as integers
         memcpy(&strip->pieces->backdrop[part], &bits, sizeof bits);

@@ -96,7 +96,6 @@ static void shade(const SpatialCommand *command, const Triangle *restrict triang
         spans[i].texels = gather_uint(triangle->texture->texels, (vint)spans[i].texels);
     for (const Span *span = spans; span < spans + count; span++) {
         Fragments fragments;
-        fragments.skips_depth = false;
         fragments.depth = span->depth;
         fragments.color = color_pixels(triangle, span);
         vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &span->place);

@@ -237,7 +237,6 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     bool large = setup->bottom[lane] - setup->top[lane] > 16; // so a branch can be predicted
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
         Fragments fragments;
-        fragments.skips_depth = false;
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
         if (large && !any_chosen(fragments.mask)) continue;
         vfloat light = gradient_at(linear, &triangle.outline, &sweep);

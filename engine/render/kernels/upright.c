@@ -66,7 +66,7 @@ INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
                     const Formula *formula, bool translucent) {
     fragments->planes[PLANE_V] = v_at(mapping, rows->y) * (1 / TEXTURE_ONE) + mapping->whole;
-    put_fragments(tile, rows->at, fragments, formula, translucent);
+    put_pixels(tile, rows, fragments, formula, translucent);
 }
 
 // Of a repeat, in 32 bits, so that sums wrap as the texture does.
@@ -169,17 +169,17 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
     }
 }
 
-INLINE void paint_under(const Formula *formula, const View *view, const Piece *piece, Tile *tile,
-                        Rows rows) {
-    Fragments fragments = begin_fragments(piece, &rows);
+INLINE void paint_under(const Formula *formula, Rows rows, const View *view, const Piece *piece,
+                        Tile *tile) {
+    Fragments fragments = begin_fragments(piece);
     fragments.depth = load_float(piece->depth);
     fragments.planes[PLANE_DISTANCE] = view->orthographic ? -fragments.depth : 1 / fragments.depth;
     fragments.planes[PLANE_U] = load_float(piece->u);
     Mapping mapping =
         map_texture(view, piece, fragments.planes[PLANE_DISTANCE], piece->kind == PIECE_WALL);
-    if (piece->kind == PIECE_BILLBOARD)
+    if (rows.putting == PUT_TESTED && piece->kind == PIECE_BILLBOARD)
         paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
-    else if (piece->kind == PIECE_SEE_THROUGH)
+    else if (rows.putting == PUT_TESTED && piece->kind == PIECE_SEE_THROUGH)
         paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
     else if (mapping.texture)
         paint_textured(tile, rows, &mapping, fragments, formula);
@@ -188,7 +188,7 @@ INLINE void paint_under(const Formula *formula, const View *view, const Piece *p
 }
 
 void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                           DepthUse depth_use) {
-    Rows rows = begin_rows(piece, tile, depth_use);
-    WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile, rows);
+                           Putting putting) {
+    Rows rows = begin_rows(piece, tile, putting);
+    WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile);
 }
