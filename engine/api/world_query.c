@@ -44,7 +44,7 @@ static void store_crossings(lua_State *L, int table, const Crossings *crossings)
 int world_method_move(lua_State *L) {
     enum { RADIUS = 6, Z, HEIGHT, STEP, CROSSED };
     World *world = api_check_world(L, 1);
-    Body body = {.x = check_finite(L, 2), .keeps_to_floor = lua_isnoneornil(L, Z)};
+    Mover body = {.x = check_finite(L, 2), .keeps_to_floor = lua_isnoneornil(L, Z)};
     body.y = check_finite(L, 3);
     double dx = check_finite(L, 4), dy = check_finite(L, 5);
     body.radius = check_size(L, RADIUS, luaL_checknumber(L, RADIUS));

@@ -9,7 +9,7 @@
 
 enum {
     IMAGE_MAX_SIDE = 16384,
-    IMAGE_SLACK = 16 // readable pixels before the first row and after the last, for vector loads
+    IMAGE_SLACK = 32 // readable pixels before the first row and after the last, for vector loads
 };
 
 typedef struct {

@@ -17,7 +17,7 @@ static const double FIRST_REACH = 128; // a long leg searches for walls in doubl
 
 typedef struct {
     const World *world;
-    const Body *body;
+    const Mover *body;
     double radius, direction[2];
     // The first contact, or the leg's length and NO_WALL.
     double distance, normal[2];
@@ -87,7 +87,7 @@ static double reach_segment(const Sweep *sweep, const Segment *segment, double n
 
 // A body that keeps to the floor comes to each wall on the floor of its own side.
 static bool fits(const Sweep *sweep, const Wall *wall, Heights opening) {
-    const Body *body = sweep->body;
+    const Mover *body = sweep->body;
     double z = body->z, feet = MAX(opening.floor, z);
     if (body->keeps_to_floor) {
         bool in_front = segment_side(&wall->segment, body->x, body->y) >= 0;
@@ -100,7 +100,7 @@ static bool fits(const Sweep *sweep, const Wall *wall, Heights opening) {
 
 static void sweep_wall(void *context, int64_t index, const Segment *segment, const Wall *wall) {
     Sweep *sweep = context;
-    const Body *body = sweep->body;
+    const Mover *body = sweep->body;
     bool is_step = false;
     Heights opening = {0};
     if (wall && wall->back_sector != NO_SECTOR) {
@@ -184,7 +184,7 @@ static void order_crossings(Crossings *crossings) {
     crossings->count = kept;
 }
 
-static void advance(const Sweep *sweep, Body *body, Segment path, Leg *leg) {
+static void advance(const Sweep *sweep, Mover *body, Segment path, Leg *leg) {
     leg->path = path;
     if (leg->crossings) {
         double box[4];
@@ -220,7 +220,7 @@ static double slide(const TouchedWalls *contacts, const double wish[2], double d
     return best;
 }
 
-static void add_contact(TouchedWalls *contacts, const Sweep *sweep, Body *body) {
+static void add_contact(TouchedWalls *contacts, const Sweep *sweep, Mover *body) {
     for (int axis = 0; axis < 2; axis++) {
         contacts->normals[contacts->count][axis] = sweep->normal[axis];
         if (body->wall == NO_WALL) body->normal[axis] = sweep->normal[axis];
@@ -229,14 +229,14 @@ static void add_contact(TouchedWalls *contacts, const Sweep *sweep, Body *body) 
     contacts->count++;
 }
 
-static void drop_to_floor(const World *world, Body *body) {
+static void drop_to_floor(const World *world, Mover *body) {
     Heights heights;
     if (body->keeps_to_floor &&
         world_heights_at(world, body->x, body->y, body->radius, &heights) != NO_SECTOR)
         body->z = heights.floor;
 }
 
-bool world_move(const World *world, Body *body, double dx, double dy, Crossings *crossings) {
+bool world_move(const World *world, Mover *body, double dx, double dy, Crossings *crossings) {
     body->wall = NO_WALL;
     double largest = MAX(fabs(dx), fabs(dy));
     if (largest == 0) {

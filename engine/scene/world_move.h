@@ -10,8 +10,8 @@ typedef struct {
 
     int64_t wall;     // the first that it hit, or NO_WALL
     double normal[2]; // from there to its centre
-} Body;
+} Mover;
 
 // Adds to `crossings`, unless that is NULL, the walls whose front the centre went through, in
 // order. False when out of memory.
-bool world_move(const World *world, Body *body, double dx, double dy, Crossings *crossings);
+bool world_move(const World *world, Mover *body, double dx, double dy, Crossings *crossings);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/kernels/pieces.h"
+#include "render/kernels/row_reader.h"
 
 enum { KEPT_FLATS = 8 };
 
@@ -114,32 +115,4 @@ INLINE void put_pixels(Tile *tile, const Rows *rows, const Fragments *fragments,
 
 INLINE vuint tinted(vuint texels, Color tint) {
     return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
-}
-
-// The texture columns that the lanes read. If they are `nearby`, two vectors hold a row of them.
-typedef struct {
-    const Color *first;
-    vint offsets;
-    ptrdiff_t pitch;
-    bool nearby;
-} LevelColumns;
-
-// `start` has had the lanes' columns added.
-INLINE LevelColumns level_columns(const Mipmaps *texture, MipLevels level) {
-    int first = MIN(level.start[0], level.start[LANES - 1]);
-    vint offsets = level.start - first;
-    return (LevelColumns){
-        texture->texels + first, offsets, level.width[0],
-        !any_lane(offsets | (2 * LANES - 1 - offsets) | (level.width != level.width[0]))};
-}
-
-INLINE vuint fetch_nearby(const LevelColumns *columns, int row) {
-    const Color *texels = columns->first + row * columns->pitch;
-    return pick_lanes(load_uint(texels), load_uint(texels + LANES), columns->offsets);
-}
-
-// All lanes are at one level.
-INLINE vuint fetch_row(const LevelColumns *columns, int row) {
-    return columns->nearby ? fetch_nearby(columns, row)
-                           : gather_uint(columns->first + row * columns->pitch, columns->offsets);
 }

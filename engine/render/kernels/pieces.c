@@ -10,23 +10,23 @@ INLINE void paint_sky(const Formula *formula, Rows rows, const View *view, const
     const Mipmaps *texture = coat.texture;
     Fragments fragments = {.color = splat_uint(coat.color | COLOR_BLACK),
                            .depth = load_float(piece->depth)};
-    LevelColumns columns = {0};
-    int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
+    RowReader columns = {0};
+    int32_t row_starts[TILE_MAX_HEIGHT], first = rows.y;
     if (texture) {
         float step = coat.scale[1] * (float)texture->height / (float)view->focal;
         MipLevels level = choose_levels(texture, splat_float(fabsf(step)));
         level.start += texel_of(wrap_coordinate(load_float(piece->u)), level.width);
-        columns = level_columns(texture, level);
+        columns = row_reader(texture->texels, level.start);
         float height = (float)level.height[0];
         for (int y = first; y < rows.end; y += LANES) {
             vfloat v =
                 coat.offset[1] + coat.scale[1] * load_float(tile_rows->slopes + y - tile->rect.top);
-            store_int(texel_rows + y - first, to_int(clamp_float(v * height, 0, height - 1)));
+            store_int(row_starts + y - first,
+                      to_int(clamp_float(v * height, 0, height - 1)) * level.width);
         }
     }
     EACH_ROW(rows) {
-        if (texture)
-            fragments.color = fetch_row(&columns, texel_rows[rows.y - first]) | COLOR_BLACK;
+        if (texture) fragments.color = read_row(&columns, row_starts[rows.y - first]) | COLOR_BLACK;
         fragments.mask = visible(&rows, tile, fragments.depth);
         put_pixels(tile, &rows, &fragments, NULL, false);
         if (formula) store_uint_where(tile->unlit + rows.at, fragments.mask, splat_uint(0));

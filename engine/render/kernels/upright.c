@@ -8,7 +8,8 @@ typedef struct {
     const Mipmaps *texture;
     Color tint;
     MipLevels levels; // `start` includes each lane's column
-    LevelColumns columns;
+    RowReader columns;
+    ptrdiff_t pitch; // of the first lane's level
     float horizon, start, whole;
     vfloat step;
     vuint blue_red, green;
@@ -36,7 +37,9 @@ INLINE Mapping map_texture(const View *view, const Piece *piece, vfloat distance
             texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
         mapping.levels.start +=
             texel_of(wrap_coordinate(load_float(piece->u)), mapping.levels.width);
-        mapping.columns = level_columns(texture, mapping.levels);
+        mapping.columns = row_reader(texture->texels, mapping.levels.start);
+        mapping.pitch = mapping.levels.width[0];
+        mapping.columns.nearby &= !any_lane(mapping.levels.width != (int)mapping.pitch);
     }
     mapping.step *= TEXTURE_ONE;
     return mapping;
@@ -50,8 +53,7 @@ INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint co
     return formula ? color : light_channels(color, mapping->blue_red, mapping->green);
 }
 
-// Unless a wall is seen at a glance, its lanes are in one or two rows of the texture, which are
-// several times faster to load than to gather.
+// Unless a wall is seen at a glance, its lanes are in one or two rows of the texture.
 INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
     int first = rows[0], last = rows[LANES - 1];
     vint row = load_int(rows);
@@ -59,8 +61,8 @@ INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
     if (LANES == FEWEST_LANES || !mapping->columns.nearby ||
         !all_chosen(in_first | where_equal(row, splat_int(last))))
         return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
-    return choose(in_first, fetch_nearby(&mapping->columns, first),
-                  fetch_nearby(&mapping->columns, last));
+    return choose(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
+                  read_nearby(&mapping->columns, last * mapping->pitch));
 }
 
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
@@ -163,7 +165,7 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
     }
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
-        vuint texels = fetch_row(&mapping->columns, texel_rows[rows.y - first]);
+        vuint texels = read_row(&mapping->columns, texel_rows[rows.y - first] * mapping->pitch);
         put_see_through(tile, &rows, mapping, &fragments, formula, tinted(texels, mapping->tint),
                         translucent);
     }

@@ -1,5 +1,6 @@
 // A scaled or turned image, drawn in columns one vector wide. A pixel's place in the image is the
 // sum of a term for its column and a term for its row, so it never depends on the tile.
+#include "render/kernels/row_reader.h"
 #include "render/kernels/sprite_method.h"
 #include "render/tile.h"
 
@@ -46,14 +47,15 @@ INLINE vuint sample(Texels texels, vfloat u, vfloat v, bool smooth) {
     return mix_pixels(upper, lower, down);
 }
 
-// An enlarged row of the image is sampled once.
+// An enlarged row of the image is read once, unless reading costs less than asking does.
 INLINE void draw_upright(Column column, Method method) {
     Texels texels = column.texels;
     vint x = to_int(clamp_float(column.u + column.row_u[0] + TIE_BREAK, 0, texels.width - 1));
+    RowReader reader = row_reader(texels.corner, x);
     vuint pixels = {0};
     for (int row = 0, sampled = -1; row < column.rows; row++, column.to += TILE_PITCH) {
         int start = column.row_start[row];
-        if (start != sampled) pixels = gather_uint(texels.corner + start, x);
+        if ((LANES > 8 && reader.nearby) || start != sampled) pixels = read_row(&reader, start);
         sampled = start;
         put(column.to, pixels, column.inside, column.tint, method);
     }

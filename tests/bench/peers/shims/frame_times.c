@@ -31,5 +31,9 @@ void SDL_RenderPresent(void *renderer) {
     (void)renderer;
     if (++frames > WARM_UP_FRAMES)
         dprintf(SAMPLES_DESCRIPTOR, "%f\n", (peer_seconds() - start) * 1000);
+#ifdef SHOWN
+    // The engine waits for the display between frames, and so starts each with colder caches.
+    nanosleep(&(struct timespec){.tv_nsec = 15000000}, NULL);
+#endif
     start = peer_seconds();
 }
