@@ -433,3 +433,19 @@ function TestRasterizer.testHairlinesCoverWhatThinRectanglesDo()
     end
     lu.assertTrue(inked > 1000 and differing < inked / 50, differing .. " of " .. inked)
 end
+
+function TestRasterizer.testALongRoadAcrossTheViewKeepsItsPattern()
+    local stripes = g.newImage(64, 64)
+    stripes:mapPixel(function(x) return x // 4 % 2, 0, 0 end)
+    local road = engine.mesh.new({
+        { 100, 1000, 0, uv = { 0, 0 } }, { 100, -1000, 0, uv = { 100, 0 } },
+        { 108, -1000, 0, uv = { 100, 0.4 } }, { 108, 1000, 0, uv = { 0, 0.4 } },
+    }, { { 1, 2, 3, 4 } })
+    begin({ position = { 0, 0, 60 }, target = { 104, 0, 0 }, fov = 0.6 })
+    road:draw({ texture = stripes, shading = "unlit" })
+    local darkest, brightest = 255, 0
+    for x = 140, 160 do
+        darkest, brightest = math.min(darkest, red(x, 35)), math.max(brightest, red(x, 35))
+    end
+    lu.assertEquals({ darkest, brightest }, { 0, 255 })
+end

@@ -25,8 +25,14 @@ INLINE Choice where_any_bit(vuint value, uint32_t bits) {
 INLINE Choice where_at_least(Choice lanes, vfloat a, vfloat b) {
     return _mm512_mask_cmp_ps_mask(lanes, a, b, _CMP_GE_OQ);
 }
+// After a cast or an intrinsic, GCC 12 may spill 16 bits of a comparison and read back 32.
 INLINE uint32_t choice_bits(Choice choice) {
-    return choice;
+    uint32_t bits;
+    __asm__("kmovw %1, %0" : "=r"(bits) : "k"(choice));
+    return bits;
+}
+INLINE bool any_chosen(Choice choice) {
+    return choice != 0;
 }
 // From the lowest bits.
 INLINE Choice choice_of_bits(uint32_t bits) {
@@ -58,6 +64,9 @@ INLINE Choice where_at_least(Choice lanes, vfloat a, vfloat b) {
 INLINE uint32_t choice_bits(Choice choice) {
     return mask_bits(choice);
 }
+INLINE bool any_chosen(Choice choice) {
+    return any_lane(choice);
+}
 INLINE Choice choice_of_bits(uint32_t bits) {
     return lanes_of_bits(bits);
 }
@@ -71,9 +80,6 @@ INLINE vuint choose(Choice choice, vuint yes, vuint no) {
 
 #endif
 
-INLINE bool any_chosen(Choice choice) {
-    return choice_bits(choice) != 0;
-}
 INLINE bool all_chosen(Choice choice) {
     return choice_bits(choice) == (1U << LANES) - 1;
 }

@@ -122,9 +122,9 @@ static void copy_band(void *context, size_t band, int worker) {
     SDL_Surface *from = SDL_CreateRGBSurfaceWithFormatFrom(
         image_row(frame, first), frame->width, end - first, 32, frame->width * (int)sizeof(Pixel),
         SDL_PIXELFORMAT_RGB888);
-    SDL_Surface *to =
-        SDL_CreateRGBSurfaceWithFormatFrom(corner, place.w, bottom - top, surface->format->BitsPerPixel,
-                                           surface->pitch, surface->format->format);
+    SDL_Surface *to = SDL_CreateRGBSurfaceWithFormatFrom(corner, place.w, bottom - top,
+                                                         surface->format->BitsPerPixel,
+                                                         surface->pitch, surface->format->format);
     SDL_BlitScaled(from, NULL, to, NULL);
     SDL_FreeSurface(from);
     SDL_FreeSurface(to);

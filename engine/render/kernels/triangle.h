@@ -38,7 +38,6 @@ typedef struct {
     const Mipmaps *texture;
     float edge_scales[3]; // from an edge function to pixels, or 0 for an edge that is not drawn
     bool has_corner_colors, outlined, translucent;
-    bool evenly_far; // so one mipmap level serves for all of it
 } Triangle;
 
 // `item` is a Triangle, so that it may be deferred.
@@ -117,9 +116,9 @@ INLINE Choice test_pixels(const Outline *outline, const Sweep *sweep, const Tile
                           load_float(tile->depth + sweep->at));
 }
 
-INLINE vfloat gradient_at(Gradient gradient, const Outline *outline, const Sweep *sweep) {
-    return gradient.start + gradient.per_x * sweep->across +
-           gradient.per_y * rows_down(outline, sweep);
+// `across` and `down` are from corner 0.
+INLINE vfloat gradient_at(Gradient gradient, vfloat across, vfloat down) {
+    return gradient.start + gradient.per_x * across + gradient.per_y * down;
 }
 
 // Where a vector of pixels is on the model's triangle, in perspective.
@@ -127,12 +126,15 @@ typedef struct {
     vfloat w, weights[2];
 } Place;
 
-INLINE Place place_pixels(const Triangle *triangle, const Sweep *sweep) {
-    const Outline *outline = &triangle->outline;
-    vfloat w = 1 / gradient_at(triangle->inverse_w, outline, sweep);
+INLINE Place place_at(const Triangle *triangle, vfloat across, vfloat down) {
+    vfloat w = 1 / gradient_at(triangle->inverse_w, across, down);
     return (Place){w,
-                   {gradient_at(triangle->weights[0], outline, sweep) * w,
-                    gradient_at(triangle->weights[1], outline, sweep) * w}};
+                   {gradient_at(triangle->weights[0], across, down) * w,
+                    gradient_at(triangle->weights[1], across, down) * w}};
+}
+
+INLINE Place place_pixels(const Triangle *triangle, const Sweep *sweep) {
+    return place_at(triangle, sweep->across, splat_float(rows_down(&triangle->outline, sweep)));
 }
 
 // Exact for a value that is the same at every corner.

@@ -34,15 +34,18 @@ INLINE MipLevels levels_at(const Triangle *triangle, const Place *place) {
     return choose_levels(triangle->texture, sqrt_float(max_float(along_x, along_y)));
 }
 
-INLINE MipLevels levels_at_first_corner(const Triangle *triangle) {
-    float w = 1 / triangle->inverse_w.start;
-    Place place = {
-        splat_float(w),
-        {splat_float(triangle->weights[0].start * w), splat_float(triangle->weights[1].start * w)}};
-    return levels_at(triangle, &place);
+// The box lies within a tile, so if its corners agree on a level, that serves for all of it.
+INLINE bool find_even_levels(const Triangle *triangle, MipLevels *levels) {
+    const Outline *outline = &triangle->outline;
+    Rect box = outline->box;
+    vfloat across = to_float(box.left + (lane_numbers() & 1) * (rect_width(box) - 1)) - outline->x;
+    vfloat down =
+        to_float(box.top + (lane_numbers() >> 1 & 1) * (rect_height(box) - 1)) - outline->y;
+    Place place = place_at(triangle, across, down);
+    *levels = levels_at(triangle, &place);
+    return all_lanes((levels->start == levels->start[0]) & (place.w > 0));
 }
 
-// `even` gives the levels of a triangle that is `evenly_far`.
 INLINE vint find_texels(const Triangle *triangle, const Place *place, const MipLevels *even) {
     MipLevels levels = even ? *even : levels_at(triangle, place);
     vint u = wrap_coordinate(varying_at(triangle->planes[PLANE_U], place));
@@ -139,10 +142,9 @@ INLINE void fill(const SpatialCommand *command, const Triangle *restrict triangl
 void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile *tile) {
     const Triangle *triangle = item;
     if (triangle->translucent) tile_begin_surfaces(tile, command, triangle->outline.box);
-    if (!triangle->texture || !triangle->evenly_far) {
+    MipLevels levels;
+    if (triangle->texture && find_even_levels(triangle, &levels))
+        fill(command, triangle, tile, &levels);
+    else
         fill(command, triangle, tile, NULL);
-        return;
-    }
-    MipLevels levels = levels_at_first_corner(triangle);
-    fill(command, triangle, tile, &levels);
 }

@@ -180,11 +180,6 @@ static void defer_flat(const Batch *batch, const Setup *setup, int lane) {
     defer(batch, setup, lane, &outline, sizeof outline, (Translucent){.draw = blend_flat});
 }
 
-// At least how far a value's corners are apart.
-INLINE float range_of(const float values[3][GROUP], int lane) {
-    return fabsf(values[1][lane] - values[0][lane]) + fabsf(values[2][lane] - values[0][lane]);
-}
-
 static void fill_with_details(const Batch *batch, const Corners *corners, const Setup *setup,
                               int lane) {
     Triangle triangle;
@@ -192,7 +187,6 @@ static void fill_with_details(const Batch *batch, const Corners *corners, const 
     triangle.texture = batch->texture;
     triangle.has_corner_colors = batch->has_corner_colors;
     triangle.outlined = batch->outlined;
-    triangle.evenly_far = range_of(setup->inverse_w, lane) < setup->inverse_w[0][lane] / 8;
     triangle.translucent = setup->colors[lane] >> 24 < 255 ||
                            (batch->texture && batch->texture->opacity == TEXTURE_TRANSLUCENT);
     add_perspective(batch, corners, setup, lane, &triangle);
@@ -218,6 +212,11 @@ INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
     }
 }
 
+// At least how far a value's corners are apart.
+INLINE float range_of(const float values[3][GROUP], int lane) {
+    return fabsf(values[1][lane] - values[0][lane]) + fabsf(values[2][lane] - values[0][lane]);
+}
+
 // Perspective shifts a value by under a quarter of its range times the relative change in depth.
 INLINE bool is_evenly_lit(const Setup *setup, int lane) {
     return range_of(setup->lights, lane) * range_of(setup->inverse_w, lane) <
@@ -239,7 +238,8 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
         Fragments fragments;
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
         if (large && !any_chosen(fragments.mask)) continue;
-        vfloat light = gradient_at(linear, &triangle.outline, &sweep);
+        vfloat light =
+            gradient_at(linear, sweep.across, splat_float(rows_down(&triangle.outline, &sweep)));
         if (!even) {
             Place place = place_pixels(&triangle, &sweep);
             light = varying_at(triangle.planes[PLANE_LIGHT], &place);

@@ -55,14 +55,15 @@ INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint co
 
 // Unless a wall is seen at a glance, its lanes are in one or two rows of the texture.
 INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
-    int first = rows[0], last = rows[LANES - 1];
     vint row = load_int(rows);
-    Choice in_first = where_equal(row, splat_int(first));
-    if (LANES == FEWEST_LANES || !mapping->columns.nearby ||
-        !all_chosen(in_first | where_equal(row, splat_int(last))))
-        return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
-    return choose(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
-                  read_nearby(&mapping->columns, last * mapping->pitch));
+    if (LANES > FEWEST_LANES && mapping->columns.nearby) {
+        int first = rows[0], last = rows[LANES - 1];
+        Choice in_first = where_equal(row, splat_int(first));
+        if (all_chosen(in_first | where_equal(row, splat_int(last))))
+            return choose(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
+                          read_nearby(&mapping->columns, last * mapping->pitch));
+    }
+    return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
 }
 
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
@@ -179,7 +180,7 @@ INLINE void paint_under(const Formula *formula, Rows rows, const View *view, con
     fragments.planes[PLANE_U] = load_float(piece->u);
     Mapping mapping =
         map_texture(view, piece, fragments.planes[PLANE_DISTANCE], piece->kind == PIECE_WALL);
-    if (rows.putting == PUT_TESTED && piece->kind == PIECE_BILLBOARD)
+    if (rows.putting == PUT_TESTED && piece->kind == PIECE_BILLBOARD && mapping.texture)
         paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
     else if (rows.putting == PUT_TESTED && piece->kind == PIECE_SEE_THROUGH)
         paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
