@@ -238,3 +238,8 @@ function TestLaunch.testQuittingReturnsToTheLauncher()
     local result = run({ "--headless", "--frames", 3, "--mod", mod })
     lu.assertEquals(succeeds(result), "launcher\na\nlauncher\n")
 end
+
+function TestLaunch.testWarningsCanBeTurnedOff()
+    local result = runScript('warn("a") warn("@off") warn("b", "c") warn("@on") warn("d", "e")')
+    lu.assertEquals(result.stderr, "warning: a\nwarning: de\n")
+end

@@ -46,11 +46,18 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     return moved;
 }
 
+static bool warnings_are_off;
+
 static void print_warning(void *context, const char *piece, int continues) {
     static bool within;
     (void)context;
-    if (!within && !continues && *piece == '@') return; // a control message
-    fprintf(stderr, "%s%s%s", within ? "" : "warning: ", piece, continues ? "" : "\n");
+    if (!within && !continues && *piece == '@') { // a control message
+        if (strcmp(piece, "@off") == 0) warnings_are_off = true;
+        if (strcmp(piece, "@on") == 0) warnings_are_off = false;
+        return;
+    }
+    if (!warnings_are_off)
+        fprintf(stderr, "%s%s%s", within ? "" : "warning: ", piece, continues ? "" : "\n");
     within = continues;
 }
 
@@ -58,6 +65,7 @@ lua_State *sandbox_create(Api *api) {
     lua_State *L = lua_newstate(allocate, NULL);
     if (!L) return NULL;
     *(Api **)lua_getextraspace(L) = api;
+    warnings_are_off = false;
     lua_setwarnf(L, print_warning, NULL);
     return L;
 }
