@@ -19,6 +19,7 @@ tidy/%: %
 
 lint-warnings:
 	$(MAKE) BUILD=build/strict WERROR=-Werror all
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -Wno-missing-prototypes -fsyntax-only tests/fuzz/*.c
 
 lint-lua:
 	luacheck --quiet scripts tests

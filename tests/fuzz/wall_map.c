@@ -21,7 +21,7 @@ static void check_walks(const Bsp *tree, double x, double y) {
     require(count == tree->piece_count);
 }
 
-static double clearance(const World *world, const Body *body) {
+static double clearance(const World *world, const Mover *body) {
     double nearest = INFINITY;
     for (size_t i = 0; i < world->tree->piece_count; i++) {
         const Wall *wall = &world->walls.items[world->tree->pieces[i].wall];
@@ -32,7 +32,7 @@ static double clearance(const World *world, const Body *body) {
 
 static void explore(World *world) {
     double yaw;
-    Body body = {.radius = 16, .keeps_to_floor = true};
+    Mover body = {.radius = 16, .keeps_to_floor = true};
     world_find_start(world, &body.x, &body.y, &yaw);
     for (int step = 0; step < 8; step++, yaw += 1) {
         double length = pow(4, step), direction[] = {cos(yaw), sin(yaw), 0};
