@@ -236,6 +236,11 @@ INLINE vfloat floor_float(vfloat value) {
 #endif
 }
 
+// NaN gives `low`.
+INLINE vint round_up_within(vfloat value, float low, float high) {
+    return -to_int(floor_float(-clamp_float(value, low, high)));
+}
+
 // Halves round up. The values are below 65535.
 INLINE vushort halve_rounded(vushort value) {
 #ifdef X86

@@ -42,7 +42,20 @@ local function decode(wad, kind, letter)
     return views
 end
 
--- Gives a list of frames, each a list of views, and whether those differ.
+local function widestReach(frames)
+    local reach = 0
+    for _, views in ipairs(frames) do
+        for _, view in ipairs(views) do
+            local width = view.image:getWidth()
+            local anchor = view.anchorX or width / 2
+            reach = math.max(reach, anchor, width - anchor)
+        end
+    end
+    return reach
+end
+
+-- Gives a list of frames, each a list of views. It also tells whether those differ, and how far any
+-- reaches to the side of its place.
 local function loadFrames(kind, wad, decoded)
     local frames = { turns = false }
     for i, path in ipairs(kind.images or {}) do
@@ -54,20 +67,8 @@ local function loadFrames(kind, wad, decoded)
         decoded[name], frames[#frames + 1] = views, views
         frames.turns = frames.turns or views ~= nil and views[1] ~= views[2]
     end
+    frames.reach = widestReach(frames) * math.abs(kind.scale or 1)
     return frames
-end
-
--- How far its sprite ever reaches to the side of its place.
-local function reachOf(thing)
-    local reach = 0
-    for _, views in ipairs(thing.frames) do
-        for _, view in ipairs(views) do
-            local width = view.image:getWidth()
-            local anchor = view.anchorX or width / 2
-            reach = math.max(reach, anchor, width - anchor)
-        end
-    end
-    return reach * math.abs(thing.kind.scale or 1)
 end
 
 local function findClumps(shown)
@@ -80,7 +81,7 @@ local function findClumps(shown)
         end
         local clump = clumpAt[place]
         local away = math.sqrt((thing.x - clump.x) ^ 2 + (thing.y - clump.y) ^ 2)
-        clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away + reachOf(thing))
+        clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away + thing.frames.reach)
     end
     return clumps
 end

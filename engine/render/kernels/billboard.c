@@ -38,7 +38,7 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
     store_float(piece.depth, splat_float(command->depth));
     store_float(piece.u_step, splat_float(1 / command->width));
     for (int x = area.left & -LANES; x < area.right; x += LANES) {
-        vint columns = lane_numbers() + x, inside = (columns >= area.left) & (columns < area.right);
+        vint columns = lane_numbers() + x, inside = lanes_between(area.left - x, area.right - x);
         piece.box = (Rect){x, first_row_that_shows(tile, area, x, inside, command->depth),
                            x + LANES, area.bottom};
         if (rect_is_empty(piece.box)) continue;

@@ -35,7 +35,7 @@ INLINE End project_end(const Batch *batch, const Corners *corners, int corner, i
 }
 
 INLINE vint round_up(vfloat value) {
-    return -to_int(floor_float(clamp_float(-value, -0x1p20F, 0x1p20F)));
+    return round_up_within(value, -0x1p20F, 0x1p20F);
 }
 
 // Returns the lanes that it takes, of those wanted.

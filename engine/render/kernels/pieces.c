@@ -62,8 +62,7 @@ static void paint_piece(const ColumnsCommand *columns, const Piece *piece, Tile 
         tile_defer(tile, piece->sorting_depth,
                    (Translucent){.draw = paint_deferred, .command = command, .item = piece});
     else
-        KERNEL(paint_upright)
-    (command, piece, tile, see_through ? PUT_TESTED : tile_rows->putting);
+        KERNEL(paint_upright)(command, piece, tile, see_through ? PUT_TESTED : rows.putting);
 }
 
 INLINE const Piece *first_piece(const ColumnsCommand *command, int x) {

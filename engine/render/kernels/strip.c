@@ -15,7 +15,7 @@ INLINE vint row_below(const Columns *columns, float height, vint top, vint botto
     const View *view = columns->strip->view;
     vfloat y = (float)(view->center[1] - 0.5) +
                (float)((view->position[2] - height) * view->focal) * columns->depth;
-    return min_int(max_int(-to_int(floor_float(-clamp_float(y, 0, IMAGE_MAX_SIDE))), top), bottom);
+    return min_int(max_int(round_up_within(y, 0, IMAGE_MAX_SIDE), top), bottom);
 }
 
 static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind, vint top,
