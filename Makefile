@@ -20,8 +20,8 @@ ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
-SOURCES := $(wildcard engine/*.c engine/*/*.c)
-KERNELS := $(wildcard engine/*/kernels/*.c)
+SOURCES := $(wildcard engine/*.c engine/*/*.c engine/*/*/*.c)
+KERNELS := $(wildcard engine/*/*/kernels/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/objects/%.$(isa).o))
 
@@ -64,12 +64,12 @@ test:
 	@$(BUILD)/engine --headless --trusted tests/run.lua $(ONLY)
 
 reference: $(BUILD)/engine
-	$(BUILD)/engine --headless --trusted tests/write_reference.lua
+	$(BUILD)/engine --headless --trusted tests/tools/write_reference.lua
 
 clean:
 	rm -rf build
 
 -include $(OBJECTS:.o=.d)
 
-include engine/formats/font.mk engine/install/install.mk
+include engine/formats/font/font.mk engine/install/install.mk
 include .ci/lint.mk tests/fuzz/fuzz.mk tests/bench/bench.mk

@@ -1,13 +1,12 @@
 -- build/engine --headless --trusted tests/run.lua [name...]
 --
--- Runs tests/<name>_test.lua, or every suite. A suite defines global Test* tables and test*
--- functions, or returns a table of tests. With several suites each has a process of its own, so
--- that one cannot disturb the next and a crash fails only its own. TEST=pattern in the
--- environment keeps the tests whose names match that Lua pattern.
+-- Runs every suite, or those named: tests/<folder>/<name>_test.lua by its name, its folder or its
+-- path. A suite defines global Test* tables and test* functions, or returns a table of tests. With
+-- several suites each has a process of its own, so that one cannot disturb the next and a crash
+-- fails only its own. TEST=pattern in the environment keeps the tests whose names match it.
 
 local lu = require("luaunit")
-local support = require("support")
-package.loaded["tests.support"] = support
+local support = require("tests.support")
 
 local PATTERN = os.getenv("TEST")
 
@@ -37,20 +36,22 @@ local function runInChild(name)
     if failed > 0 then
         print(output)
     end
-    print(("%-24s %s"):format(name, failed > 0 and "FAILED" or ("ok (%d)"):format(passed)))
+    print(("%-28s %s"):format(name, failed > 0 and "FAILED" or ("ok (%d)"):format(passed)))
     return passed, failed, skipped
 end
 
-local names = { ... }
-if #names == 0 then
-    for name in support.shell("ls tests"):gmatch("([^\n]+)_test%.lua\n") do
-        names[#names + 1] = name
+local wanted, names = {}, {}
+for _, name in ipairs({ ... }) do
+    wanted[name:gsub("^tests/", ""):gsub("_test%.lua$", "")] = true
+end
+for folder, name in support.shell("ls tests/*/*_test.lua"):gmatch("/(%w+)/([%w_]+)_test%.lua\n") do
+    if not next(wanted) or wanted[folder] or wanted[name] or wanted[folder .. "/" .. name] then
+        names[#names + 1] = folder .. "/" .. name
     end
 end
 
 local passed, failed, skipped = 0, 0, 0
 for _, name in ipairs(names) do
-    name = name:gsub("^tests/", ""):gsub("%.lua$", ""):gsub("_test$", "")
     local good, bad, left = (#names == 1 and runSuite or runInChild)(name)
     passed, failed, skipped = passed + good, failed + bad, skipped + left
 end

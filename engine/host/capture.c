@@ -1,8 +1,8 @@
 #include "host/capture.h"
 
 #include "base/memory.h"
-#include "formats/image_file.h"
-#include "platform/saves.h"
+#include "formats/image/image_file.h"
+#include "platform/files/saves.h"
 
 static bool add_frame(Gif **gif, const Image *frame, double dt, Error *error) {
     if (!*gif) *gif = gif_create(frame->width, frame->height, error);

@@ -1,9 +1,9 @@
 // Screenshots and GIFs: those that the options ask for, and those that the player takes.
 #pragma once
 
-#include "formats/gif.h"
+#include "formats/image/gif.h"
 #include "host/options.h"
-#include "platform/path.h"
+#include "platform/files/path.h"
 
 typedef struct {
     Gif *whole_run, *clip;

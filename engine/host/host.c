@@ -1,15 +1,15 @@
 #include "host/host.h"
 
-#include "api/graphics.h"
+#include "api/graphics/graphics.h"
 #include "base/isa.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "host/watchdog.h"
 #include "platform/audio.h"
-#include "platform/files.h"
-#include "platform/input.h"
-#include "platform/saves.h"
-#include "platform/watch.h"
+#include "platform/files/files.h"
+#include "platform/files/saves.h"
+#include "platform/files/watch.h"
+#include "platform/input/input.h"
 #include "platform/window.h"
 
 enum { STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };

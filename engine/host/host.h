@@ -2,8 +2,8 @@
 #pragma once
 
 #include "host/capture.h"
+#include "host/input_source.h"
 #include "host/script.h"
-#include "host/tape.h"
 
 // Seconds that the last frame spent on each part.
 typedef struct {

@@ -2,12 +2,12 @@
 // stays until a reload; with no window it ends the run.
 #include "host/host.h"
 
-#include "api/graphics.h"
+#include "api/graphics/graphics.h"
 #include "base/clock.h"
 #include "base/memory.h"
 #include "host/watchdog.h"
-#include "platform/input.h"
-#include "platform/watch.h"
+#include "platform/files/watch.h"
+#include "platform/input/input.h"
 #include "platform/window.h"
 
 // Room above the limit in which to report that it was reached.

@@ -1,7 +1,7 @@
 // One table drives both the parser and the help.
 #include "host/options.h"
 
-#include "api/names.h"
+#include "api/core/names.h"
 #include "base/pool.h"
 
 #include <limits.h>

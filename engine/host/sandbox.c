@@ -2,9 +2,9 @@
 // whatever a later Lua adds stays out.
 #include "host/sandbox.h"
 
-#include "api/arguments.h"
-#include "api/modules.h"
-#include "api/names.h"
+#include "api/core/arguments.h"
+#include "api/core/modules.h"
+#include "api/core/names.h"
 #include "base/memory.h"
 #include "host/host.h"
 #include "host/watchdog.h"

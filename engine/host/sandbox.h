@@ -1,7 +1,7 @@
 // A Lua state with counted memory, the standard library that a script may have, and the API.
 #pragma once
 
-#include "api/api.h"
+#include "api/core/api.h"
 
 // An empty state, or NULL when out of memory.
 lua_State *sandbox_create(Api *api);

@@ -2,8 +2,8 @@
 // memory, for which Lua calls no message handler, can be traced to a line.
 #include "host/script.h"
 
-#include "api/files.h"
-#include "api/input.h"
+#include "api/core/files.h"
+#include "api/system/input.h"
 #include "host/sandbox.h"
 #include "host/watchdog.h"
 

@@ -2,8 +2,8 @@
 // returns; they call the game. Every call is protected and watched.
 #pragma once
 
-#include "api/api.h"
-#include "platform/event.h"
+#include "api/core/api.h"
+#include "platform/input/event.h"
 
 typedef struct {
     Api api;

@@ -2,7 +2,7 @@
 // These functions take real paths and check nothing: scripts reach them through files.h.
 #pragma once
 
-#include "platform/path.h"
+#include "platform/files/path.h"
 
 #include <stddef.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #include "platform/window.h"
 
 #include "base/pool.h"
-#include "platform/sdl_events.h"
+#include "platform/input/sdl_events.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 // The window. With none open, the setters only remember their values and there are no events.
 #pragma once
 
-#include "platform/event.h"
-#include "render/image.h"
+#include "platform/input/event.h"
+#include "render/core/image.h"
 
 typedef struct {
     char title[256];

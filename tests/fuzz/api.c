@@ -1,12 +1,12 @@
 // Calls the Lua API at random: api.lua turns the input into calls. Run it from the repository's
 // root.
-#include "api/graphics.h"
-#include "api/window.h"
+#include "api/graphics/graphics.h"
+#include "api/system/window.h"
 #include "base/isa.h"
 #include "base/memory.h"
 #include "host/sandbox.h"
 #include "platform/audio.h"
-#include "platform/files.h"
+#include "platform/files/files.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 -- Turns a fuzzer's bytes into calls of the API. Arguments mostly have their declared types, so that
 -- calls get past the checks; the rest are wrong, extreme or released, or call the API when read.
 
-package.path = "tests/?.lua;" .. package.path
-local specimens = require("specimens")
+local specimens = require("tests.support.specimens")
 
 local NUMBERS = {
     0, 1, 2, 3, -1, 0.5, 64, 255, 1000, -1000, 1e-9, 1e-40, 5e-324, 65536, 1e9, -1e9, 1e38, -1e38,
@@ -19,7 +18,7 @@ local DEEPEST, GARBAGE_BYTES = 4, 16 << 20
 local PLAYS_A_CHECK = 16 -- measuring memory frees the renderer's scratch, which is slow to get back
 
 local functions, methods, types = {}, {}, {}
-for _, file in ipairs(require("reference").read()) do
+for _, file in ipairs(require("tests.support.reference").read()) do
     for _, item in ipairs(file) do
         local class, method = (item.name or ""):match("(.*):(.*)")
         local module, name = (item.name or ""):match("^engine%.(%w+)%.(%w+)$")
@@ -172,4 +171,4 @@ local function play(bytes)
     end
 end
 
-return play, require("support").cleanUp
+return play, require("tests.support").cleanUp

@@ -1,5 +1,5 @@
 // Reads a grid map, builds it, and checks that rays and boxes agree about its faces.
-#include "formats/grid_text.h"
+#include "formats/map/grid_text.h"
 
 #include <math.h>
 #include <stdlib.h>

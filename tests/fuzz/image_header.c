@@ -1,7 +1,7 @@
 // A header that passes is within the limits, and gives the size that the decoder then finds.
-#include "formats/image_header.h"
+#include "formats/image/image_header.h"
 
-#include "formats/image_file.h"
+#include "formats/image/image_file.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/memory.h"
-#include "formats/mesh_file.h"
-#include "formats/off.h"
-#include "scene/triangulate.h"
+#include "formats/mesh/mesh_file.h"
+#include "formats/mesh/off.h"
+#include "scene/polygon/triangulate.h"
 
 #include <math.h>
 #include <stdlib.h>

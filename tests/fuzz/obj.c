@@ -1,7 +1,7 @@
 // The input is the OBJ file, and also every material file that it names.
 #include "mesh_check.h"
 
-#include "formats/tokenizer.h"
+#include "formats/text/tokenizer.h"
 
 static bool exists(void *context, const char *path) {
     (void)context;

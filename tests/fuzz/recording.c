@@ -1,6 +1,6 @@
 // Reads a recording as a replay does, and feeds its events to the input state.
 #include "host/recording.h"
-#include "platform/input.h"
+#include "platform/input/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     RecordingReader reader = {"fuzz", (const char *)bytes, (const char *)bytes + size, 0};

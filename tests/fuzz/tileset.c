@@ -1,6 +1,6 @@
 // The first byte is a sheet's width, and each later one a pixel of one of eight colours, so that
 // nearly every input reaches the grid.
-#include "formats/tileset.h"
+#include "formats/image/tileset.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 // Reads the input as a level's UDMF text, and makes a world of it.
-#include "formats/wad_world.h"
+#include "formats/doom/wad_world.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,6 +1,6 @@
 // Opens the input as a WAD, and makes every level and picture in it.
-#include "formats/wad_picture.h"
-#include "formats/wad_world.h"
+#include "formats/doom/wad_picture.h"
+#include "formats/doom/wad_world.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

@@ -1,9 +1,9 @@
 // Reads a wall map, builds both trees, and moves and looks around in it. A move that goes into or
 // through a wall, or a walk that loses a piece, stops the run.
-#include "formats/wall_map.h"
+#include "formats/map/wall_map.h"
 
-#include "scene/world_move.h"
-#include "scene/world_query.h"
+#include "scene/collision/world_move.h"
+#include "scene/collision/world_query.h"
 
 #include <stdlib.h>
 

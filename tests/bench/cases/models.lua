@@ -9,7 +9,7 @@ local function torusFile(bench, triangles, extension)
         existing:close()
         return path
     end
-    assert(loadfile("tests/write_torus.lua"))(triangles, path)
+    assert(loadfile("tests/tools/write_torus.lua"))(triangles, path)
     return path
 end
 

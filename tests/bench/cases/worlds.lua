@@ -1,6 +1,6 @@
 -- Building trees, walking and querying them from Lua, and Dog3D's frame.
 local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
-local walls = dofile("tests/walls.lua")
+local walls = dofile("tests/support/walls.lua")
 
 local WAD, LEVEL = "/usr/share/games/doom/freedoom2.wad", "MAP12"
 local LEVEL_LUMPS = 11

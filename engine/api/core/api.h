@@ -1,0 +1,51 @@
+// What the bindings share. A binding checks its arguments, calls down, and raises errors.
+//
+// Reading a table or allocating can run Lua code (a metamethod, a finalizer) that releases or
+// changes any object. So a binding reads its plain arguments first and takes pointers last.
+#pragma once
+
+#include "base/error.h"
+#include "render/core/renderer.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+// One for each Lua state. The host fills in the first group and outlives the state.
+typedef struct {
+    Renderer *renderer;
+    Image *screen;
+    uint64_t frame; // counts up before each draw
+
+    Color color;               // graphics.setColor; also tints meshes and billboards
+    struct Graphics *graphics; // the rest of the 2D state
+    struct Lighting *lighting; // graphics.setLighting
+} Api;
+
+static inline Api *api_of(lua_State *L) {
+    return *(Api **)lua_getextraspace(L);
+}
+
+// Raises the message as it stands, after the script's file and line.
+_Noreturn void api_raise(lua_State *L, const Error *error);
+_Noreturn void api_raise_out_of_memory(lua_State *L);
+
+static inline void api_check_memory(lua_State *L, bool succeeded) {
+    if (!succeeded) api_raise_out_of_memory(L);
+}
+
+// Memory for the length of a call, safe from errors: a userdata, left on the stack.
+void *api_push_scratch(lua_State *L, size_t count, size_t size);
+
+// `mode` is "k" or "v".
+void api_push_weak_table(lua_State *L, const char *mode);
+// Pushes a zeroed userdata, which is handed to `finalize` when the Lua state closes or drops it.
+void *api_push_finalized(lua_State *L, size_t size, lua_CFunction finalize);
+
+// Pushes engine[module], which is made if need be.
+void api_push_module(lua_State *L, const char *module);
+// Adds functions to it.
+void api_register(lua_State *L, const char *module, const luaL_Reg *functions);
+
+// Pops a to-be-closed value. Never use lua_pop for one: in Lua 5.4.4 that corrupts the stack if
+// closing the value makes it grow.
+void api_pop_closing(lua_State *L);

@@ -1,0 +1,39 @@
+// The modules under the global `engine`. To add one, define api_open_NAME and list NAME here.
+#pragma once
+
+#include "api/core/api.h"
+
+// clang-format off
+#define API_MODULES(X) \
+    X(camera) \
+    X(filesystem) \
+    X(joystick) \
+    X(keyboard) \
+    X(mouse) \
+    X(timer) \
+    X(window) \
+    X(matrix) \
+    X(mesh) \
+    X(audio) \
+    X(contacts) \
+    X(lighting) \
+    X(graphics) \
+    X(transform) \
+    X(shapes) \
+    X(image) \
+    X(text) \
+    X(draw) \
+    X(batch) \
+    X(sprite) \
+    X(billboard) \
+    X(bsp) \
+    X(world) \
+    X(grid) \
+    X(light) \
+    X(wad) \
+    /* end of the list */
+// clang-format on
+
+#define DECLARE_OPENER(name) void api_open_##name(lua_State *L);
+API_MODULES(DECLARE_OPENER)
+#undef DECLARE_OPENER

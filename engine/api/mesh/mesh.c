@@ -1,0 +1,162 @@
+// engine.mesh, and reading, changing and saving a mesh. A mesh's counts never change.
+#include "api/mesh/mesh.h"
+
+#include "api/core/arguments.h"
+#include "api/core/files.h"
+#include "api/core/modules.h"
+#include "api/core/results.h"
+#include "base/memory.h"
+#include "formats/mesh/off.h"
+#include "scene/polygon/triangulate.h"
+
+#include <limits.h>
+
+// Call once the arguments are read.
+static Mesh *edit_mesh(lua_State *L) {
+    Mesh *mesh = check_mesh(L, 1);
+    api_check_memory(L, renderer_settle(api_of(L)->renderer, mesh));
+    mesh_changed(mesh);
+    return mesh;
+}
+
+static uint32_t check_vertex(lua_State *L) {
+    return (uint32_t)check_index(L, 2, check_mesh(L, 1)->vertex_count);
+}
+
+static uint32_t check_face(lua_State *L) {
+    return (uint32_t)check_index(L, 2, check_mesh(L, 1)->face_count);
+}
+
+static int get_counts(lua_State *L) {
+    const Mesh *mesh = check_mesh(L, 1);
+    return push_integer_pair(L, mesh->vertex_count, mesh->face_count);
+}
+
+static int get_bounds(lua_State *L) {
+    double low[3] = {0}, high[3] = {0};
+    mesh_bounds(check_mesh(L, 1), low, high);
+    push_numbers(L, low, 3);
+    return 3 + push_numbers(L, high, 3);
+}
+
+static int get_sphere(lua_State *L) {
+    const Mesh *mesh = check_mesh(L, 1);
+    double low[3] = {0}, high[3] = {0}, center[3];
+    mesh_bounds(mesh, low, high);
+    for (int axis = 0; axis < 3; axis++)
+        center[axis] = (low[axis] + high[axis]) / 2;
+    push_numbers(L, center, 3);
+    lua_pushnumber(L, mesh_radius(mesh, center));
+    return 4;
+}
+
+static int get_vertex(lua_State *L) {
+    uint32_t vertex = check_vertex(L);
+    const Mesh *mesh = check_mesh(L, 1);
+    for (int axis = 0; axis < 3; axis++)
+        lua_pushnumber(L, mesh->origin[axis] + mesh->positions[vertex][axis]);
+    return 3;
+}
+
+static int set_vertex(lua_State *L) {
+    uint32_t vertex = check_vertex(L);
+    double point[3];
+    float position[3];
+    check_numbers(L, 3, 3, point);
+    if (!mesh_localize(check_mesh(L, 1)->origin, point, position))
+        luaL_error(L, "a coordinate is beyond the limit of 1e38");
+    mesh_move_vertex(edit_mesh(L), vertex, position);
+    return 0;
+}
+
+static int get_vertex_color(lua_State *L) {
+    uint32_t vertex = check_vertex(L);
+    const Mesh *mesh = check_mesh(L, 1);
+    return mesh->vertex_colors ? push_color(L, mesh->vertex_colors[vertex]) : 0;
+}
+
+static int set_vertex_color(lua_State *L) {
+    uint32_t vertex = check_vertex(L);
+    Color color = check_color(L, 3);
+    Mesh *mesh = edit_mesh(L);
+    api_check_memory(L, mesh_add_vertex_colors(mesh));
+    mesh->vertex_colors[vertex] = color;
+    return 0;
+}
+
+static int get_face(lua_State *L) {
+    uint32_t face = check_face(L), size = mesh_face_size(check_mesh(L, 1), face);
+    lua_createtable(L, (int)size, 0);
+    const Mesh *mesh = check_mesh(L, 1);
+    for (uint32_t i = 0; i < size; i++) {
+        lua_pushinteger(L, mesh->corners[mesh->face_starts[face] + i] + 1);
+        lua_rawseti(L, -2, i + 1);
+    }
+    if (!mesh->face_colors || mesh->face_color_kinds[face] != FACE_RGB) return 1;
+    return 1 + push_color(L, mesh->face_colors[face]);
+}
+
+static int set_face_color(lua_State *L) {
+    uint32_t face = check_face(L);
+    bool colored = !lua_isnoneornil(L, 3);
+    Color color = colored ? check_color(L, 3) : COLOR_WHITE;
+    Mesh *mesh = edit_mesh(L);
+    api_check_memory(L, mesh_add_face_colors(mesh));
+    mesh->face_colors[face] = color;
+    mesh->face_color_kinds[face] = colored ? FACE_RGB : FACE_UNCOLORED;
+    return 0;
+}
+
+static int get_triangles(lua_State *L) {
+    uint32_t face = check_face(L);
+    const Mesh *mesh = object_hold(L, 1, &mesh_type);
+    const uint32_t *corners = mesh->corners + mesh->face_starts[face];
+    uint32_t size = mesh_face_size(mesh, face), count = MAX(size, 2) - 2;
+    uint32_t(*triangles)[3] = api_push_scratch(L, count, sizeof *triangles);
+    api_check_memory(L, count == 0 || triangulate(mesh->positions, corners, size, triangles));
+    lua_createtable(L, (int)MIN(3ULL * count, INT_MAX), 0);
+    for (size_t i = 0; i < 3ULL * count; i++) {
+        lua_pushinteger(L, corners[triangles[i / 3][i % 3]] + 1);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int save(lua_State *L) {
+    const char *path = check_path(L, 2);
+    FileData text;
+    text.bytes = off_write(check_mesh(L, 1), &text.size);
+    api_check_memory(L, text.bytes);
+    api_save_bytes(L, path, text);
+    return 0;
+}
+
+static const luaL_Reg METHODS[] = {
+    {"draw", api_mesh_draw},
+    {"pick", api_mesh_pick},
+    {"getCounts", get_counts},
+    {"getBounds", get_bounds},
+    {"getSphere", get_sphere},
+    {"getVertex", get_vertex},
+    {"setVertex", set_vertex},
+    {"getVertexColor", get_vertex_color},
+    {"setVertexColor", set_vertex_color},
+    {"getFace", get_face},
+    {"setFaceColor", set_face_color},
+    {"getTriangles", get_triangles},
+    {"save", save},
+    {NULL, NULL},
+};
+
+const ObjectType mesh_type = {"Mesh", METHODS, NULL};
+
+void api_open_mesh(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"new", api_mesh_new},
+        {"load", api_mesh_load},
+        {"decode", api_mesh_decode},
+        {"newLoader", api_mesh_new_loader},
+        {NULL, NULL},
+    };
+    api_register(L, "mesh", functions);
+}

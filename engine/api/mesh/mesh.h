@@ -1,0 +1,19 @@
+// Meshes as scripts see them: mesh.c has the type, mesh_load.c and mesh_new.c make one, and
+// mesh_draw.c has the methods that need the camera.
+#pragma once
+
+#include "api/core/object.h"
+#include "scene/mesh/mesh.h"
+
+extern const ObjectType mesh_type;
+
+static inline Mesh *check_mesh(lua_State *L, int index) {
+    return object_check(L, index, &mesh_type);
+}
+
+int api_mesh_new(lua_State *L);
+int api_mesh_load(lua_State *L);
+int api_mesh_decode(lua_State *L);
+int api_mesh_new_loader(lua_State *L);
+int api_mesh_draw(lua_State *L);
+int api_mesh_pick(lua_State *L);

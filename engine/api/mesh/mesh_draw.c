@@ -1,0 +1,171 @@
+// mesh:draw and mesh:pick, which take the same matrix and options.
+#include "scene/mesh/mesh_draw.h"
+#include "api/core/arguments.h"
+#include "api/core/results.h"
+#include "api/formula/lighting.h"
+#include "api/graphics/image.h"
+#include "api/graphics/matrix.h"
+#include "api/mesh/mesh.h"
+
+#include <math.h>
+
+enum { MAX_PIXELS_WIDE = 256 };
+
+typedef struct {
+    double transform[3][4], pivot[3];
+    MeshStyle style;
+    int texture, face_color; // places on the stack, or 0
+} Request;
+
+// clang-format off
+typedef enum {
+    OPTION_SHADING, OPTION_CULL, OPTION_EDGES, OPTION_VISIBILITY, OPTION_LIGHT, OPTION_AMBIENT,
+    OPTION_VALUE, OPTION_TEXTURE, OPTION_PIVOT, OPTION_LINE_WIDTH, OPTION_POINT_SIZE,
+    OPTION_FACE_COLOR
+} Option;
+static const char *const OPTION_NAMES[] = {
+    "shading", "cull", "edges", "visibility", "light", "ambient",
+    "value", "texture", "pivot", "lineWidth", "pointSize",
+    "faceColor", NULL
+};
+// clang-format on
+
+// These read the option's value from the top of the stack.
+
+static float option_number(lua_State *L, const char *name, double low, double high) {
+    double number = lua_tonumber(L, -1);
+    if (lua_type(L, -1) != LUA_TNUMBER || !(number >= low && number <= high))
+        luaL_error(L, "%s must be a number from %f to %f", name, low, high);
+    return (float)number;
+}
+
+static Color option_edges(lua_State *L) {
+    if (lua_isboolean(L, -1)) return lua_toboolean(L, -1) ? COLOR_BLACK : 0;
+    if (!lua_istable(L, -1)) luaL_error(L, "edges must be true, false or a colour");
+    return check_color(L, lua_gettop(L));
+}
+
+static void option_light(lua_State *L, float light[3]) {
+    double towards[3];
+    read_numbers(L, lua_gettop(L), "light", 3, towards);
+    double length = hypot(hypot(towards[0], towards[1]), towards[2]);
+    for (int axis = 0; axis < 3; axis++)
+        light[axis] = length > 0 ? (float)(towards[axis] / length) : 0;
+}
+
+// Copies the value to under its key, where it stays. Returns that place.
+static int option_keep(lua_State *L) {
+    luaL_checkstack(L, LUA_MINSTACK, "options");
+    lua_pushvalue(L, -1);
+    lua_insert(L, -3);
+    return lua_gettop(L) - 2;
+}
+
+static void read_option(lua_State *L, Option option, Request *request) {
+    static const char *const shadings[] = {"flat", "smooth", "unlit", "wireframe", NULL};
+    static const char *const visibilities[] = {"depth", "painter", "convex", NULL};
+    const char *name = OPTION_NAMES[option];
+    MeshStyle *style = &request->style;
+    switch (option) {
+    case OPTION_SHADING: style->shading = option_choice(L, name, shadings); break;
+    case OPTION_VISIBILITY: style->visibility = option_choice(L, name, visibilities); break;
+    case OPTION_EDGES: style->edge_color = option_edges(L); break;
+    case OPTION_LIGHT: option_light(L, style->light); break;
+    case OPTION_AMBIENT: style->ambient = option_number(L, name, 0, 1); break;
+    case OPTION_VALUE: style->value = option_number(L, name, -1e38, 1e38); break;
+    case OPTION_LINE_WIDTH: style->line_width = option_number(L, name, 0, MAX_PIXELS_WIDE); break;
+    case OPTION_POINT_SIZE: style->point_size = option_number(L, name, 0, MAX_PIXELS_WIDE); break;
+    case OPTION_PIVOT: read_numbers(L, lua_gettop(L), name, 3, request->pivot); break;
+    case OPTION_CULL: style->cull = option_boolean(L, name); break;
+    case OPTION_TEXTURE:
+        if (!object_test(L, -1, &image_type)) luaL_error(L, "texture must be an Image");
+        request->texture = option_keep(L);
+        break;
+    case OPTION_FACE_COLOR:
+        if (!lua_isfunction(L, -1)) luaL_error(L, "faceColor must be a function");
+        request->face_color = option_keep(L);
+        break;
+    }
+}
+
+// One pass over what the table holds, so that an option which is not given costs nothing.
+static void read_request(lua_State *L, int matrix, Request *request) {
+    int options = matrix + 1;
+    if (lua_gettop(L) == matrix && lua_istable(L, matrix)) { // options, and no matrix
+        lua_pushnil(L);
+        lua_insert(L, matrix);
+    }
+    *request = (Request){.style = MESH_STYLE_DEFAULT};
+    matrix_optional(L, matrix, request->transform);
+    if (lua_isnoneornil(L, options)) return;
+    luaL_checktype(L, options, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1))
+        read_option(L, option_key(L, OPTION_NAMES), request);
+}
+
+// The handle keeps the buffer, so that a steady frame allocates nothing. It is taken out, and left
+// on the stack, while in use: a function that draws the same mesh gets its own.
+static Color *take_color_buffer(lua_State *L, uint32_t count) {
+    if (lua_getiuservalue(L, 1, 1) != LUA_TUSERDATA)
+        return api_push_scratch(L, count, sizeof(Color));
+    lua_pushnil(L);
+    lua_setiuservalue(L, 1, 1);
+    return lua_touserdata(L, -1);
+}
+
+static Color ask_face_color(lua_State *L, const Request *request, const double placed[3][4],
+                            uint32_t face) {
+    const Mesh *mesh = check_mesh(L, 1); // the function may have released it
+    Color color = mesh->face_colors ? mesh->face_colors[face] : COLOR_WHITE;
+    double frame[6];
+    mesh_face_frame(mesh, placed, face, frame + 3, frame);
+    lua_pushvalue(L, request->face_color);
+    lua_pushinteger(L, face + 1);
+    lua_call(L, 1 + push_numbers(L, frame, COUNT_OF(frame)), 4);
+    pop_returned_color(L, "faceColor", &color);
+    return color;
+}
+
+static const Color *ask_face_colors(lua_State *L, const Request *request) {
+    double placed[3][4];
+    mesh_place(check_mesh(L, 1), request->transform, request->pivot, placed);
+    uint32_t count = check_mesh(L, 1)->face_count;
+    Color *colors = take_color_buffer(L, count);
+    for (uint32_t face = 0; face < count; face++)
+        colors[face] = ask_face_color(L, request, placed, face);
+    return colors;
+}
+
+int api_mesh_draw(lua_State *L) {
+    Request request;
+    read_request(L, 2, &request);
+    const Color *face_colors = request.face_color ? ask_face_colors(L, &request) : NULL;
+    api_prepare_lighting(L);
+    if (request.texture) {
+        request.style.texture = check_image(L, request.texture);
+        check_not_target(L, request.style.texture);
+    }
+    const Api *api = api_of(L);
+    request.style.tint = api->color;
+    api_check_memory(L, mesh_draw(api->renderer, check_mesh(L, 1), request.transform, request.pivot,
+                                  &request.style, face_colors));
+    if (face_colors) lua_setiuservalue(L, 1, 1);
+    return 0;
+}
+
+int api_mesh_pick(lua_State *L) {
+    double x = check_finite(L, 2), y = check_finite(L, 3), origin[3], direction[3], placed[3][4];
+    Request request;
+    read_request(L, 4, &request);
+    const Mesh *mesh = check_mesh(L, 1);
+    View view = renderer_view(api_of(L)->renderer);
+    view_ray(&view, x, y, origin, direction);
+    mesh_place(mesh, request.transform, request.pivot, placed);
+    bool cull = request.style.cull || request.style.visibility == VISIBILITY_CONVEX;
+    MeshHit hit;
+    if (!mesh_pick(mesh, placed, origin, direction, cull, &hit)) return 0;
+    lua_pushinteger(L, hit.face + 1);
+    for (int axis = 0; axis < 3; axis++)
+        lua_pushnumber(L, origin[axis] + hit.distance * direction[axis]);
+    return 4;
+}

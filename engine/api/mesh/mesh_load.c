@@ -1,0 +1,112 @@
+// Meshes from files: at once, or in steps through a MeshLoader.
+#include "api/core/arguments.h"
+#include "api/core/files.h"
+#include "api/core/results.h"
+#include "api/graphics/image.h"
+#include "api/mesh/mesh.h"
+#include "base/memory.h"
+#include "formats/mesh/mesh_file.h"
+
+#include <stdint.h>
+
+enum { DEFAULT_STEP_BYTES = 32 << 20 };
+
+static const ObjectType loader_type;
+
+static bool asset_exists(void *context, const char *path) {
+    (void)context;
+    return files_info(path).kind == FILE_PLAIN;
+}
+
+static char *read_asset(void *context, const char *path, size_t *size, Error *error) {
+    (void)context;
+    FileData data;
+    if (!files_read(path, &data, error)) return NULL;
+    *size = data.size;
+    return data.bytes;
+}
+
+static Image *read_texture(void *context, const char *path, Error *error) {
+    (void)context;
+    return load_image(path, error);
+}
+
+static void warn(void *context, const char *message) {
+    lua_warning(context, message, false);
+}
+
+// `slot` is a loader's. The bytes are taken over.
+static void open_bytes(lua_State *L, void **slot, const char *path, char *bytes, size_t size) {
+    Error error;
+    *slot = mesh_file_open(path, bytes, size, &error);
+    if (!*slot) api_raise(L, &error);
+}
+
+static void **push_loader(lua_State *L) {
+    const char *path = check_path(L, 1);
+    void **slot = object_push_empty(L, &loader_type);
+    FileData data;
+    Error error;
+    if (!files_read(path, &data, &error)) api_raise(L, &error);
+    open_bytes(L, slot, path, data.bytes, data.size);
+    return slot;
+}
+
+// Pushes the mesh, if `budget` more bytes finish it. A loader that has ended is released at once,
+// since it holds the whole file.
+static int advance(lua_State *L, int loader, size_t budget) {
+    void **slot = object_push_empty(L, &mesh_type);
+    MeshFile *file = object_check(L, loader, &loader_type);
+    MeshAssets assets = {L, asset_exists, read_asset, read_texture, warn};
+    size_t start = mesh_file_bytes_read(file);
+    Mesh *mesh = NULL;
+    Error error;
+    bool good;
+    do
+        good = mesh_file_step(file, &assets, &mesh, &error);
+    while (good && !mesh && mesh_file_bytes_read(file) - start < budget);
+    if (good && !mesh) return push_nil(L);
+    *slot = mesh;
+    luaL_callmeta(L, loader, "__close");
+    lua_pop(L, 1);
+    if (!good) api_raise(L, &error);
+    object_report_size(L, mesh_size_in_bytes(mesh));
+    return 1;
+}
+
+int api_mesh_load(lua_State *L) {
+    push_loader(L);
+    return advance(L, lua_gettop(L), SIZE_MAX);
+}
+
+int api_mesh_decode(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    const char *name = luaL_opt(L, check_path, 2, "text.off");
+    void **slot = object_push_empty(L, &loader_type);
+    char *bytes = memory_duplicate(text, size + 1, 1); // with the NUL that a file has
+    api_check_memory(L, bytes);
+    open_bytes(L, slot, name, bytes, size);
+    return advance(L, lua_gettop(L), SIZE_MAX);
+}
+
+int api_mesh_new_loader(lua_State *L) {
+    object_report_size(L, mesh_file_size(*push_loader(L)));
+    return 1;
+}
+
+static int step(lua_State *L) {
+    object_check(L, 1, &loader_type);
+    lua_Integer bytes =
+        lua_isnoneornil(L, 2) ? DEFAULT_STEP_BYTES : check_range(L, 2, 1, LUA_MAXINTEGER);
+    return advance(L, 1, (size_t)bytes);
+}
+
+static int get_progress(lua_State *L) {
+    const MeshFile *file = object_check(L, 1, &loader_type);
+    lua_pushnumber(L, (double)mesh_file_bytes_read(file) / (double)MAX(mesh_file_size(file), 1));
+    return 1;
+}
+
+static const luaL_Reg METHODS[] = {{"step", step}, {"getProgress", get_progress}, {NULL, NULL}};
+static const ObjectType loader_type = {"MeshLoader", METHODS, NULL};

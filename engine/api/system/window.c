@@ -1,0 +1,129 @@
+// engine.window. A new size takes hold at once, so that a script can lay itself out in load.
+#include "api/system/window.h"
+
+#include "api/core/arguments.h"
+#include "api/core/modules.h"
+#include "api/core/results.h"
+#include "platform/input/input.h"
+#include "platform/window.h"
+
+#include <stdio.h>
+
+Display display;
+
+bool display_fit_screen(Api *api, Error *error) {
+    Extent size = display.resolution.width ? display.resolution : display.window;
+    Image *old = api->screen;
+    if (old && old->width == size.width && old->height == size.height) return true;
+    Image *screen = image_create(size.width, size.height, error);
+    if (!screen) return false;
+    api->screen = screen;
+    Renderer *renderer = api->renderer;
+    bool drawn = renderer_target(renderer) != old ||
+                 (renderer_set_target(renderer, screen) && renderer_clear(renderer, COLOR_BLACK));
+    shared_release(old);
+    return drawn || fail_memory(error);
+}
+
+static Extent check_extent(lua_State *L) {
+    int width = (int)check_range(L, 1, 1, IMAGE_MAX_SIDE);
+    return (Extent){width, (int)check_range(L, 2, 1, IMAGE_MAX_SIDE), false};
+}
+
+static void change_extent(lua_State *L, Extent *extent, Extent wanted) {
+    if (extent->locked) return;
+    Error error;
+    Extent before = *extent;
+    *extent = wanted;
+    if (display_fit_screen(api_of(L), &error)) return;
+    *extent = before;
+    api_raise(L, &error);
+}
+
+static void apply_fullscreen(bool fullscreen) {
+    WindowSettings settings = *window_settings();
+    settings.fullscreen = fullscreen;
+    window_apply(&settings);
+}
+
+static int set_mode(lua_State *L) {
+    static const char *const options[] = {"fullscreen", "resizable", "vsync", NULL};
+    Extent size = check_extent(L);
+    bool fullscreen = window_settings()->fullscreen, resizable = true;
+    if (check_options(L, 3, options)) {
+        fullscreen = field_boolean(L, 3, "fullscreen", fullscreen);
+        resizable = field_boolean(L, 3, "resizable", resizable);
+    }
+    apply_fullscreen(fullscreen);
+    if (!fullscreen) change_extent(L, &display.window, size);
+    window_request_size(display.window.width, display.window.height, resizable);
+    lua_pushboolean(L, true);
+    return 1;
+}
+
+static int push_extent(lua_State *L, Extent extent) {
+    return extent.width ? push_integer_pair(L, extent.width, extent.height) : 0;
+}
+
+static int get_mode(lua_State *L) {
+    return push_extent(L, display.window);
+}
+
+static int set_resolution(lua_State *L) {
+    change_extent(L, &display.resolution, lua_isnoneornil(L, 1) ? (Extent){0} : check_extent(L));
+    return 0;
+}
+
+static int get_resolution(lua_State *L) {
+    return push_extent(L, display.resolution);
+}
+
+static int set_fullscreen(lua_State *L) {
+    apply_fullscreen(check_boolean(L, 1));
+    return 0;
+}
+
+static int get_fullscreen(lua_State *L) {
+    lua_pushboolean(L, window_settings()->fullscreen);
+    return 1;
+}
+
+static int set_title(lua_State *L) {
+    const char *title = luaL_checkstring(L, 1);
+    WindowSettings settings = *window_settings();
+    snprintf(settings.title, sizeof settings.title, "%s", title);
+    window_apply(&settings);
+    return 0;
+}
+
+static int get_title(lua_State *L) {
+    lua_pushstring(L, window_settings()->title);
+    return 1;
+}
+
+static int has_focus(lua_State *L) {
+    lua_pushboolean(L, !input.unfocused);
+    return 1;
+}
+
+static int is_open(lua_State *L) {
+    lua_pushboolean(L, window_is_open());
+    return 1;
+}
+
+void api_open_window(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"setMode", set_mode},
+        {"getMode", get_mode},
+        {"setResolution", set_resolution},
+        {"getResolution", get_resolution},
+        {"setFullscreen", set_fullscreen},
+        {"getFullscreen", get_fullscreen},
+        {"setTitle", set_title},
+        {"getTitle", get_title},
+        {"hasFocus", has_focus},
+        {"isOpen", is_open},
+        {NULL, NULL},
+    };
+    api_register(L, "window", functions);
+}

@@ -1,9 +1,0 @@
-// What the two files behind engine.wad share.
-#pragma once
-
-#include "api/api.h"
-#include "formats/wad.h"
-
-void push_wad_name(lua_State *L, WadName name);
-// Pushes the world of the level at that marker, with the rest of the level as its data.
-void api_push_wad_level(lua_State *L, const Wad *wad, const WadLump *marker);

@@ -1,0 +1,212 @@
+// Reads WAD directories. Names are found by binary search, which no choice of names can slow down.
+#include "formats/doom/wad.h"
+
+#include "base/numbers.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 16 };
+
+WadName wad_name(const void *characters, size_t length) {
+    const uint8_t *bytes = characters;
+    WadName name = 0;
+    for (size_t i = 0; i < MIN(length, 8) && bytes[i]; i++)
+        name |= (WadName)(bytes[i] >= 'a' && bytes[i] <= 'z' ? bytes[i] - 32 : bytes[i]) << 8 * i;
+    return name;
+}
+
+WadName wad_name_from_text(const char *text, size_t length) {
+    return length > 8 ? wad_name(text, 7) | (WadName)'~' << 56 : wad_name(text, length);
+}
+
+WadNameText wad_name_text(WadName name) {
+    WadNameText result = {0};
+    for (int i = 0; name; i++, name >>= 8) {
+        uint8_t byte = name & 255;
+        result.text[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
+    }
+    return result;
+}
+
+bool wad_fail(Error *error, const WadLump *lump, const char *format, ...) {
+    char cause[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    return fail(error, "%s: %s %s: %s", lump->file,
+                lump->group == WAD_COMPOSED ? "texture" : "lump", wad_name_text(lump->name).text,
+                cause);
+}
+
+static void free_file(WadFile *file) {
+    memory_free((void *)file->name);
+    memory_free(file->bytes);
+}
+
+static void destroy_wad(void *object) {
+    Wad *wad = object;
+    for (size_t i = 0; i < wad->files.count; i++)
+        free_file(&wad->files.items[i]);
+    array_free(&wad->files);
+    array_free(&wad->lumps);
+    memory_free(wad->by_name);
+    memory_free(wad);
+}
+
+Wad *wad_create(void) {
+    Wad *wad = memory_allocate(1, sizeof *wad);
+    if (wad) *wad = (Wad){.shared = SHARED(destroy_wad)};
+    return wad;
+}
+
+static bool starts_with(const WadFile *file, const char *signature) {
+    return file->size >= 4 && memcmp(file->bytes, signature, 4) == 0;
+}
+
+static bool check_header(const WadFile *file, Error *error) {
+    if (file->is_text)
+        return file->size <= UINT32_MAX || fail(error, "%s: larger than 4 GB", file->name);
+    if (!starts_with(file, "IWAD") && !starts_with(file, "PWAD"))
+        return fail(error, "%s: not a WAD: it does not start with IWAD or PWAD", file->name);
+    if (file->size < HEADER_SIZE) return fail(error, "%s: the header is cut short", file->name);
+    uint32_t count = wad_u32(file->bytes + 4), start = wad_u32(file->bytes + 8);
+    if (start + (uint64_t)count * ENTRY_SIZE <= file->size) return true;
+    return fail(error,
+                "%s: cut short: the directory of %u lumps at byte %u does not fit in %zu bytes",
+                file->name, count, start, file->size);
+}
+
+bool wad_add_file(Wad *wad, WadFile file, Error *error) {
+    file.name = memory_duplicate(file.name, strlen(file.name) + 1, 1);
+    bool added = file.name && array_reserve(&wad->files, 1) ? check_header(&file, error)
+                                                            : fail_memory(error);
+    if (!added) {
+        free_file(&file);
+        return false;
+    }
+    WadFile *place = wad->files.items + wad->files.count++;
+    bool is_base = starts_with(&file, "IWAD");
+    for (; is_base && place > wad->files.items && !starts_with(place - 1, "IWAD"); place--)
+        *place = place[-1];
+    *place = file;
+    return true;
+}
+
+// Changes the group if the name is a marker.
+static void follow_marker(WadName name, WadGroup *group) {
+    static const struct {
+        char name[9];
+        WadGroup group;
+    } markers[] = {
+        {"F_START", WAD_FLATS},    {"FF_START", WAD_FLATS},    {"S_START", WAD_SPRITES},
+        {"SS_START", WAD_SPRITES}, {"TX_START", WAD_PICTURES}, {"F_END", WAD_PLAIN},
+        {"FF_END", WAD_PLAIN},     {"S_END", WAD_PLAIN},       {"SS_END", WAD_PLAIN},
+        {"TX_END", WAD_PLAIN},
+    };
+    WadNameText text = wad_name_text(name);
+    for (size_t i = 0; i < COUNT_OF(markers); i++)
+        if (memcmp(text.text, markers[i].name, sizeof text.text) == 0) *group = markers[i].group;
+}
+
+static bool add_text_level(Wad *wad, const WadFile *file) {
+    WadLump marker = {WAD_NAME("MAP01"), WAD_PLAIN, file->name, NULL, 0};
+    WadLump text = {WAD_NAME("TEXTMAP"), WAD_PLAIN, file->name, file->bytes, (uint32_t)file->size};
+    return array_push(&wad->lumps, marker) && array_push(&wad->lumps, text);
+}
+
+static bool read_directory(Wad *wad, const WadFile *file, Error *error) {
+    if (file->is_text) return add_text_level(wad, file) || fail_memory(error);
+    uint32_t count = wad_u32(file->bytes + 4);
+    const uint8_t *entry = file->bytes + wad_u32(file->bytes + 8);
+    if (!array_reserve(&wad->lumps, count)) return fail_memory(error);
+    WadGroup group = WAD_PLAIN;
+    for (uint32_t i = 0; i < count; i++, entry += ENTRY_SIZE) {
+        WadLump lump = {wad_name(entry + 8, 8), WAD_PLAIN, file->name, NULL, wad_u32(entry + 4)};
+        uint32_t start = lump.size ? wad_u32(entry) : 0; // a marker's offset may be anything
+        if ((uint64_t)start + lump.size > file->size)
+            return wad_fail(error, &lump,
+                            "directory record %u: %u bytes at byte %u do not fit in the file's %zu",
+                            i, lump.size, start, file->size);
+        lump.bytes = file->bytes + start;
+        follow_marker(lump.name, &group);
+        if (lump.size) lump.group = group;
+        wad->lumps.items[wad->lumps.count++] = lump;
+    }
+    return true;
+}
+
+// Lists each texture of the last table of that name as a lump of its own.
+static bool read_texture_table(Wad *wad, WadName name, Error *error) {
+    WadLump table = {0};
+    for (size_t i = 0; i < wad->lumps.count; i++)
+        if (wad->lumps.items[i].name == name && wad->lumps.items[i].group == WAD_PLAIN)
+            table = wad->lumps.items[i];
+    if (table.size == 0) return true;
+    if (table.size < 4 || wad_u32(table.bytes) > table.size / 4 - 1)
+        return wad_fail(error, &table, "cut short in its list of offsets");
+    uint32_t count = wad_u32(table.bytes);
+    if (!array_reserve(&wad->lumps, count)) return fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t start = wad_u32(table.bytes + 4 + 4 * i), end = start + TEXTURE_HEADER_SIZE;
+        if (end <= table.size) end += (uint64_t)wad_u16(table.bytes + end - 2) * TEXTURE_PATCH_SIZE;
+        if (end > table.size)
+            return wad_fail(error, &table, "record %zu runs past the lump's %u bytes", i,
+                            table.size);
+        const uint8_t *record = table.bytes + start;
+        wad->lumps.items[wad->lumps.count++] = (WadLump){
+            wad_name(record, 8), WAD_COMPOSED, table.file, record, (uint32_t)(end - start)};
+    }
+    return true;
+}
+
+static int compare_keys(const WadLump *lump, WadGroup group, WadName name) {
+    if (lump->group != group) return lump->group < group ? -1 : 1;
+    return (lump->name > name) - (lump->name < name);
+}
+
+static int compare_lumps(const void *first, const void *second) {
+    const WadLump *a = *(const WadLump *const *)first, *b = *(const WadLump *const *)second;
+    int order = compare_keys(a, b->group, b->name);
+    return order ? order : (a > b) - (a < b);
+}
+
+bool wad_read_directories(Wad *wad, Error *error) {
+    for (size_t i = 0; i < wad->files.count; i++)
+        if (!read_directory(wad, &wad->files.items[i], error)) return false;
+    if (!read_texture_table(wad, WAD_NAME("TEXTURE1"), error) ||
+        !read_texture_table(wad, WAD_NAME("TEXTURE2"), error))
+        return false;
+    wad->by_name = memory_allocate(wad->lumps.count, sizeof(const WadLump *));
+    if (!wad->by_name) return fail_memory(error);
+    for (size_t i = 0; i < wad->lumps.count; i++)
+        wad->by_name[i] = &wad->lumps.items[i];
+    qsort(wad->by_name, wad->lumps.count, sizeof(const WadLump *), compare_lumps);
+    return true;
+}
+
+static const WadLump *find_at_an_end(const Wad *wad, WadGroup group, WadName name, bool last) {
+    const WadLump *found = NULL;
+    for (size_t low = 0, high = wad->lumps.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = compare_keys(wad->by_name[middle], group, name);
+        if (order == 0) found = wad->by_name[middle];
+        if (order < 0 || (order == 0 && last))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return found;
+}
+
+const WadLump *wad_find(const Wad *wad, WadGroup group, WadName name) {
+    // Within the texture tables, Doom takes the first record of a name.
+    return find_at_an_end(wad, group, name, group != WAD_COMPOSED);
+}
+
+bool wad_is_first_of_name(const Wad *wad, const WadLump *lump) {
+    return find_at_an_end(wad, lump->group, lump->name, false) == lump;
+}

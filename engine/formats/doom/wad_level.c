@@ -1,0 +1,195 @@
+// Finds a level's lumps from its marker, reads the binary ones, and checks the indices of either
+// format. The lumps that a node builder makes are never read.
+#include "formats/doom/wad_level.h"
+
+#include "base/numbers.h"
+#include "formats/doom/udmf.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *lump, *block;
+    uint32_t size;
+} records[LEVEL_KINDS] = {
+    [LEVEL_VERTEX] = {"VERTEXES", "vertex", 4}, [LEVEL_LINE] = {"LINEDEFS", "linedef", 14},
+    [LEVEL_SIDE] = {"SIDEDEFS", "sidedef", 30}, [LEVEL_SECTOR] = {"SECTORS", "sector", 26},
+    [LEVEL_THING] = {"THINGS", "thing", 10},
+};
+
+static const char *const level_lumps[] = {
+    "THINGS",  "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS",    "SSECTORS", "NODES",
+    "SECTORS", "REJECT",   "BLOCKMAP", "BEHAVIOR", "SCRIPTS", "TEXTMAP"};
+
+static bool is_named(const WadLump *lump, const char *name) {
+    return lump->name == wad_name(name, 8);
+}
+
+static bool is_level_part(const Wad *wad, const WadLump *marker, const WadLump *lump) {
+    if (lump == wad->lumps.items + wad->lumps.count || lump->file != marker->file) return false;
+    for (size_t i = 0; i < COUNT_OF(level_lumps); i++)
+        if (is_named(lump, level_lumps[i])) return true;
+    return false;
+}
+
+bool wad_is_level(const Wad *wad, const WadLump *lump) {
+    return lump->group == WAD_PLAIN && is_level_part(wad, lump, lump + 1) &&
+           !is_level_part(wad, lump, lump) &&
+           (lump->size == 0 || is_named(lump + 1, "THINGS") || is_named(lump + 1, "TEXTMAP"));
+}
+
+static const WadLump *find_part(const Wad *wad, const WadLump *marker, const char *name) {
+    for (const WadLump *lump = marker + 1; is_level_part(wad, marker, lump); lump++)
+        if (is_named(lump, name)) return lump;
+    return NULL;
+}
+
+static int32_t side_index(const uint8_t *bytes) {
+    return wad_u16(bytes) == 0xFFFF ? LEVEL_NO_SIDE : wad_u16(bytes);
+}
+
+static LevelSurface surface(const uint8_t *name) {
+    return (LevelSurface){.name = wad_name(name, 8), .scale = {1, 1}};
+}
+
+static bool add_record(Level *level, LevelKind kind, const uint8_t *bytes) {
+    switch (kind) {
+    case LEVEL_VERTEX:
+        return array_push(&level->vertices,
+                          (LevelVertex){.x = wad_i16(bytes), .y = wad_i16(bytes + 2)});
+    case LEVEL_LINE:
+        return array_push(&level->lines,
+                          (LevelLine){.vertices = {wad_u16(bytes), wad_u16(bytes + 2)},
+                                      .flags = wad_u16(bytes + 4),
+                                      .special = wad_u16(bytes + 6),
+                                      .tag = wad_u16(bytes + 8),
+                                      .sides = {side_index(bytes + 10), side_index(bytes + 12)},
+                                      .alpha = 1});
+    case LEVEL_SIDE:
+        return array_push(&level->sides, (LevelSide){.offset = {wad_i16(bytes), wad_i16(bytes + 2)},
+                                                     .upper = surface(bytes + 4),
+                                                     .lower = surface(bytes + 12),
+                                                     .middle = surface(bytes + 20),
+                                                     .sector = wad_u16(bytes + 28)});
+    case LEVEL_SECTOR:
+        return array_push(&level->sectors, (LevelSector){.floor_height = wad_i16(bytes),
+                                                         .ceiling_height = wad_i16(bytes + 2),
+                                                         .floor = surface(bytes + 4),
+                                                         .ceiling = surface(bytes + 12),
+                                                         .light = wad_i16(bytes + 20),
+                                                         .special = wad_u16(bytes + 22),
+                                                         .tag = wad_u16(bytes + 24)});
+    default:
+        return array_push(&level->things, (LevelThing){.x = wad_i16(bytes),
+                                                       .y = wad_i16(bytes + 2),
+                                                       .angle = wad_i16(bytes + 4),
+                                                       .type = wad_u16(bytes + 6),
+                                                       .flags = wad_u16(bytes + 8)});
+    }
+}
+
+static bool read_records(const Wad *wad, Level *level, LevelKind kind, Error *error) {
+    const char *file = level->marker->file, *name = records[kind].lump;
+    WadNameText level_name = wad_name_text(level->marker->name);
+    const WadLump *lump = find_part(wad, level->marker, name);
+    if (!lump)
+        return kind == LEVEL_THING ||
+               fail(error, "%s: %s: the level has no %s lump", file, level_name.text, name);
+    uint32_t size = records[kind].size;
+    if (lump->size % size)
+        return fail(error, "%s: %s: %s record %u: cut short at %u of its %u bytes", file,
+                    level_name.text, name, lump->size / size, lump->size % size, size);
+    for (uint32_t start = 0; start < lump->size; start += size)
+        if (!add_record(level, kind, lump->bytes + start)) return fail_memory(error);
+    return true;
+}
+
+static bool read_binary(const Wad *wad, Level *level, Error *error) {
+    if (find_part(wad, level->marker, "BEHAVIOR"))
+        return fail(error,
+                    "%s: %s: the level is in Hexen's format (it has a BEHAVIOR lump), which is "
+                    "not supported: save it as UDMF or in Doom's format",
+                    level->marker->file, wad_name_text(level->marker->name).text);
+    strcpy(level->name_space, "doom");
+    for (LevelKind kind = LEVEL_VERTEX; kind <= LEVEL_THING; kind++)
+        if (!read_records(wad, level, kind, error)) return false;
+    return true;
+}
+
+typedef struct {
+    const Level *level;
+    const char *name;      // of the file and the level
+    const Tokenizer *text; // NULL for a binary level
+    Error *error;
+} Checker;
+
+// The record that holds an index.
+typedef struct {
+    LevelKind kind;
+    size_t record;
+    const char *place;
+} Holder;
+
+static bool check_index(const Checker *checker, Holder holder, LevelKind kind, int32_t index,
+                        size_t count) {
+    if (index >= 0 && (size_t)index < count) return true;
+    if (checker->text)
+        return tokenizer_fail_at(
+            checker->text, holder.place, "%s %zu: %s %d is out of range: the level has %zu",
+            records[holder.kind].block, holder.record, records[kind].block, index, count);
+    return fail(checker->error, "%s: %s record %zu: %s %d is out of range: the level has %zu",
+                checker->name, records[holder.kind].lump, holder.record, records[kind].block, index,
+                count);
+}
+
+// Editors leave unused sides behind with any sector number, so only a line's sides are checked.
+static bool check_line(const Checker *checker, size_t index) {
+    const Level *level = checker->level;
+    const LevelLine *line = &level->lines.items[index];
+    Holder by_line = {LEVEL_LINE, index, line->place};
+    for (int i = 0; i < 2; i++) {
+        if (!check_index(checker, by_line, LEVEL_VERTEX, line->vertices[i], level->vertices.count))
+            return false;
+        if (line->sides[i] == LEVEL_NO_SIDE) continue;
+        if (!check_index(checker, by_line, LEVEL_SIDE, line->sides[i], level->sides.count))
+            return false;
+        const LevelSide *side = &level->sides.items[line->sides[i]];
+        Holder by_side = {LEVEL_SIDE, (size_t)line->sides[i], side->place};
+        if (!check_index(checker, by_side, LEVEL_SECTOR, side->sector, level->sectors.count))
+            return false;
+    }
+    return true;
+}
+
+static bool check_level(const Checker *checker) {
+    const Level *level = checker->level;
+    for (size_t i = 0; i < level->lines.count; i++)
+        if (!check_line(checker, i)) return false;
+    return (level->lines.count && level->sectors.count) ||
+           fail(checker->error, "%s: the level has no %s", checker->name,
+                level->lines.count ? "sectors" : "lines");
+}
+
+bool wad_read_level(const Wad *wad, const WadLump *marker, Level *level, Error *error) {
+    level->marker = marker;
+    bool is_text = is_named(marker + 1, "TEXTMAP");
+    char name[sizeof error->message];
+    (void)snprintf(name, sizeof name, "%s: %s%s", marker->file, wad_name_text(marker->name).text,
+                   is_text ? ": TEXTMAP" : "");
+    if (!marker->bytes) (void)snprintf(name, sizeof name, "%s", marker->file);
+    Tokenizer text;
+    bool read = is_text ? tokenizer_open(&text, name, marker[1].bytes, marker[1].size, udmf_syntax,
+                                         error) &&
+                              udmf_read(&text, level)
+                        : read_binary(wad, level, error);
+    return read && check_level(&(Checker){level, name, is_text ? &text : NULL, error});
+}
+
+void level_free(Level *level) {
+    array_free(&level->vertices);
+    array_free(&level->lines);
+    array_free(&level->sides);
+    array_free(&level->sectors);
+    array_free(&level->things);
+    array_free(&level->fields);
+}

@@ -1,0 +1,102 @@
+// Decoding, but for PNG, is by SDL2_image. Each format's loader is called by name, since its own
+// detection would also reach loaders that are little used and little tested.
+#include "formats/image/image_file.h"
+
+#include "base/memory.h"
+#include "formats/image/image_header.h"
+#include "formats/image/png_read.h"
+
+#include <SDL_image.h>
+
+static SDL_Surface *load_surface(const void *bytes, size_t size, ImageFormat format) {
+    static SDL_Surface *(*const loaders[])(SDL_RWops *) = {
+        [IMAGE_BMP] = IMG_LoadBMP_RW, [IMAGE_GIF] = IMG_LoadGIF_RW, [IMAGE_JPEG] = IMG_LoadJPG_RW};
+    SDL_SetError("its data is damaged");
+    SDL_RWops *stream = SDL_RWFromConstMem(bytes, (int)size);
+    if (!stream) return NULL;
+    SDL_Surface *stored = loaders[format](stream);
+    SDL_RWclose(stream);
+    if (!stored) return NULL;
+    // This also turns a palette's colour key into alpha.
+    SDL_Surface *converted = SDL_ConvertSurfaceFormat(stored, SDL_PIXELFORMAT_ARGB8888, 0);
+    SDL_FreeSurface(stored);
+    return converted;
+}
+
+static Image *copy_surface(const SDL_Surface *surface, Error *error) {
+    Image *image = image_create_uninitialised(surface->w, surface->h, error);
+    for (int y = 0; image && y < image->height; y++)
+        memcpy(image_row(image, y), (const char *)surface->pixels + (size_t)y * surface->pitch,
+               image->width * sizeof(Color));
+    return image;
+}
+
+static Image *decode_with_sdl(const void *bytes, size_t size, const ImageHeader *header,
+                              const char *name, Error *error) {
+    size_t two_surfaces = 2 * sizeof(Color) * header->width * header->height;
+    if (!memory_charge(two_surfaces)) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    SDL_Surface *surface = load_surface(bytes, size, header->format);
+    Image *image = surface ? copy_surface(surface, error) : NULL;
+    if (!surface) error_set(error, "%s: cannot decode the image: %s", name, SDL_GetError());
+    SDL_FreeSurface(surface);
+    memory_refund(two_surfaces);
+    return image;
+}
+
+// SDL2_image stops at the first pass of an interlaced GIF that has no rows, as the second has in
+// one of up to four. Those are stored as rows 0, 2, 1, 3, so they are read plainly and swapped.
+static Image *decode_gif(const uint8_t *bytes, size_t size, const ImageHeader *header,
+                         const char *name, Error *error) {
+    enum { INTERLACED = 0x40, FIRST_ROW_OF_SECOND_PASS = 4 };
+    if (!(bytes[header->gif_flags_at] & INTERLACED) || header->height > FIRST_ROW_OF_SECOND_PASS)
+        return decode_with_sdl(bytes, size, header, name, error);
+    uint8_t *plain = memory_duplicate(bytes, size, 1);
+    if (!plain) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    plain[header->gif_flags_at] ^= INTERLACED;
+    Image *image = decode_with_sdl(plain, size, header, name, error);
+    memory_free(plain);
+    for (int x = 0; image && image->height > 2 && x < image->width; x++) {
+        Pixel second = image_row(image, 1)[x];
+        image_row(image, 1)[x] = image_row(image, 2)[x];
+        image_row(image, 2)[x] = second;
+    }
+    return image;
+}
+
+Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error) {
+    ImageHeader header;
+    if (!image_header_read(bytes, size, name, &header, error)) return NULL;
+    switch (header.format) {
+    case IMAGE_PNG: return png_decode(bytes, size, &header, name, error);
+    case IMAGE_GIF: return decode_gif(bytes, size, &header, name, error);
+    default: return decode_with_sdl(bytes, size, &header, name, error);
+    }
+}
+
+void image_premultiply(Image *image) {
+    enum { RUN = 16 }; // most runs are opaque, which vectors find out at once
+    Pixel *pixels = image->pixels;
+    for (size_t left = (size_t)image->width * image->height, count; left;
+         left -= count, pixels += count) {
+        count = MIN(left, RUN);
+        Pixel all = count == RUN ? COLOR_BLACK : 0;
+        if (all)
+            for (size_t i = 0; i < RUN; i++)
+                all &= pixels[i];
+        if (all != COLOR_BLACK)
+            for (size_t i = 0; i < count; i++)
+                pixels[i] = color_premultiply(pixels[i]);
+    }
+}
+
+Image *image_decode(const void *bytes, size_t size, const char *name, Error *error) {
+    Image *image = image_decode_colors(bytes, size, name, error);
+    if (image) image_premultiply(image);
+    return image;
+}

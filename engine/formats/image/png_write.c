@@ -1,0 +1,104 @@
+// PNG writing. Workers filter the rows and libdeflate packs them in one call, which is several
+// times faster than the zlib streams that PNG libraries use.
+#include "formats/image/image_file.h"
+
+#include "base/memory.h"
+#include "base/pool.h"
+
+#include <libdeflate.h>
+#include <string.h>
+
+enum { LEVEL = 1, ROWS_PER_JOB = 32, FILTER_UP = 2, TYPE_RGB = 2, TYPE_RGBA = 6 };
+enum { CHUNK_HEAD = 8, CHUNK_FRAME = 12, HEADER_SIZE = 13 };
+
+typedef struct {
+    const Image *image;
+    int channels;
+    size_t pitch;
+    uint8_t *bytes;
+} Rows;
+
+static bool is_opaque(const Image *image) {
+    Pixel all = COLOR_WHITE;
+    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
+        all &= image->pixels[i];
+    return all >= COLOR_BLACK;
+}
+
+static uint8_t *put_word(uint8_t *to, uint32_t word) {
+    for (int i = 0; i < 4; i++)
+        to[i] = (uint8_t)(word >> (24 - 8 * i));
+    return to + 4;
+}
+
+// Byte by byte, with no borrow between them.
+static uint32_t subtract_bytes(uint32_t a, uint32_t b) {
+    const uint32_t high = 0x80808080;
+    return ((a | high) - (b & ~high)) ^ ((a ^ ~b) & high);
+}
+
+static void filter_row(const Rows *rows, int y) {
+    const Pixel *row = image_row(rows->image, y);
+    int width = rows->image->width, channels = rows->channels;
+    uint8_t *to = memset(rows->bytes + y * rows->pitch, 0, rows->pitch);
+    *to++ = FILTER_UP;
+    for (int x = 0; x < width; x++, to += channels) {
+        Pixel above = y ? row[x - width] : 0;
+        if (row[x] == above) continue;
+        uint32_t change = subtract_bytes(color_unpremultiply(row[x]), color_unpremultiply(above));
+        to[0] = (uint8_t)(change >> 16);
+        to[1] = (uint8_t)(change >> 8);
+        to[2] = (uint8_t)change;
+        if (channels == 4) to[3] = (uint8_t)(change >> 24);
+    }
+}
+
+static void filter_rows(void *context, size_t job, int worker) {
+    (void)worker;
+    const Rows *rows = context;
+    int first = (int)job * ROWS_PER_JOB;
+    for (int y = first; y < MIN(first + ROWS_PER_JOB, rows->image->height); y++)
+        filter_row(rows, y);
+}
+
+// Frames the `size` bytes that stand CHUNK_HEAD past `chunk`, and returns the chunk's end.
+static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t size) {
+    memcpy(put_word(chunk, (uint32_t)size), type, 4);
+    return put_word(chunk + CHUNK_HEAD + size, libdeflate_crc32(0, chunk + 4, 4 + size));
+}
+
+static uint8_t *put_header(uint8_t *chunk, const Rows *rows) {
+    const uint8_t format[] = {8, rows->channels == 4 ? TYPE_RGBA : TYPE_RGB, 0, 0, 0};
+    uint8_t *next = put_word(put_word(chunk + CHUNK_HEAD, rows->image->width), rows->image->height);
+    memcpy(next, format, sizeof format);
+    return close_chunk(chunk, "IHDR", HEADER_SIZE);
+}
+
+static void *pack(const Rows *rows, struct libdeflate_compressor *compressor, size_t *size) {
+    static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
+    size_t raw = rows->pitch * rows->image->height;
+    size_t room = libdeflate_zlib_compress_bound(compressor, raw);
+    uint8_t *file = memory_allocate(1, sizeof signature + HEADER_SIZE + room + 3UL * CHUNK_FRAME);
+    if (!file) return NULL;
+    memcpy(file, signature, sizeof signature);
+    uint8_t *data = put_header(file + sizeof signature, rows);
+    size_t packed = libdeflate_zlib_compress(compressor, rows->bytes, raw, data + CHUNK_HEAD, room);
+    *size = close_chunk(close_chunk(data, "IDAT", packed), "IEND", 0) - file;
+    return file;
+}
+
+void *image_encode_png(const Image *image, size_t *size, Error *error) {
+    Rows rows = {.image = image, .channels = is_opaque(image) ? 3 : 4};
+    rows.pitch = 1 + (size_t)image->width * rows.channels;
+    rows.bytes = memory_allocate_aligned(image->height, rows.pitch);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    void *file = NULL;
+    if (rows.bytes && compressor) {
+        pool_run(divide_up(image->height, ROWS_PER_JOB), filter_rows, &rows);
+        file = pack(&rows, compressor, size);
+    }
+    libdeflate_free_compressor(compressor);
+    memory_free(rows.bytes);
+    if (!file) error_set_out_of_memory(error);
+    return file;
+}

@@ -1,0 +1,217 @@
+// The table that boot.lua gets as its argument; scripts/lib/host/privileges.lua describes it.
+// The powers that widen what can be read end when boot.lua returns, before any game's code has run.
+#include "host/host.h"
+
+#include "api/core/arguments.h"
+#include "api/core/files.h"
+#include "api/core/names.h"
+#include "api/core/results.h"
+#include "api/system/input.h"
+#include "base/memory.h"
+#include "platform/input/input.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+static void store_list(lua_State *L, const char *name, const char *const texts[], int most) {
+    lua_newtable(L);
+    for (int i = 0; i < most && texts[i]; i++) {
+        lua_pushstring(L, texts[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+    lua_setfield(L, -2, name);
+}
+
+// For a fault in what the user asked for, which no line of Lua has caused.
+static int check(lua_State *L, bool succeeded, const Error *error) {
+    if (succeeded) return 0;
+    lua_pushfstring(L, "engine: %s", error->message);
+    return lua_error(L);
+}
+
+static const char *check_unsealed_path(lua_State *L) {
+    if (host.sealed) luaL_error(L, "the game's files are settled");
+    return check_path(L, 1);
+}
+
+static int mount(lua_State *L) {
+    static const char *const kinds[] = {"game", "mod", NULL};
+    Error error;
+    const char *root = check_unsealed_path(L);
+    return check(L, files_mount(LAYER_GAME + check_choice(L, 2, kinds, -1), root, &error), &error);
+}
+
+static int grant(lua_State *L) {
+    Error error;
+    return check(L, files_grant(check_unsealed_path(L), lua_toboolean(L, 2), &error), &error);
+}
+
+static int end_grants(lua_State *L) {
+    (void)L;
+    files_end_grants();
+    return 0;
+}
+
+static int select_saves(lua_State *L) {
+    Error error;
+    return check(L, saves_select(check_unsealed_path(L), &error), &error);
+}
+
+static int resolve(lua_State *L) {
+    Path real;
+    if (!realpath(check_unsealed_path(L), real.text)) return 0;
+    lua_pushstring(L, real.text);
+    lua_pushboolean(L, system_file_info(real.text).kind == FILE_FOLDER);
+    return 2;
+}
+
+static int is_granted(lua_State *L) {
+    lua_pushboolean(L, files_is_granted(check_path(L, 1)));
+    return 1;
+}
+
+static int get_layers(lua_State *L) {
+    static const char *const kinds[] = {"stock", "game", "mod", "saves"};
+    lua_newtable(L);
+    for (size_t i = 0; files_layer(i); i++) {
+        lua_newtable(L);
+        store_string(L, "kind", kinds[files_layer(i)->kind]);
+        store_string(L, "root", files_layer(i)->root);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int read_layer(lua_State *L) {
+    FileData data;
+    Error error;
+    size_t index = check_index(L, 1, MOST_MODS + 3);
+    luaL_argcheck(L, files_layer(index), 1, "no such layer");
+    check(L, files_read_layer(index, check_path(L, 2), &data, &error), &error);
+    if (!data.bytes) return 0;
+    api_push_bytes(L, data);
+    return 1;
+}
+
+static int exit_with(lua_State *L) {
+    host.status = (int)check_range(L, 1, 0, 255);
+    host.next = NEXT_EXIT;
+    return 0;
+}
+
+static int restart_with(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    char *copy = memory_duplicate(text, size, 1);
+    api_check_memory(L, copy);
+    memory_free(host.handover.bytes);
+    host.handover = (FileData){copy, size};
+    host.next = NEXT_SCRIPT;
+    return 0;
+}
+
+static int set_frame_limit(lua_State *L) {
+    double limit = luaL_checknumber(L, 1);
+    luaL_argcheck(L, limit >= 1, 1, "must be 1 or more");
+    if (host.options.headless && !host.options.frames) host.tape.frame_limit = limit;
+    api_push_number(L, host.tape.frame_limit);
+    return 1;
+}
+
+static int hide_input(lua_State *L) {
+    input.hidden = lua_toboolean(L, 1);
+    return 0;
+}
+
+static int take_screenshot(lua_State *L) {
+    path_format(&host.capture.screenshot_name, "%s", check_path(L, 1));
+    return 0;
+}
+
+static int toggle_clip(lua_State *L) {
+    if (!*host.capture.clip_name.text)
+        path_format(&host.capture.clip_name, "%s", check_path(L, 1));
+    else
+        capture_end_clip(&host.capture);
+    return 0;
+}
+
+int host_push_frame_times(lua_State *L) {
+    lua_pushnumber(L, host.times.lua);
+    lua_pushnumber(L, host.times.visibility);
+    lua_pushnumber(L, host.times.shading);
+    lua_pushnumber(L, host.times.showing);
+    return 4;
+}
+
+static int get_times(lua_State *L) {
+    int count = host_push_frame_times(L);
+    lua_pushinteger(L, (lua_Integer)memory_used());
+    return count + 1;
+}
+
+static int suggest(lua_State *L) {
+    Suggestion suggestion = {.typed = luaL_checkstring(L, 1)};
+    luaL_checktype(L, 2, LUA_TTABLE);
+    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
+        if (lua_type(L, -2) == LUA_TSTRING) suggestion_consider(&suggestion, lua_tostring(L, -2));
+    lua_pushstring(L, suggestion.best);
+    return 1;
+}
+
+static int deflate(lua_State *L) {
+    enum { LEVEL = 9 };
+    size_t size;
+    const char *bytes = luaL_checklstring(L, 1, &size);
+    size_t room = libdeflate_deflate_compress_bound(NULL, size);
+    char *packed = api_push_scratch(L, room, 1);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    api_check_memory(L, compressor);
+    size_t packed_size = libdeflate_deflate_compress(compressor, bytes, size, packed, room);
+    libdeflate_free_compressor(compressor);
+    lua_pushlstring(L, packed, packed_size);
+    lua_pushinteger(L, libdeflate_crc32(0, bytes, size));
+    return 2;
+}
+
+static int raise_out_of_memory(lua_State *L) {
+    api_check_memory(L, false);
+    return 0;
+}
+
+int host_push_powers(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"mount", mount},
+        {"grant", grant},
+        {"endGrants", end_grants},
+        {"selectSaves", select_saves},
+        {"resolve", resolve},
+        {"isGranted", is_granted},
+        {"getLayers", get_layers},
+        {"readLayer", read_layer},
+        {"exit", exit_with},
+        {"restart", restart_with},
+        {"setFrameLimit", set_frame_limit},
+        {"hideInput", hide_input},
+        {"takeScreenshot", take_screenshot},
+        {"toggleClip", toggle_clip},
+        {"getTimes", get_times},
+        {"suggest", suggest},
+        {"deflate", deflate},
+        {"raiseOutOfMemory", raise_out_of_memory},
+        {NULL, NULL},
+    };
+    const Options *options = &host.options;
+    lua_newtable(L);
+    luaL_setfuncs(L, functions, 0);
+    store_list(L, "operands", (const char *const *)options->operands, options->operand_count);
+    store_list(L, "mods", options->mods, MOST_MODS);
+    store_string(L, "version", ENGINE_VERSION);
+    store_string(L, "gif", options->gif);
+    store_string(L, "new", options->new_game);
+    store_string(L, "pack", options->pack);
+    store_integer(L, "seed", (lua_Integer)host.tape.header.seed);
+    lua_pushlstring(L, host.handover.bytes, host.handover.size);
+    lua_setfield(L, -2, "handover");
+    return 1;
+}

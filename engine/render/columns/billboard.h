@@ -1,0 +1,16 @@
+// An image that stands in the scene and always faces the eye.
+#pragma once
+
+#include "render/core/renderer.h"
+
+typedef struct {
+    Image *image;
+    double position[3]; // of the anchor
+    float anchor[2];    // in the image's pixels, from its top left corner
+    float scale[2];     // units of the world for a pixel of the image; a negative one mirrors
+    Color tint;         // with alpha below 255, or a translucent image, it is sorted and blended
+    float light, value; // p.light and p.value
+} Billboard;
+
+// False when out of memory.
+bool billboard_draw(Renderer *renderer, const Billboard *billboard);

@@ -1,0 +1,118 @@
+// What the painters of pieces share. A vector is neighbouring columns, so a row of a piece is one
+// store, and what differs only from column to column is worked out before the first row.
+#pragma once
+
+#include "render/columns/kernels/spans.h"
+#include "render/core/kernels/row_reader.h"
+
+enum { KEPT_FLATS = 8 };
+
+// What is the same along each row of a flat, for the tile's rows from `first` up to `end`.
+typedef struct {
+    const Piece *piece; // one that shows it
+    int first, end;
+    _Alignas(64) float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
+    int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
+    uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
+} FlatRows;
+
+// What a world's pieces share within a tile.
+typedef struct {
+    Putting putting; // of the opaque ones
+    int flat_count;
+    float slopes[TILE_MAX_HEIGHT + MAX_LANES], inverse_slopes[TILE_MAX_HEIGHT + MAX_LANES];
+    FlatRows flats[KEPT_FLATS]; // the latest
+} TileRows;
+
+void KERNEL(paint_flat)(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                        TileRows *tile_rows);
+
+// A piece's rows within a tile.
+typedef struct {
+    // How far each lane is below its top, and its height. Both are shifted by INT32_MIN, so that
+    // one signed comparison tests both ends.
+    vuint below, height;
+    int y, end, at;
+    Pixel *in_target;
+    ptrdiff_t target_pitch;
+    Putting putting;
+} Rows;
+
+INLINE Rows begin_rows(const Piece *piece, const Tile *tile, Putting putting) {
+    int y = MAX(tile->rect.top, piece->box.top);
+    vint top = load_int(piece->top), height = max_int(load_int(piece->bottom) - top, splat_int(0));
+    ptrdiff_t pitch = tile->target_width;
+    return (Rows){
+        .below = (vuint)((y - top) ^ INT32_MIN),
+        .height = (vuint)(height ^ INT32_MIN),
+        .y = y,
+        .end = MIN(tile->rect.bottom, piece->box.bottom),
+        .at = tile_offset(tile, piece->box.left, y),
+        .in_target = tile->target_pixels + (y - tile->rect.top) * pitch +
+                     (piece->box.left - tile->rect.left),
+        .target_pitch = pitch,
+        .putting = putting,
+    };
+}
+
+INLINE void next_row(Rows *rows) {
+    rows->y++;
+    rows->below += 1;
+    rows->at += TILE_PITCH;
+    rows->in_target += rows->target_pitch;
+}
+
+#define EACH_ROW(rows) for (; (rows).y < (rows).end; next_row(&(rows)))
+
+// Calls an inline function that takes the later formula and the rows first, in a copy for each
+// common case.
+#define WITH_CASE(command, rows, function, ...)                                                    \
+    do {                                                                                           \
+        const Formula *later = later_formula(command);                                             \
+        if (later)                                                                                 \
+            function(later, rows, __VA_ARGS__);                                                    \
+        else if ((rows).putting == PUT_TESTED)                                                     \
+            function(NULL, put_so(rows, PUT_TESTED), __VA_ARGS__);                                 \
+        else if ((rows).putting == PUT_UNTESTED)                                                   \
+            function(NULL, put_so(rows, PUT_UNTESTED), __VA_ARGS__);                               \
+        else                                                                                       \
+            function(NULL, put_so(rows, PUT_IN_TARGET), __VA_ARGS__);                              \
+    } while (0)
+
+INLINE Rows put_so(Rows rows, Putting putting) {
+    rows.putting = putting;
+    return rows;
+}
+
+INLINE Choice covered(const Rows *rows) {
+    return where_less((vint)rows->below, (vint)rows->height);
+}
+
+INLINE Choice visible(const Rows *rows, const Tile *tile, vfloat depth) {
+    if (rows->putting != PUT_TESTED) return covered(rows);
+    return where_at_least(covered(rows), depth, load_float(tile->depth + rows->at));
+}
+
+INLINE Fragments begin_fragments(const Piece *piece) {
+    Fragments fragments = {0};
+    fragments.planes[PLANE_LIGHT] = splat_float(piece->coat.light);
+    fragments.planes[PLANE_VALUE] = splat_float(piece->coat.value);
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        fragments.planes[PLANE_NORMAL_X + axis] = splat_float(piece->normal[axis]);
+    return fragments;
+}
+
+INLINE void put_pixels(Tile *tile, const Rows *rows, const Fragments *fragments,
+                       const Formula *formula, bool translucent) {
+    if (formula || rows->putting != PUT_IN_TARGET) {
+        put_fragments(tile, rows->at, fragments, formula, translucent);
+        return;
+    }
+    store_uint_where(rows->in_target, fragments->mask, fragments->color);
+    __builtin_prefetch(rows->in_target + MAX_LANES, 0, 2); // for the next columns
+}
+
+INLINE vuint tinted(vuint texels, Color tint) {
+    return tint == COLOR_WHITE ? texels : multiply_pixels(texels, splat_uint(tint));
+}

@@ -1,0 +1,197 @@
+// Paints the pieces of walls and billboards.
+#include "render/columns/kernels/span_rows.h"
+
+enum { LONGEST_RUN = 64 };
+
+// How a piece's columns meet its texture. At row y, v is start + step * (y - horizon).
+typedef struct {
+    const Mipmaps *texture;
+    Color tint;
+    MipLevels levels; // `start` includes each lane's column
+    RowReader columns;
+    ptrdiff_t pitch; // of the first lane's level
+    float horizon, start, whole;
+    vfloat step;
+    vuint blue_red, green;
+} Mapping;
+
+INLINE Mapping map_texture(const View *view, const Piece *piece, vfloat distance, bool repeats) {
+    const Coat *coat = &piece->coat;
+    const Mipmaps *texture = coat->texture;
+    double level = coat->offset[1] + (double)coat->scale[1] * piece->height;
+    Mapping mapping = {
+        .texture = texture,
+        .tint = coat->color,
+        .horizon = (float)(view->center[1] - 0.5),
+        .whole = repeats ? (float)floor(level) : 0,
+        .step = (view->orthographic ? splat_float(1) : distance) *
+                (float)(coat->scale[1] / view->focal),
+        .blue_red = load_uint(piece->blue_red),
+        .green = load_uint(piece->green),
+    };
+    mapping.start = (float)(level - mapping.whole) * TEXTURE_ONE;
+    if (texture) {
+        // Along the wall a texel may be half a pixel wide: glancing walls look better less blurred.
+        vfloat across = abs_float(load_float(piece->u_step)) * ((float)texture->width / 2);
+        mapping.levels = choose_levels(
+            texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
+        mapping.levels.start +=
+            texel_of(wrap_coordinate(load_float(piece->u)), mapping.levels.width);
+        mapping.columns = row_reader(texture->texels, mapping.levels.start);
+        mapping.pitch = mapping.levels.width[0];
+        mapping.columns.nearby &= !any_lane(mapping.levels.width != (int)mapping.pitch);
+    }
+    mapping.step *= TEXTURE_ONE;
+    return mapping;
+}
+
+INLINE vfloat v_at(const Mapping *mapping, int y) {
+    return mapping->start + mapping->step * ((float)y - mapping->horizon);
+}
+
+INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint color) {
+    return formula ? color : light_channels(color, mapping->blue_red, mapping->green);
+}
+
+// Unless a wall is seen at a glance, its lanes are in one or two rows of the texture.
+INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
+    vint row = load_int(rows);
+    if (LANES > FEWEST_LANES && mapping->columns.nearby) {
+        int first = rows[0], last = rows[LANES - 1];
+        Choice in_first = where_equal(row, splat_int(first));
+        if (all_chosen(in_first | where_equal(row, splat_int(last))))
+            return choose(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
+                          read_nearby(&mapping->columns, last * mapping->pitch));
+    }
+    return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
+}
+
+INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
+                    const Formula *formula, bool translucent) {
+    fragments->planes[PLANE_V] = v_at(mapping, rows->y) * (1 / TEXTURE_ONE) + mapping->whole;
+    put_pixels(tile, rows, fragments, formula, translucent);
+}
+
+// Of a repeat, in 32 bits, so that sums wrap as the texture does.
+INLINE vuint to_fraction(vfloat repeats) {
+    vfloat rest = repeats - floor_float(repeats + 0.5F);
+    return (vuint)to_int(clamp_float(rest * 0x1p32F, -0x1p31F, 0x1.FFFFFEp30F));
+}
+
+INLINE vint texel_row(const Mapping *mapping, vuint fraction) {
+    return texel_of((vint)(fraction >> 16), mapping->levels.height);
+}
+
+// How many rows can pass with no lane crossing more than one texel's edge, rounding included.
+INLINE int run_length(const Mapping *mapping) {
+    vfloat texel = TEXTURE_ONE / to_float(mapping->levels.height) - 2;
+    return lowest_lane(to_int(clamp_float(texel / abs_float(mapping->step), 1, LONGEST_RUN)));
+}
+
+// Within a run each lane shows the texel of its start or that of its end, so a near wall is fetched
+// and lit once in many rows. Short loops, one after another, keep the processor fuller than one.
+INLINE void paint_textured(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
+                           const Formula *formula) {
+    int level_row = pixel_edge(mapping->horizon);
+    vuint step = to_fraction(mapping->step * (1 / TEXTURE_ONE));
+    vuint v = to_fraction(v_at(mapping, level_row) * (1 / TEXTURE_ONE)) +
+              step * (uint32_t)(rows.y - level_row);
+    int length = run_length(mapping), ends = (rows.end - rows.y + length - 2) / length + 1;
+    _Alignas(vint) int32_t texel_rows[TILE_MAX_HEIGHT + 1][LANES];
+    vuint colors[TILE_MAX_HEIGHT + 1], at_end = v, stride = step * (uint32_t)length;
+    for (int i = 0; i < ends; i++, at_end += stride)
+        store_int(texel_rows[i], texel_row(mapping, at_end));
+    for (int i = 0; i < ends; i++) {
+        vuint texels = tinted(fetch_wall(mapping, texel_rows[i]), mapping->tint);
+        colors[i] = formula ? texels | COLOR_BLACK : lit_unless(NULL, mapping, texels);
+    }
+    colors[ends] = colors[ends - 1];
+    uint32_t runs = 0, runs_a_row = divide_up(1 << 16, length); // in 65536ths
+    EACH_ROW(rows) {
+        size_t run = runs >> 16;
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        fragments.color = choose(where_equal(texel_row(mapping, v), load_int(texel_rows[run])),
+                                 colors[run], colors[run + 1]);
+        put_row(tile, &rows, mapping, &fragments, formula, false);
+        v += step;
+        runs += runs_a_row;
+    }
+}
+
+INLINE void paint_plain(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
+                        const Formula *formula) {
+    fragments.color = lit_unless(formula, mapping, splat_uint(mapping->tint | COLOR_BLACK));
+    EACH_ROW(rows) {
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        put_row(tile, &rows, mapping, &fragments, formula, false);
+    }
+}
+
+INLINE vint clamped_row(const Mapping *mapping, vfloat v) {
+    return texel_of(to_int(clamp_float(v, 0, TEXTURE_ONE - 1)), mapping->levels.height);
+}
+
+INLINE void put_see_through(Tile *tile, const Rows *rows, const Mapping *mapping,
+                            Fragments *fragments, const Formula *formula, vuint color,
+                            bool translucent) {
+    fragments->mask &= where_any_bit(color, COLOR_BLACK);
+    fragments->color = lit_unless(formula, mapping, color);
+    if (translucent) fragments->color = with_alpha_of(fragments->color, color);
+    put_row(tile, rows, mapping, fragments, formula, translucent);
+}
+
+INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
+                              const Formula *formula, bool translucent) {
+    EACH_ROW(rows) {
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        if (!any_chosen(fragments.mask)) continue;
+        vuint color = splat_uint(mapping->tint);
+        if (mapping->texture) {
+            int32_t texel_rows[LANES];
+            store_int(texel_rows, clamped_row(mapping, v_at(mapping, rows.y)));
+            color = tinted(fetch_wall(mapping, texel_rows), mapping->tint);
+        }
+        put_see_through(tile, &rows, mapping, &fragments, formula, color, translucent);
+    }
+}
+
+// All its lanes are in one row of the texture.
+INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
+                            const Formula *formula, bool translucent) {
+    int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
+    for (int y = first; y < rows.end; y += LANES) {
+        vfloat below = to_float(lane_numbers() + y) - mapping->horizon;
+        store_int(texel_rows + y - first,
+                  clamped_row(mapping, mapping->start + mapping->step * below));
+    }
+    EACH_ROW(rows) {
+        fragments.mask = visible(&rows, tile, fragments.depth);
+        vuint texels = read_row(&mapping->columns, texel_rows[rows.y - first] * mapping->pitch);
+        put_see_through(tile, &rows, mapping, &fragments, formula, tinted(texels, mapping->tint),
+                        translucent);
+    }
+}
+
+INLINE void paint_under(const Formula *formula, Rows rows, const View *view, const Piece *piece,
+                        Tile *tile) {
+    Fragments fragments = begin_fragments(piece);
+    fragments.depth = load_float(piece->depth);
+    fragments.planes[PLANE_DISTANCE] = view->orthographic ? -fragments.depth : 1 / fragments.depth;
+    fragments.planes[PLANE_U] = load_float(piece->u);
+    Mapping mapping =
+        map_texture(view, piece, fragments.planes[PLANE_DISTANCE], piece->kind == PIECE_WALL);
+    if (rows.putting == PUT_TESTED && piece->kind == PIECE_BILLBOARD && mapping.texture)
+        paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
+    else if (rows.putting == PUT_TESTED && piece->kind == PIECE_SEE_THROUGH)
+        paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
+    else if (mapping.texture)
+        paint_textured(tile, rows, &mapping, fragments, formula);
+    else
+        paint_plain(tile, rows, &mapping, fragments, formula);
+}
+
+void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
+                           Putting putting) {
+    Rows rows = begin_rows(piece, tile, putting);
+    WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile);
+}

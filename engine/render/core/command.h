@@ -1,0 +1,51 @@
+// What a kind of drawing implements. A command is a struct that begins with a Command, lives in
+// the renderer's arena, and is drawn into each tile that its bounds touch, in recorded order.
+#pragma once
+
+#include "render/core/camera.h"
+#include "render/core/rect.h"
+
+typedef struct Command Command;
+typedef struct Tile Tile;
+typedef struct Formula Formula;
+
+// Runs on a worker. `area` is the command's bounds cut to the tile, in the target's pixels, and is
+// never empty.
+typedef void CommandDraw(const Command *command, Tile *tile, Rect area);
+
+typedef enum {
+    COMMAND_FLAT,   // it finds the tile's colour fetched
+    COMMAND_CUTOUT, // a flat one, that cutouts_draw can draw with its neighbours
+    COMMAND_CLEAR,
+    COMMAND_SPATIAL // it is a SpatialCommand
+} CommandKind;
+
+struct Command {
+    CommandDraw *draw;
+    CommandKind kind;
+};
+
+// Shared by the commands that were recorded under one setting of the camera.
+typedef struct SharedView {
+    Camera camera;
+    bool upright; // a world is among them
+    View view;    // valid from the time that commands are prepared
+    struct SharedView *next;
+} SharedView;
+
+typedef struct SpatialCommand SpatialCommand;
+
+// Runs on a worker before any tile is drawn, once for each part. `scratch` lends its arena.
+typedef void CommandPrepare(SpatialCommand *command, size_t part, Tile *scratch);
+
+// A 3D command: it is depth-tested and lit.
+struct SpatialCommand {
+    Command base;
+    CommandPrepare *prepare;
+    size_t parts;
+    bool prepared; // ahead of the flush
+    SharedView *view;
+    const Formula *formula; // NULL for the default lighting
+    Rect clip;              // the scissor and the viewport
+    Rect bounds;            // starts as `clip`; part 0 may shrink it
+};

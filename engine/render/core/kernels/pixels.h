@@ -1,0 +1,87 @@
+// Arithmetic on vectors of pixels, in 8-bit integers. Products are rounded to nearest.
+#pragma once
+
+#include "base/lane_mask.h"
+
+// Each 16-bit lane holds a byte: a * b / 255.
+INLINE vushort multiply_bytes(vushort a, vushort b) {
+    return multiply_high(a * b + 128, (vushort)splat_uint(0x01010101));
+}
+
+INLINE vushort even_bytes(vuint pixels) {
+    return (vushort)(pixels & 0x00FF00FF);
+}
+INLINE vushort odd_bytes(vuint pixels) {
+    return (vushort)pixels >> 8;
+}
+INLINE vuint join_bytes(vushort even, vushort odd) {
+    return (vuint)(even | odd << 8);
+}
+
+// Channel by channel.
+INLINE vuint multiply_pixels(vuint a, vuint b) {
+    return join_bytes(multiply_bytes(even_bytes(a), even_bytes(b)),
+                      multiply_bytes(odd_bytes(a), odd_bytes(b)));
+}
+
+// All four channels by `factor`, which is 0..255.
+INLINE vuint scale_pixels(vuint pixels, vuint factor) {
+    vushort both = (vushort)(factor | factor << 16);
+    return join_bytes(multiply_bytes(even_bytes(pixels), both),
+                      multiply_bytes(odd_bytes(pixels), both));
+}
+
+INLINE vuint premultiply_pixels(vuint colors) {
+    return scale_pixels(colors | 0xFF000000, colors >> 24);
+}
+
+// 255 less alpha. Not with `~`, for which GCC's AVX-512 code waits on an unrelated register.
+INLINE vuint clearness(vuint pixels) {
+    return 255 - (pixels >> 24);
+}
+
+// Both are premultiplied.
+INLINE vuint blend_over(vuint source, vuint backdrop) {
+    return source + scale_pixels(backdrop, clearness(source));
+}
+
+// One channel as 0..255. `shift` is 16 for red, 8 for green, 0 for blue, 24 for alpha.
+INLINE vfloat channel_of(vuint pixels, int shift) {
+    return to_float((vint)(pixels >> shift & 255));
+}
+
+// The reverse, rounded and clamped; NaN gives 0.
+INLINE vuint channel_from(vfloat value, int shift) {
+    return (vuint)to_int(clamp_float(value + 0.5F, 0, 255)) << shift;
+}
+
+// A light level from 0 to 127, in units of 1/512, in both halves of each lane. NaN gives 0.
+INLINE vuint light_factors(vfloat light) {
+    vuint factor = (vuint)to_int(clamp_float(light * 512 + 0.5F, 0, 65024));
+    return factor | factor << 16;
+}
+
+// Light for each channel: `blue_red` has blue's factor in its low half. The result is opaque.
+INLINE vuint light_channels(vuint colors, vuint blue_red, vuint green) {
+    vushort lit[2];
+#pragma GCC unroll 2
+    for (int last = 0; last < 2; last++) {
+        vushort factors = interleave_halves((vushort)blue_red, (vushort)green, last);
+        lit[last] = halve_rounded(multiply_high(widen_bytes(colors, last), factors));
+    }
+    return narrow_bytes(lit[0], lit[1]) | 0xFF000000;
+}
+
+INLINE vuint join_factors(vuint blue, vuint red) {
+    return (blue & 0xFFFF) | (red & 0xFFFF0000);
+}
+
+// The default formula, p.color * p.light.
+INLINE vuint light_colors(vuint colors, vuint factors) {
+    return light_channels(colors, factors, factors);
+}
+
+// An opaque colour takes the alpha of another.
+INLINE vuint with_alpha_of(vuint opaque, vuint colors) {
+    return opaque & (colors | 0x00FFFFFF);
+}

@@ -1,0 +1,230 @@
+#include "render/core/renderer.h"
+
+#include "render/core/formula.h"
+#include "render/core/mipmaps.h"
+#include "render/core/queue.h"
+
+#include <math.h>
+
+// A queue this long is flushed, so that a script that draws without end uses bounded memory.
+enum { LONGEST_QUEUE_BYTES = 64 << 20, MOST_COMMANDS = 1 << 20 };
+
+typedef struct {
+    Command base;
+    bool depth_only;
+    Pixel color;
+} ClearCommand;
+
+struct Renderer {
+    Image *target;
+    Rect scissor, clip;
+    Camera camera;
+    bool upright;
+    Formula *formula;
+
+    Queue queue;
+    Arena arena;
+    ARRAY(Shared *) held;
+    SharedView *views; // the newest first
+    bool view_is_current;
+};
+
+static const Rect EVERYWHERE = {0, 0, IMAGE_MAX_SIDE, IMAGE_MAX_SIDE};
+
+Renderer *renderer_create(void) {
+    Renderer *renderer = memory_allocate(1, sizeof *renderer);
+    if (!renderer) return NULL;
+    *renderer = (Renderer){.scissor = EVERYWHERE, .camera = {.fov = M_PI / 2}};
+    camera_turn(&renderer->camera, 0, 0);
+    return renderer;
+}
+
+static void release_held(Renderer *renderer) {
+    for (size_t i = 0; i < renderer->held.count; i++) {
+        renderer->held.items[i]->queued = false;
+        renderer->held.items[i]->latest_command = NULL;
+        shared_release(renderer->held.items[i]);
+    }
+    renderer->held.count = 0;
+}
+
+static void free_working_memory(Renderer *renderer) {
+    array_free(&renderer->held);
+    queue_free(&renderer->queue);
+    arena_free(&renderer->arena);
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer) return;
+    release_held(renderer);
+    free_working_memory(renderer);
+    shared_release(renderer->formula);
+    shared_release(renderer->target);
+    memory_free(renderer);
+}
+
+static void fit_view(SharedView *shared, const Image *target) {
+    shared->view = camera_view(&shared->camera, target->width, target->height, shared->upright);
+}
+
+bool renderer_prepare(Renderer *renderer, SpatialCommand *command) {
+    if (command->prepared) return true;
+    fit_view(command->view, renderer->target);
+    return queue_prepare(&renderer->queue, renderer->target, command);
+}
+
+static bool run_queue(Renderer *renderer, bool keep_depth) {
+    Image *target = renderer->target;
+    if (!target) return true;
+    for (SharedView *shared = renderer->views; shared; shared = shared->next)
+        fit_view(shared, target);
+    bool succeeded = queue_run(&renderer->queue, target, keep_depth);
+    release_held(renderer);
+    arena_reset(&renderer->arena);
+    renderer->views = NULL;
+    renderer->view_is_current = false;
+    return succeeded;
+}
+
+bool renderer_flush(Renderer *renderer) {
+    return run_queue(renderer, true);
+}
+
+bool renderer_finish(Renderer *renderer) {
+    return run_queue(renderer, false);
+}
+
+bool renderer_trim(Renderer *renderer) {
+    bool succeeded = renderer_flush(renderer);
+    free_working_memory(renderer);
+    return succeeded;
+}
+
+bool renderer_settle(Renderer *renderer, const void *shared) {
+    return (!((const Shared *)shared)->queued && shared != renderer->target) ||
+           renderer_flush(renderer);
+}
+
+bool renderer_set_target(Renderer *renderer, Image *target) {
+    if (target == renderer->target) return true;
+    bool succeeded = renderer_flush(renderer);
+    shared_release(renderer->target);
+    renderer->target = shared_retain(target);
+    renderer->clip = rect_intersect(renderer->scissor, image_rect(target));
+    return succeeded;
+}
+
+Image *renderer_target(const Renderer *renderer) {
+    return renderer->target;
+}
+
+void renderer_set_scissor(Renderer *renderer, const Rect *scissor) {
+    renderer->scissor = scissor ? *scissor : EVERYWHERE;
+    renderer->clip = rect_intersect(renderer->scissor, image_rect(renderer->target));
+}
+
+Rect renderer_clip(const Renderer *renderer) {
+    return renderer->clip;
+}
+
+Rect renderer_spatial_clip(const Renderer *renderer) {
+    const double *port = renderer->camera.viewport;
+    if (port[2] <= 0) return renderer->clip;
+    Rect viewport = {pixel_edge(port[0]), pixel_edge(port[1]), pixel_edge(port[0] + port[2]),
+                     pixel_edge(port[1] + port[3])};
+    return rect_intersect(renderer->clip, viewport);
+}
+
+void renderer_set_camera(Renderer *renderer, const Camera *camera) {
+    renderer->camera = *camera;
+    renderer->upright = renderer->view_is_current = false;
+}
+
+const Camera *renderer_camera(const Renderer *renderer) {
+    return &renderer->camera;
+}
+
+View renderer_view(const Renderer *renderer) {
+    const Image *target = renderer->target;
+    return camera_view(&renderer->camera, target->width, target->height, renderer->upright);
+}
+
+void renderer_set_formula(Renderer *renderer, Formula *formula) {
+    shared_retain(formula);
+    shared_release(renderer->formula);
+    renderer->formula = formula;
+}
+
+void *renderer_take(Renderer *renderer, size_t size) {
+    return arena_take(&renderer->arena, size);
+}
+
+bool renderer_hold(Renderer *renderer, void *shared) {
+    Shared *object = shared;
+    if (!object || object->queued) return true;
+    if (!array_push(&renderer->held, object)) return false;
+    object->queued = true;
+    shared_retain(object);
+    return true;
+}
+
+bool renderer_hold_texture(Renderer *renderer, Image *image) {
+    return !image || (image_mipmaps(image) && renderer_hold(renderer, image));
+}
+
+static inline bool flush_if_long(Renderer *renderer) {
+    return (renderer->arena.used < LONGEST_QUEUE_BYTES && renderer->queue.count < MOST_COMMANDS) ||
+           renderer_flush(renderer);
+}
+
+bool renderer_submit(Renderer *renderer, Command *command, Rect bounds) {
+    bounds = rect_intersect(bounds, renderer->clip);
+    return (rect_is_empty(bounds) || queue_add(&renderer->queue, command, bounds)) &&
+           flush_if_long(renderer);
+}
+
+bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright) {
+    if (!renderer->view_is_current) {
+        SharedView *view = renderer_take(renderer, sizeof *view);
+        if (!view) return false;
+        *view = (SharedView){.camera = renderer->camera, .next = renderer->views};
+        renderer->views = view;
+        renderer->view_is_current = true;
+    }
+    renderer->upright = renderer->views->upright = renderer->upright || upright;
+    command->base.kind = COMMAND_SPATIAL;
+    command->prepared = false;
+    command->view = renderer->views;
+    command->formula = renderer->formula;
+    command->bounds = command->clip = renderer_spatial_clip(renderer);
+    return renderer_hold(renderer, renderer->formula) &&
+           (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) &&
+           flush_if_long(renderer);
+}
+
+static void draw_clear(const Command *command, Tile *tile, Rect area) {
+    const ClearCommand *clear = (const ClearCommand *)command;
+    tile_clear(tile, area, clear->depth_only ? NULL : &clear->color);
+}
+
+static bool record_clear(Renderer *renderer, ClearCommand clear) {
+    ClearCommand *command = renderer_take(renderer, sizeof *command);
+    if (!command) return false;
+    *command = clear;
+    command->base = (Command){draw_clear, COMMAND_CLEAR};
+    return renderer_submit(renderer, &command->base, EVERYWHERE);
+}
+
+bool renderer_clear(Renderer *renderer, Pixel color) {
+    return record_clear(renderer, (ClearCommand){.color = color});
+}
+
+bool renderer_clear_depth(Renderer *renderer) {
+    return record_clear(renderer, (ClearCommand){.depth_only = true});
+}
+
+RenderTimes renderer_take_times(Renderer *renderer) {
+    RenderTimes times = renderer->queue.times;
+    renderer->queue.times = (RenderTimes){0};
+    return times;
+}

@@ -1,0 +1,27 @@
+// How an image that is drawn to is cut into tiles, and what it keeps of each between flushes.
+#pragma once
+
+#include "render/core/image.h"
+#include "render/core/tile.h"
+
+typedef struct {
+    Image *image;
+    bool keep_depth;
+    int tile_width, tile_height, columns, rows;
+} Target;
+
+// The layout depends on the image's size alone, so it is the same from flush to flush.
+Target target_lay_out(Image *image, bool keep_depth);
+
+static inline size_t target_tile_count(const Target *target) {
+    return (size_t)target->columns * target->rows;
+}
+
+// These two surround the drawing of all tiles. The first is false when out of memory.
+bool target_begin(const Target *target, bool has_spatial_commands);
+void target_end(const Target *target);
+void target_forget_depth(const Target *target);
+
+// These two surround the drawing of one, on a worker.
+void target_open_tile(const Target *target, size_t index, Tile *tile);
+void target_close_tile(const Target *target, size_t index, Tile *tile);

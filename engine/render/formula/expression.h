@@ -1,0 +1,117 @@
+// A lighting formula as a graph of operations on floats. Building it folds constants and shares
+// equal terms. A node comes after its operands, so the nodes' order is an order to run them in.
+#pragma once
+
+#include "base/isa.h"
+#include "render/core/image.h"
+#include "render/core/tile.h"
+
+enum { GRAPH_MAX_NODES = 4096, GRAPH_MAX_IMAGES = 16, GRAPH_MAX_ENTRIES = 65536 };
+
+// Grouped by how many operands they take. Those marked "bits" give integers, not floats.
+typedef enum {
+    OP_CONSTANT, // detail: the float's bits
+    OP_COLOR,    // bits: the unlit colour
+    OP_PLANE,    // detail: a Plane
+    OP_RAMP,     // detail: a Ramp
+
+    OP_ABS,
+    OP_FLOOR,
+    OP_SQRT,
+    OP_EXP,
+    OP_LOG,
+    OP_SIN,
+    OP_COS,
+    OP_CHANNEL, // of a colour's bits, as 0..1; detail: the shift
+    OP_ENTRY,   // entries[detail + a], where a is known to be in range
+    OP_FACTOR,  // bits: a as light_factors gives it
+
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_MODULO,
+    OP_POWER,
+    OP_MIN,
+    OP_MAX,
+    OP_STEP, // 1 where a <= b
+    OP_EQUAL,
+    OP_TEXEL, // bits: images[detail] at (a, b)
+
+    OP_CLAMP,
+    OP_SELECT, // b where a > 0, else c
+    OP_NOISE,
+    OP_MULTIPLY_ADD,      // c + a * b, rounded twice
+    OP_MULTIPLY_SUBTRACT, // c - a * b
+} Operation;
+
+static inline int operand_count(Operation operation) {
+    return (operation >= OP_ABS) + (operation >= OP_ADD) + (operation >= OP_CLAMP);
+}
+
+// Inputs that change evenly across the screen. A pixel's point is origin + depth * ray.
+typedef enum {
+    RAMP_COLUMN,
+    RAMP_ROW,
+    RAMP_ORIGIN,
+    RAMP_RAY = RAMP_ORIGIN + 3,
+    RAMP_COUNT = RAMP_RAY + 3
+} Ramp;
+
+// A node, or a constant. Constants are folded in doubles, exactly as Lua would work them out.
+typedef struct {
+    int node;
+    double value;
+} Term;
+
+enum { NO_NODE = -1 };
+
+static inline Term term_constant(double value) {
+    return (Term){NO_NODE, value};
+}
+
+static inline bool term_is_constant(Term term) {
+    return term.node == NO_NODE;
+}
+
+typedef struct {
+    uint16_t operation;
+    int16_t operands[3];
+    uint32_t detail;
+} Node;
+
+// A zeroed one is empty.
+typedef struct {
+    Node nodes[GRAPH_MAX_NODES];
+    int count;
+    bool overflowed;                       // terms made since are meaningless
+    uint16_t buckets[2 * GRAPH_MAX_NODES]; // a hash table of node numbers plus 1
+    ARRAY(float) entries;                  // the contents of look-up tables
+    Image *images[GRAPH_MAX_IMAGES];       // retained
+    int image_count;
+} Graph;
+
+void graph_clear(Graph *graph);
+void graph_free(Graph *graph);
+
+// Adds a node as it stands, unless an equal one is there.
+Term graph_node(Graph *graph, Operation operation, uint32_t detail, const Term *operands);
+// Makes a node for a constant.
+int graph_node_of(Graph *graph, Term term);
+// Arithmetic. With constant operands it gives a constant, and leaves the graph alone.
+Term graph_apply(Graph *graph, Operation operation, const Term *operands);
+#define GRAPH_APPLY(graph, operation, ...) graph_apply(graph, operation, (Term[3]){__VA_ARGS__})
+
+// Channel 0, 1, 2 or 3 (alpha) of a colour's bits.
+Term graph_channel(Graph *graph, Term color, int channel);
+// If `term` is a channel of the unlit colour times a factor, gives that factor and the channel.
+// Otherwise returns -1.
+int graph_split_color(const Graph *graph, Term term, Term *factor);
+// The same for `channel * factor + addend`.
+int graph_split_shifted_color(const Graph *graph, Term term, Term *factor, Term *addend);
+// Red, green, blue and alpha of an image. False if the graph has its fill of images.
+bool graph_sample(Graph *graph, Image *image, Term u, Term v, Term channels[4]);
+
+// What OP_NOISE and OP_TEXEL give for one pixel.
+KERNEL_DECLARE(float, formula_noise, (float x, float y, float z));
+KERNEL_DECLARE(Pixel, formula_texel, (const Image *image, float u, float v));

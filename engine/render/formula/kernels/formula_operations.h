@@ -1,0 +1,172 @@
+// One operation over a block. The cheap operations get a loop for each mixture of their operands'
+// forms, so that the loop holds little besides the arithmetic.
+#pragma once
+
+#include "render/formula/kernels/formula_math.h"
+#include "render/formula/program.h"
+
+// How a loop reads a slice: the one vector, a float spread over the lanes, or the next vector.
+typedef enum { SINGLE, SPREAD, SERIES } Form;
+
+INLINE Form form_of(Shape shape, Shape result) {
+    return !(shape & DOWN) ? SINGLE : shape == result ? SERIES : SPREAD;
+}
+
+INLINE int32_t first_bits(const float *values) {
+    int32_t bits;
+    memcpy(&bits, values, sizeof bits);
+    return bits;
+}
+
+typedef struct {
+    const float *values;
+    vfloat first;
+    Form form;
+} Reader;
+
+INLINE Reader reader(Slice slice, Form form) {
+    return (Reader){slice.values, load_float(slice.values), form};
+}
+
+INLINE vfloat fetch(Reader from, ptrdiff_t index) {
+    if (from.form == SINGLE) return from.first;
+    if (from.form == SPREAD) return (vfloat)splat_int(first_bits(from.values + index));
+    return load_float(from.values + index * LANES);
+}
+
+typedef struct {
+    const Program *program;
+    int detail;
+    Slice a, b, c;
+    vfloat *result;
+    Shape shape;
+    ptrdiff_t count; // of vectors; cheap operations round it up to whole groups
+} Job;
+
+INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b, vfloat c) {
+    const Program *program = job->program;
+    switch (operation) {
+    case OP_ABS: return abs_float(a);
+    case OP_FLOOR: return floor_float(a);
+    case OP_SQRT: return sqrt_float(a);
+    case OP_EXP: return power_of_two(a * (float)M_LOG2E);
+    case OP_LOG: return logarithm_of_two(a) * (float)M_LN2;
+    case OP_SIN: return sine(a, 0);
+    case OP_COS: return sine(a, 0.5F);
+    case OP_CHANNEL: return channel_of((vuint)a, job->detail) * (1.0F / 255);
+    case OP_ENTRY:
+        return (vfloat)gather_uint((uint32_t *)program->entries + job->detail, to_int(a));
+    case OP_FACTOR: return (vfloat)light_factors(a);
+    case OP_ADD: return a + b;
+    case OP_SUBTRACT: return a - b;
+    case OP_MULTIPLY: return a * b;
+    case OP_DIVIDE: return a / b;
+    case OP_MODULO: return a - floor_float(a / b) * b;
+    case OP_POWER: return power(a, b);
+    case OP_MIN: return min_float(a, b);
+    case OP_MAX: return max_float(a, b);
+    case OP_STEP: return one_where(a <= b);
+    case OP_EQUAL: return one_where(a == b);
+    case OP_TEXEL: return (vfloat)texel(program->images[job->detail], a, b);
+    case OP_CLAMP: return min_float(max_float(a, b), c);
+    case OP_SELECT: return select_float(a > 0, b, c);
+    case OP_NOISE: return noise(a, b, c);
+    case OP_MULTIPLY_ADD: return c + a * b;
+    case OP_MULTIPLY_SUBTRACT: return c - a * b;
+    default: __builtin_unreachable(); // inputs are loaded, not calculated
+    }
+}
+
+// The operands that an operation does not take are SINGLE, and the compiler drops them.
+INLINE Form operand_form(const Job *job, Operation operation, int place, Slice slice) {
+    return place < operand_count(operation) ? form_of(slice.shape, job->shape) : SINGLE;
+}
+
+INLINE void run_costly(const Job *job, Operation operation) {
+    Reader a =
+        reader(job->a, operand_count(operation) == 1 ? SERIES : form_of(job->a.shape, job->shape));
+    Reader b = reader(job->b, operand_form(job, operation, 1, job->b));
+    Reader c = reader(job->c, operand_form(job, operation, 2, job->c));
+    for (ptrdiff_t i = 0; i < job->count; i++)
+        job->result[i] = calculate(job, operation, fetch(a, i), fetch(b, i), fetch(c, i));
+}
+
+INLINE void run_groups(const Job *job, Operation operation, Form first, Form second, Form third) {
+    Reader a = reader(job->a, first), b = reader(job->b, second), c = reader(job->c, third);
+    ptrdiff_t group = 0;
+    do {
+#pragma GCC unroll GROUP_SIZE
+        for (ptrdiff_t i = 0; i < GROUP_SIZE; i++)
+            job->result[group + i] = calculate(job, operation, fetch(a, group + i),
+                                               fetch(b, group + i), fetch(c, group + i));
+    } while ((group += GROUP_SIZE) < job->count);
+}
+
+// Makes `name` a constant in `statement`.
+#define WITH_FORM(name, form, statement)                                                           \
+    if ((form) == SERIES) {                                                                        \
+        const Form name = SERIES;                                                                  \
+        statement;                                                                                 \
+    } else if ((form) == SINGLE) {                                                                 \
+        const Form name = SINGLE;                                                                  \
+        statement;                                                                                 \
+    } else {                                                                                       \
+        const Form name = SPREAD;                                                                  \
+        statement;                                                                                 \
+    }
+
+INLINE void pick_third(const Job *job, Operation operation, Form first,
+                       Form second){WITH_FORM(third, operand_form(job, operation, 2, job->c),
+                                              run_groups(job, operation, first, second, third))}
+
+INLINE void pick_second(const Job *job, Operation operation,
+                        Form first){WITH_FORM(second, operand_form(job, operation, 1, job->b),
+                                              pick_third(job, operation, first, second))}
+
+INLINE void run_cheap(const Job *job, Operation operation) {
+    if (!(job->shape & DOWN)) {
+        job->result[0] = calculate(job, operation, load_float(job->a.values),
+                                   load_float(job->b.values), load_float(job->c.values));
+    } else if (operand_count(operation) == 1) {
+        run_groups(job, operation, SERIES, SINGLE, SINGLE);
+    } else {
+        WITH_FORM(first, form_of(job->a.shape, job->shape), pick_second(job, operation, first))
+    }
+}
+
+// clang-format off
+#define CHEAP(operation) case operation: run_cheap(job, operation); break
+#define COSTLY(operation) case operation: run_costly(job, operation); break
+// clang-format on
+
+INLINE void run_job(const Job *job, Operation operation) {
+    switch (operation) {
+        CHEAP(OP_ABS);
+        CHEAP(OP_FLOOR);
+        CHEAP(OP_CHANNEL);
+        CHEAP(OP_FACTOR);
+        CHEAP(OP_ADD);
+        CHEAP(OP_SUBTRACT);
+        CHEAP(OP_MULTIPLY);
+        CHEAP(OP_MIN);
+        CHEAP(OP_MAX);
+        CHEAP(OP_STEP);
+        CHEAP(OP_CLAMP);
+        CHEAP(OP_MULTIPLY_ADD);
+        CHEAP(OP_MULTIPLY_SUBTRACT);
+        CHEAP(OP_SQRT);
+        CHEAP(OP_DIVIDE);
+        COSTLY(OP_EXP);
+        COSTLY(OP_LOG);
+        COSTLY(OP_SIN);
+        COSTLY(OP_COS);
+        COSTLY(OP_ENTRY);
+        COSTLY(OP_MODULO);
+        COSTLY(OP_POWER);
+        COSTLY(OP_EQUAL);
+        COSTLY(OP_TEXEL);
+        COSTLY(OP_SELECT);
+        COSTLY(OP_NOISE);
+    default: __builtin_unreachable();
+    }
+}

@@ -1,0 +1,93 @@
+#include "scene/mesh/mesh.h"
+
+#include "base/memory.h"
+#include "base/simd.h"
+
+#include <math.h>
+
+static void destroy(void *object) {
+    Mesh *mesh = object;
+    for (uint32_t i = 0; i < mesh->texture_count; i++)
+        shared_release(mesh->textures[i]);
+    shared_release(mesh->model);
+    void *arrays[] = {mesh->positions, mesh->vertex_colors,  mesh->face_starts,
+                      mesh->corners,   mesh->face_colors,    mesh->face_color_kinds,
+                      mesh->normals,   mesh->corner_normals, mesh->uvs,
+                      mesh->textures,  mesh->corner_uvs,     mesh->face_textures};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        memory_free(arrays[i]);
+    memory_free(mesh);
+}
+
+Mesh *mesh_create_bare(void) {
+    Mesh *mesh = memory_allocate(1, sizeof *mesh);
+    if (mesh) *mesh = (Mesh){.shared = SHARED(destroy)};
+    return mesh;
+}
+
+bool mesh_add_vertex_colors(Mesh *mesh) {
+    if (mesh->vertex_colors) return true;
+    Color *colors = memory_allocate(mesh->vertex_count, sizeof *colors);
+    if (colors) mesh->vertex_colors = memset(colors, 0xFF, mesh->vertex_count * sizeof *colors);
+    return colors;
+}
+
+bool mesh_add_face_colors(Mesh *mesh) {
+    if (mesh->face_colors) return true;
+    Color *colors = memory_allocate(mesh->face_count, sizeof *colors);
+    uint8_t *kinds = memory_allocate_zeroed(mesh->face_count, sizeof *kinds);
+    if (!colors || !kinds) {
+        memory_free(colors);
+        memory_free(kinds);
+        return false;
+    }
+    mesh->face_colors = memset(colors, 0xFF, mesh->face_count * sizeof *colors);
+    mesh->face_color_kinds = kinds;
+    return true;
+}
+
+void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]) {
+    memcpy(mesh->positions[vertex], position, sizeof *mesh->positions);
+    memory_free(mesh->normals);
+    memory_free(mesh->corner_normals);
+    mesh->normals = NULL;
+    mesh->corner_normals = NULL;
+}
+
+void mesh_changed(Mesh *mesh) {
+    shared_release(mesh->model);
+    mesh->model = NULL;
+}
+
+bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
+    if (mesh->vertex_count == 0) return false;
+    const float *last = mesh->positions[mesh->vertex_count - 1];
+    // A load takes in the next vertex's x too, so the last vertex is read apart.
+    vfloat least = {last[0], last[1], last[2]}, most = least;
+    for (uint32_t i = 0; i + 1 < mesh->vertex_count; i++) {
+        vfloat position = load_float((const float *)mesh->positions + (size_t)3 * i);
+        least = min_float(least, position);
+        most = max_float(most, position);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = mesh->origin[axis] + least[axis];
+        high[axis] = mesh->origin[axis] + most[axis];
+    }
+    return true;
+}
+
+double mesh_radius(const Mesh *mesh, const double center[3]) {
+    double x = center[0] - mesh->origin[0], y = center[1] - mesh->origin[1],
+           z = center[2] - mesh->origin[2], farthest = 0;
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        const float *position = mesh->positions[i];
+        double dx = position[0] - x, dy = position[1] - y, dz = position[2] - z;
+        farthest = MAX(farthest, dx * dx + dy * dy + dz * dz);
+    }
+    return sqrt(farthest);
+}
+
+size_t mesh_size_in_bytes(const Mesh *mesh) {
+    return mesh->vertex_count * sizeof *mesh->positions +
+           ((size_t)mesh->face_count + mesh->face_starts[mesh->face_count]) * sizeof(uint32_t);
+}

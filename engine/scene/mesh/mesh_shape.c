@@ -1,0 +1,324 @@
+#include "scene/mesh/mesh_shape.h"
+
+#include "base/pool.h"
+#include "scene/mesh/face_geometry.h"
+#include "scene/mesh/face_order.h"
+#include "scene/polygon/triangulate.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    RUNS_PER_JOB = 64,
+    // Without colours of its own, a face on another shows only if a script colours it.
+    MOST_UNCOLORED_FACES_TO_LAYER = 20000
+};
+
+typedef struct {
+    const Mesh *mesh;
+    Model *model;
+    FaceOrder order;
+    float (*vertex_normals)[3];
+    atomic_bool out_of_memory;
+} Layout;
+
+// A face on its way into the model.
+typedef struct {
+    uint32_t index, start, size;
+    float normal[3];
+    uint32_t packed_normal;
+    bool own_color;
+    Color color;
+} Face;
+
+static void destroy_model(void *object) {
+    Model *model = object;
+    void *blocks[] = {model->clusters,
+                      model->bounds,
+                      model->groups,
+                      model->faces,
+                      model->marks,
+                      model->colors,
+                      model->corner_colors,
+                      model->corner_uvs,
+                      model->corner_normals,
+                      model->bases,
+                      model};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        memory_free(blocks[i]);
+}
+
+static inline uint32_t pack_normal(const float normal[3], float scale) {
+    uint32_t packed = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        float value = normal[axis] * scale * NORMAL_ONE;
+        packed |= ((uint32_t)(CLAMP(value, -NORMAL_ONE, NORMAL_ONE) + 1024.5F) & 1023) << 10 * axis;
+    }
+    return packed;
+}
+
+// Turned to the side of the face's own normal, which stands in for a missing one.
+static uint32_t corner_normal(const Layout *layout, const Face *face, uint32_t corner) {
+    const Mesh *mesh = layout->mesh;
+    uint32_t vertex = corner_vertex(mesh, corner),
+             given = mesh->corner_normals ? mesh->corner_normals[corner] : vertex;
+    const float *normal = !mesh->normals           ? layout->vertex_normals[vertex]
+                          : given != MESH_NO_INDEX ? mesh->normals[given]
+                                                   : face->normal;
+    double squares = 0, agreement = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        squares += (double)normal[axis] * normal[axis];
+        agreement += normal[axis] * face->normal[axis];
+    }
+    if (!(squares > 0)) return face->packed_normal;
+    return pack_normal(normal, (float)((agreement < 0 ? -1 : 1) / sqrt(squares)));
+}
+
+static void put_attributes(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
+                           int place) {
+    const Mesh *mesh = layout->mesh;
+    Model *model = layout->model;
+    uint32_t vertex = corner_vertex(mesh, corner);
+
+    if (model->corner_normals)
+        model->corner_normals[slot / GROUP][place][slot % GROUP] =
+            corner_normal(layout, face, corner);
+    if (model->corner_colors)
+        model->corner_colors[slot][place] =
+            face->own_color ? face->color : mesh->vertex_colors[vertex];
+    if (!model->corner_uvs) return;
+    uint32_t uv = mesh->corner_uvs ? mesh->corner_uvs[corner] : vertex;
+    model->corner_uvs[slot][place][0] = uv == MESH_NO_INDEX ? 0 : mesh->uvs[uv][0];
+    model->corner_uvs[slot][place][1] = uv == MESH_NO_INDEX ? 0 : 1 - mesh->uvs[uv][1];
+}
+
+static void put_triangle(const Layout *layout, const Face *face, const uint32_t corners[3],
+                         size_t slot) {
+    Model *model = layout->model;
+    unsigned marks = model->layered ? MIN(face->index - model->bases[face->index], MARK_TOP_LAYER)
+                                          << MARK_LAYER_SHIFT
+                                    : 0;
+    float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        uint32_t next = corners[i] + 1 < face->size ? corners[i] + 1 : 0;
+        marks |= (unsigned)(corners[(i + 1) % 3] == next) << i;
+        const float *position =
+            layout->mesh->positions[corner_vertex(layout->mesh, face->start + corners[i])];
+        positions[i][0][slot % GROUP] = position[0];
+        positions[i][1][slot % GROUP] = position[1];
+        positions[i][2][slot % GROUP] = position[2];
+    }
+    if (model->corner_normals || model->corner_colors || model->corner_uvs)
+        for (int i = 0; i < 3; i++)
+            put_attributes(layout, face, face->start + corners[i], slot, i);
+    model->groups[slot / GROUP].normals[slot % GROUP] = face->packed_normal;
+    model->faces[slot] = face->index;
+    model->marks[slot] = (uint8_t)marks;
+    if (model->colors) model->colors[slot] = face->color;
+}
+
+// The middle and the notch take all but their place from the tip.
+static void put_star(const Layout *layout, const Face *face, size_t slot) {
+    Model *model = layout->model;
+    Star star;
+    star_make(layout->mesh, face->index, &star);
+    for (uint32_t i = 0; i < 2 * face->size; i++, slot++) {
+        uint32_t tip = i % 2 ? star.tips[i / 2].next : i / 2, notch_place = i % 2 ? 1 : 2;
+        put_triangle(layout, face, (const uint32_t[]){tip, tip, tip}, slot);
+        model->marks[slot] |= 1 << 1;
+        for (int axis = 0; axis < 3; axis++) {
+            float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+            positions[0][axis][slot % GROUP] = star.middle[axis];
+            positions[notch_place][axis][slot % GROUP] = star.tips[i / 2].notch[axis];
+        }
+    }
+}
+
+// `triangles` has room for the face's. False when out of memory.
+static bool put_face(const Layout *layout, const Face *face, uint32_t count,
+                     uint32_t (*triangles)[3], size_t slot) {
+    const Mesh *mesh = layout->mesh;
+    if (count > face->size) {
+        put_star(layout, face, slot);
+        return true;
+    }
+    for (uint32_t corner = 0; corner < 3; corner++)
+        triangles[0][corner] = MIN(corner, face->size - 1);
+    if (face->size > 3 && !triangulate((const float(*)[3])mesh->positions,
+                                       mesh->corners + face->start, face->size, triangles))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        put_triangle(layout, face, triangles[i], slot + i);
+    return true;
+}
+
+static Face describe_face(const Mesh *mesh, uint32_t index) {
+    Face face = {index, face_start(mesh, index), face_size(mesh, index), .color = COLOR_WHITE};
+    if (face.size > 2) face_normal(mesh, index, face.normal);
+    face.packed_normal = pack_normal(face.normal, 1);
+    face.own_color =
+        mesh->face_count && mesh->face_colors && mesh->face_color_kinds[index] != FACE_UNCOLORED;
+    if (face.own_color)
+        face.color = mesh->face_colors[index];
+    else if (mesh->vertex_colors && face.size)
+        face.color = mesh->vertex_colors[corner_vertex(mesh, face.start)];
+    return face;
+}
+
+// Lane by lane, which compiles to vectors. Spare lanes hold a corner of the last face.
+static void find_range(const Model *model, const Cluster *cluster, int axis, float *low,
+                       float *high) {
+    float lows[GROUP], highs[GROUP];
+    memcpy(lows, model->groups[cluster->first_group].positions[0][axis], sizeof lows);
+    memcpy(highs, lows, sizeof highs);
+    for (size_t i = 0; i < divide_up(cluster->count, GROUP); i++) {
+        float(*positions)[3][GROUP] = model->groups[cluster->first_group + i].positions;
+        for (int lane = 0; lane < GROUP; lane++) {
+            float a = positions[0][axis][lane], b = positions[1][axis][lane],
+                  c = positions[2][axis][lane];
+            float least = MIN(a, b), most = MAX(a, b);
+            least = MIN(least, c);
+            most = MAX(most, c);
+            lows[lane] = MIN(least, lows[lane]);
+            highs[lane] = MAX(most, highs[lane]);
+        }
+    }
+    for (int lane = 1; lane < GROUP; lane++) {
+        lows[0] = MIN(lows[lane], lows[0]);
+        highs[0] = MAX(highs[lane], highs[0]);
+    }
+    *low = lows[0];
+    *high = highs[0];
+}
+
+static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t number) {
+    const Mesh *mesh = layout->mesh;
+    Model *model = layout->model;
+    uint32_t index = run->first_cluster + number, face = layout->order.faces[run->first];
+    Cluster cluster = {
+        .first_group = run->first_group + number * (CLUSTER_TRIANGLES / GROUP),
+        .count = MIN(run->triangles - number * CLUSTER_TRIANGLES, CLUSTER_TRIANGLES),
+        .texture = mesh->face_count && mesh->face_textures ? mesh->face_textures[face] : 0,
+        .kind = face_kind(mesh, face),
+    };
+    size_t first = (size_t)cluster.first_group * GROUP, end = first + cluster.count;
+    for (size_t slot = first; slot < end && model->corner_colors; slot++) {
+        const Color *colors = model->corner_colors[slot];
+        cluster.has_corner_colors |= colors[0] != colors[1] || colors[0] != colors[2];
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        float low, high;
+        find_range(model, &cluster, axis, &low, &high);
+        model->bounds[index / MAX_LANES].center[axis][index % MAX_LANES] = low / 2 + high / 2;
+        model->bounds[index / MAX_LANES].extent[axis][index % MAX_LANES] = high / 2 - low / 2;
+    }
+    model->clusters[index] = cluster;
+}
+
+typedef ARRAY(uint32_t) Indices;
+
+static bool put_run(const Layout *layout, const FaceRun *run, Indices *scratch) {
+    const Mesh *mesh = layout->mesh;
+    if (!array_reserve(scratch, 3 * (size_t)run->triangles)) return false;
+    uint32_t(*triangles)[3] = (uint32_t(*)[3])scratch->items;
+    size_t slot = (size_t)run->first_group * GROUP;
+    Face face = {0};
+    for (uint32_t i = run->first; i < run->end; i++) {
+        uint32_t count = face_triangle_count(mesh, layout->order.faces[i]);
+        if (!count) continue;
+        face = describe_face(mesh, layout->order.faces[i]);
+        if (!put_face(layout, &face, count, triangles, slot)) return false;
+        slot += count;
+    }
+    // Lanes past the last are never drawn, but are computed with.
+    while (slot % GROUP)
+        put_triangle(layout, &face, (const uint32_t[3]){0}, slot++);
+    for (uint32_t number = 0; number < divide_up(run->triangles, CLUSTER_TRIANGLES); number++)
+        finish_cluster(layout, run, number);
+    return true;
+}
+
+static void put_runs(void *context, size_t job, int worker) {
+    (void)worker;
+    Layout *layout = context;
+    Indices scratch = {0};
+    for (size_t i = job * RUNS_PER_JOB; i < MIN((job + 1) * RUNS_PER_JOB, layout->order.runs.count);
+         i++)
+        if (!put_run(layout, &layout->order.runs.items[i], &scratch)) layout->out_of_memory = true;
+    array_free(&scratch);
+}
+
+static void measure(const Mesh *mesh, Model *model) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = MIN(mesh->positions[vertex][axis], low[axis]);
+            high[axis] = MAX(mesh->positions[vertex][axis], high[axis]);
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        model->center[axis] = low[axis] / 2 + high[axis] / 2;
+        model->extent[axis] = high[axis] / 2 - low[axis] / 2;
+    }
+    for (uint32_t face = 0; face < mesh->face_count; face++)
+        model->polygonal |= face_size(mesh, face) > 3;
+}
+
+static bool find_layers(const Mesh *mesh, Model *model) {
+    if (!mesh->face_colors && mesh->face_count > MOST_UNCOLORED_FACES_TO_LAYER) return true;
+    uint32_t *bases = memory_allocate(mesh->face_count, sizeof *bases);
+    if (!bases) return false;
+    model->layered = mesh_find_bases(mesh, bases);
+    if (model->layered)
+        model->bases = bases;
+    else
+        memory_free(bases);
+    return true;
+}
+
+static void *take(Layout *layout, bool wanted, size_t count, size_t size) {
+    void *block = wanted ? memory_allocate_aligned(count, size) : NULL;
+    if (wanted && !block) layout->out_of_memory = true;
+    return block;
+}
+
+static bool lay_out(Layout *layout, bool smooth) {
+    const Mesh *mesh = layout->mesh;
+    Model *model = layout->model;
+    measure(mesh, model);
+    if (!find_layers(mesh, model) || !face_order_make(&layout->order, mesh, model)) return false;
+    if (smooth && !mesh->normals) {
+        layout->vertex_normals = mesh_vertex_normals(mesh);
+        if (!layout->vertex_normals) return false;
+    }
+    model->cluster_count = layout->order.cluster_count;
+    size_t groups = layout->order.group_count, slots = groups * GROUP;
+    model->clusters = take(layout, true, model->cluster_count, sizeof *model->clusters);
+    model->bounds =
+        memory_allocate_zeroed(divide_up(model->cluster_count, MAX_LANES), sizeof *model->bounds);
+    model->groups = take(layout, true, groups, sizeof *model->groups);
+    model->faces = take(layout, true, slots, sizeof *model->faces);
+    model->marks = take(layout, true, slots, sizeof *model->marks);
+    model->colors =
+        take(layout, mesh->face_colors || mesh->vertex_colors, slots, sizeof *model->colors);
+    model->corner_colors = take(layout, mesh->vertex_colors, slots, sizeof *model->corner_colors);
+    model->corner_uvs = take(layout, mesh->uvs, slots, sizeof *model->corner_uvs);
+    model->corner_normals = take(layout, smooth, groups, sizeof *model->corner_normals);
+    if (layout->out_of_memory || !model->bounds) return false;
+    pool_run(divide_up(layout->order.runs.count, RUNS_PER_JOB), put_runs, layout);
+    return !layout->out_of_memory;
+}
+
+Model *mesh_make_model(const Mesh *mesh, bool smooth) {
+    Layout layout = {.mesh = mesh, .model = memory_allocate(1, sizeof(Model))};
+    if (!layout.model) return NULL;
+    *layout.model = (Model){.shared = SHARED(destroy_model)};
+    bool succeeded = lay_out(&layout, smooth);
+    face_order_free(&layout.order);
+    memory_free(layout.vertex_normals);
+    if (succeeded) return layout.model;
+    destroy_model(layout.model);
+    return NULL;
+}

@@ -1,8 +1,0 @@
-// Lays a mesh out as a Model.
-#pragma once
-
-#include "render/model.h"
-#include "scene/mesh.h"
-
-// NULL when out of memory. Corner normals are made only if `smooth`.
-Model *mesh_make_model(const Mesh *mesh, bool smooth);

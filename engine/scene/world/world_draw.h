@@ -1,0 +1,22 @@
+// Turns a world into a draw command.
+#pragma once
+
+#include "render/core/renderer.h"
+#include "scene/world/world.h"
+
+typedef struct {
+    BspOrder order;           // back to front paints whole walls over each other, unclipped
+    bool overdraw;            // in place of the picture, show how often each pixel is drawn
+    const Color *wall_colors; // one for each wall, replacing its own, or NULL; it is copied
+} WorldStyle;
+
+// The camera must not be orthographic. False when out of memory.
+bool world_draw(Renderer *renderer, World *world, const WorldStyle *style);
+
+// Whether anything in a circle (x, y, radius) may be seen in the world's last drawing. Once that
+// has been flushed, everything may. False when out of memory.
+bool world_may_show(Renderer *renderer, const World *world, const double circle[3], bool *shows);
+
+// Sets to true the entries of `seen`, one for each wall, of the walls that the camera sees now.
+// Not for grids. False when out of memory.
+bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen);

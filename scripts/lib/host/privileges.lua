@@ -1,0 +1,34 @@
+---@meta
+-- The table that engine/host/privileges.c gives to boot.lua. No game can reach it.
+
+---@class engine.Layer
+---@field kind "saves"|"mod"|"game"|"stock"
+---@field root string
+
+---@class engine.Host
+---@field operands string[] The command line without its options.
+---@field mods string[]
+---@field version string
+---@field gif? string
+---@field new? string
+---@field pack? string
+---@field seed integer
+---@field handover string What the last boot gave to `restart`; "" at first.
+---@field mount fun(root: string, kind: "game"|"mod") Only during boot.
+---@field grant fun(path: string, lasting: boolean) Only during boot.
+---@field selectSaves fun(game: string) Only during boot.
+---@field resolve fun(path: string): string?, boolean? Only during boot: real path, is a folder.
+---@field endGrants fun()
+---@field isGranted fun(path: string): boolean
+---@field getLayers fun(): engine.Layer[] From the top down.
+---@field readLayer fun(index: integer, path: string): string?
+---@field exit fun(status: integer)
+---@field restart fun(handover: string) Boots again, in a fresh state.
+---@field setFrameLimit fun(frames: number): number
+---@field hideInput fun(hidden: boolean)
+---@field takeScreenshot fun(name: string)
+---@field toggleClip fun(name: string)
+---@field getTimes fun(): number, number, number, number, integer
+---@field suggest fun(typed: string, names: table<string, any>): string?
+---@field deflate fun(bytes: string): string, integer The raw stream, and the CRC-32 of `bytes`.
+---@field raiseOutOfMemory fun()

@@ -1,0 +1,187 @@
+-- What a script may read and write, and saves that survive a kill or a full disk.
+
+local lu = require("luaunit")
+local process = require("tests.support.process")
+local support = require("tests.support")
+local run, runScript, succeeds = support.run, support.runScript, support.succeeds
+local quote = support.quote
+
+local function link(target, path)
+    support.shell(("ln -s %s %s"):format(quote(target), quote(path)))
+end
+
+-- Which of the paths a game's script can read, as a text of 1s and 0s.
+local function readable(game, paths, arguments, directory)
+    local list = require("lib.store").encode(paths):gsub("^return", "local paths =")
+    support.write(game .. "/main.lua", list .. [[
+        for index, path in ipairs(paths) do
+            local worked, text = pcall(engine.filesystem.read, path)
+            paths[index] = worked and text and 1 or 0
+        end
+        print(table.concat(paths))]])
+    arguments = { "--headless", game, table.unpack(arguments or {}) }
+    return (succeeds(run(arguments, { directory = directory })):gsub("\n", ""))
+end
+
+TestReading = {}
+
+function TestReading.testNoWayOutOfTheGamesFolder()
+    local outer = support.tempFolder({ secret = "", ["game/d/in"] = "", ["game2/a"] = "" })
+    local game = outer .. "/game"
+    link("../secret", game .. "/link")
+    link("..", game .. "/up")
+    support.shell("mkfifo " .. quote(game .. "/pipe"))
+    lu.assertEquals(readable(game, { "d/in", "./d//in", "d/../d/in", "maps/dog3d.txt" }), "1111")
+    local outside = {
+        "../secret", "d/../../secret", outer .. "/secret", "link", "up/secret", "d/in\0", "pipe",
+        "..\\secret", game .. "/../secret", game .. "2/a", "Makefile", "scripts/../Makefile",
+        "secret", ("a/"):rep(5000), "", "d",
+    }
+    lu.assertEquals(readable(game, outside, {}, outer), ("0"):rep(#outside))
+    lu.assertEquals(readable(game, { "../secret", "secret" }, { "--trusted" }, outer), "01")
+end
+
+function TestReading.testWhatTheUserNamedIsReadable()
+    local home = support.tempFolder({
+        named = "", other = "", ["set/a/b"] = "", ["up.png"] = "",
+        ["m/a.obj"] = "", ["m/a.mtl"] = "", ["m/t/a.PNG"] = "", ["m/notes.txt"] = "",
+    })
+    link("../other", home .. "/set/link")
+    local game, named = support.tempFolder(), { "named", "set/", home .. "/m/a.obj" }
+    local m = home .. "/m/"
+    local allowed = { "named", "set/a/b", m .. "a.obj", m .. "a.mtl", m .. "t/a.PNG" }
+    local refused = { "other", "set/../other", "set/link", m .. "notes.txt", m .. "../up.png" }
+    lu.assertEquals(readable(game, allowed, named, home), "11111")
+    lu.assertEquals(readable(game, refused, named, home), "00000")
+end
+
+function TestReading.testANamedModelListsOnlyTheAssetsBesideIt()
+    local home = support.tempFolder({ ["a.off"] = "", ["b.obj"] = "", ["notes.txt"] = "" })
+    local source = "print(table.unpack(engine.filesystem.getDirectoryItems((...):match('.*/'))))"
+    lu.assertEquals(succeeds(runScript(source, home .. "/a.off")), "a.off\tb.obj\n")
+end
+
+function TestReading.testOnlyTheStockLauncherSeesTheCurrentFolder()
+    local home = support.tempFolder({
+        secret = "x",
+        ["demos/scripts/launcher.lua"] = "print((engine.filesystem.read('./secret')))",
+    })
+    for _, arguments in ipairs({ "demos/scripts/launcher.lua", "--mod demos" }) do
+        lu.assertEquals(succeeds(run("--headless " .. arguments, { directory = home })), "nil\n")
+    end
+end
+
+function TestReading.testALinkInAZipIsNotFollowed()
+    local folder, zip = support.tempFolder({ a = "", b = "" }), support.tempPath("mod.zip")
+    link(support.tempFile("secret", ""), folder .. "/link")
+    support.shell(("cd %s && zip -qy %s a b link"):format(quote(folder), quote(zip)))
+    lu.assertEquals(readable(support.tempFolder(), { "a", "link" }, { "--mod", zip }), "10")
+end
+
+function TestReading.testSwitchingOpensNothing()
+    local secret = support.tempFile("secret", "")
+    local game = support.tempFolder({
+        ["main.lua"] = ("engine.event.switch('b.lua', { %q })"):format(secret),
+        ["b.lua"] = "print((engine.filesystem.read(...)), pcall(engine.event.switch, ...))",
+    })
+    lu.assertStrContains(succeeds(run({ "--headless", game })), "nil\tfalse")
+end
+
+TestWriting = {}
+
+function TestWriting.testSavesCanBeListedChangedAndRemoved()
+    succeeds(runScript([[
+        local files = engine.filesystem
+        assert(files.write("a/b/c", "1\r\n\0") and files.append("a/b/c", "2"))
+        local lines = files.lines("a/b/c")
+        assert(lines() == "1" and lines() == "\0" .. "2" and not lines())
+        assert(files.getInfo("a/b/c").size == 5 and not files.getInfo("a/b/c", "directory"))
+        assert(files.createDirectory("a/a"))
+        assert(table.concat(files.getDirectoryItems("a"), " ") == "a b")
+        assert(not files.remove("a/b") and files.remove("a/b/c") and not files.getInfo("a/b/c"))
+        assert(not files.remove("main.lua") and not files.write("a", ""))
+        assert(files.write("saved.lua", "return 4") and files.load("saved.lua")() == 4)
+        assert(not pcall(require, "saved"))]]))
+end
+
+function TestWriting.testASaveThatCouldNotBeReadBackIsRefused()
+    succeeds(runScript([[
+        local files = engine.filesystem
+        for _, name in ipairs({ "12:30.txt", "slots\\1.txt" }) do
+            for _, act in ipairs({ files.write, files.createDirectory, files.read }) do
+                local done, failure = act(name, "text")
+                assert(not done and failure:find("cannot hold ':' or", 1, true))
+            end
+        end]]))
+end
+
+function TestReading.testAMistypedKindOfFileIsAnError()
+    lu.assertErrorMsgContains("one of file, directory", engine.filesystem.getInfo, "maps", "folder")
+end
+
+function TestWriting.testEachGameHasItsOwnFolder()
+    local source = "print((engine.filesystem.read('x'))) assert(engine.filesystem.write('x', 'y'))"
+    lu.assertEquals(succeeds(runScript(source)) .. succeeds(runScript(source)), "nil\nnil\n")
+end
+
+function TestWriting.testNoWayOutOfTheSaveFolderOrTheOutput()
+    local outer = support.tempFolder({ ["out/kept"] = "" })
+    link("..", outer .. "/out/up")
+    succeeds(runScript([[
+        local files = engine.filesystem
+        local out = files.getOutput()
+        assert(files.write(out .. "/a/b", "made") and not files.remove(out .. "/kept"))
+        local paths = { "../x", "a/../../x", "", ".", out .. "/../x", out .. "/up/x", out .. "x" }
+        for _, path in ipairs(paths) do
+            assert(not files.write(path, "") and not files.createDirectory(path), path)
+        end]], "--out", outer .. "/out"))
+    lu.assertEquals(support.read(outer .. "/out/a/b"), "made")
+    lu.assertEquals(support.shell("ls -A " .. quote(outer)), "out\n")
+end
+
+function TestWriting.testTheSaveFolderIsLimited()
+    local result = runScript([[
+        local files, big = engine.filesystem, ("x"):rep(600000)
+        for _ = 1, 5 do assert(files.write("a", big)) end
+        print(files.write("b", big))
+        assert(files.remove("a") and files.write("b", big))
+        for count = 1, 1000 do assert(files.createDirectory("empty" .. count)) end
+    ]], "--save-limit", "1")
+    lu.assertStrContains(result.stdout, "--save-limit")
+    support.fails(result, "main.lua:5:", "--save-limit")
+end
+
+local SAVER = [[
+    local files, mode = engine.filesystem, ...
+    local saved = files.read("save")
+    assert(not saved or saved == saved:sub(1, 1):rep(300000), "the save is damaged")
+    print(saved and saved:sub(1, 1), #files.getDirectoryItems(""), files.getSaveDirectory())
+    for round = 1, mode == "forever" and math.huge or 1 do
+        assert(files.write("save", tostring(mode == "forever" and round % 10 or mode):rep(300000)))
+        if round == 1 then print("saved") end
+    end]]
+
+function TestWriting.testAKillLeavesTheOldOrTheNewFile()
+    local game = support.tempFolder({ ["main.lua"] = SAVER })
+    for round = 1, 12 do
+        local saver <close> = process.start({ "--headless", game, "forever" })
+        saver:waitFor("saved\n")
+        engine.timer.sleep(round / 2000)
+    end
+    local folder = succeeds(run({ "--headless", game, "a" })):match("^%d\t%d+\t(.-)\n")
+    lu.assertEquals(support.shell("ls -A " .. quote(folder)), "save\n")
+end
+
+function TestWriting.testAWriteThatRunsOutOfRoomLosesNothing()
+    local game = support.tempFolder({ ["main.lua"] = SAVER })
+    succeeds(run({ "--headless", game, "a" }))
+    support.fails(run({ "--headless", game, "b" }, { prefix = "ulimit -f 100;" }), "cannot write")
+    lu.assertStrMatches(succeeds(run({ "--headless", game, "c" })), "a\t.*")
+end
+
+function TestWriting.testFailedAllocationsAreClean()
+    support.failEachAllocation(function()
+        assert(engine.filesystem.read("maps/dog3d.txt"))
+        engine.filesystem.getDirectoryItems("scripts")
+    end)
+end

@@ -1,0 +1,49 @@
+-- make install, make uninstall and make deb, each into a scratch folder.
+
+local lu = require("luaunit")
+local support = require("tests.support")
+local quote = support.quote
+
+local function shell(command)
+    local output, status = support.shell("(" .. command .. ") 2>&1")
+    lu.assertEquals(status, 0, output)
+    return output
+end
+
+-- `-o` keeps make from rebuilding the engine that is running this.
+local function make(arguments)
+    lu.skipIf(support.isSanitized, "a sanitized build is not for installing")
+    return shell("MAKEFLAGS= make -s -o build/engine " .. arguments)
+end
+
+local function assertRuns(program)
+    local stock = "print(engine.filesystem.read('scripts/installed'))"
+    support.write(program:gsub("bin/engine$", "share/engine/scripts/installed"), "here")
+    local command = "cd / && " .. quote(program) .. " --headless --size 64x48 "
+    shell(command .. "scripts/dog3d.lua && " .. command .. "scripts/rotator.lua")
+    lu.assertEquals(shell(command .. quote(support.tempFile("a.lua", stock))), "here\t4\n")
+end
+
+TestInstall = {}
+
+function TestInstall.testInstallsRunsAndUninstalls()
+    local root = support.tempPath("a root")
+    local where = "PREFIX=/opt/x DESTDIR=" .. quote(root)
+    make("install " .. where)
+    assertRuns(root .. "/opt/x/bin/engine")
+    local manual = support.read(root .. "/opt/x/share/man/man1/engine.1")
+    lu.assertStrContains(manual, ".B \\-\\-frames N\nstop after")
+    make("uninstall " .. where)
+    lu.assertEquals(shell("find " .. quote(root) .. " -type f"), "")
+end
+
+function TestInstall.testThePackageRunsAndNamesItsLibraries()
+    lu.skipIf(support.shell("command -v dpkg-shlibdeps") == "", "this system has no dpkg")
+    local package, root = make("deb"):match("engine_[%d.]+_%w+%.deb"), support.tempPath("root")
+    local depends = shell("dpkg-deb -f build/" .. package .. " Depends")
+    for _, library in ipairs({ "liblua5.4", "libsdl2-2.0", "libphysfs" }) do
+        lu.assertStrContains(depends, library)
+    end
+    shell("dpkg-deb -x build/" .. package .. " " .. quote(root))
+    assertRuns(root .. "/usr/bin/engine")
+end

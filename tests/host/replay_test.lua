@@ -1,0 +1,115 @@
+-- --record and --replay. write_recordings.lua makes the demos' recordings.
+
+local lu = require("luaunit")
+local support = require("tests.support")
+local runScript, succeeds, fails = support.runScript, support.succeeds, support.fails
+
+local HEADER = "engine recording 1\nseed 5\nsize 16 8 1\nresolution 0 0 0\n"
+local EVERY_EVENT = "tests/fuzz/seeds/recording/every_event.txt"
+local FORMAT_1 = "tests/data/format_1_recording.txt" -- never made again: old recordings must play
+local DOT_TEXT = "tests/data/dot_text" -- a mod that keeps the machine's fonts out of the frames
+local PAINTER = [[
+    local g, x = engine.graphics, 0
+    function engine.update(dt) x = x + (engine.keyboard.isDown("d") and dt * 8 or 0) end
+    function engine.draw() g.rectangle("fill", x, math.random(0, 7), 1, 1) end]]
+
+local function replay(source, text, ...)
+    return runScript(source, "--replay", support.tempFile("play.txt", text), ...)
+end
+
+TestReplay = {}
+
+function TestReplay.testFormatOneStillPlaysHoweverItIsSaved()
+    local text = support.read(FORMAT_1)
+    local padded = "\u{FEFF}" .. text:gsub("\n", " \r\n\r\n")
+    for _, saved in ipairs({ text, padded, (text:gsub("\n", "\r")) }) do
+        succeeds(replay(PAINTER, saved))
+    end
+end
+
+function TestReplay.testTheFirstFrameThatDiffersIsNamed()
+    local text = support.read(FORMAT_1)
+    fails(replay(PAINTER:gsub("dt %* 8", "dt * 16"), text), "play.txt:8: frame 3 differs")
+    fails(replay(PAINTER, (text:gsub("seed 5", "seed 6"))), "frame 1 differs")
+end
+
+function TestReplay.testEventsSurviveRecordingAgain()
+    local once, twice = support.tempPath("once"), support.tempPath("twice")
+    local text = support.read(EVERY_EVENT):gsub("0123456789abcdef", "-")
+    succeeds(replay("", text, "--record", once))
+    succeeds(runScript("", "--replay", once, "--record", twice))
+    lu.assertEquals(support.read(twice), support.read(once))
+    lu.assertEquals(support.read(once):match("^.-\nframe"), text:match("^.-\nframe"))
+end
+
+function TestReplay.testGamepadsComeAndGo()
+    local output = succeeds(replay([[
+        local pad
+        function engine.joystickadded(added) pad = added print(pad:getName(), pad:getID()) end
+        function engine.gamepadpressed(which, button) print(which == pad, button) end
+        function engine.update()
+            print(engine.joystick.getJoystickCount(), engine.joystick.getJoysticks()[1] == pad,
+                pad:isConnected(), pad:isGamepadDown("b", "a"), pad:getGamepadAxis("lefty"))
+        end]], HEADER .. [[
+        joystickadded 3 Big%20Pad
+        gamepadpressed 3 a
+        gamepadaxis 3 lefty -0.5
+        frame 0 -
+        joystickremoved 3
+        frame 0 -]]))
+    lu.assertEquals(output, "Big Pad\t3\ntrue\ta\n1\ttrue\ttrue\ttrue\t-0.5\n"
+        .. "0\tfalse\tfalse\tfalse\t0.0\n")
+end
+
+function TestReplay.testAReleasedJoystickComesBackWhileItsPadIsConnected()
+    local output = succeeds(replay([[
+        local first
+        function engine.joystickadded(pad) first = pad pad:release() end
+        function engine.gamepadpressed(pad)
+            print(pad:isGamepadDown("a"), pad == engine.joystick.getJoysticks()[1], first:release())
+            pad:release()
+            collectgarbage()
+            print(engine.joystick.getJoysticks()[1]:getName())
+        end]], HEADER .. "joystickadded 3 Pad\ngamepadpressed 3 a\nframe 0 -"))
+    lu.assertEquals(output, "true\ttrue\tfalse\nPad\n")
+end
+
+function TestReplay.testARecordedDropOpensNothing()
+    local source = "function engine.filedropped(path) print((engine.filesystem.read(path))) end"
+    local text = HEADER .. "filedropped " .. support.tempFile("secret", "x") .. "\nframe 0 -"
+    lu.assertEquals(succeeds(replay(source, text)), "nil\n")
+end
+
+function TestReplay.testDamageIsNamedBeforeAnythingRuns()
+    local lines = {
+        "frame", "frame -1 -", "frame nan -", "frame 0 12", "jump", "resize 0 0", "focus 1 1",
+    }
+    for _, line in ipairs(lines) do
+        local result = replay("print('ran')", HEADER .. "frame 0 -\n" .. line)
+        fails(result, "play.txt:6: expected")
+        lu.assertEquals(result.stdout, "")
+    end
+    fails(replay("", ""), "play.txt:1: expected a recording")
+    fails(replay("", "engine recording 2"), "format 2")
+end
+
+function TestReplay.testTextInDotsStillCountsTowardsAFrame()
+    local source = [[
+        local g = engine.graphics
+        function engine.draw() g.setFont(g.newFont(9)) g.setColor(1, 1, 1) g.print("ab", 1, 2) end]]
+    local path = support.tempPath("recording")
+    succeeds(runScript(source, "--mod", DOT_TEXT, "--record", path))
+    succeeds(runScript(source, "--mod", DOT_TEXT, "--replay", path))
+    local changes = { ab = "ac", ["1, 2"] = "1, 3", ["9"] = "14", ["1, 1, 1"] = "1, 0, 1" }
+    for old, new in pairs(changes) do
+        fails(runScript(source:gsub(old, new), "--mod", DOT_TEXT, "--replay", path), "1 differs")
+    end
+end
+
+for demo in support.shell("ls tests/demos/recordings"):gmatch("(%w+)%.txt") do
+    TestReplay["testDemo_" .. demo] = function()
+        local script = "scripts/" .. demo .. ".lua"
+        local recording = "tests/demos/recordings/" .. demo .. ".txt"
+        succeeds(support.run({ "--headless", script, "--mod", DOT_TEXT, "--replay", recording }))
+    end
+end

@@ -1,2 +1,0 @@
--- make reference
-require("support").write("docs/reference.md", require("reference").render())
