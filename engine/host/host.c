@@ -29,16 +29,16 @@ static bool open_host(const Options *options, Error *error) {
     files_report_granted_reads(watchdog_allow_for_file);
     if (options->headless) audio_silence();
     if (!options->headless && !options->replay && !options->no_reload) watch_enable();
-    if (!files_open(options->trusted, error) || !tape_open(&host.tape, options, error) ||
+    if (!files_open(options->trusted, error) || !source_open(&host.source, options, error) ||
         !pool_start(options->threads ? (int)options->threads : system_processor_count(), error))
         return false;
-    display = host.tape.header.display;
+    display = host.source.header.display;
     return options->headless || window_open(display.window.width, display.window.height, error);
 }
 
 static void close_host(void) {
     Error error;
-    if (!tape_close(&host.tape, &error)) host_abort(&error);
+    if (!source_close(&host.source, &error)) host_abort(&error);
     memory_free(host.handover.bytes);
     window_close();
     pool_stop();
@@ -50,7 +50,7 @@ static bool begin_script(Error *error) {
     Api *api = &host.script.api;
     host.next = NEXT_FRAME;
     host.failed = host.sealed = input.hidden = input.key_repeat = false;
-    display.resolution = host.tape.header.display.resolution;
+    display.resolution = host.source.header.display.resolution;
     window_apply(&(WindowSettings){.title = "engine", .fullscreen = window_settings()->fullscreen});
     files_unmount();
     *api = (Api){.renderer = renderer_create()};
@@ -62,7 +62,7 @@ static void end_script(void) {
     Error error;
     // A script may draw and quit before its first frame.
     bool drawn = api->screen && renderer_flush(api->renderer);
-    Image *last_frame = drawn && (host.tape.frames || !host.status) ? api->screen : NULL;
+    Image *last_frame = drawn && (host.source.frames || !host.status) ? api->screen : NULL;
     capture_end_clip(&host.capture);
     memory_set_limit(SIZE_MAX);
     if (host.next == NEXT_EXIT && !capture_finish(&host.capture, &host.options, last_frame, &error))
@@ -77,8 +77,8 @@ static void end_script(void) {
 // Without frames --frames would never end the run.
 static bool check_progress(Error *error) {
     static long last_frame, idle_switches;
-    idle_switches = host.tape.frames == last_frame ? idle_switches + 1 : 0;
-    last_frame = host.tape.frames;
+    idle_switches = host.source.frames == last_frame ? idle_switches + 1 : 0;
+    last_frame = host.source.frames;
     return idle_switches <= MOST_IDLE_SWITCHES ||
            fail(error, "scripts switched %d times without a frame", MOST_IDLE_SWITCHES);
 }

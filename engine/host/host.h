@@ -14,7 +14,7 @@ typedef enum { NEXT_FRAME, NEXT_SCRIPT, NEXT_EXIT } Next;
 
 typedef struct {
     Options options;
-    Tape tape;
+    InputSource source;
     Capture capture;
     Script script;
     FrameTimes times;
@@ -31,8 +31,8 @@ extern Host host;
 int host_main(int count, char **arguments);
 // Runs the script until it quits or switches.
 void host_run_script(void);
-// Returns the table of powers that boot.lua gets, and no script can reach.
-int host_push_powers(lua_State *L);
+// Returns the table of privileges that boot.lua gets, and no script can reach.
+int host_push_privileges(lua_State *L);
 // Returns the four parts of host.times.
 int host_push_frame_times(lua_State *L);
 // Prints the error, and makes the run end with status 1.

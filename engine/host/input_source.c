@@ -14,21 +14,21 @@ static const double HEADLESS_STEP = 1.0 / 60;
 // After a stall the game slows down for a moment rather than leaping ahead.
 static const double LONGEST_STEP = 0.25;
 
-static void advance(Tape *tape) {
+static void advance(InputSource *source) {
     Error checked_before;
-    recording_read_entry(&tape->reader, &tape->next, &checked_before);
+    recording_read_entry(&source->reader, &source->next, &checked_before);
 }
 
-static bool open_replay(Tape *tape, const char *path, Error *error) {
-    FileData *file = &tape->replayed;
+static bool open_replay(InputSource *source, const char *path, Error *error) {
+    FileData *file = &source->replayed;
     if (!system_read_file(path, file, error)) return false;
-    tape->reader = (RecordingReader){path, file->bytes, file->bytes + file->size, 0};
-    if (!recording_read_header(&tape->reader, &tape->header, error)) return false;
-    RecordingReader ahead = tape->reader;
+    source->reader = (RecordingReader){path, file->bytes, file->bytes + file->size, 0};
+    if (!recording_read_header(&source->reader, &source->header, error)) return false;
+    RecordingReader ahead = source->reader;
     do {
-        if (!recording_read_entry(&ahead, &tape->next, error)) return false;
-    } while (tape->next.kind != ENTRY_END);
-    advance(tape);
+        if (!recording_read_entry(&ahead, &source->next, error)) return false;
+    } while (source->next.kind != ENTRY_END);
+    advance(source);
     return true;
 }
 
@@ -36,44 +36,44 @@ static Extent chosen(Size size, Extent otherwise) {
     return size.width ? (Extent){size.width, size.height, true} : otherwise;
 }
 
-static bool refuse_record(const Tape *tape, Error *error) {
-    return fail(error, "cannot write %s: %s", tape->options->record, strerror(errno));
+static bool refuse_record(const InputSource *source, Error *error) {
+    return fail(error, "cannot write %s: %s", source->options->record, strerror(errno));
 }
 
-bool tape_open(Tape *tape, const Options *options, Error *error) {
-    tape->options = options;
-    tape->frame_limit = options->headless && !options->replay ? 1 : INFINITY;
-    if (options->frames) tape->frame_limit = (double)options->frames;
-    tape->header = (RecordingHeader){
+bool source_open(InputSource *source, const Options *options, Error *error) {
+    source->options = options;
+    source->frame_limit = options->headless && !options->replay ? 1 : INFINITY;
+    if (options->frames) source->frame_limit = (double)options->frames;
+    source->header = (RecordingHeader){
         .seed = options->headless ? 0 : (uint64_t)(clock_seconds() * 1e6) & UINT32_MAX,
         .display = {chosen(options->size, (Extent){DEFAULT_WIDTH, DEFAULT_HEIGHT, false}),
                     chosen(options->resolution, (Extent){0})}};
-    if (options->replay && !open_replay(tape, options->replay, error)) return false;
+    if (options->replay && !open_replay(source, options->replay, error)) return false;
     if (!options->record) return true;
-    tape->record = fopen(options->record, "we");
-    if (!tape->record) return refuse_record(tape, error);
-    recording_write_header(tape->record, &tape->header);
+    source->record = fopen(options->record, "we");
+    if (!source->record) return refuse_record(source, error);
+    recording_write_header(source->record, &source->header);
     return true;
 }
 
-bool tape_close(Tape *tape, Error *error) {
-    memory_free(tape->replayed.bytes);
-    if (!tape->record) return true;
-    bool written = !ferror(tape->record);
-    return (fclose(tape->record) == 0 && written) || refuse_record(tape, error);
+bool source_close(InputSource *source, Error *error) {
+    memory_free(source->replayed.bytes);
+    if (!source->record) return true;
+    bool written = !ferror(source->record);
+    return (fclose(source->record) == 0 && written) || refuse_record(source, error);
 }
 
-bool tape_is_over(const Tape *tape) {
-    if ((double)tape->frames >= tape->frame_limit) return true;
-    return tape->options->replay && tape->next.kind == ENTRY_END;
+bool source_is_over(const InputSource *source) {
+    if ((double)source->frames >= source->frame_limit) return true;
+    return source->options->replay && source->next.kind == ENTRY_END;
 }
 
-static bool next_replayed(Tape *tape, Event *event) {
+static bool next_replayed(InputSource *source, Event *event) {
     while (window_poll(event)) {
     }
-    if (tape->next.kind != ENTRY_EVENT) return false;
-    *event = tape->next.event;
-    advance(tape);
+    if (source->next.kind != ENTRY_EVENT) return false;
+    *event = source->next.event;
+    advance(source);
     return true;
 }
 
@@ -86,34 +86,34 @@ static bool next_real(Event *event) {
     return true;
 }
 
-bool tape_next_event(Tape *tape, Event *event) {
-    bool found = tape->options->replay ? next_replayed(tape, event) : next_real(event);
-    if (found && tape->record) recording_write_event(tape->record, event);
+bool source_next_event(InputSource *source, Event *event) {
+    bool found = source->options->replay ? next_replayed(source, event) : next_real(event);
+    if (found && source->record) recording_write_event(source->record, event);
     return found;
 }
 
-void tape_skip_time(Tape *tape) {
-    tape->last_time = clock_seconds();
+void source_skip_time(InputSource *source) {
+    source->last_time = clock_seconds();
 }
 
-double tape_step(Tape *tape) {
-    double before = tape->last_time;
-    tape_skip_time(tape);
-    tape->dt = MIN(tape->last_time - before, LONGEST_STEP);
-    if (tape->options->headless) tape->dt = HEADLESS_STEP;
-    if (tape->next.kind == ENTRY_FRAME) tape->dt = tape->next.frame.dt;
-    return tape->dt;
+double source_step(InputSource *source) {
+    double before = source->last_time;
+    source_skip_time(source);
+    source->dt = MIN(source->last_time - before, LONGEST_STEP);
+    if (source->options->headless) source->dt = HEADLESS_STEP;
+    if (source->next.kind == ENTRY_FRAME) source->dt = source->next.frame.dt;
+    return source->dt;
 }
 
-bool tape_end_frame(Tape *tape, const Image *frame, Error *error) {
-    RecordedFrame recorded = tape->next.frame;
-    bool checked = tape->next.kind == ENTRY_FRAME && recorded.checked;
-    uint64_t checksum = checked || tape->record ? recording_checksum(frame) : 0;
-    tape->frames++;
-    if (tape->record) recording_write_frame(tape->record, tape->dt, checksum);
+bool source_end_frame(InputSource *source, const Image *frame, Error *error) {
+    RecordedFrame recorded = source->next.frame;
+    bool checked = source->next.kind == ENTRY_FRAME && recorded.checked;
+    uint64_t checksum = checked || source->record ? recording_checksum(frame) : 0;
+    source->frames++;
+    if (source->record) recording_write_frame(source->record, source->dt, checksum);
     if (checked && checksum != recorded.checksum)
-        return fail(error, "%s:%ld: frame %ld differs from the recording", tape->reader.name,
-                    tape->reader.line, tape->frames);
-    if (tape->options->replay) advance(tape);
+        return fail(error, "%s:%ld: frame %ld differs from the recording", source->reader.name,
+                    source->reader.line, source->frames);
+    if (source->options->replay) advance(source);
     return true;
 }

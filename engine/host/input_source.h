@@ -16,17 +16,17 @@ typedef struct {
     double dt, last_time;
     long frames;        // that have ended
     double frame_limit; // may be infinite
-} Tape;
+} InputSource;
 
 // Fills in `header`. A replay is checked from end to end before anything runs.
-bool tape_open(Tape *tape, const Options *options, Error *error);
-bool tape_close(Tape *tape, Error *error);
+bool source_open(InputSource *source, const Options *options, Error *error);
+bool source_close(InputSource *source, Error *error);
 
-bool tape_is_over(const Tape *tape);
+bool source_is_over(const InputSource *source);
 // False when the frame has no more events.
-bool tape_next_event(Tape *tape, Event *event);
-double tape_step(Tape *tape);
+bool source_next_event(InputSource *source, Event *event);
+double source_step(InputSource *source);
 // Makes the time so far, which a load took, no part of the next step.
-void tape_skip_time(Tape *tape);
+void source_skip_time(InputSource *source);
 // It fails if a replay's frame is not the one that was recorded.
-bool tape_end_frame(Tape *tape, const Image *frame, Error *error);
+bool source_end_frame(InputSource *source, const Image *frame, Error *error);

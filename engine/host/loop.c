@@ -53,7 +53,7 @@ static void load_game(void) {
     limit_memory(0);
     while (call_handler("loadStep") && host.script.answer) {
     }
-    tape_skip_time(&host.tape);
+    source_skip_time(&host.source);
 }
 
 static void reload_if_changed(void) {
@@ -71,7 +71,7 @@ static void resize(const Event *event) {
 }
 
 static void deliver_events(void) {
-    for (Event event; host.next == NEXT_FRAME && tape_next_event(&host.tape, &event);) {
+    for (Event event; host.next == NEXT_FRAME && source_next_event(&host.source, &event);) {
         input_apply(&event);
         if (event.type == EVENT_RESIZE) resize(&event);
         call((Call){.handler = "event", .event = &event});
@@ -102,14 +102,14 @@ static void draw_frame(void) {
     if (!call_handler("draw") && host.next == NEXT_FRAME) check_memory(graphics_begin_frame(api));
     finish_drawing();
     if (host.next != NEXT_FRAME) return;
-    if (!tape_end_frame(&host.tape, api->screen, &error)) host_abort(&error);
+    if (!source_end_frame(&host.source, api->screen, &error)) host_abort(&error);
     if (call_handler("drawInterface") && host.script.answer) finish_drawing();
 }
 
 static void run_frame(void) {
     const Api *api = &host.script.api;
     Error error;
-    double dt = tape_step(&host.tape), started = clock_seconds();
+    double dt = source_step(&host.source), started = clock_seconds();
     call((Call){.handler = "update", .number = &dt});
     if (host.next == NEXT_FRAME) draw_frame();
     if (host.next != NEXT_FRAME) return;
@@ -125,18 +125,18 @@ static void run_frame(void) {
 static void wait_for_next_frame(void) {
     static double deadline;
     double now = clock_seconds(),
-           period = host.options.replay ? host.tape.dt : window_frame_period();
+           period = host.options.replay ? host.source.dt : window_frame_period();
     deadline = MAX(deadline + MIN(period, 0.25), now);
     system_sleep(deadline - now);
 }
 
 static bool must_leave(void) {
-    return tape_is_over(&host.tape) || watchdog_signal() || window_close_requested();
+    return source_is_over(&host.source) || watchdog_signal() || window_close_requested();
 }
 
 void host_run_script(void) {
     limit_memory(0);
-    bool booted = script_open(&host.script, host.options.trusted, host_push_powers);
+    bool booted = script_open(&host.script, host.options.trusted, host_push_privileges);
     host.sealed = true;
     if (booted)
         load_game();

@@ -1,5 +1,6 @@
 // The table that boot.lua gets as its argument; scripts/lib/host/privileges.lua describes it.
-// The powers that widen what can be read end when boot.lua returns, before any game's code has run.
+// The privileges that widen what can be read end when boot.lua returns, before any game's code has
+// run.
 #include "host/host.h"
 
 #include "api/core/arguments.h"
@@ -113,8 +114,8 @@ static int restart_with(lua_State *L) {
 static int set_frame_limit(lua_State *L) {
     double limit = luaL_checknumber(L, 1);
     luaL_argcheck(L, limit >= 1, 1, "must be 1 or more");
-    if (host.options.headless && !host.options.frames) host.tape.frame_limit = limit;
-    api_push_number(L, host.tape.frame_limit);
+    if (host.options.headless && !host.options.frames) host.source.frame_limit = limit;
+    api_push_number(L, host.source.frame_limit);
     return 1;
 }
 
@@ -179,7 +180,7 @@ static int raise_out_of_memory(lua_State *L) {
     return 0;
 }
 
-int host_push_powers(lua_State *L) {
+int host_push_privileges(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"mount", mount},
         {"grant", grant},
@@ -210,7 +211,7 @@ int host_push_powers(lua_State *L) {
     store_string(L, "gif", options->gif);
     store_string(L, "new", options->new_game);
     store_string(L, "pack", options->pack);
-    store_integer(L, "seed", (lua_Integer)host.tape.header.seed);
+    store_integer(L, "seed", (lua_Integer)host.source.header.seed);
     lua_pushlstring(L, host.handover.bytes, host.handover.size);
     lua_setfield(L, -2, "handover");
     return 1;

@@ -1,6 +1,6 @@
 -- The first script. It settles what to run and which files that may read, completes the API, and
 -- returns the handlers that the frame loop calls. Its parts, in host/, come from the stock folder
--- alone, before any game's code: they hold powers that a game may not have.
+-- alone, before any game's code: they hold privileges that a game may not have.
 
 ---@type engine.Host
 local host = ...

@@ -31,9 +31,9 @@ static int draw_points(lua_State *L, Mode mode, const Point *points, size_t coun
             L, stroke_draw(api->renderer, &graphics->transform, &stroke, graphics_paint(api)));
         return 0;
     }
-    Shape *shape = shape_begin(api->renderer, 1, count, graphics_paint(api));
-    if (shape) shape_add(shape, &graphics->transform, points, count);
-    api_check_memory(L, shape && shape_submit(api->renderer, shape));
+    Polygon *shape = polygon_begin(api->renderer, 1, count, graphics_paint(api));
+    if (shape) polygon_add(shape, &graphics->transform, points, count);
+    api_check_memory(L, shape && polygon_submit(api->renderer, shape));
     return 0;
 }
 
@@ -110,7 +110,7 @@ static int draw_box(lua_State *L, Mode mode, const Transform *transform, Point f
     if (isnan(a.x) || isnan(a.y) || isnan(b.x) || isnan(b.y)) return 0;
     Rect rect = {pixel_edge(MIN(a.x, b.x)), pixel_edge(MIN(a.y, b.y)), pixel_edge(MAX(a.x, b.x)),
                  pixel_edge(MAX(a.y, b.y))};
-    api_check_memory(L, shape_rectangle(api_of(L)->renderer, rect, graphics_paint(api_of(L))));
+    api_check_memory(L, rectangle_fill(api_of(L)->renderer, rect, graphics_paint(api_of(L))));
     return 0;
 }
 

@@ -37,9 +37,9 @@ static bool show_tile(Renderer *renderer, const Transform *place, const SheetTil
     Rect used = used_area(tile);
     Transform placed = *place;
     placed.origin = transform_point(place, (Point){used.left, used.top});
-    Shape *shape = shape_begin(renderer, 1, 4, ground);
-    if (shape) shape_add(shape, place, corners_of(used).points, 4);
-    return shape && shape_submit(renderer, shape) &&
+    Polygon *shape = polygon_begin(renderer, 1, 4, ground);
+    if (shape) polygon_add(shape, place, corners_of(used).points, 4);
+    return shape && polygon_submit(renderer, shape) &&
            sprite_draw(renderer, tile->image, image_rect(tile->image), &placed, plain);
 }
 

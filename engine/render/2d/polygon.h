@@ -1,5 +1,5 @@
-// Flat shapes in one colour. A pixel belongs to a shape when its centre does, so shapes that share
-// an edge leave no gap and draw no pixel twice. Functions are false when out of memory.
+// 2D polygons in one colour. A pixel belongs to a polygon when its centre does, so polygons that
+// share an edge leave no gap and draw no pixel twice. Functions are false when out of memory.
 #pragma once
 
 #include "base/isa.h"
@@ -11,23 +11,23 @@ typedef struct {
     int top, bottom;
     Point start;  // its upper end
     double slope; // x for each y
-} ShapeEdge;
+} PolygonEdge;
 
 // A closed outline, filled by the even-odd rule.
 typedef struct {
     Rect bounds;
     size_t edge_count;
-} ShapePiece;
+} Contour;
 
-// The union of its pieces, whose edges follow one another.
+// The union of its contours, whose edges follow one another.
 typedef struct {
     Command base;
     Paint paint;
-    size_t piece_count, edge_count;
-    ShapePiece *pieces;
-    ShapeEdge *edges;
+    size_t contour_count, edge_count;
+    Contour *contours;
+    PolygonEdge *edges;
     Rect bounds;
-} Shape;
+} Polygon;
 
 // It fills its bounds.
 typedef struct {
@@ -35,13 +35,13 @@ typedef struct {
     Paint paint;
 } Rectangle;
 
-bool shape_rectangle(Renderer *renderer, Rect rect, Paint paint);
+bool rectangle_fill(Renderer *renderer, Rect rect, Paint paint);
 
-// Makes an empty shape with room for this many pieces and corners in all, or NULL.
-Shape *shape_begin(Renderer *renderer, size_t pieces, size_t corners, Paint paint);
-// A piece with a corner that is not finite is left out.
-void shape_add(Shape *shape, const Transform *transform, const Point *corners, size_t count);
-bool shape_submit(Renderer *renderer, Shape *shape);
+// Makes an empty polygon with room for this many contours and corners in all, or NULL.
+Polygon *polygon_begin(Renderer *renderer, size_t contours, size_t corners, Paint paint);
+// A contour with a corner that is not finite is left out.
+void polygon_add(Polygon *polygon, const Transform *transform, const Point *corners, size_t count);
+bool polygon_submit(Renderer *renderer, Polygon *polygon);
 
 KERNEL_DECLARE(void, rectangle_draw, (const Command *command, Tile *tile, Rect area));
-KERNEL_DECLARE(void, shape_draw, (const Command *command, Tile *tile, Rect area));
+KERNEL_DECLARE(void, polygon_draw, (const Command *command, Tile *tile, Rect area));

@@ -7,7 +7,7 @@ enum { MOST_PIXELS_WITH_RUNS = 1024 * 1024 };
 
 static bool find_runs(Image *image) {
     if (image->width * image->height > MOST_PIXELS_WITH_RUNS) return true;
-    size_t words = (divide_up(image->width, CUTOUT_BITS) + 2) * image->height + MAX_LANES;
+    size_t words = (divide_up(image->width, KEYED_BITS) + 2) * image->height + MAX_LANES;
     size_t head = sizeof(SpriteRuns) + image->height * sizeof *image->runs->rows;
     image->runs = memory_allocate_zeroed(1, head + words * sizeof(uint32_t));
     if (!image->runs) return false;
@@ -24,7 +24,8 @@ static __attribute__((noinline)) bool record_blit(Renderer *renderer, Image *ima
     *command = blit;
     bool cutout =
         image->runs && image->runs->opacity != OPACITY_MIXED && paint_is_plain(blit.paint);
-    command->base = (Command){KERNEL_FOR_CPU(blit_draw), cutout ? COMMAND_CUTOUT : COMMAND_FLAT};
+    command->base =
+        (Command){KERNEL_FOR_CPU(blit_draw), cutout ? COMMAND_KEYED_SPRITE : COMMAND_2D};
     command->image = image;
     image->shared.latest_command = command;
     return renderer_submit(renderer, &command->base, bounds);

@@ -21,7 +21,7 @@ typedef enum {
     OPACITY_MIXED
 } Opacity;
 
-enum { CUTOUT_BITS = 32 };
+enum { KEYED_BITS = 32 };
 
 typedef struct SpriteRuns {
     Opacity opacity;
@@ -61,5 +61,5 @@ typedef struct {
 KERNEL_DECLARE(void, sprite_find_runs, (const Image *image, SpriteRuns *runs));
 KERNEL_DECLARE(void, blit_draw, (const Command *command, Tile *tile, Rect area));
 // False, with nothing drawn, if they are better drawn one by one.
-KERNEL_DECLARE(bool, cutouts_draw, (const CommandRun *run, Tile *tile));
+KERNEL_DECLARE(bool, keyed_sprites_draw, (const CommandRun *run, Tile *tile));
 KERNEL_DECLARE(void, warp_draw, (const Command *command, Tile *tile, Rect area));

@@ -1,4 +1,4 @@
-// Wide lines, made of one shape so that a translucent line is even where it meets itself.
+// Wide lines, made of one polygon so that a translucent line is even where it meets itself.
 #pragma once
 
 #include "render/2d/polygon.h"

@@ -121,9 +121,9 @@ bool columns_may_show(const ColumnsCommand *command, double x, double y, double 
     int end = MIN(pixel_edge(view->center[0] + right) + 1, clip.right);
     if (first >= end) return false;
     double depth = 1.001 / nearest;
-    const StripPieces *strips = command->strips;
+    const StripSpans *strips = command->strips;
     for (int column = first & -MAX_LANES; column < end; column += MAX_LANES) {
-        const StripPieces *strip = &strips[column / STRIP_WIDTH - clip.left / STRIP_WIDTH];
+        const StripSpans *strip = &strips[column / STRIP_WIDTH - clip.left / STRIP_WIDTH];
         if (depth >= strip->backdrop[column % STRIP_WIDTH / MAX_LANES]) return true;
     }
     return false;

@@ -1,6 +1,6 @@
 // Worlds are drawn in columns. Walls are given from front to back to a strip of the screen, which
-// keeps the rows that each column still has open, and records what shows as pieces: no opaque pixel
-// is in two. Tiles then paint the pieces. The view is upright.
+// keeps the rows that each column still has open, and records what shows as spans: no opaque pixel
+// is in two. Tiles then paint the spans. The view is upright.
 #pragma once
 
 #include "render/core/mipmaps.h"
@@ -10,18 +10,18 @@ enum { STRIP_WIDTH = 64 }; // a bit for each column fits a word
 
 #define COLUMNS_DEFAULT_NEAR (1.0 / 256)
 
-typedef enum { COAT_NOTHING, COAT_SURFACE, COAT_SKY } CoatKind;
+typedef enum { LOOK_NOTHING, LOOK_SURFACE, LOOK_SKY } LookKind;
 
 // Texture coordinates, 1 for each repeat, are offset + scale * (distance from the wall's left end,
 // -z) on a wall, (x, -y) on a floor or ceiling, and (-bearing, tangent below the horizon) in the
 // sky.
 typedef struct {
-    CoatKind kind;
+    LookKind kind;
     Color color;
     const Mipmaps *texture; // or NULL
     float offset[2], scale[2];
     float light, value;
-} Coat;
+} Look;
 
 // A wall's line as the eye sees it. At a column whose ray goes `slope` across for each unit ahead,
 // the depth is (direction[0] - slope * direction[1]) / distance.
@@ -37,20 +37,20 @@ typedef struct {
     WallLine line;
     bool solid;
     float floor, ceiling, back_floor, back_ceiling; // heights
-    Coat floor_coat, ceiling_coat, lower, middle, upper;
-    // The same goes on behind the wall, so a farther wall will paint it in one piece.
+    Look floor_look, ceiling_look, lower, middle, upper;
+    // The same goes on behind the wall, so a farther wall will paint it in one span.
     bool floor_continues, ceiling_continues;
     int32_t beyond; // noted for each column that stays open
 } ColumnWall;
 
-typedef struct Piece Piece;
+typedef struct Span Span;
 
-// The pieces of one strip, in a list for each vector of its columns, from back to front.
+// The spans of one strip, in a list for each vector of its columns, from back to front.
 typedef struct {
-    Piece *first[STRIP_WIDTH / FEWEST_LANES];
+    Span *first[STRIP_WIDTH / FEWEST_LANES];
     // For each MAX_LANES columns, a depth that all their pixels are painted at or before; or 0.
     float backdrop[STRIP_WIDTH / MAX_LANES];
-} StripPieces;
+} StripSpans;
 
 typedef struct {
     const View *view;
@@ -60,15 +60,15 @@ typedef struct {
     int32_t top[STRIP_WIDTH], bottom[STRIP_WIDTH], beyond[STRIP_WIDTH];
     bool unclipped; // walls hide nothing: they will be painted over each other
 
-    Tile *scratch;       // lends the memory for pieces
-    StripPieces *pieces; // NULL to only find what is seen
-    Piece *last[STRIP_WIDTH / FEWEST_LANES];
+    Tile *scratch;     // lends the memory for spans
+    StripSpans *spans; // NULL to only find what is seen
+    Span *last[STRIP_WIDTH / FEWEST_LANES];
 } Strip;
 
 typedef struct {
     SpatialCommand spatial;
-    StripPieces *strips; // from the one that holds the clip's left edge
-    bool overlaps;       // the strips were `unclipped`
+    StripSpans *strips; // from the one that holds the clip's left edge
+    bool overlaps;      // the strips were `unclipped`
     bool overdraw;
 } ColumnsCommand;
 

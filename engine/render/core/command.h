@@ -14,8 +14,8 @@ typedef struct Formula Formula;
 typedef void CommandDraw(const Command *command, Tile *tile, Rect area);
 
 typedef enum {
-    COMMAND_FLAT,   // it finds the tile's colour fetched
-    COMMAND_CUTOUT, // a flat one, that cutouts_draw can draw with its neighbours
+    COMMAND_2D,           // it finds the tile's colour fetched
+    COMMAND_KEYED_SPRITE, // a 2D one, that keyed_sprites_draw can draw with its neighbours
     COMMAND_CLEAR,
     COMMAND_SPATIAL // it is a SpatialCommand
 } CommandKind;

@@ -88,9 +88,10 @@ static void draw_commands(const Queue *queue, const uint32_t *found, size_t coun
         while (end < count && queue->commands[found[end]]->kind == kind)
             end++;
         if (kind != COMMAND_SPATIAL) tile_settle(tile);
-        if (kind == COMMAND_FLAT || kind == COMMAND_CUTOUT) tile_fetch_color(tile);
+        if (kind == COMMAND_2D || kind == COMMAND_KEYED_SPRITE) tile_fetch_color(tile);
         CommandRun run = {queue->commands, queue->bounds, found + first, end - first};
-        if (kind == COMMAND_CUTOUT && KERNEL_FOR_CPU(cutouts_draw)(&run, tile)) continue;
+        if (kind == COMMAND_KEYED_SPRITE && KERNEL_FOR_CPU(keyed_sprites_draw)(&run, tile))
+            continue;
         for (size_t i = first; i < end; i++)
             draw_command(queue, found[i], tile);
     }
@@ -174,7 +175,7 @@ void queue_free(Queue *queue) {
         if (!tile) continue;
         array_free(&tile->translucent);
         array_free(&tile->indices);
-        array_free(&tile->pieces);
+        array_free(&tile->spans);
         arena_free(&tile->tile_memory);
         arena_free(&tile->flush_memory);
         memory_free(tile);

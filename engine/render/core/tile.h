@@ -41,7 +41,7 @@ typedef struct {
 } Translucent;
 
 // Where a tile's colour or depth is. It is fetched into its plane only if something draws there.
-typedef enum { IN_TARGET, ALL_ONE_VALUE, IN_TILE } Whereabouts;
+typedef enum { IN_TARGET, ALL_ONE_VALUE, IN_TILE } PlaneLocation;
 
 struct Tile {
     _Alignas(64) Pixel color[TILE_VALUES];
@@ -58,16 +58,16 @@ struct Tile {
     Rect bounds; // of the command that is being drawn, not cut to the tile
     int target_width, target_height;
     const Command *last_command; // if that is known, and its depth will not be kept
-    Whereabouts color_is, depth_is;
+    PlaneLocation color_is, depth_is;
     Pixel plain_color;    // while the colour is all one value; a depth that is, is empty
     Pixel *target_pixels; // at the tile's corner
     float *target_depth;  // the tile's own rows, or NULL
     ARRAY(Translucent) translucent;
-    ARRAY(uint32_t) indices;            // for any command to use while it draws
-    ARRAY(const struct Piece *) pieces; // the same
-    Arena tile_memory;                  // reset after each tile
-    Arena flush_memory;                 // reset after each flush
-    bool out_of_memory;                 // set by whoever could not finish; the flush then fails
+    ARRAY(uint32_t) indices;          // for any command to use while it draws
+    ARRAY(const struct Span *) spans; // the same
+    Arena tile_memory;                // reset after each tile
+    Arena flush_memory;               // reset after each flush
+    bool out_of_memory;               // set by whoever could not finish; the flush then fails
 };
 
 // Where a pixel of the target is in the tile's planes.

@@ -10,13 +10,13 @@ enum {
 };
 
 // The directions in which a value changes within a block of pixels.
-typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Shape;
+typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Variation;
 
 // A value over a block. SAME and ACROSS are one vector, DOWN is a float for each row, side by
 // side, and BOTH is a vector for each row.
 typedef struct {
     const float *values;
-    Shape shape;
+    Variation variation;
 } Slice;
 
 // How the results make a pixel. The last two save the passes that would unpack the unlit colour.

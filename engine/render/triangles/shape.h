@@ -37,7 +37,7 @@ typedef struct {
 } ClusterBounds;
 
 // A triangle's slot is GROUP * its group + its place there.
-typedef struct Model {
+typedef struct Shape {
     Shared shared;
     float center[3], extent[3];
     Cluster *clusters;
@@ -56,4 +56,4 @@ typedef struct Model {
     bool layered;    // some face lies on another
     bool polygonal;  // some face has over three corners
     uint32_t *bases; // for each face, the one that it lies on, or itself; NULL unless layered
-} Model;
+} Shape;

@@ -4,11 +4,11 @@
 
 #include <float.h>
 
-// Of the model's size, which for a ground plane may be a million times the eye's height. Depths are
+// Of the shape's size, which for a ground plane may be a million times the eye's height. Depths are
 // floats, so a close near plane costs them no precision.
 static const double AUTOMATIC_NEAR = 1e-9;
 
-static void project_positions(const ModelCommand *command, const Tile *tile,
+static void project_positions(const ShapeCommand *command, const Tile *tile,
                               Projection *projection) {
     const View *view = &command->spatial.view->view;
     double shift[2] = {view->center[0] - tile->target_width / 2.0,
@@ -23,10 +23,10 @@ static void project_positions(const ModelCommand *command, const Tile *tile,
         for (int row = 0; row < 2; row++)
             projection->rows[row][column] = (float)(seen[row] * view->focal + shift[row] * divisor);
         projection->rows[2][column] = (float)seen[2];
-        middle += seen[2] * (column < 3 ? command->model->center[column] : 1);
+        middle += seen[2] * (column < 3 ? command->shape->center[column] : 1);
         if (column == 3) break;
-        reach += fabs(seen[2]) * command->model->extent[column];
-        size += (fabs(seen[0]) + fabs(seen[1]) + fabs(seen[2])) * command->model->extent[column];
+        reach += fabs(seen[2]) * command->shape->extent[column];
+        size += (fabs(seen[0]) + fabs(seen[1]) + fabs(seen[2])) * command->shape->extent[column];
     }
     projection->middle = (float)middle;
     projection->reach = (float)reach;
@@ -34,7 +34,7 @@ static void project_positions(const ModelCommand *command, const Tile *tile,
 }
 
 // Cofactors turn normals rightly under any scale, and keep them to the winding under a mirror.
-static void project_normals(const ModelCommand *command, Projection *projection) {
+static void project_normals(const ShapeCommand *command, Projection *projection) {
     const double(*m)[4] = command->transform;
     double cofactors[3][3], squares = 0;
     for (int i = 0; i < 3; i++) {
@@ -63,7 +63,7 @@ static void project_normals(const ModelCommand *command, Projection *projection)
     projection->mirrored = dot(m[0], cofactors[0]) < 0;
 }
 
-Projection model_projection(const ModelCommand *command, const Tile *tile) {
+Projection shape_projection(const ShapeCommand *command, const Tile *tile) {
     const View *view = &command->spatial.view->view;
     Projection projection = {.orthographic = view->orthographic, .pixel = (float)(1 / view->focal)};
     // One depth for a whole face would sink it into the floor that it stands on.

@@ -1,4 +1,4 @@
-// The command that draws a Model.
+// The command that draws a Shape.
 #pragma once
 
 #include "render/core/boxes.h"
@@ -7,13 +7,13 @@
 
 enum { CLUSTERS_PER_PART = 2048, FACES_PER_PART = 32768 };
 
-// From the model's coordinates to x and y, in pixels from the target's middle (times z, unless
+// From the shape's coordinates to x and y, in pixels from the target's middle (times z, unless
 // orthographic), and z, the distance along the view.
 typedef struct {
     float rows[3][4];
     float near;
     float pixel;         // 1 / the focal length
-    float middle, reach; // the model lies within `reach` of z = `middle`
+    float middle, reach; // the shape lies within `reach` of z = `middle`
     float normals[3][3]; // to the world; it keeps lengths if `rigid`
     float light[3];      // so that a normal's diffuse term is its dot product with this
     bool rigid, orthographic;
@@ -30,10 +30,10 @@ typedef struct {
 
 typedef struct {
     SpatialCommand spatial;
-    const Model *model;
+    const Shape *shape;
     MeshStyle style;
     double transform[3][4];
-    const Color *face_colors; // replace the model's, or NULL
+    const Color *face_colors; // replace the shape's, or NULL
     Image *const *textures;
     Polygons polygons;
 
@@ -42,9 +42,9 @@ typedef struct {
     Boxes *cluster_boxes;
     float *cluster_distances; // z of each one's nearest point
     float *face_distances;    // z of each one's farthest corner; NULL if triangles can tell
-} ModelCommand;
+} ShapeCommand;
 
-Projection model_projection(const ModelCommand *command, const Tile *tile);
+Projection shape_projection(const ShapeCommand *command, const Tile *tile);
 
-KERNEL_DECLARE(void, model_prepare, (SpatialCommand * spatial, size_t part, Tile *scratch));
-KERNEL_DECLARE(void, model_draw, (const Command *base, Tile *tile, Rect area));
+KERNEL_DECLARE(void, shape_prepare, (SpatialCommand * spatial, size_t part, Tile *scratch));
+KERNEL_DECLARE(void, shape_draw, (const Command *base, Tile *tile, Rect area));

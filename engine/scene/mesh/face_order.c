@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     const Mesh *mesh;
-    const Model *model;
+    const Shape *shape;
     FaceOrder *order;
     uint64_t *keys; // kind, texture, place on the curve
     uint32_t count;
@@ -44,7 +44,7 @@ static void make_keys(void *context, size_t job, int worker) {
     (void)worker;
     const Sort *sort = context;
     const Mesh *mesh = sort->mesh;
-    Place center = place_of(sort->model->center), extent = place_of(sort->model->extent);
+    Place center = place_of(sort->shape->center), extent = place_of(sort->shape->extent);
     float scale = (1 << (CELL_BITS - 1)) / MAX(MAX(extent[0], extent[1]), extent[2]);
     for (uint32_t face = job * FACES_PER_JOB; face < MIN((job + 1) * FACES_PER_JOB, sort->count);
          face++) {
@@ -111,10 +111,10 @@ static bool cut_into_runs(const Sort *sort, uint32_t first, uint32_t end) {
     return array_push(&order->runs, run);
 }
 
-bool face_order_make(FaceOrder *order, const Mesh *mesh, const Model *model) {
+bool face_order_make(FaceOrder *order, const Mesh *mesh, const Shape *shape) {
     uint32_t count = drawn_face_count(mesh);
     *order = (FaceOrder){.faces = memory_allocate(count, sizeof *order->faces)};
-    Sort sort = {mesh, model, order, memory_allocate(count, sizeof *sort.keys), count};
+    Sort sort = {mesh, shape, order, memory_allocate(count, sizeof *sort.keys), count};
     bool succeeded = order->faces && sort.keys;
     if (succeeded && count) {
         pool_run(divide_up(count, FACES_PER_JOB), make_keys, &sort);

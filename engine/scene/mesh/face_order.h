@@ -1,4 +1,4 @@
-// Sorts a mesh's faces into runs of neighbours, each of which becomes a cluster of its Model.
+// Sorts a mesh's faces into runs of neighbours, each of which becomes a cluster of its Shape.
 #pragma once
 
 #include "base/array.h"
@@ -45,6 +45,6 @@ typedef struct {
     uint32_t cluster_count, group_count;
 } FaceOrder;
 
-// The model gives the bounds. False when out of memory. Free the order either way.
-bool face_order_make(FaceOrder *order, const Mesh *mesh, const Model *model);
+// The shape gives the bounds. False when out of memory. Free the order either way.
+bool face_order_make(FaceOrder *order, const Mesh *mesh, const Shape *shape);
 void face_order_free(FaceOrder *order);

@@ -9,7 +9,7 @@ static void destroy(void *object) {
     Mesh *mesh = object;
     for (uint32_t i = 0; i < mesh->texture_count; i++)
         shared_release(mesh->textures[i]);
-    shared_release(mesh->model);
+    shared_release(mesh->shape);
     void *arrays[] = {mesh->positions, mesh->vertex_colors,  mesh->face_starts,
                       mesh->corners,   mesh->face_colors,    mesh->face_color_kinds,
                       mesh->normals,   mesh->corner_normals, mesh->uvs,
@@ -55,8 +55,8 @@ void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]) {
 }
 
 void mesh_changed(Mesh *mesh) {
-    shared_release(mesh->model);
-    mesh->model = NULL;
+    shared_release(mesh->shape);
+    mesh->shape = NULL;
 }
 
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {

@@ -32,7 +32,7 @@ typedef struct {
     uint16_t *face_textures; // an index into `textures` plus 1, or 0 for none
 
     // Laid out for the rasterizer on first draw. Shared; release it and set NULL after any change.
-    struct Model *model;
+    struct Shape *shape;
 } Mesh;
 
 enum { MESH_MAX_COUNT = 1 << 30 }; // of vertices, of faces and of corners

@@ -5,30 +5,30 @@
 
 #include <string.h>
 
-static bool update_model(Mesh *mesh, bool smooth) {
-    if (mesh->model && (!smooth || mesh->model->corner_normals)) return true;
-    shared_release(mesh->model);
-    mesh->model = mesh_make_model(mesh, smooth);
-    return mesh->model;
+static bool update_shape(Mesh *mesh, bool smooth) {
+    if (mesh->shape && (!smooth || mesh->shape->corner_normals)) return true;
+    shared_release(mesh->shape);
+    mesh->shape = mesh_make_shape(mesh, smooth);
+    return mesh->shape;
 }
 
 static bool hold_everything(Renderer *renderer, Mesh *mesh, const MeshStyle *style) {
     for (uint32_t i = 0; i < mesh->texture_count; i++)
         if (!renderer_hold_texture(renderer, mesh->textures[i])) return false;
     return renderer_hold_texture(renderer, style->texture) && renderer_hold(renderer, mesh) &&
-           renderer_hold(renderer, mesh->model);
+           renderer_hold(renderer, mesh->shape);
 }
 
-static bool take_workspace(Renderer *renderer, const Mesh *mesh, ModelCommand *command) {
-    const Model *model = mesh->model;
-    command->spatial.parts = divide_up(model->cluster_count, CLUSTERS_PER_PART);
-    if (model->cluster_count > 1) {
-        size_t groups = divide_up(model->cluster_count, MAX_LANES);
+static bool take_workspace(Renderer *renderer, const Mesh *mesh, ShapeCommand *command) {
+    const Shape *shape = mesh->shape;
+    command->spatial.parts = divide_up(shape->cluster_count, CLUSTERS_PER_PART);
+    if (shape->cluster_count > 1) {
+        size_t groups = divide_up(shape->cluster_count, MAX_LANES);
         command->cluster_boxes = renderer_take(renderer, groups * sizeof(Boxes));
         command->cluster_distances = renderer_take(renderer, groups * MAX_LANES * sizeof(float));
         if (!command->cluster_boxes || !command->cluster_distances) return false;
     }
-    if (command->style.visibility != VISIBILITY_PAINTER || !(model->polygonal || model->layered))
+    if (command->style.visibility != VISIBILITY_PAINTER || !(shape->polygonal || shape->layered))
         return true;
     command->polygons = (Polygons){(const float(*)[3])mesh->positions, mesh->face_starts,
                                    mesh->corners, mesh->face_count};
@@ -40,14 +40,14 @@ static bool take_workspace(Renderer *renderer, const Mesh *mesh, ModelCommand *c
 
 bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], const double pivot[3],
                const MeshStyle *style, const Color *face_colors) {
-    if (!update_model(mesh, style->shading == SHADING_SMOOTH)) return false;
-    if (!mesh->model->cluster_count) return true;
-    ModelCommand *command = renderer_take(renderer, sizeof *command);
+    if (!update_shape(mesh, style->shading == SHADING_SMOOTH)) return false;
+    if (!mesh->shape->cluster_count) return true;
+    ShapeCommand *command = renderer_take(renderer, sizeof *command);
     if (!command || !hold_everything(renderer, mesh, style)) return false;
-    *command = (ModelCommand){
-        .spatial = {.base.draw = KERNEL_FOR_CPU(model_draw),
-                    .prepare = KERNEL_FOR_CPU(model_prepare)},
-        .model = mesh->model,
+    *command = (ShapeCommand){
+        .spatial = {.base.draw = KERNEL_FOR_CPU(shape_draw),
+                    .prepare = KERNEL_FOR_CPU(shape_prepare)},
+        .shape = mesh->shape,
         .style = *style,
         .textures = mesh->textures,
     };

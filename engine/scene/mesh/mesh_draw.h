@@ -5,7 +5,7 @@
 #include "render/triangles/mesh_style.h"
 #include "scene/mesh/mesh.h"
 
-// `transform` is the top three rows of the model's matrix. It applies to the file's coordinates
+// `transform` is the top three rows of the model matrix. It applies to the file's coordinates
 // less `pivot`. `face_colors`, if given, has one colour a face that replaces the mesh's own, and is
 // copied. A mesh without faces is drawn as points. False when out of memory.
 bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], const double pivot[3],

@@ -16,13 +16,13 @@ enum {
 
 typedef struct {
     const Mesh *mesh;
-    Model *model;
+    Shape *shape;
     FaceOrder order;
     float (*vertex_normals)[3];
     atomic_bool out_of_memory;
 } Layout;
 
-// A face on its way into the model.
+// A face on its way into the shape.
 typedef struct {
     uint32_t index, start, size;
     float normal[3];
@@ -31,19 +31,19 @@ typedef struct {
     Color color;
 } Face;
 
-static void destroy_model(void *object) {
-    Model *model = object;
-    void *blocks[] = {model->clusters,
-                      model->bounds,
-                      model->groups,
-                      model->faces,
-                      model->marks,
-                      model->colors,
-                      model->corner_colors,
-                      model->corner_uvs,
-                      model->corner_normals,
-                      model->bases,
-                      model};
+static void destroy_shape(void *object) {
+    Shape *shape = object;
+    void *blocks[] = {shape->clusters,
+                      shape->bounds,
+                      shape->groups,
+                      shape->faces,
+                      shape->marks,
+                      shape->colors,
+                      shape->corner_colors,
+                      shape->corner_uvs,
+                      shape->corner_normals,
+                      shape->bases,
+                      shape};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
 }
@@ -78,28 +78,28 @@ static uint32_t corner_normal(const Layout *layout, const Face *face, uint32_t c
 static void put_attributes(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
                            int place) {
     const Mesh *mesh = layout->mesh;
-    Model *model = layout->model;
+    Shape *shape = layout->shape;
     uint32_t vertex = corner_vertex(mesh, corner);
 
-    if (model->corner_normals)
-        model->corner_normals[slot / GROUP][place][slot % GROUP] =
+    if (shape->corner_normals)
+        shape->corner_normals[slot / GROUP][place][slot % GROUP] =
             corner_normal(layout, face, corner);
-    if (model->corner_colors)
-        model->corner_colors[slot][place] =
+    if (shape->corner_colors)
+        shape->corner_colors[slot][place] =
             face->own_color ? face->color : mesh->vertex_colors[vertex];
-    if (!model->corner_uvs) return;
+    if (!shape->corner_uvs) return;
     uint32_t uv = mesh->corner_uvs ? mesh->corner_uvs[corner] : vertex;
-    model->corner_uvs[slot][place][0] = uv == MESH_NO_INDEX ? 0 : mesh->uvs[uv][0];
-    model->corner_uvs[slot][place][1] = uv == MESH_NO_INDEX ? 0 : 1 - mesh->uvs[uv][1];
+    shape->corner_uvs[slot][place][0] = uv == MESH_NO_INDEX ? 0 : mesh->uvs[uv][0];
+    shape->corner_uvs[slot][place][1] = uv == MESH_NO_INDEX ? 0 : 1 - mesh->uvs[uv][1];
 }
 
 static void put_triangle(const Layout *layout, const Face *face, const uint32_t corners[3],
                          size_t slot) {
-    Model *model = layout->model;
-    unsigned marks = model->layered ? MIN(face->index - model->bases[face->index], MARK_TOP_LAYER)
+    Shape *shape = layout->shape;
+    unsigned marks = shape->layered ? MIN(face->index - shape->bases[face->index], MARK_TOP_LAYER)
                                           << MARK_LAYER_SHIFT
                                     : 0;
-    float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+    float(*positions)[3][GROUP] = shape->groups[slot / GROUP].positions;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         uint32_t next = corners[i] + 1 < face->size ? corners[i] + 1 : 0;
@@ -110,26 +110,26 @@ static void put_triangle(const Layout *layout, const Face *face, const uint32_t 
         positions[i][1][slot % GROUP] = position[1];
         positions[i][2][slot % GROUP] = position[2];
     }
-    if (model->corner_normals || model->corner_colors || model->corner_uvs)
+    if (shape->corner_normals || shape->corner_colors || shape->corner_uvs)
         for (int i = 0; i < 3; i++)
             put_attributes(layout, face, face->start + corners[i], slot, i);
-    model->groups[slot / GROUP].normals[slot % GROUP] = face->packed_normal;
-    model->faces[slot] = face->index;
-    model->marks[slot] = (uint8_t)marks;
-    if (model->colors) model->colors[slot] = face->color;
+    shape->groups[slot / GROUP].normals[slot % GROUP] = face->packed_normal;
+    shape->faces[slot] = face->index;
+    shape->marks[slot] = (uint8_t)marks;
+    if (shape->colors) shape->colors[slot] = face->color;
 }
 
 // The middle and the notch take all but their place from the tip.
 static void put_star(const Layout *layout, const Face *face, size_t slot) {
-    Model *model = layout->model;
+    Shape *shape = layout->shape;
     Star star;
     star_make(layout->mesh, face->index, &star);
     for (uint32_t i = 0; i < 2 * face->size; i++, slot++) {
         uint32_t tip = i % 2 ? star.tips[i / 2].next : i / 2, notch_place = i % 2 ? 1 : 2;
         put_triangle(layout, face, (const uint32_t[]){tip, tip, tip}, slot);
-        model->marks[slot] |= 1 << 1;
+        shape->marks[slot] |= 1 << 1;
         for (int axis = 0; axis < 3; axis++) {
-            float(*positions)[3][GROUP] = model->groups[slot / GROUP].positions;
+            float(*positions)[3][GROUP] = shape->groups[slot / GROUP].positions;
             positions[0][axis][slot % GROUP] = star.middle[axis];
             positions[notch_place][axis][slot % GROUP] = star.tips[i / 2].notch[axis];
         }
@@ -168,13 +168,13 @@ static Face describe_face(const Mesh *mesh, uint32_t index) {
 }
 
 // Lane by lane, which compiles to vectors. Spare lanes hold a corner of the last face.
-static void find_range(const Model *model, const Cluster *cluster, int axis, float *low,
+static void find_range(const Shape *shape, const Cluster *cluster, int axis, float *low,
                        float *high) {
     float lows[GROUP], highs[GROUP];
-    memcpy(lows, model->groups[cluster->first_group].positions[0][axis], sizeof lows);
+    memcpy(lows, shape->groups[cluster->first_group].positions[0][axis], sizeof lows);
     memcpy(highs, lows, sizeof highs);
     for (size_t i = 0; i < divide_up(cluster->count, GROUP); i++) {
-        float(*positions)[3][GROUP] = model->groups[cluster->first_group + i].positions;
+        float(*positions)[3][GROUP] = shape->groups[cluster->first_group + i].positions;
         for (int lane = 0; lane < GROUP; lane++) {
             float a = positions[0][axis][lane], b = positions[1][axis][lane],
                   c = positions[2][axis][lane];
@@ -195,7 +195,7 @@ static void find_range(const Model *model, const Cluster *cluster, int axis, flo
 
 static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t number) {
     const Mesh *mesh = layout->mesh;
-    Model *model = layout->model;
+    Shape *shape = layout->shape;
     uint32_t index = run->first_cluster + number, face = layout->order.faces[run->first];
     Cluster cluster = {
         .first_group = run->first_group + number * (CLUSTER_TRIANGLES / GROUP),
@@ -204,17 +204,17 @@ static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t nu
         .kind = face_kind(mesh, face),
     };
     size_t first = (size_t)cluster.first_group * GROUP, end = first + cluster.count;
-    for (size_t slot = first; slot < end && model->corner_colors; slot++) {
-        const Color *colors = model->corner_colors[slot];
+    for (size_t slot = first; slot < end && shape->corner_colors; slot++) {
+        const Color *colors = shape->corner_colors[slot];
         cluster.has_corner_colors |= colors[0] != colors[1] || colors[0] != colors[2];
     }
     for (int axis = 0; axis < 3; axis++) {
         float low, high;
-        find_range(model, &cluster, axis, &low, &high);
-        model->bounds[index / MAX_LANES].center[axis][index % MAX_LANES] = low / 2 + high / 2;
-        model->bounds[index / MAX_LANES].extent[axis][index % MAX_LANES] = high / 2 - low / 2;
+        find_range(shape, &cluster, axis, &low, &high);
+        shape->bounds[index / MAX_LANES].center[axis][index % MAX_LANES] = low / 2 + high / 2;
+        shape->bounds[index / MAX_LANES].extent[axis][index % MAX_LANES] = high / 2 - low / 2;
     }
-    model->clusters[index] = cluster;
+    shape->clusters[index] = cluster;
 }
 
 typedef ARRAY(uint32_t) Indices;
@@ -250,7 +250,7 @@ static void put_runs(void *context, size_t job, int worker) {
     array_free(&scratch);
 }
 
-static void measure(const Mesh *mesh, Model *model) {
+static void measure(const Mesh *mesh, Shape *shape) {
     float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -259,20 +259,20 @@ static void measure(const Mesh *mesh, Model *model) {
         }
     }
     for (int axis = 0; axis < 3; axis++) {
-        model->center[axis] = low[axis] / 2 + high[axis] / 2;
-        model->extent[axis] = high[axis] / 2 - low[axis] / 2;
+        shape->center[axis] = low[axis] / 2 + high[axis] / 2;
+        shape->extent[axis] = high[axis] / 2 - low[axis] / 2;
     }
     for (uint32_t face = 0; face < mesh->face_count; face++)
-        model->polygonal |= face_size(mesh, face) > 3;
+        shape->polygonal |= face_size(mesh, face) > 3;
 }
 
-static bool find_layers(const Mesh *mesh, Model *model) {
+static bool find_layers(const Mesh *mesh, Shape *shape) {
     if (!mesh->face_colors && mesh->face_count > MOST_UNCOLORED_FACES_TO_LAYER) return true;
     uint32_t *bases = memory_allocate(mesh->face_count, sizeof *bases);
     if (!bases) return false;
-    model->layered = mesh_find_bases(mesh, bases);
-    if (model->layered)
-        model->bases = bases;
+    shape->layered = mesh_find_bases(mesh, bases);
+    if (shape->layered)
+        shape->bases = bases;
     else
         memory_free(bases);
     return true;
@@ -286,39 +286,39 @@ static void *take(Layout *layout, bool wanted, size_t count, size_t size) {
 
 static bool lay_out(Layout *layout, bool smooth) {
     const Mesh *mesh = layout->mesh;
-    Model *model = layout->model;
-    measure(mesh, model);
-    if (!find_layers(mesh, model) || !face_order_make(&layout->order, mesh, model)) return false;
+    Shape *shape = layout->shape;
+    measure(mesh, shape);
+    if (!find_layers(mesh, shape) || !face_order_make(&layout->order, mesh, shape)) return false;
     if (smooth && !mesh->normals) {
         layout->vertex_normals = mesh_vertex_normals(mesh);
         if (!layout->vertex_normals) return false;
     }
-    model->cluster_count = layout->order.cluster_count;
+    shape->cluster_count = layout->order.cluster_count;
     size_t groups = layout->order.group_count, slots = groups * GROUP;
-    model->clusters = take(layout, true, model->cluster_count, sizeof *model->clusters);
-    model->bounds =
-        memory_allocate_zeroed(divide_up(model->cluster_count, MAX_LANES), sizeof *model->bounds);
-    model->groups = take(layout, true, groups, sizeof *model->groups);
-    model->faces = take(layout, true, slots, sizeof *model->faces);
-    model->marks = take(layout, true, slots, sizeof *model->marks);
-    model->colors =
-        take(layout, mesh->face_colors || mesh->vertex_colors, slots, sizeof *model->colors);
-    model->corner_colors = take(layout, mesh->vertex_colors, slots, sizeof *model->corner_colors);
-    model->corner_uvs = take(layout, mesh->uvs, slots, sizeof *model->corner_uvs);
-    model->corner_normals = take(layout, smooth, groups, sizeof *model->corner_normals);
-    if (layout->out_of_memory || !model->bounds) return false;
+    shape->clusters = take(layout, true, shape->cluster_count, sizeof *shape->clusters);
+    shape->bounds =
+        memory_allocate_zeroed(divide_up(shape->cluster_count, MAX_LANES), sizeof *shape->bounds);
+    shape->groups = take(layout, true, groups, sizeof *shape->groups);
+    shape->faces = take(layout, true, slots, sizeof *shape->faces);
+    shape->marks = take(layout, true, slots, sizeof *shape->marks);
+    shape->colors =
+        take(layout, mesh->face_colors || mesh->vertex_colors, slots, sizeof *shape->colors);
+    shape->corner_colors = take(layout, mesh->vertex_colors, slots, sizeof *shape->corner_colors);
+    shape->corner_uvs = take(layout, mesh->uvs, slots, sizeof *shape->corner_uvs);
+    shape->corner_normals = take(layout, smooth, groups, sizeof *shape->corner_normals);
+    if (layout->out_of_memory || !shape->bounds) return false;
     pool_run(divide_up(layout->order.runs.count, RUNS_PER_JOB), put_runs, layout);
     return !layout->out_of_memory;
 }
 
-Model *mesh_make_model(const Mesh *mesh, bool smooth) {
-    Layout layout = {.mesh = mesh, .model = memory_allocate(1, sizeof(Model))};
-    if (!layout.model) return NULL;
-    *layout.model = (Model){.shared = SHARED(destroy_model)};
+Shape *mesh_make_shape(const Mesh *mesh, bool smooth) {
+    Layout layout = {.mesh = mesh, .shape = memory_allocate(1, sizeof(Shape))};
+    if (!layout.shape) return NULL;
+    *layout.shape = (Shape){.shared = SHARED(destroy_shape)};
     bool succeeded = lay_out(&layout, smooth);
     face_order_free(&layout.order);
     memory_free(layout.vertex_normals);
-    if (succeeded) return layout.model;
-    destroy_model(layout.model);
+    if (succeeded) return layout.shape;
+    destroy_shape(layout.shape);
     return NULL;
 }

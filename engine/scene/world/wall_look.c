@@ -3,25 +3,25 @@
 // What a flat colour counts as, for the texture coordinates that a formula reads.
 enum { UNTEXTURED_SIDE = 64 };
 
-static Coat sky_coat(const World *world) {
-    Coat coat = {.kind = COAT_SKY, .color = world->sky_color};
-    if (world->sky == NO_TEXTURE) return coat;
-    coat.texture = world->textures.items[world->sky]->mipmaps;
-    coat.scale[0] = world->sky_repeats / (float)(2 * M_PI);
-    coat.scale[1] = fabsf(coat.scale[0]) * (float)coat.texture->width / (float)coat.texture->height;
-    coat.offset[1] = world->sky_horizon;
-    return coat;
+static Look sky_look(const World *world) {
+    Look part = {.kind = LOOK_SKY, .color = world->sky_color};
+    if (world->sky == NO_TEXTURE) return part;
+    part.texture = world->textures.items[world->sky]->mipmaps;
+    part.scale[0] = world->sky_repeats / (float)(2 * M_PI);
+    part.scale[1] = fabsf(part.scale[0]) * (float)part.texture->width / (float)part.texture->height;
+    part.offset[1] = world->sky_horizon;
+    return part;
 }
 
-static Coat surface_coat(const World *world, const Surface *surface, float light) {
-    if (surface->kind == SURFACE_ABSENT) return (Coat){.kind = COAT_NOTHING};
-    if (surface->kind == SURFACE_SKY) return sky_coat(world);
+static Look surface_look(const World *world, const Surface *surface, float light) {
+    if (surface->kind == SURFACE_ABSENT) return (Look){.kind = LOOK_NOTHING};
+    if (surface->kind == SURFACE_SKY) return sky_look(world);
     const Mipmaps *texture =
         surface->texture == NO_TEXTURE ? NULL : world->textures.items[surface->texture]->mipmaps;
     float across = 1 / (float)(texture ? texture->width : UNTEXTURED_SIDE),
           down = 1 / (float)(texture ? texture->height : UNTEXTURED_SIDE);
-    return (Coat){
-        .kind = COAT_SURFACE,
+    return (Look){
+        .kind = LOOK_SURFACE,
         .color = surface->color,
         .texture = texture,
         .offset = {surface->offset[0] * across, surface->offset[1] * down},
@@ -32,10 +32,10 @@ static Coat surface_coat(const World *world, const Surface *surface, float light
 }
 
 // Puts the texture's top edge at `height`, or its bottom edge if `stands`.
-static void peg(Coat *coat, float height, bool stands, const Color *color) {
-    if (coat->kind != COAT_SURFACE) return;
-    coat->offset[1] += coat->scale[1] * height + (float)(stands != (coat->scale[1] < 0));
-    if (color) coat->color = *color;
+static void peg(Look *part, float height, bool stands, const Color *color) {
+    if (part->kind != LOOK_SURFACE) return;
+    part->offset[1] += part->scale[1] * height + (float)(stands != (part->scale[1] < 0));
+    if (color) part->color = *color;
 }
 
 static bool look_alike(const Surface *a, const Surface *b, bool same_height_and_light) {
@@ -48,8 +48,8 @@ static bool look_alike(const Surface *a, const Surface *b, bool same_height_and_
 static void describe_room(const World *world, const Sector *sector, ColumnWall *look) {
     look->floor = sector->floor_height;
     look->ceiling = sector->ceiling_height;
-    look->floor_coat = surface_coat(world, &sector->floor, sector->light);
-    look->ceiling_coat = surface_coat(world, &sector->ceiling, sector->light);
+    look->floor_look = surface_look(world, &sector->floor, sector->light);
+    look->ceiling_look = surface_look(world, &sector->ceiling, sector->light);
     look->solid = true;
     look->floor_continues = look->ceiling_continues = false;
 }
@@ -75,9 +75,9 @@ static void describe_opening(const World *world, const Wall *wall, const Color *
 
     float light = front->light + wall->light;
     look->upper =
-        look->back_ceiling < look->ceiling ? surface_coat(world, &wall->upper, light) : (Coat){0};
+        look->back_ceiling < look->ceiling ? surface_look(world, &wall->upper, light) : (Look){0};
     look->lower =
-        look->back_floor > look->floor ? surface_coat(world, &wall->lower, light) : (Coat){0};
+        look->back_floor > look->floor ? surface_look(world, &wall->lower, light) : (Look){0};
     peg(&look->upper, wall->upper_unpegged ? front->ceiling_height : back->ceiling_height,
         !wall->upper_unpegged, color);
     peg(&look->lower, wall->lower_unpegged ? look->ceiling : back->floor_height, false, color);
@@ -90,7 +90,7 @@ void describe_wall(const World *world, const Wall *wall, const Color *color, Col
     const Sector *front = &world->sectors.items[wall->sector];
     describe_room(world, front, look);
     look->beyond = wall->sector;
-    look->middle = surface_coat(world, &wall->middle, front->light + wall->light);
+    look->middle = surface_look(world, &wall->middle, front->light + wall->light);
     if (wall->back_sector == NO_SECTOR)
         peg(&look->middle, wall->lower_unpegged ? look->floor : look->ceiling, wall->lower_unpegged,
             color);
@@ -107,6 +107,6 @@ void describe_horizon(const World *world, int32_t sector, ColumnWall *look) {
                                              : &nothing,
                   look);
     look->line = (WallLine){.distance = 1};
-    look->middle = (Coat){.kind = COAT_NOTHING};
+    look->middle = (Look){.kind = LOOK_NOTHING};
     look->beyond = sector;
 }

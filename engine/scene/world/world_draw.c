@@ -33,8 +33,8 @@ typedef struct {
     }
 
 static void keep_share(Share share, ColumnWall *look) {
-    if (share == WALLS_ONLY) look->floor_coat.kind = look->ceiling_coat.kind = COAT_NOTHING;
-    if (share == FLATS_ONLY && look->solid) look->middle.kind = COAT_NOTHING;
+    if (share == WALLS_ONLY) look->floor_look.kind = look->ceiling_look.kind = LOOK_NOTHING;
+    if (share == FLATS_ONLY && look->solid) look->middle.kind = LOOK_NOTHING;
 }
 
 // `look` has its columns already.
@@ -164,12 +164,12 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     WorldCommand *command = (WorldCommand *)spatial;
     const World *world = command->world;
     bool painter = command->columns.overlaps;
-    command->columns.strips[part] = (StripPieces){0};
+    command->columns.strips[part] = (StripSpans){0};
     Survey survey = {
         .strip = {.view = &spatial->view->view,
                   .formula = spatial->formula,
                   .scratch = scratch,
-                  .pieces = &command->columns.strips[part]},
+                  .spans = &command->columns.strips[part]},
         .world = world,
         .colors = command->style.wall_colors,
         .share = painter ? FLATS_ONLY : EVERYTHING,
@@ -206,7 +206,7 @@ bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
         .columns.spatial = {.base.draw = KERNEL_FOR_CPU(columns_draw),
                             .prepare = prepare,
                             .parts = strips},
-        .columns.strips = renderer_take(renderer, strips * sizeof(StripPieces)),
+        .columns.strips = renderer_take(renderer, strips * sizeof(StripSpans)),
         .columns.overlaps = style->order == BSP_BACK_TO_FRONT && !world->grid,
         .columns.overdraw = style->overdraw,
         .world = world,

@@ -22,7 +22,7 @@ void KERNEL(sprite_find_runs)(const Image *image, SpriteRuns *runs) {
             translucent |= inside & (alpha < 255) & (alpha > 0);
             uint32_t seen = mask_bits(inside & (alpha > 0));
             if (!seen) continue;
-            runs->bits[(x / CUTOUT_BITS + 1) * image->height + y] |= seen << x % CUTOUT_BITS;
+            runs->bits[(x / KEYED_BITS + 1) * image->height + y] |= seen << x % KEYED_BITS;
             left = MIN(left, x + __builtin_ctz(seen));
             right = x + 32 - __builtin_clz(seen);
         }

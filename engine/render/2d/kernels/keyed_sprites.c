@@ -6,14 +6,14 @@
 
 #include <assert.h>
 
-enum { CELLS = TILE_MAX_WIDTH / CUTOUT_BITS, MOST_COPIES = 512 };
+enum { CELLS = TILE_MAX_WIDTH / KEYED_BITS, MOST_COPIES = 512 };
 
 // Vectors to be copied from one image. No two share a pixel, so their order does not matter.
 typedef struct {
     const Pixel *source;
     int count;
-    uint32_t targets[MOST_COPIES + CUTOUT_BITS]; // a place in the tile, above a bit for each lane
-    int32_t places[MOST_COPIES + CUTOUT_BITS];   // in the image
+    uint32_t targets[MOST_COPIES + KEYED_BITS]; // a place in the tile, above a bit for each lane
+    int32_t places[MOST_COPIES + KEYED_BITS];   // in the image
 } Copies;
 
 static_assert(TILE_VALUES <= 1 << 16, "a place in a tile has 16 bits");
@@ -22,7 +22,7 @@ static void run_copies(Copies *copies, Pixel *restrict color) {
     const Pixel *source = copies->source;
     for (int i = 0, count = copies->count; i < count; i++) {
         uint32_t target = copies->targets[i];
-        store_uint_where(color + (target >> 16), choice_of_bits(target),
+        store_uint_where(color + (target >> 16), lane_mask_of_bits(target),
                          load_uint(source + copies->places[i]));
     }
     copies->count = 0;
@@ -32,9 +32,9 @@ static void run_copies(Copies *copies, Pixel *restrict color) {
 INLINE void add_copies(Copies *copies, vuint wanted, vint targets, vint places) {
     int count = copies->count;
 #pragma GCC unroll 8
-    for (int x = 0; x < CUTOUT_BITS; x += LANES) {
+    for (int x = 0; x < KEYED_BITS; x += LANES) {
         vuint lanes = wanted >> x & ((1U << LANES) - 1);
-        uint32_t rows = choice_bits(where_less(splat_int(0), (vint)lanes));
+        uint32_t rows = lane_mask_bits(where_less(splat_int(0), (vint)lanes));
         store_packed(copies->targets + count, rows, (vint)((vuint)(targets + x) << 16 | lanes));
         store_packed(copies->places + count, rows, places + x);
         count += __builtin_popcount(rows);
@@ -43,7 +43,7 @@ INLINE void add_copies(Copies *copies, vuint wanted, vint targets, vint places) 
 }
 
 INLINE uint32_t bits_from(int first) {
-    return (uint32_t)(UINT64_C(0xFFFFFFFF) << CLAMP(first, 0, CUTOUT_BITS));
+    return (uint32_t)(UINT64_C(0xFFFFFFFF) << CLAMP(first, 0, KEYED_BITS));
 }
 
 typedef uint32_t Taken[CELLS][TILE_MAX_HEIGHT + LANES];
@@ -52,16 +52,16 @@ typedef uint32_t Taken[CELLS][TILE_MAX_HEIGHT + LANES];
 INLINE void add_sprite(Copies *copies, Taken taken, Tile *tile, const Image *image, int x, int y,
                        Rect area) {
     vint row_places = multiply_pairs((vshort)lane_numbers(), (vshort)splat_int(image->width));
-    for (int left = area.left & -CUTOUT_BITS; left < area.right; left += CUTOUT_BITS) {
+    for (int left = area.left & -KEYED_BITS; left < area.right; left += KEYED_BITS) {
         uint32_t columns = bits_from(area.left - left) & ~bits_from(area.right - left);
-        unsigned column = left - x + CUTOUT_BITS, shift = column % CUTOUT_BITS;
-        const uint32_t *bits = image->runs->bits + (size_t)(column / CUTOUT_BITS) * image->height;
+        unsigned column = left - x + KEYED_BITS, shift = column % KEYED_BITS;
+        const uint32_t *bits = image->runs->bits + (size_t)(column / KEYED_BITS) * image->height;
         for (int top = area.top; top < area.bottom; top += LANES) {
             vuint own = load_uint(bits + (top - y)) >> shift |
                         load_uint(bits + image->height + (top - y)) << 1 << (31 - shift);
-            own = choose(where_less(lane_numbers(), splat_int(area.bottom - top)), own & columns,
-                         splat_uint(0));
-            uint32_t *cell = &taken[(unsigned)left / CUTOUT_BITS][top];
+            own = select_where(where_less(lane_numbers(), splat_int(area.bottom - top)),
+                               own & columns, splat_uint(0));
+            uint32_t *cell = &taken[(unsigned)left / KEYED_BITS][top];
             vuint before = load_uint(cell), wanted = own & ~before;
             store_uint(cell, before | own);
             add_copies(copies, wanted, lane_numbers() * TILE_PITCH + (top * TILE_PITCH + left),
@@ -83,7 +83,7 @@ static bool is_crowded(const CommandRun *run, Rect rect) {
     return pixels * run->count >= rect_area(rect) * SAMPLES * FEWEST_LAYERS;
 }
 
-bool KERNEL(cutouts_draw)(const CommandRun *run, Tile *tile) {
+bool KERNEL(keyed_sprites_draw)(const CommandRun *run, Tile *tile) {
     if (!is_crowded(run, tile->rect)) return false;
     Taken taken;
     memset(taken, 0, sizeof taken);

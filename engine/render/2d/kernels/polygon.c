@@ -21,12 +21,12 @@ static void clear_bitmap(Bitmap *bitmap, Rect area) {
         memset(bitmap->bits[word], 0, (area.bottom - area.top) * sizeof(uint64_t));
 }
 
-// `within` is the part of the bitmap that the piece may touch.
-static void flip_crossings(Bitmap *flips, const ShapeEdge *edges, size_t count, Rect within) {
+// `within` is the part of the bitmap that the contour may touch.
+static void flip_crossings(Bitmap *flips, const PolygonEdge *edges, size_t count, Rect within) {
     double left = within.left, right = within.right;
     Rect area = flips->area;
     for (size_t i = 0; i < count; i++) {
-        ShapeEdge edge = edges[i];
+        PolygonEdge edge = edges[i];
         for (int y = MAX(edge.top, within.top); y < MIN(edge.bottom, within.bottom); y++) {
             double x = edge.start.x + (y + 0.5 - edge.start.y) * edge.slope - 0.5;
             x = CLAMP(x, left, right);
@@ -56,16 +56,16 @@ static void cover_spans(Bitmap *covered, Bitmap *flips, Rect within) {
     }
 }
 
-// Merges the pieces, so that a pixel under several is blended once.
-static void flip_union(Bitmap *flips, const Shape *shape) {
+// Merges the contours, so that a pixel under several is blended once.
+static void flip_union(Bitmap *flips, const Polygon *polygon) {
     Bitmap covered;
     Rect area = flips->area;
     clear_bitmap(&covered, area);
-    const ShapeEdge *edges = shape->edges;
-    for (size_t i = 0; i < shape->piece_count; edges += shape->pieces[i++].edge_count) {
-        Rect within = rect_intersect(shape->pieces[i].bounds, area);
+    const PolygonEdge *edges = polygon->edges;
+    for (size_t i = 0; i < polygon->contour_count; edges += polygon->contours[i++].edge_count) {
+        Rect within = rect_intersect(polygon->contours[i].bounds, area);
         if (rect_is_empty(within)) continue;
-        flip_crossings(flips, edges, shape->pieces[i].edge_count, within);
+        flip_crossings(flips, edges, polygon->contours[i].edge_count, within);
         cover_spans(&covered, flips, within);
     }
     for (int word = 0; word < flips->words; word++) {
@@ -112,15 +112,15 @@ INLINE void fill_spans(Pixel *to, const Bitmap *flips, vuint color, Blend blend)
     }
 }
 
-void KERNEL(shape_draw)(const Command *command, Tile *tile, Rect area) {
-    const Shape *shape = (const Shape *)command;
+void KERNEL(polygon_draw)(const Command *command, Tile *tile, Rect area) {
+    const Polygon *polygon = (const Polygon *)command;
     Pixel *to = tile->color + tile_offset(tile, area.left, area.top);
-    vuint color = splat_uint(shape->paint.color);
+    vuint color = splat_uint(polygon->paint.color);
     Bitmap flips;
     clear_bitmap(&flips, area);
-    if (shape->piece_count == 1)
-        flip_crossings(&flips, shape->edges, shape->edge_count, area);
+    if (polygon->contour_count == 1)
+        flip_crossings(&flips, polygon->edges, polygon->edge_count, area);
     else
-        flip_union(&flips, shape);
-    WITH_BLEND(shape->paint.blend, fill_spans, to, &flips, color);
+        flip_union(&flips, polygon);
+    WITH_BLEND(polygon->paint.blend, fill_spans, to, &flips, color);
 }

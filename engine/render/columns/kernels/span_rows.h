@@ -1,33 +1,33 @@
-// What the painters of pieces share. A vector is neighbouring columns, so a row of a piece is one
+// What the painters of spans share. A vector is neighbouring columns, so a row of a span is one
 // store, and what differs only from column to column is worked out before the first row.
 #pragma once
 
 #include "render/columns/kernels/spans.h"
 #include "render/core/kernels/row_reader.h"
 
-enum { KEPT_FLATS = 8 };
+enum { KEPT_FLOORS = 8 };
 
-// What is the same along each row of a flat, for the tile's rows from `first` up to `end`.
+// What is the same along each row of a floor, for the tile's rows from `first` up to `end`.
 typedef struct {
-    const Piece *piece; // one that shows it
+    const Span *span; // one that shows it
     int first, end;
     _Alignas(64) float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
     int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
     uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
-} FlatRows;
+} FloorRows;
 
-// What a world's pieces share within a tile.
+// What a world's spans share within a tile.
 typedef struct {
     Putting putting; // of the opaque ones
-    int flat_count;
+    int floor_count;
     float slopes[TILE_MAX_HEIGHT + MAX_LANES], inverse_slopes[TILE_MAX_HEIGHT + MAX_LANES];
-    FlatRows flats[KEPT_FLATS]; // the latest
+    FloorRows floors[KEPT_FLOORS]; // the latest
 } TileRows;
 
-void KERNEL(paint_flat)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                        TileRows *tile_rows);
+void KERNEL(paint_floor)(const SpatialCommand *command, const Span *span, Tile *tile,
+                         TileRows *tile_rows);
 
-// A piece's rows within a tile.
+// A span's rows within a tile.
 typedef struct {
     // How far each lane is below its top, and its height. Both are shifted by INT32_MIN, so that
     // one signed comparison tests both ends.
@@ -38,18 +38,18 @@ typedef struct {
     Putting putting;
 } Rows;
 
-INLINE Rows begin_rows(const Piece *piece, const Tile *tile, Putting putting) {
-    int y = MAX(tile->rect.top, piece->box.top);
-    vint top = load_int(piece->top), height = max_int(load_int(piece->bottom) - top, splat_int(0));
+INLINE Rows begin_rows(const Span *span, const Tile *tile, Putting putting) {
+    int y = MAX(tile->rect.top, span->box.top);
+    vint top = load_int(span->top), height = max_int(load_int(span->bottom) - top, splat_int(0));
     ptrdiff_t pitch = tile->target_width;
     return (Rows){
         .below = (vuint)((y - top) ^ INT32_MIN),
         .height = (vuint)(height ^ INT32_MIN),
         .y = y,
-        .end = MIN(tile->rect.bottom, piece->box.bottom),
-        .at = tile_offset(tile, piece->box.left, y),
-        .in_target = tile->target_pixels + (y - tile->rect.top) * pitch +
-                     (piece->box.left - tile->rect.left),
+        .end = MIN(tile->rect.bottom, span->box.bottom),
+        .at = tile_offset(tile, span->box.left, y),
+        .in_target =
+            tile->target_pixels + (y - tile->rect.top) * pitch + (span->box.left - tile->rect.left),
         .target_pitch = pitch,
         .putting = putting,
     };
@@ -84,22 +84,22 @@ INLINE Rows put_so(Rows rows, Putting putting) {
     return rows;
 }
 
-INLINE Choice covered(const Rows *rows) {
+INLINE LaneMask covered(const Rows *rows) {
     return where_less((vint)rows->below, (vint)rows->height);
 }
 
-INLINE Choice visible(const Rows *rows, const Tile *tile, vfloat depth) {
+INLINE LaneMask visible(const Rows *rows, const Tile *tile, vfloat depth) {
     if (rows->putting != PUT_TESTED) return covered(rows);
     return where_at_least(covered(rows), depth, load_float(tile->depth + rows->at));
 }
 
-INLINE Fragments begin_fragments(const Piece *piece) {
+INLINE Fragments begin_fragments(const Span *span) {
     Fragments fragments = {0};
-    fragments.planes[PLANE_LIGHT] = splat_float(piece->coat.light);
-    fragments.planes[PLANE_VALUE] = splat_float(piece->coat.value);
+    fragments.planes[PLANE_LIGHT] = splat_float(span->look.light);
+    fragments.planes[PLANE_VALUE] = splat_float(span->look.value);
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
-        fragments.planes[PLANE_NORMAL_X + axis] = splat_float(piece->normal[axis]);
+        fragments.planes[PLANE_NORMAL_X + axis] = splat_float(span->normal[axis]);
     return fragments;
 }
 

@@ -18,38 +18,37 @@ INLINE vint row_below(const Columns *columns, float height, vint top, vint botto
     return min_int(max_int(round_up_within(y, 0, IMAGE_MAX_SIDE), top), bottom);
 }
 
-static Piece *add_piece(const Columns *columns, const Coat *coat, PieceKind kind, vint top,
-                        vint bottom, vint shows) {
+static Span *add_span(const Columns *columns, const Look *look, SpanKind kind, vint top,
+                      vint bottom, vint shows) {
     Strip *strip = columns->strip;
-    Piece *piece = arena_take(&strip->scratch->flush_memory, sizeof *piece);
-    if (!piece) {
+    Span *span = arena_take(&strip->scratch->flush_memory, sizeof *span);
+    if (!span) {
         strip->scratch->out_of_memory = true;
         return NULL;
     }
     top = select_int(shows, top, splat_int(IMAGE_MAX_SIDE));
     bottom &= shows;
     int left = strip->left + columns->index * LANES;
-    piece->box = (Rect){left, lowest_lane(top), left + LANES, highest_lane(bottom)};
-    piece->kind = coat->kind == COAT_SKY ? PIECE_SKY : kind;
-    piece->coat = *coat;
-    store_int(piece->top, top);
-    store_int(piece->bottom, bottom);
-    store_float(piece->depth, columns->depth);
-    Piece **last = &strip->last[columns->index];
-    Piece **link =
-        strip->unclipped && *last ? &(*last)->next : &strip->pieces->first[columns->index];
-    piece->next = *link;
-    *link = piece;
-    if (!piece->next) *last = piece;
-    return piece;
+    span->box = (Rect){left, lowest_lane(top), left + LANES, highest_lane(bottom)};
+    span->kind = look->kind == LOOK_SKY ? SPAN_SKY : kind;
+    span->look = *look;
+    store_int(span->top, top);
+    store_int(span->bottom, bottom);
+    store_float(span->depth, columns->depth);
+    Span **last = &strip->last[columns->index];
+    Span **link = strip->unclipped && *last ? &(*last)->next : &strip->spans->first[columns->index];
+    span->next = *link;
+    *link = span;
+    if (!span->next) *last = span;
+    return span;
 }
 
-static void map_sky(const Columns *columns, Piece *piece) {
+static void map_sky(const Columns *columns, Span *span) {
     const View *view = columns->strip->view;
     float yaw = atan2f((float)view->ahead[1], (float)view->ahead[0]);
-    for (int lane = 0; lane < LANES && piece->coat.texture; lane++)
-        piece->u[lane] =
-            piece->coat.offset[0] + piece->coat.scale[0] * (atanf(columns->slope[lane]) - yaw);
+    for (int lane = 0; lane < LANES && span->look.texture; lane++)
+        span->u[lane] =
+            span->look.offset[0] + span->look.scale[0] * (atanf(columns->slope[lane]) - yaw);
 }
 
 // Of the wall's columns in the strip. Those in a vector would depend on the instruction set.
@@ -61,64 +60,63 @@ static float middle_depth(const Strip *strip, const ColumnWall *wall) {
     return CLAMP(depth, line->least_depth, line->most_depth);
 }
 
-static void map_wall(const Columns *columns, Piece *piece) {
+static void map_wall(const Columns *columns, Span *span) {
     const View *view = columns->strip->view;
     const WallLine *line = &columns->wall->line;
     vfloat distance = 1 / columns->depth;
     vfloat along = (columns->slope * distance - line->left_end[0]) * line->direction[0] +
                    (distance - line->left_end[1]) * line->direction[1];
-    store_float(piece->u,
-                piece->coat.offset[0] + piece->coat.scale[0] * max_float(along, splat_float(0)));
-    store_float(piece->u_step, distance * distance *
-                                   (float)(piece->coat.scale[0] / (line->distance * view->focal)));
-    piece->height = (float)-view->position[2];
-    piece->normal[0] = line->normal[0];
-    piece->normal[1] = line->normal[1];
-    piece->normal[2] = 0;
-    light_stretch(columns->strip->formula, piece, (const float *)&distance, LANES, piece->blue_red,
-                  piece->green);
-    if (piece->kind == PIECE_SEE_THROUGH)
-        piece->sorting_depth = middle_depth(columns->strip, columns->wall);
+    store_float(span->u,
+                span->look.offset[0] + span->look.scale[0] * max_float(along, splat_float(0)));
+    store_float(span->u_step, distance * distance *
+                                  (float)(span->look.scale[0] / (line->distance * view->focal)));
+    span->height = (float)-view->position[2];
+    span->normal[0] = line->normal[0];
+    span->normal[1] = line->normal[1];
+    span->normal[2] = 0;
+    light_stretch(columns->strip->formula, span, (const float *)&distance, LANES, span->blue_red,
+                  span->green);
+    if (span->kind == SPAN_SEE_THROUGH)
+        span->sorting_depth = middle_depth(columns->strip, columns->wall);
 }
 
 // Returns whether any of it shows.
-INLINE bool add_upright(const Columns *columns, const Coat *coat, PieceKind kind, vint top,
-                        vint bottom) {
+INLINE bool add_vertical(const Columns *columns, const Look *look, SpanKind kind, vint top,
+                         vint bottom) {
     vint shows = columns->inside & (top < bottom);
-    if (coat->kind == COAT_NOTHING || !any_lane(shows)) return false;
-    Piece *piece =
-        columns->strip->pieces ? add_piece(columns, coat, kind, top, bottom, shows) : NULL;
-    if (piece) (piece->kind == PIECE_SKY ? map_sky : map_wall)(columns, piece);
+    if (look->kind == LOOK_NOTHING || !any_lane(shows)) return false;
+    Span *span = columns->strip->spans ? add_span(columns, look, kind, top, bottom, shows) : NULL;
+    if (span) (span->kind == SPAN_SKY ? map_sky : map_wall)(columns, span);
     return true;
 }
 
 // `facing` is 1 for a floor and -1 for a ceiling.
-INLINE void add_flat(const Columns *columns, const Coat *coat, float height, float facing, vint top,
-                     vint bottom) {
-    if (coat->kind != COAT_SURFACE) {
-        add_upright(columns, coat, PIECE_SKY, top, bottom);
+INLINE void add_floor(const Columns *columns, const Look *look, float height, float facing,
+                      vint top, vint bottom) {
+    if (look->kind != LOOK_SURFACE) {
+        add_vertical(columns, look, SPAN_SKY, top, bottom);
         return;
     }
     vint shows = columns->inside & (top < bottom);
     float above_eye = (float)(height - columns->strip->view->position[2]);
-    if (!(above_eye * facing < 0) || !any_lane(shows) || !columns->strip->pieces) return;
-    Piece *piece = add_piece(columns, coat, PIECE_FLAT, top, bottom, shows);
-    if (!piece) return;
-    piece->height = above_eye;
-    piece->normal[0] = piece->normal[1] = 0;
-    piece->normal[2] = facing;
+    if (!(above_eye * facing < 0) || !any_lane(shows) || !columns->strip->spans) return;
+    Span *span = add_span(columns, look, SPAN_FLOOR, top, bottom, shows);
+    if (!span) return;
+    span->height = above_eye;
+    span->normal[0] = span->normal[1] = 0;
+    span->normal[2] = facing;
 }
 
 // A see-through part is one texture high, unless it is a flat colour.
 static bool add_see_through(const Columns *columns, vint top, vint bottom) {
-    const Coat *coat = &columns->wall->middle;
-    if (coat->texture) {
-        float first = coat->offset[1] / coat->scale[1],
-              last = (coat->offset[1] - 1) / coat->scale[1];
+    const Look *look = &columns->wall->middle;
+    if (look->texture) {
+        float first = look->offset[1] / look->scale[1],
+              last = (look->offset[1] - 1) / look->scale[1];
         top = row_below(columns, MAX(first, last), top, bottom);
         bottom = row_below(columns, MIN(first, last), top, bottom);
     }
-    return add_upright(columns, coat, PIECE_SEE_THROUGH, top, bottom);
+    return add_vertical(columns, look, SPAN_SEE_THROUGH, top, bottom);
 }
 
 // Narrows the open rows, `top` up to `bottom`, to those that can be seen past the wall.
@@ -127,25 +125,25 @@ INLINE bool add_parts(const Columns *columns, vint *top, vint *bottom) {
     vint ceiling = row_below(columns, wall->ceiling, *top, *bottom);
     vint floor = row_below(columns, wall->floor, ceiling, *bottom);
     if (!wall->ceiling_continues)
-        add_flat(columns, &wall->ceiling_coat, wall->ceiling, -1, *top, ceiling);
+        add_floor(columns, &wall->ceiling_look, wall->ceiling, -1, *top, ceiling);
     if (!wall->floor_continues)
-        add_flat(columns, &wall->floor_coat, wall->floor, 1, floor, *bottom);
+        add_floor(columns, &wall->floor_look, wall->floor, 1, floor, *bottom);
     if (wall->solid) {
         // From above its top, or below its foot, the eye sees past a wall.
         double eye = columns->strip->view->position[2];
-        if (eye > wall->ceiling && wall->ceiling_coat.kind != COAT_SKY)
+        if (eye > wall->ceiling && wall->ceiling_look.kind != LOOK_SKY)
             *bottom = ceiling;
         else
-            *top = eye < wall->floor && wall->floor_coat.kind != COAT_SKY ? floor : *bottom;
-        return add_upright(columns, &wall->middle, PIECE_WALL, ceiling, floor);
+            *top = eye < wall->floor && wall->floor_look.kind != LOOK_SKY ? floor : *bottom;
+        return add_vertical(columns, &wall->middle, SPAN_WALL, ceiling, floor);
     }
     vint lintel = row_below(columns, wall->back_ceiling, ceiling, floor);
     vint sill = row_below(columns, wall->back_floor, lintel, floor);
-    if (!wall->ceiling_continues) *top = wall->upper.kind == COAT_NOTHING ? ceiling : lintel;
-    if (!wall->floor_continues) *bottom = wall->lower.kind == COAT_NOTHING ? floor : sill;
-    bool shows = add_upright(columns, &wall->upper, PIECE_WALL, ceiling, lintel);
-    shows |= add_upright(columns, &wall->lower, PIECE_WALL, sill, floor);
-    return (wall->middle.kind != COAT_NOTHING && add_see_through(columns, lintel, sill)) || shows;
+    if (!wall->ceiling_continues) *top = wall->upper.kind == LOOK_NOTHING ? ceiling : lintel;
+    if (!wall->floor_continues) *bottom = wall->lower.kind == LOOK_NOTHING ? floor : sill;
+    bool shows = add_vertical(columns, &wall->upper, SPAN_WALL, ceiling, lintel);
+    shows |= add_vertical(columns, &wall->lower, SPAN_WALL, sill, floor);
+    return (wall->middle.kind != LOOK_NOTHING && add_see_through(columns, lintel, sill)) || shows;
 }
 
 bool KERNEL(strip_add_wall)(Strip *strip, const ColumnWall *wall) {
@@ -167,7 +165,7 @@ bool KERNEL(strip_add_wall)(Strip *strip, const ColumnWall *wall) {
         vint top = load_int(strip->top + first), bottom = load_int(strip->bottom + first);
         shows |= add_parts(&columns, &top, &bottom);
         if (strip->unclipped) continue;
-        Choice inside = where_negative(columns.inside);
+        LaneMask inside = where_negative(columns.inside);
         store_uint_where(strip->top + first, inside, (vuint)top);
         store_uint_where(strip->bottom + first, inside, (vuint)bottom);
         store_uint_where(strip->beyond + first, inside, splat_uint(wall->beyond));
@@ -181,15 +179,15 @@ void KERNEL(strip_find_backdrop)(const Strip *strip, Rect clip) {
         vfloat least = splat_float(INFINITY);
         for (int x = part * MAX_LANES; x < (part + 1) * MAX_LANES; x += LANES) {
             vint bare = splat_int(rect_height(clip));
-            for (const Piece *piece = strip->pieces->first[x / LANES]; piece; piece = piece->next) {
-                vint rows = count_opaque_rows(piece, clip);
-                least = select_float(rows > 0, min_float(load_float(piece->depth), least), least);
+            for (const Span *span = strip->spans->first[x / LANES]; span; span = span->next) {
+                vint rows = count_opaque_rows(span, clip);
+                least = select_float(rows > 0, min_float(load_float(span->depth), least), least);
                 bare -= rows;
             }
             vint inside = lanes_between(clip.left - strip->left - x, clip.right - strip->left - x);
             least = select_float(inside & (bare != 0), splat_float(0), least);
         }
         int32_t bits = lowest_lane((vint)least); // none is negative, so they sort as integers
-        memcpy(&strip->pieces->backdrop[part], &bits, sizeof bits);
+        memcpy(&strip->spans->backdrop[part], &bits, sizeof bits);
     }
 }

@@ -1,9 +1,9 @@
-// Paints the pieces of walls and billboards.
+// Paints the spans of walls and billboards.
 #include "render/columns/kernels/span_rows.h"
 
 enum { LONGEST_RUN = 64 };
 
-// How a piece's columns meet its texture. At row y, v is start + step * (y - horizon).
+// How a span's columns meet its texture. At row y, v is start + step * (y - horizon).
 typedef struct {
     const Mipmaps *texture;
     Color tint;
@@ -15,28 +15,28 @@ typedef struct {
     vuint blue_red, green;
 } Mapping;
 
-INLINE Mapping map_texture(const View *view, const Piece *piece, vfloat distance, bool repeats) {
-    const Coat *coat = &piece->coat;
-    const Mipmaps *texture = coat->texture;
-    double level = coat->offset[1] + (double)coat->scale[1] * piece->height;
+INLINE Mapping map_texture(const View *view, const Span *span, vfloat distance, bool repeats) {
+    const Look *look = &span->look;
+    const Mipmaps *texture = look->texture;
+    double level = look->offset[1] + (double)look->scale[1] * span->height;
     Mapping mapping = {
         .texture = texture,
-        .tint = coat->color,
+        .tint = look->color,
         .horizon = (float)(view->center[1] - 0.5),
         .whole = repeats ? (float)floor(level) : 0,
         .step = (view->orthographic ? splat_float(1) : distance) *
-                (float)(coat->scale[1] / view->focal),
-        .blue_red = load_uint(piece->blue_red),
-        .green = load_uint(piece->green),
+                (float)(look->scale[1] / view->focal),
+        .blue_red = load_uint(span->blue_red),
+        .green = load_uint(span->green),
     };
     mapping.start = (float)(level - mapping.whole) * TEXTURE_ONE;
     if (texture) {
         // Along the wall a texel may be half a pixel wide: glancing walls look better less blurred.
-        vfloat across = abs_float(load_float(piece->u_step)) * ((float)texture->width / 2);
+        vfloat across = abs_float(load_float(span->u_step)) * ((float)texture->width / 2);
         mapping.levels = choose_levels(
             texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
         mapping.levels.start +=
-            texel_of(wrap_coordinate(load_float(piece->u)), mapping.levels.width);
+            texel_of(wrap_coordinate(load_float(span->u)), mapping.levels.width);
         mapping.columns = row_reader(texture->texels, mapping.levels.start);
         mapping.pitch = mapping.levels.width[0];
         mapping.columns.nearby &= !any_lane(mapping.levels.width != (int)mapping.pitch);
@@ -58,10 +58,10 @@ INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
     vint row = load_int(rows);
     if (LANES > FEWEST_LANES && mapping->columns.nearby) {
         int first = rows[0], last = rows[LANES - 1];
-        Choice in_first = where_equal(row, splat_int(first));
-        if (all_chosen(in_first | where_equal(row, splat_int(last))))
-            return choose(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
-                          read_nearby(&mapping->columns, last * mapping->pitch));
+        LaneMask in_first = where_equal(row, splat_int(first));
+        if (all_set(in_first | where_equal(row, splat_int(last))))
+            return select_where(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
+                                read_nearby(&mapping->columns, last * mapping->pitch));
     }
     return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
 }
@@ -110,8 +110,9 @@ INLINE void paint_textured(Tile *tile, Rows rows, const Mapping *mapping, Fragme
     EACH_ROW(rows) {
         size_t run = runs >> 16;
         fragments.mask = visible(&rows, tile, fragments.depth);
-        fragments.color = choose(where_equal(texel_row(mapping, v), load_int(texel_rows[run])),
-                                 colors[run], colors[run + 1]);
+        fragments.color =
+            select_where(where_equal(texel_row(mapping, v), load_int(texel_rows[run])), colors[run],
+                         colors[run + 1]);
         put_row(tile, &rows, mapping, &fragments, formula, false);
         v += step;
         runs += runs_a_row;
@@ -144,7 +145,7 @@ INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fra
                               const Formula *formula, bool translucent) {
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
-        if (!any_chosen(fragments.mask)) continue;
+        if (!any_set(fragments.mask)) continue;
         vuint color = splat_uint(mapping->tint);
         if (mapping->texture) {
             int32_t texel_rows[LANES];
@@ -172,26 +173,26 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
     }
 }
 
-INLINE void paint_under(const Formula *formula, Rows rows, const View *view, const Piece *piece,
+INLINE void paint_under(const Formula *formula, Rows rows, const View *view, const Span *span,
                         Tile *tile) {
-    Fragments fragments = begin_fragments(piece);
-    fragments.depth = load_float(piece->depth);
+    Fragments fragments = begin_fragments(span);
+    fragments.depth = load_float(span->depth);
     fragments.planes[PLANE_DISTANCE] = view->orthographic ? -fragments.depth : 1 / fragments.depth;
-    fragments.planes[PLANE_U] = load_float(piece->u);
+    fragments.planes[PLANE_U] = load_float(span->u);
     Mapping mapping =
-        map_texture(view, piece, fragments.planes[PLANE_DISTANCE], piece->kind == PIECE_WALL);
-    if (rows.putting == PUT_TESTED && piece->kind == PIECE_BILLBOARD && mapping.texture)
-        paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
-    else if (rows.putting == PUT_TESTED && piece->kind == PIECE_SEE_THROUGH)
-        paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&piece->coat));
+        map_texture(view, span, fragments.planes[PLANE_DISTANCE], span->kind == SPAN_WALL);
+    if (rows.putting == PUT_TESTED && span->kind == SPAN_BILLBOARD && mapping.texture)
+        paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&span->look));
+    else if (rows.putting == PUT_TESTED && span->kind == SPAN_SEE_THROUGH)
+        paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&span->look));
     else if (mapping.texture)
         paint_textured(tile, rows, &mapping, fragments, formula);
     else
         paint_plain(tile, rows, &mapping, fragments, formula);
 }
 
-void KERNEL(paint_upright)(const SpatialCommand *command, const Piece *piece, Tile *tile,
-                           Putting putting) {
-    Rows rows = begin_rows(piece, tile, putting);
-    WITH_CASE(command, rows, paint_under, &command->view->view, piece, tile);
+void KERNEL(paint_vertical)(const SpatialCommand *command, const Span *span, Tile *tile,
+                            Putting putting) {
+    Rows rows = begin_rows(span, tile, putting);
+    WITH_CASE(command, rows, paint_under, &command->view->view, span, tile);
 }

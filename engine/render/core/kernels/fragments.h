@@ -8,7 +8,7 @@
 
 // A vector of pixels that passed the depth test.
 typedef struct {
-    Choice mask;
+    LaneMask mask;
     vuint color; // straight alpha; without a formula, lit already
     vfloat depth;
     vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
@@ -17,7 +17,7 @@ typedef struct {
 // Translucent fragments are blended, and leave the depth buffer as it is.
 INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const Formula *formula,
                           bool translucent) {
-    Choice mask = fragments->mask;
+    LaneMask mask = fragments->mask;
     if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
     if (!formula) {
         vuint color = fragments->color;

@@ -57,9 +57,9 @@ INLINE bool is_zero(vint bits) {
     return !any_lane(bits != 0);
 }
 
-// The shape of a plane within a solid block. The outer rows go first, so that a miss costs little.
-// For DOWN, it leaves the rows' values in `column`.
-INLINE Shape find_shape(const float *values, ptrdiff_t rows, float *column) {
+// The variation of a plane within a solid block. The outer rows go first, so that a miss costs
+// little. For DOWN, it leaves the rows' values in `column`.
+INLINE Variation find_variation(const float *values, ptrdiff_t rows, float *column) {
     const float *last = values + (rows - 1) * TILE_PITCH;
     vint first = load_int(values), change = {0};
     bool level = is_zero(first ^ first[0]);
@@ -81,13 +81,13 @@ INLINE Shape find_shape(const float *values, ptrdiff_t rows, float *column) {
 
 INLINE Slice load_plane(const Block *block, const float *values, vfloat *room) {
     const ptrdiff_t rows = block->rows;
-    Shape shape = block->solid ? find_shape(values, rows, (float *)room) : BOTH;
-    if (shape == BOTH) {
+    Variation variation = block->solid ? find_variation(values, rows, (float *)room) : BOTH;
+    if (variation == BOTH) {
 #pragma GCC unroll 8
         for (ptrdiff_t row = 0; row < rows; row++)
             room[row] = load_float(values + row * TILE_PITCH);
     }
-    return (Slice){shape & DOWN ? (float *)room : values, shape};
+    return (Slice){variation & DOWN ? (float *)room : values, variation};
 }
 
 static Slice load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
@@ -125,9 +125,9 @@ static __attribute__((noinline)) void evaluate(Block *block) {
         job.a = slices[node->operands[0]];
         job.b = slices[node->operands[1]];
         job.c = slices[node->operands[2]];
-        job.shape = job.a.shape | job.b.shape | job.c.shape;
-        job.count = counts[job.shape];
-        slices[instruction->result] = (Slice){(float *)room, job.shape};
+        job.variation = job.a.variation | job.b.variation | job.c.variation;
+        job.count = counts[job.variation];
+        slices[instruction->result] = (Slice){(float *)room, job.variation};
         run_job(&job, node->operation);
     }
 }
@@ -179,7 +179,7 @@ static void write_block(const Block *block) {
     bool even = block->solid;
     for (int i = 0; i < MOST_RESULTS; i++) {
         results[i] = block->slices[block->program->results[i]];
-        readers[i] = reader(results[i], form_of(results[i].shape, BOTH));
+        readers[i] = reader(results[i], form_of(results[i].variation, BOTH));
         even = even && readers[i].form == readers[i < 3 ? 0 : 3].form;
     }
     Finish finish = block->program->finish;
@@ -234,7 +234,7 @@ void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32
         vuint factors[3];
         for (int channel = 0; channel < 3; channel++) {
             Slice result = block.slices[block.program->results[channel]];
-            factors[channel] = load_uint(result.values + (result.shape == DOWN ? i : 0));
+            factors[channel] = load_uint(result.values + (result.variation == DOWN ? i : 0));
         }
         store_uint(blue_red + i, join_factors(factors[2], factors[0]));
         store_uint(green + i, factors[1]);

@@ -8,8 +8,8 @@
 // How a loop reads a slice: the one vector, a float spread over the lanes, or the next vector.
 typedef enum { SINGLE, SPREAD, SERIES } Form;
 
-INLINE Form form_of(Shape shape, Shape result) {
-    return !(shape & DOWN) ? SINGLE : shape == result ? SERIES : SPREAD;
+INLINE Form form_of(Variation variation, Variation result) {
+    return !(variation & DOWN) ? SINGLE : variation == result ? SERIES : SPREAD;
 }
 
 INLINE int32_t first_bits(const float *values) {
@@ -39,7 +39,7 @@ typedef struct {
     int detail;
     Slice a, b, c;
     vfloat *result;
-    Shape shape;
+    Variation variation;
     ptrdiff_t count; // of vectors; cheap operations round it up to whole groups
 } Job;
 
@@ -79,12 +79,12 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
 
 // The operands that an operation does not take are SINGLE, and the compiler drops them.
 INLINE Form operand_form(const Job *job, Operation operation, int place, Slice slice) {
-    return place < operand_count(operation) ? form_of(slice.shape, job->shape) : SINGLE;
+    return place < operand_count(operation) ? form_of(slice.variation, job->variation) : SINGLE;
 }
 
 INLINE void run_costly(const Job *job, Operation operation) {
-    Reader a =
-        reader(job->a, operand_count(operation) == 1 ? SERIES : form_of(job->a.shape, job->shape));
+    Reader a = reader(
+        job->a, operand_count(operation) == 1 ? SERIES : form_of(job->a.variation, job->variation));
     Reader b = reader(job->b, operand_form(job, operation, 1, job->b));
     Reader c = reader(job->c, operand_form(job, operation, 2, job->c));
     for (ptrdiff_t i = 0; i < job->count; i++)
@@ -124,13 +124,14 @@ INLINE void pick_second(const Job *job, Operation operation,
                                               pick_third(job, operation, first, second))}
 
 INLINE void run_cheap(const Job *job, Operation operation) {
-    if (!(job->shape & DOWN)) {
+    if (!(job->variation & DOWN)) {
         job->result[0] = calculate(job, operation, load_float(job->a.values),
                                    load_float(job->b.values), load_float(job->c.values));
     } else if (operand_count(operation) == 1) {
         run_groups(job, operation, SERIES, SINGLE, SINGLE);
     } else {
-        WITH_FORM(first, form_of(job->a.shape, job->shape), pick_second(job, operation, first))
+        WITH_FORM(first, form_of(job->a.variation, job->variation),
+                  pick_second(job, operation, first))
     }
 }
 

@@ -1,4 +1,4 @@
-// Finds where a model's clusters fall on the screen and, in each tile, draws those that show, from
+// Finds where a shape's clusters fall on the screen and, in each tile, draws those that show, from
 // near to far so that the nearer ones hide the rest.
 #include "render/triangles/kernels/triangles.h"
 
@@ -18,7 +18,7 @@ typedef struct {
     vfloat nearest;
 } ScreenBoxes;
 
-static ScreenBoxes project_boxes(const ModelCommand *command, const Projection *projection,
+static ScreenBoxes project_boxes(const ShapeCommand *command, const Projection *projection,
                                  const Tile *tile, const vfloat center[3], const vfloat extent[3]) {
     vfloat low[3], high[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -33,9 +33,9 @@ static ScreenBoxes project_boxes(const ModelCommand *command, const Projection *
     vfloat largest = projection->orthographic ? splat_float(1) : 1 / boxes.nearest;
     vfloat smallest = projection->orthographic ? largest : 1 / high[2];
     vint shows = high[2] >= projection->near;
-    const Model *model = command->model;
+    const Shape *shape = command->shape;
     bool has_lines = command->style.shading == SHADING_WIREFRAME ||
-                     model->clusters[model->cluster_count - 1].kind != CLUSTER_FACES;
+                     shape->clusters[shape->cluster_count - 1].kind != CLUSTER_FACES;
     float margin = 0.1F + (has_lines ? widest_line(&command->style) : 0);
     for (int axis = 0; axis < 2; axis++) {
         float side = (float)(axis ? tile->target_height : tile->target_width),
@@ -51,20 +51,20 @@ static ScreenBoxes project_boxes(const ModelCommand *command, const Projection *
     return boxes;
 }
 
-static void place_clusters(ModelCommand *command, const Projection *projection, const Tile *tile,
+static void place_clusters(ShapeCommand *command, const Projection *projection, const Tile *tile,
                            size_t part) {
-    const Model *model = command->model;
+    const Shape *shape = command->shape;
     size_t end =
-        MIN((part + 1) * CLUSTERS_PER_PART, divide_up(model->cluster_count, MAX_LANES) * MAX_LANES);
+        MIN((part + 1) * CLUSTERS_PER_PART, divide_up(shape->cluster_count, MAX_LANES) * MAX_LANES);
     for (size_t first = part * CLUSTERS_PER_PART; first < end; first += LANES) {
         size_t group = first / MAX_LANES, lane = first % MAX_LANES;
         vfloat center[3], extent[3];
         for (int axis = 0; axis < 3; axis++) {
-            center[axis] = load_float(model->bounds[group].center[axis] + lane);
-            extent[axis] = load_float(model->bounds[group].extent[axis] + lane);
+            center[axis] = load_float(shape->bounds[group].center[axis] + lane);
+            extent[axis] = load_float(shape->bounds[group].extent[axis] + lane);
         }
         ScreenBoxes boxes = project_boxes(command, projection, tile, center, extent);
-        vint real = lane_numbers() + (int)first < (int)model->cluster_count;
+        vint real = lane_numbers() + (int)first < (int)shape->cluster_count;
         store_uint(command->cluster_boxes[group].top_left + lane, boxes.top_left);
         store_uint(command->cluster_boxes[group].bottom_right + lane,
                    boxes.bottom_right & (vuint)real);
@@ -72,12 +72,12 @@ static void place_clusters(ModelCommand *command, const Projection *projection, 
     }
 }
 
-static void place_faces(ModelCommand *command, const Projection *projection, size_t part) {
+static void place_faces(ShapeCommand *command, const Projection *projection, size_t part) {
     const Polygons *polygons = &command->polygons;
     const float *row = projection->rows[2];
     for (size_t face = part * FACES_PER_PART;
          face < MIN((part + 1) * FACES_PER_PART, polygons->count); face++) {
-        size_t base = command->model->layered ? command->model->bases[face] : face;
+        size_t base = command->shape->layered ? command->shape->bases[face] : face;
         float farthest = -INFINITY;
         for (uint32_t i = polygons->starts[base]; i < polygons->starts[base + 1]; i++) {
             const float *position = polygons->positions[polygons->corners[i]];
@@ -88,26 +88,26 @@ static void place_faces(ModelCommand *command, const Projection *projection, siz
     }
 }
 
-void KERNEL(model_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) {
-    ModelCommand *command = (ModelCommand *)spatial;
-    const Model *model = command->model;
-    Projection projection = model_projection(command, scratch);
-    if (model->cluster_count > 1) place_clusters(command, &projection, scratch, part);
+void KERNEL(shape_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) {
+    ShapeCommand *command = (ShapeCommand *)spatial;
+    const Shape *shape = command->shape;
+    Projection projection = shape_projection(command, scratch);
+    if (shape->cluster_count > 1) place_clusters(command, &projection, scratch, part);
     if (command->face_distances) place_faces(command, &projection, part);
     if (part > 0) return;
     command->projection = projection;
     vfloat center[3], extent[3];
     for (int axis = 0; axis < 3; axis++) {
-        center[axis] = splat_float(model->center[axis]);
-        extent[axis] = splat_float(model->extent[axis]);
+        center[axis] = splat_float(shape->center[axis]);
+        extent[axis] = splat_float(shape->extent[axis]);
     }
     ScreenBoxes whole = project_boxes(command, &projection, scratch, center, extent);
     spatial->bounds = box_unpack(whole.top_left[0], whole.bottom_right[0]);
 }
 
 static void find_farthest(const Batch *batch, Corners *corners) {
-    const ModelCommand *command = batch->command;
-    const uint32_t *faces = command->model->faces + batch->group * GROUP;
+    const ShapeCommand *command = batch->command;
+    const uint32_t *faces = command->shape->faces + batch->group * GROUP;
     EACH_VECTOR(first) {
         vfloat z = splat_float(command->projection.middle);
         if (command->face_distances) {
@@ -123,7 +123,7 @@ static void find_farthest(const Batch *batch, Corners *corners) {
 }
 
 INLINE void transform_group(const Batch *batch, Corners *corners) {
-    const TriangleGroup *group = &batch->command->model->groups[batch->group];
+    const TriangleGroup *group = &batch->command->shape->groups[batch->group];
     const float(*rows)[4] = batch->command->projection.rows;
     EACH_VECTOR(first) {
 #pragma GCC unroll 3
@@ -165,7 +165,7 @@ static uint32_t find_front_faces(const Batch *batch, const Corners *corners) {
 }
 
 static void draw_wires(const Batch *batch, const Corners *corners, uint32_t wanted) {
-    const uint8_t *marks = batch->command->model->marks + batch->group * GROUP;
+    const uint8_t *marks = batch->command->shape->marks + batch->group * GROUP;
     if (batch->command->style.cull) wanted &= find_front_faces(batch, corners);
     for (int edge = 0; edge < 3; edge++) {
         uint32_t outer = 0;
@@ -175,7 +175,7 @@ static void draw_wires(const Batch *batch, const Corners *corners, uint32_t want
     }
 }
 
-static Batch begin_cluster(const ModelCommand *command, const Cluster *cluster, Tile *tile,
+static Batch begin_cluster(const ShapeCommand *command, const Cluster *cluster, Tile *tile,
                            Rect area) {
     const MeshStyle *style = &command->style;
     Batch batch = {.command = command, .tile = tile, .area = area, .cluster = cluster};
@@ -184,7 +184,7 @@ static Batch begin_cluster(const ModelCommand *command, const Cluster *cluster, 
         const Image *image = style->texture || !cluster->texture
                                  ? style->texture
                                  : command->textures[cluster->texture - 1];
-        batch.texture = image && command->model->corner_uvs ? image->mipmaps : NULL;
+        batch.texture = image && command->shape->corner_uvs ? image->mipmaps : NULL;
         batch.smooth = style->shading == SHADING_SMOOTH;
         batch.outlined = style->edge_color >> 24;
     } else {
@@ -196,7 +196,7 @@ static Batch begin_cluster(const ModelCommand *command, const Cluster *cluster, 
     return batch;
 }
 
-static void draw_cluster(const ModelCommand *command, const Cluster *cluster, Tile *tile,
+static void draw_cluster(const ShapeCommand *command, const Cluster *cluster, Tile *tile,
                          Rect area) {
     Batch batch = begin_cluster(command, cluster, tile, area);
     Corners corners;
@@ -213,9 +213,9 @@ static void draw_cluster(const ModelCommand *command, const Cluster *cluster, Ti
     }
 }
 
-static bool is_hidden(const ModelCommand *command, uint32_t cluster, const Tile *tile, Rect area) {
+static bool is_hidden(const ShapeCommand *command, uint32_t cluster, const Tile *tile, Rect area) {
     const Projection *projection = &command->projection;
-    if (command->style.visibility == VISIBILITY_CONVEX || command->model->layered) return false;
+    if (command->style.visibility == VISIBILITY_CONVEX || command->shape->layered) return false;
     float z = command->cluster_distances[cluster];
     float lead =
         projection->pixel * 2 * (1 + widest_line(&command->style)); // lines are drawn nearer
@@ -231,7 +231,7 @@ static bool is_hidden(const ModelCommand *command, uint32_t cluster, const Tile 
 }
 
 // A counting sort: roughly is enough.
-static void sort_near_first(const ModelCommand *command, const uint32_t *found, size_t count,
+static void sort_near_first(const ShapeCommand *command, const uint32_t *found, size_t count,
                             uint32_t *sorted) {
     float nearest = command->projection.middle - command->projection.reach;
     float scale = DEPTH_BUCKETS / (2 * command->projection.reach);
@@ -248,29 +248,29 @@ static void sort_near_first(const ModelCommand *command, const uint32_t *found, 
         sorted[starts[buckets[i]]++] = found[i];
 }
 
-void KERNEL(model_draw)(const Command *base, Tile *tile, Rect area) {
-    const ModelCommand *command = (const ModelCommand *)base;
-    const Model *model = command->model;
-    if (model->cluster_count == 1) {
+void KERNEL(shape_draw)(const Command *base, Tile *tile, Rect area) {
+    const ShapeCommand *command = (const ShapeCommand *)base;
+    const Shape *shape = command->shape;
+    if (shape->cluster_count == 1) {
         tile_begin_surfaces(tile, &command->spatial, area);
-        draw_cluster(command, model->clusters, tile, area);
+        draw_cluster(command, shape->clusters, tile, area);
         return;
     }
     tile->indices.count = 0;
-    if (!array_reserve(&tile->indices, 3 * (size_t)model->cluster_count + MAX_LANES)) {
+    if (!array_reserve(&tile->indices, 3 * (size_t)shape->cluster_count + MAX_LANES)) {
         tile->out_of_memory = true;
         return;
     }
     uint32_t *order = tile->indices.items;
-    size_t count = KERNEL(boxes_find)(command->cluster_boxes, 0, model->cluster_count, area, order);
+    size_t count = KERNEL(boxes_find)(command->cluster_boxes, 0, shape->cluster_count, area, order);
     if (!count) return;
     tile_begin_surfaces(tile, &command->spatial, area);
-    bool sorted = model->cluster_count >= FEWEST_TO_SORT;
+    bool sorted = shape->cluster_count >= FEWEST_TO_SORT;
     if (sorted) {
         sort_near_first(command, order, count, order + count);
         order += count;
     }
     for (size_t i = 0; i < count; i++)
         if (!sorted || !is_hidden(command, order[i], tile, area))
-            draw_cluster(command, &model->clusters[order[i]], tile, area);
+            draw_cluster(command, &shape->clusters[order[i]], tile, area);
 }

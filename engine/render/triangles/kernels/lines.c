@@ -1,4 +1,4 @@
-// A model's lines, points and wires become thin rectangles of two triangles each.
+// A shape's lines, points and wires become thin rectangles of two triangles each.
 #include "render/triangles/kernels/triangles.h"
 
 typedef struct {

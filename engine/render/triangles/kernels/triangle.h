@@ -22,14 +22,14 @@ typedef struct {
     Color color;
 } Outline;
 
-// A value at the origin, and how far it rises from the model's corner 0 to its corners 1 and 2.
+// A value at the origin, and how far it rises from the shape's corner 0 to its corners 1 and 2.
 typedef struct {
     float start, rise[2];
 } Varying;
 
 typedef struct {
     Outline outline;
-    // The model's corner n + 1 weighs origin[n] + weights[n] / inverse_w at a pixel.
+    // The shape's corner n + 1 weighs origin[n] + weights[n] / inverse_w at a pixel.
     float origin[2];
     Gradient inverse_w, weights[2];
     Varying planes[PLANE_COUNT]; // the light; u and v for a texture; those that a formula reads
@@ -108,8 +108,8 @@ INLINE float rows_down(const Outline *outline, const Sweep *sweep) {
 }
 
 // The pixels that are covered and not hidden.
-INLINE Choice test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
-                          vfloat *depth) {
+INLINE LaneMask test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
+                            vfloat *depth) {
     *depth = sweep->depth + outline->depth.per_y * rows_down(outline, sweep);
     vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2] | sweep->outside;
     return where_at_least(where_less(splat_int(-1), outside), *depth,
@@ -121,7 +121,7 @@ INLINE vfloat gradient_at(Gradient gradient, vfloat across, vfloat down) {
     return gradient.start + gradient.per_x * across + gradient.per_y * down;
 }
 
-// Where a vector of pixels is on the model's triangle, in perspective.
+// Where a vector of pixels is on the shape's triangle, in perspective.
 typedef struct {
     vfloat w, weights[2];
 } Place;

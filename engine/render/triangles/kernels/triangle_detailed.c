@@ -3,16 +3,16 @@
 // one would leave the processor idle on both sides.
 #include "render/triangles/kernels/triangle.h"
 
-enum { MOST_SPANS = 32 };
+enum { MOST_RUNS = 32 };
 
 // A vector of pixels that passed the depth test.
 typedef struct {
     Place place;
     vfloat depth, from_edge;
     vuint texels; // first their places in the texture
-    Choice mask;
+    LaneMask mask;
     int at;
-} Span;
+} PixelRun;
 
 // How many texels a pixel spans along the screen's x or y, squared.
 INLINE vfloat texel_step(const Triangle *triangle, const Place *place, float inverse_w,
@@ -64,19 +64,19 @@ INLINE vfloat edge_distance(const Triangle *triangle, const Sweep *sweep) {
     return distance;
 }
 
-INLINE vuint color_pixels(const Triangle *triangle, const Span *span) {
+INLINE vuint color_pixels(const Triangle *triangle, const PixelRun *run) {
     vuint color = splat_uint(triangle->outline.color);
     bool white = triangle->outline.color == COLOR_WHITE;
     if (triangle->has_corner_colors) {
         vuint mixed = {0};
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
-            mixed |= channel_from(varying_at(triangle->channels[i], &span->place), 8 * i);
+            mixed |= channel_from(varying_at(triangle->channels[i], &run->place), 8 * i);
         color = white ? mixed : multiply_pixels(color, mixed);
         white = false;
     }
     if (!triangle->texture) return color;
-    return white ? span->texels : multiply_pixels(color, span->texels);
+    return white ? run->texels : multiply_pixels(color, run->texels);
 }
 
 // Outlines are shaded by each pixel's distance from an edge, so they cannot fight with their face.
@@ -93,50 +93,50 @@ INLINE void draw_outline(const Triangle *triangle, const MeshStyle *style, vfloa
 }
 
 static void shade(const SpatialCommand *command, const Triangle *restrict triangle, Tile *tile,
-                  Span *restrict spans, int count) {
+                  PixelRun *restrict runs, int count) {
     const Formula *formula = command->formula;
     for (int i = 0; triangle->texture && i < count; i++)
-        spans[i].texels = gather_uint(triangle->texture->texels, (vint)spans[i].texels);
-    for (const Span *span = spans; span < spans + count; span++) {
+        runs[i].texels = gather_uint(triangle->texture->texels, (vint)runs[i].texels);
+    for (const PixelRun *run = runs; run < runs + count; run++) {
         Fragments fragments;
-        fragments.depth = span->depth;
-        fragments.color = color_pixels(triangle, span);
-        vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &span->place);
+        fragments.depth = run->depth;
+        fragments.color = color_pixels(triangle, run);
+        vfloat light = varying_at(triangle->planes[PLANE_LIGHT], &run->place);
         if (!formula)
             fragments.color =
                 with_alpha_of(light_colors(fragments.color, light_factors(light)), fragments.color);
         if (triangle->outlined)
-            draw_outline(triangle, &((const ModelCommand *)command)->style, span->from_edge,
+            draw_outline(triangle, &((const ShapeCommand *)command)->style, run->from_edge,
                          &fragments.color);
-        fragments.mask = span->mask & where_any_bit(fragments.color, COLOR_BLACK);
+        fragments.mask = run->mask & where_any_bit(fragments.color, COLOR_BLACK);
 #pragma GCC unroll 8
         for (int plane = 0; plane < PLANE_COUNT; plane++) {
             bool read = formula && formula->planes >> plane & 1 && plane != PLANE_LIGHT;
             fragments.planes[plane] =
-                read ? varying_at(triangle->planes[plane], &span->place) : light;
+                read ? varying_at(triangle->planes[plane], &run->place) : light;
         }
-        put_fragments(tile, span->at, &fragments, formula, triangle->translucent);
+        put_fragments(tile, run->at, &fragments, formula, triangle->translucent);
     }
 }
 
 INLINE void fill(const SpatialCommand *command, const Triangle *restrict triangle, Tile *tile,
                  const MipLevels *even) {
     const Outline outline = triangle->outline;
-    Span spans[MOST_SPANS];
+    PixelRun runs[MOST_RUNS];
     int count = 0;
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
-        Span *span = &spans[count];
-        span->mask = test_pixels(&outline, &sweep, tile, &span->depth);
-        if (!any_chosen(span->mask)) continue;
-        span->at = sweep.at;
-        span->place = place_pixels(triangle, &sweep);
-        if (triangle->texture) span->texels = (vuint)find_texels(triangle, &span->place, even);
-        if (triangle->outlined) span->from_edge = edge_distance(triangle, &sweep);
-        if (++count < MOST_SPANS) continue;
-        shade(command, triangle, tile, spans, count);
+        PixelRun *run = &runs[count];
+        run->mask = test_pixels(&outline, &sweep, tile, &run->depth);
+        if (!any_set(run->mask)) continue;
+        run->at = sweep.at;
+        run->place = place_pixels(triangle, &sweep);
+        if (triangle->texture) run->texels = (vuint)find_texels(triangle, &run->place, even);
+        if (triangle->outlined) run->from_edge = edge_distance(triangle, &sweep);
+        if (++count < MOST_RUNS) continue;
+        shade(command, triangle, tile, runs, count);
         count = 0;
     }
-    shade(command, triangle, tile, spans, count);
+    shade(command, triangle, tile, runs, count);
 }
 
 void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile *tile) {

@@ -85,12 +85,12 @@ static void world_normal(const Projection *projection, uint32_t packed, bool bac
 }
 
 static void add_normals(const Batch *batch, const Setup *setup, int lane, Triangle *triangle) {
-    const ModelCommand *command = batch->command;
-    const Model *model = command->model;
+    const ShapeCommand *command = batch->command;
+    const Shape *shape = command->shape;
     float normals[3][3];
     for (int i = 0; i < (batch->smooth ? 3 : 1); i++) {
-        uint32_t packed = batch->smooth ? model->corner_normals[batch->group][i][lane]
-                                        : model->groups[batch->group].normals[lane];
+        uint32_t packed = batch->smooth ? shape->corner_normals[batch->group][i][lane]
+                                        : shape->groups[batch->group].normals[lane];
         world_normal(&command->projection, packed, setup->inverse_area[lane] > 0, normals[i]);
     }
     for (int axis = 0; axis < 3; axis++) {
@@ -105,7 +105,7 @@ static void add_normals(const Batch *batch, const Setup *setup, int lane, Triang
 
 static void add_planes(const Batch *batch, const Corners *corners, const Setup *setup, int lane,
                        Triangle *triangle) {
-    const ModelCommand *command = batch->command;
+    const ShapeCommand *command = batch->command;
     unsigned wanted = command->spatial.formula ? command->spatial.formula->planes : 0;
     const Corners *whole = corners->whole ? corners->whole : corners;
     if (wanted & 7U << PLANE_NORMAL_X) add_normals(batch, setup, lane, triangle);
@@ -113,14 +113,14 @@ static void add_planes(const Batch *batch, const Corners *corners, const Setup *
         make_varying(triangle, whole->at[0][2][lane], whole->at[1][2][lane], whole->at[2][2][lane]);
     triangle->planes[PLANE_VALUE] = (Varying){.start = command->style.value};
     triangle->planes[PLANE_U] = triangle->planes[PLANE_V] = (Varying){0};
-    if (!command->model->corner_uvs) return;
-    float(*uvs)[2] = command->model->corner_uvs[batch->group * GROUP + lane];
+    if (!command->shape->corner_uvs) return;
+    float(*uvs)[2] = command->shape->corner_uvs[batch->group * GROUP + lane];
     for (int i = 0; i < 2; i++)
         triangle->planes[PLANE_U + i] = make_varying(triangle, uvs[0][i], uvs[1][i], uvs[2][i]);
 }
 
 static void add_corner_colors(const Batch *batch, int lane, Triangle *triangle) {
-    const Color *colors = batch->command->model->corner_colors[batch->group * GROUP + lane];
+    const Color *colors = batch->command->shape->corner_colors[batch->group * GROUP + lane];
     for (int i = 0; i < 4; i++)
         triangle->channels[i] =
             make_varying(triangle, (float)(colors[0] >> 8 * i & 255),
@@ -128,9 +128,9 @@ static void add_corner_colors(const Batch *batch, int lane, Triangle *triangle) 
     triangle->translucent |= (colors[0] & colors[1] & colors[2]) >> 24 < 255;
 }
 
-// An edge is drawn if it lies along an edge of the model's triangle that is its polygon's.
+// An edge is drawn if it lies along an edge of the shape's triangle that is its polygon's.
 static void add_edges(const Batch *batch, const Corners *corners, int lane, Triangle *triangle) {
-    unsigned marks = batch->command->model->marks[batch->group * GROUP + lane];
+    unsigned marks = batch->command->shape->marks[batch->group * GROUP + lane];
     for (int i = 0; i < 3; i++) {
         bool drawn = !corners->whole && marks >> i & 1;
         for (int source = 0; source < 3 && corners->whole; source++) {
@@ -169,7 +169,8 @@ static void blend_flat(const SpatialCommand *command, const void *item, Tile *ti
     vuint color = premultiply_pixels(splat_uint(outline.color));
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        vuint source = choose(test_pixels(&outline, &sweep, tile, &depth), color, splat_uint(0));
+        vuint source =
+            select_where(test_pixels(&outline, &sweep, tile, &depth), color, splat_uint(0));
         store_uint(tile->color + sweep.at, blend_over(source, load_uint(tile->color + sweep.at)));
     }
 }
@@ -206,7 +207,7 @@ INLINE void fill_flat(Tile *tile, const Setup *setup, int lane) {
     vuint color = splat_uint(setup->lit_colors[lane]);
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        Choice mask = test_pixels(&outline, &sweep, tile, &depth);
+        LaneMask mask = test_pixels(&outline, &sweep, tile, &depth);
         store_float_where(tile->depth + sweep.at, mask, depth);
         store_uint_where(tile->color + sweep.at, mask, color);
     }
@@ -237,7 +238,7 @@ INLINE void fill_smooth(const Batch *batch, const Corners *corners, const Setup 
     EACH_VECTOR_OF_PIXELS(sweep, &triangle.outline, tile) {
         Fragments fragments;
         fragments.mask = test_pixels(&triangle.outline, &sweep, tile, &fragments.depth);
-        if (large && !any_chosen(fragments.mask)) continue;
+        if (large && !any_set(fragments.mask)) continue;
         vfloat light =
             gradient_at(linear, sweep.across, splat_float(rows_down(&triangle.outline, &sweep)));
         if (!even) {
@@ -254,7 +255,7 @@ INLINE bool may_show(const Tile *tile, const Setup *setup, int lane) {
     Outline outline = make_outline(setup, lane);
     EACH_VECTOR_OF_PIXELS(sweep, &outline, tile) {
         vfloat depth;
-        if (any_chosen(test_pixels(&outline, &sweep, tile, &depth))) return true;
+        if (any_set(test_pixels(&outline, &sweep, tile, &depth))) return true;
     }
     return false;
 }

@@ -137,7 +137,7 @@ INLINE void lift(const Batch *batch, int first, vfloat *start, vfloat *per_x, vf
     const Projection *projection = &batch->command->projection;
     vfloat pixels = splat_float(1 + batch->line_width);
     if (batch->line_width == 0) {
-        const uint8_t *marks = batch->command->model->marks + batch->group * GROUP + first;
+        const uint8_t *marks = batch->command->shape->marks + batch->group * GROUP + first;
         vint layers;
         EACH_LANE(lane) layers[lane] = marks[lane] >> MARK_LAYER_SHIFT;
         *start += to_float(layers) * (abs_float(*per_x) + abs_float(*per_y)) * 0.04F;
@@ -154,7 +154,7 @@ INLINE void lift(const Batch *batch, int first, vfloat *start, vfloat *per_x, vf
 }
 
 INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, Setup *setup) {
-    const ModelCommand *command = batch->command;
+    const ShapeCommand *command = batch->command;
     bool orthographic = command->projection.orthographic;
     vfloat inverse_area = (1 << SUBPIXEL_BITS) / load_float(setup->inverse_area + first);
     store_float(setup->inverse_area + first, inverse_area);
@@ -171,7 +171,7 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
         start = orthographic ? -load_float(corners->farthest + first)
                              : 1 / load_float(corners->farthest + first);
     }
-    if (command->model->layered || batch->line_width > 0)
+    if (command->shape->layered || batch->line_width > 0)
         lift(batch, first, &start, &per_x, &per_y);
     store_float(setup->depth[0] + first, start);
     store_float(setup->depth[1] + first, per_x);
@@ -179,7 +179,7 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
 }
 
 // `flip` has the sign bit set for a back face, whose other side is lit.
-INLINE vfloat light_level(const ModelCommand *command, vuint packed, vint flip) {
+INLINE vfloat light_level(const ShapeCommand *command, vuint packed, vint flip) {
     const Projection *projection = &command->projection;
     vfloat normal[3];
 #pragma GCC unroll 3
@@ -204,21 +204,21 @@ INLINE vfloat light_level(const ModelCommand *command, vuint packed, vint flip) 
 
 // Returns the lanes whose colour is translucent.
 INLINE uint32_t set_up_colors(const Batch *batch, int first, Setup *setup) {
-    const ModelCommand *command = batch->command;
-    const Model *model = command->model;
+    const ShapeCommand *command = batch->command;
+    const Shape *shape = command->shape;
     vint flip = ~load_int(setup->inverse_area + first) & INT32_MIN;
     if (batch->smooth) {
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
             store_float(setup->lights[i] + first,
                         light_level(command,
-                                    load_uint(model->corner_normals[batch->group][i] + first),
+                                    load_uint(shape->corner_normals[batch->group][i] + first),
                                     flip));
     } else {
         bool lit = command->style.shading == SHADING_FLAT && batch->line_width == 0;
         store_float(
             setup->lights[0] + first,
-            lit ? light_level(command, load_uint(model->groups[batch->group].normals + first), flip)
+            lit ? light_level(command, load_uint(shape->groups[batch->group].normals + first), flip)
                 : splat_float(1));
     }
     vuint colors = group_colors(batch, first);

@@ -1,4 +1,4 @@
-// The stages that a model's triangles pass through in a tile:
+// The stages that a shape's triangles pass through in a tile:
 // clusters.c -> (lines.c, or else hairlines.c) -> triangle_setup.c <-> (triangle_clip.c) ->
 // triangle_tiny.c or triangle_fill.c
 #pragma once
@@ -18,9 +18,9 @@ enum {
 
 #define EACH_VECTOR(first) for (int first = 0; first < GROUP; first += LANES)
 
-// A group of a model's triangles on its way into a tile.
+// A group of a shape's triangles on its way into a tile.
 typedef struct {
-    const ModelCommand *command;
+    const ShapeCommand *command;
     Tile *tile;
     Rect area;
     const Cluster *cluster;
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct Corners {
     _Alignas(64) float at[3][3][GROUP]; // corner, axis, triangle; as a Projection gives them
     float farthest[GROUP];              // the z that stands for a whole face, if one does
-    // For triangles that were cut or made from the model's: those, and how much of each of their
+    // For triangles that were cut or made from the shape's: those, and how much of each of their
     // corners each of these has.
     const struct Corners *whole;
     float weights[3][3][GROUP];
@@ -52,15 +52,15 @@ uint32_t KERNEL(draw_hairlines)(const Batch *batch, const Corners *corners, int 
 
 // Tinted, but not lit.
 INLINE vuint group_colors(const Batch *batch, int first) {
-    const ModelCommand *command = batch->command;
-    const Model *model = command->model;
+    const ShapeCommand *command = batch->command;
+    const Shape *shape = command->shape;
     size_t slot = batch->group * GROUP + first;
     vuint tint = splat_uint(command->style.tint);
     if (command->face_colors)
         return multiply_pixels(tint,
-                               gather_uint(command->face_colors, load_int(model->faces + slot)));
-    if (!model->colors || batch->has_corner_colors) return tint;
-    return multiply_pixels(tint, load_uint(model->colors + slot));
+                               gather_uint(command->face_colors, load_int(shape->faces + slot)));
+    if (!shape->colors || batch->has_corner_colors) return tint;
+    return multiply_pixels(tint, load_uint(shape->colors + slot));
 }
 
 // What triangle_setup.c works out for a group.
