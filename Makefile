@@ -71,5 +71,5 @@ clean:
 
 -include $(OBJECTS:.o=.d)
 
-include engine/formats/font/font.mk engine/install/install.mk
+include engine/formats/font/font.mk engine/host/renderer_identity.mk engine/install/install.mk
 include .ci/lint.mk tests/fuzz/fuzz.mk tests/bench/bench.mk

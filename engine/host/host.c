@@ -28,10 +28,10 @@ static bool open_host(const Options *options, Error *error) {
     watchdog_start(options->time_limit, !options->headless);
     files_report_granted_reads(watchdog_allow_for_file);
     if (options->headless) audio_silence();
-    if (!options->headless && !options->replay && !options->no_reload) watch_enable();
     if (!files_open(options->trusted, error) || !source_open(&host.source, options, error) ||
         !pool_start(options->threads ? (int)options->threads : system_processor_count(), error))
         return false;
+    if (!options->headless && !options->replay && !options->no_reload) watch_enable();
     display = host.source.header.display;
     return options->headless || window_open(display.window.width, display.window.height, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "host/renderer_identity.h"
 #include "platform/files/files.h"
 #include "platform/window.h"
 
@@ -40,6 +41,15 @@ static bool refuse_record(const InputSource *source, Error *error) {
     return fail(error, "cannot write %s: %s", source->options->record, strerror(errno));
 }
 
+static void settle_renderer(InputSource *source) {
+    RecordingHeader *header = &source->header;
+    uint32_t own = renderer_identity();
+    bool same = header->made_by == RENDERER_NAMED && header->renderer == own;
+    source->checking = same || header->made_by == RENDERER_ANY ? CHECK_STRICTLY : CHECK_AND_TELL;
+    header->made_by = RENDERER_NAMED;
+    header->renderer = own;
+}
+
 bool source_open(InputSource *source, const Options *options, Error *error) {
     source->options = options;
     source->frame_limit = options->headless && !options->replay ? 1 : INFINITY;
@@ -49,6 +59,7 @@ bool source_open(InputSource *source, const Options *options, Error *error) {
         .display = {chosen(options->size, (Extent){DEFAULT_WIDTH, DEFAULT_HEIGHT, false}),
                     chosen(options->resolution, (Extent){0})}};
     if (options->replay && !open_replay(source, options->replay, error)) return false;
+    if (options->replay || options->record) settle_renderer(source);
     if (!options->record) return true;
     source->record = fopen(options->record, "we");
     if (!source->record) return refuse_record(source, error);
@@ -107,13 +118,18 @@ double source_step(InputSource *source) {
 
 bool source_end_frame(InputSource *source, const Image *frame, Error *error) {
     RecordedFrame recorded = source->next.frame;
-    bool checked = source->next.kind == ENTRY_FRAME && recorded.checked;
+    bool checked =
+        source->next.kind == ENTRY_FRAME && recorded.checked && source->checking != CHECK_NOTHING;
     uint64_t checksum = checked || source->record ? recording_checksum(frame) : 0;
     source->frames++;
     if (source->record) recording_write_frame(source->record, source->dt, checksum);
-    if (checked && checksum != recorded.checksum)
-        return fail(error, "%s:%ld: frame %ld differs from the recording", source->reader.name,
-                    source->reader.line, source->frames);
+    if (checked && checksum != recorded.checksum) {
+        error_set(error, "%s:%ld: frame %ld differs from the recording", source->reader.name,
+                  source->reader.line, source->frames);
+        if (source->checking == CHECK_STRICTLY) return false;
+        fprintf(stderr, "engine: %s, which another version made, so it plays on\n", error->message);
+        source->checking = CHECK_NOTHING;
+    }
     if (source->options->replay) advance(source);
     return true;
 }

@@ -11,7 +11,8 @@ typedef struct {
     RecordingHeader header;
     FileData replayed;
     RecordingReader reader;
-    Entry next; // of a replay
+    Entry next;                                                      // of a replay
+    enum { CHECK_STRICTLY, CHECK_AND_TELL, CHECK_NOTHING } checking; // a replay's checksums
     FILE *record;
     double dt, last_time;
     long frames;        // that have ended
@@ -28,5 +29,5 @@ bool source_next_event(InputSource *source, Event *event);
 double source_step(InputSource *source);
 // Makes the time so far, which a load took, no part of the next step.
 void source_skip_time(InputSource *source);
-// It fails if a replay's frame is not the one that was recorded.
+// It fails if a replay's frame is not the one that this renderer recorded.
 bool source_end_frame(InputSource *source, const Image *frame, Error *error);

@@ -69,6 +69,22 @@ static bool read_extent(RecordingReader *reader, const char *keyword, int least,
     return at_line_end(reader);
 }
 
+static bool is_hexadecimal(const Path *word, size_t digits) {
+    return strspn(word->text, "0123456789abcdefABCDEF") == digits && !word->text[digits];
+}
+
+static bool read_renderer(RecordingReader *reader, RecordingHeader *header) {
+    RecordingReader ahead = *reader;
+    Path word;
+    header->made_by = RENDERER_UNKNOWN;
+    if (!find_line(&ahead) || !read_keyword(&ahead, "renderer")) return true;
+    *reader = ahead;
+    if (!read_word(reader, &word) || !at_line_end(reader)) return false;
+    header->made_by = strcmp(word.text, "any") == 0 ? RENDERER_ANY : RENDERER_NAMED;
+    header->renderer = (uint32_t)strtoul(word.text, NULL, 16);
+    return header->made_by == RENDERER_ANY || is_hexadecimal(&word, 8);
+}
+
 bool recording_read_header(RecordingReader *reader, RecordingHeader *header, Error *error) {
     double format, seed;
     reader->line = 1;
@@ -86,8 +102,10 @@ bool recording_read_header(RecordingReader *reader, RecordingHeader *header, Err
     header->seed = (uint64_t)seed;
     if (!read_extent(reader, "size", 1, &header->display.window))
         return refuse(reader, "'size', a width, a height, and 0 or 1", error);
-    return read_extent(reader, "resolution", 0, &header->display.resolution) ||
-           refuse(reader, "'resolution', a width, a height, and 0 or 1", error);
+    if (!read_extent(reader, "resolution", 0, &header->display.resolution))
+        return refuse(reader, "'resolution', a width, a height, and 0 or 1", error);
+    return read_renderer(reader, header) ||
+           refuse(reader, "'renderer', and 8 hexadecimal digits or 'any'", error);
 }
 
 static bool read_frame(RecordingReader *reader, RecordedFrame *frame) {
@@ -96,7 +114,7 @@ static bool read_frame(RecordingReader *reader, RecordedFrame *frame) {
         return false;
     frame->checked = strcmp(word.text, "-") != 0;
     frame->checksum = strtoull(word.text, NULL, 16);
-    return !frame->checked || (strspn(word.text, "0123456789abcdef") == 16 && !word.text[16]);
+    return !frame->checked || is_hexadecimal(&word, 16);
 }
 
 static bool read_arguments(RecordingReader *reader, Event *event) {
@@ -140,6 +158,7 @@ void recording_write_header(FILE *file, const RecordingHeader *header) {
     fprintf(file, "engine recording %d\nseed %" PRIu64 "\n", FORMAT, header->seed);
     write_extent(file, "size", header->display.window);
     write_extent(file, "resolution", header->display.resolution);
+    fprintf(file, "renderer %08" PRIx32 "\n", header->renderer);
 }
 
 static void write_word(FILE *file, const char *text) {

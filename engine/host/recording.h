@@ -4,6 +4,7 @@
 //   seed 7
 //   size 800 600 0            width, height, and whether the user fixed them
 //   resolution 0 0 0
+//   renderer 5d41402a         whose checksums these are, or "any"; the line may be absent
 //   keypressed w w 0          a callback's name and arguments; text is percent-encoded
 //   frame 0.016 1f2e3d4c5b6a7988   the time step, then the pixels' checksum or "-" for any
 #pragma once
@@ -14,6 +15,8 @@
 typedef struct {
     uint64_t seed;
     Display display;
+    enum { RENDERER_UNKNOWN, RENDERER_NAMED, RENDERER_ANY } made_by;
+    uint32_t renderer; // the identity of a named one
 } RecordingHeader;
 
 typedef struct {

@@ -19,18 +19,64 @@ end
 
 TestReplay = {}
 
+local function forAnyRenderer(text)
+    return (text:gsub("resolution 0 0 0\n", "%0renderer any\n"))
+end
+
 function TestReplay.testFormatOneStillPlaysHoweverItIsSaved()
-    local text = support.read(FORMAT_1)
-    local padded = "\u{FEFF}" .. text:gsub("\n", " \r\n\r\n")
-    for _, saved in ipairs({ text, padded, (text:gsub("\n", "\r")) }) do
-        succeeds(replay(PAINTER, saved))
+    for _, text in ipairs({ support.read(FORMAT_1), forAnyRenderer(support.read(FORMAT_1)) }) do
+        local padded = "\u{FEFF}" .. text:gsub("\n", " \r\n\r\n")
+        for _, saved in ipairs({ text, padded, (text:gsub("\n", "\r")) }) do
+            local result = replay(PAINTER, saved)
+            lu.assertEquals({ result.status, result.stderr }, { 0, "" })
+        end
     end
 end
 
 function TestReplay.testTheFirstFrameThatDiffersIsNamed()
-    local text = support.read(FORMAT_1)
-    fails(replay(PAINTER:gsub("dt %* 8", "dt * 16"), text), "play.txt:8: frame 3 differs")
-    fails(replay(PAINTER, (text:gsub("seed 5", "seed 6"))), "frame 1 differs")
+    local own = support.tempPath("own.txt")
+    succeeds(runScript(PAINTER, "--replay", FORMAT_1, "--record", own))
+    for _, text in ipairs({ support.read(own), forAnyRenderer(support.read(FORMAT_1)) }) do
+        fails(replay(PAINTER:gsub("dt %* 8", "dt * 16"), text), "play.txt:9: frame 3 differs")
+        fails(replay(PAINTER, (text:gsub("seed 5", "seed 6"))), "frame 1 differs")
+    end
+end
+
+function TestReplay.testARecordingOfTheFirstReleasePlaysToItsEnd()
+    local mod = support.tempFolder({ ["mod.lua"] = [[
+        local draw, frames = engine.draw, 0
+        function engine.draw()
+            draw()
+            engine.graphics.rectangle("fill", 5, 5, 9, 9) -- as if a later renderer differed
+            frames = frames + 1
+        end
+        function engine.quit() print(frames) end]] })
+    local recording = support.root .. "/tests/data/released/dog3d_recording.txt"
+    local result = support.run({ "--headless", "dog3d", "--mod", mod, "--replay", recording },
+        { directory = mod })
+    lu.assertEquals(succeeds(result), "40\n")
+    lu.assertStrMatches(result.stderr, "[^\n]*:5: frame 1 differs[^\n]*plays on\n")
+end
+
+function TestReplay.testAChangedStockScriptMakesAnotherRenderer()
+    local copy = support.tempFolder({ ["game/main.lua"] = PAINTER })
+    support.shell(("cp -R scripts maps models %s && mkdir %s/build && cp %s %s/build"):format(
+        copy, copy, support.engine, copy))
+    local function replayInCopy()
+        return select(2, support.shell(("cd %s && XDG_DATA_HOME=%s build/engine %s 2>&1"):format(
+            copy, copy, "--headless game --replay play.txt")))
+    end
+    succeeds(runScript("", "--frames", "2", "--record", copy .. "/play.txt"))
+    lu.assertEquals(replayInCopy(), 1)
+    support.write(copy .. "/scripts/lib/hud.lua", support.read("scripts/lib/hud.lua") .. "\n")
+    lu.assertEquals(replayInCopy(), 0)
+end
+
+function TestReplay.testEverySourceIsPartOfTheRenderersIdentity()
+    for _, source in ipairs({ "render/core/color.h", "render/2d/kernels/blit.c", "main.c" }) do
+        local planned = support.shell("MAKEFLAGS= make -n -W engine/" .. source)
+        lu.assertStrContains(planned, "-DSOURCES_CHECKSUM=")
+    end
 end
 
 function TestReplay.testEventsSurviveRecordingAgain()
@@ -39,7 +85,8 @@ function TestReplay.testEventsSurviveRecordingAgain()
     succeeds(replay("", text, "--record", once))
     succeeds(runScript("", "--replay", once, "--record", twice))
     lu.assertEquals(support.read(twice), support.read(once))
-    lu.assertEquals(support.read(once):match("^.-\nframe"), text:match("^.-\nframe"))
+    local unnamed = support.read(once):gsub("renderer %x+\n", "")
+    lu.assertEquals(unnamed:match("^.-\nframe"), text:match("^.-\nframe"))
 end
 
 function TestReplay.testGamepadsComeAndGo()
@@ -89,6 +136,7 @@ function TestReplay.testDamageIsNamedBeforeAnythingRuns()
         fails(result, "play.txt:6: expected")
         lu.assertEquals(result.stdout, "")
     end
+    fails(replay("", HEADER .. "renderer mine"), "play.txt:5: expected 'renderer'")
     fails(replay("", ""), "play.txt:1: expected a recording")
     fails(replay("", "engine recording 2"), "format 2")
 end
@@ -110,6 +158,7 @@ for demo in support.shell("ls tests/demos/recordings"):gmatch("(%w+)%.txt") do
     TestReplay["testDemo_" .. demo] = function()
         local script = "scripts/" .. demo .. ".lua"
         local recording = "tests/demos/recordings/" .. demo .. ".txt"
+        lu.assertStrContains(support.read(recording), "\nrenderer any\n")
         succeeds(support.run({ "--headless", script, "--mod", DOT_TEXT, "--replay", recording }))
     end
 end

@@ -2,7 +2,8 @@
 --
 -- Records each demo under the same scripted play. Run it after a change that is meant to alter a
 -- demo's frames; replay_test.lua holds the demos to the result. Text is drawn as dots, since a
--- glyph's pixels depend on the machine's FreeType and DejaVu.
+-- glyph's pixels depend on the machine's FreeType and DejaVu. `renderer any` makes the checksums
+-- count against every build.
 
 local support = require("tests.support")
 
@@ -33,5 +34,6 @@ for _, demo in ipairs(DEMOS) do
         "--headless", script, "--mod", "tests/data/dot_text", "--replay", play,
         "--record", recording,
     }))
+    support.write(recording, (support.read(recording):gsub("renderer %x+", "renderer any")))
 end
 support.cleanUp()
