@@ -38,7 +38,7 @@ function TestLightingErrors.testEqualityIsCaught()
         "p.light == 1 and math.random() < 2",
     }) do
         local body = "if %s then return p.color * math.random() end return p.color * 0.5"
-        assertRefused(body:format(test), 2, "equal")
+        assertRefused(body:format(test), 3, "equal")
     end
 end
 

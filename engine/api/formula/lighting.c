@@ -3,35 +3,35 @@
 #include "api/formula/lighting.h"
 
 #include "api/core/modules.h"
-#include "api/formula/traced.h"
-#include "render/formula/program.h"
+#include "api/formula/traced_pixel.h"
+#include "render/formula/shader.h"
 
 // Its user values are the function, and a weak set of the functions that have been checked.
 typedef struct Lighting {
     Tracer *tracer;
     bool enabled, traced;
-    uint64_t frame;   // when it was traced
-    Program *program; // the renderer's formula, which holds the reference
+    uint64_t frame; // when it was traced
+    Shader *shader; // the renderer's formula, which holds the reference
     uint64_t recent_code[64];
 } Lighting;
 
 enum { FUNCTION = 1, CHECKED };
 static const char lighting_key;
 
-static void use_program(lua_State *L, Lighting *lighting, Program *program) {
-    renderer_set_formula(api_of(L)->renderer, program ? &program->base : NULL);
-    shared_release(program);
-    lighting->program = program;
+static void use_shader(lua_State *L, Lighting *lighting, Shader *shader) {
+    renderer_set_formula(api_of(L)->renderer, shader ? &shader->base : NULL);
+    shared_release(shader);
+    lighting->shader = shader;
 }
 
-static Program *compile(lua_State *L, Tracer *tracer, int formula) {
-    Term color[3];
-    if (tracer_run(L, tracer, formula, NULL, color) != LUA_OK) lua_error(L);
-    Program *program;
+static Shader *compile(lua_State *L, Tracer *tracer, int formula) {
+    Term color[4];
+    tracer_run(L, &lighting_kind, formula, color);
+    Shader *shader;
     Error error;
-    if (!program_compile(&tracer->graph, color, &program, &error)) api_raise(L, &error);
+    if (!shader_compile(&tracer->graph, color, &shader, &error)) api_raise(L, &error);
     graph_clear(&tracer->graph);
-    return program;
+    return shader;
 }
 
 static void hold_images(lua_State *L, const Program *program) {
@@ -53,15 +53,15 @@ static int get_lighting(lua_State *L) {
 void api_prepare_lighting(lua_State *L) {
     const Api *api = api_of(L);
     Lighting *lighting = api->lighting;
-    if (lighting->tracer->tracing) luaL_error(L, "a lighting formula cannot draw in 3D");
+    if (lighting->tracer->tracing) tracer_refuse(L, "draw in 3D");
     if (lighting->enabled && !(lighting->traced && lighting->frame == api->frame)) {
         get_lighting(L);
-        use_program(L, lighting, compile(L, lighting->tracer, -1));
+        use_shader(L, lighting, compile(L, lighting->tracer, -1));
         lighting->traced = true;
         lighting->frame = api->frame;
         lua_pop(L, 1);
     }
-    if (lighting->program) hold_images(L, lighting->program);
+    if (lighting->shader) hold_images(L, &lighting->shader->program);
 }
 
 static int hash_code(lua_State *L, const void *bytes, size_t size, void *hash) {
@@ -79,10 +79,8 @@ static void check_formula(lua_State *L, Lighting *lighting) {
     lua_dump(L, hash_code, &code, true);
     lua_pop(L, 1);
     code += api_of(L)->frame;
-    if (lighting->recent_code[(code - 1) % slots] != code - 1) {
+    if (lighting->recent_code[(code - 1) % slots] != code - 1)
         shared_release(compile(L, lighting->tracer, 1));
-        tracer_check_equality(L, lighting->tracer, 1);
-    }
     lighting->recent_code[code % slots] = code;
 }
 
@@ -92,7 +90,7 @@ static int set_lighting(lua_State *L) {
     lua_settop(L, 1);
     lua_rawgetp(L, LUA_REGISTRYINDEX, &lighting_key);
     Lighting *lighting = lua_touserdata(L, 2);
-    if (lighting->tracer->tracing) luaL_error(L, "a lighting formula cannot set the lighting");
+    tracer_refuse(L, "set the lighting");
     lua_getiuservalue(L, 2, CHECKED);
     lua_pushvalue(L, 1);
     if (enabled && lua_rawget(L, 3) == LUA_TNIL) {
@@ -105,15 +103,14 @@ static int set_lighting(lua_State *L) {
     lua_setiuservalue(L, 2, FUNCTION);
     lighting->enabled = enabled;
     lighting->traced = false;
-    use_program(L, lighting, NULL);
+    use_shader(L, lighting, NULL);
     return 0;
 }
 
 void api_open_lighting(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"setLighting", set_lighting}, {"getLighting", get_lighting}, {NULL, NULL}};
-    Tracer *tracer = tracer_push(L);
-    lua_pop(L, 1);
+    Tracer *tracer = tracer_get(L);
     Lighting *lighting = api_of(L)->lighting = lua_newuserdatauv(L, sizeof *lighting, 2);
     *lighting = (Lighting){.tracer = tracer};
     api_push_weak_table(L, "k");

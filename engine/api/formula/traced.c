@@ -3,8 +3,6 @@
 #include "api/core/names.h"
 #include "render/formula/program.h"
 
-#include <string.h>
-
 enum { PLACE_BITS = 18, MOST_VALUES = 1 << PLACE_BITS };
 
 static const char VECTOR_TYPE[] = "engine.Vector";
@@ -49,11 +47,21 @@ Value value_normalize(Graph *graph, Value vector) {
     return VALUE_APPLY(graph, OP_MULTIPLY, vector, scale);
 }
 
+static uintptr_t place_of_handle(lua_State *L, const Tracer *tracer, int index) {
+    return (uintptr_t)lua_touserdata(L, index) - (tracer->trace << PLACE_BITS);
+}
+
+bool tracer_is_unknown(lua_State *L, const Tracer *tracer, int index) {
+    if (!lua_islightuserdata(L, index)) return false;
+    uintptr_t place = place_of_handle(L, tracer, index);
+    return place >= tracer->values.count || !tracer->values.items[place].vector;
+}
+
 static Value read_handle(lua_State *L, int index) {
     const Tracer *tracer = tracer_of(L);
-    uintptr_t place = (uintptr_t)lua_touserdata(L, index) - (tracer->trace << PLACE_BITS);
+    uintptr_t place = place_of_handle(L, tracer, index);
     if (!tracer->tracing || place >= tracer->values.count)
-        luaL_error(L, "this value was kept from an earlier frame's run of a lighting formula: "
+        luaL_error(L, "this value was kept from an earlier frame's or draw's run of a formula: "
                       "work it out inside the formula each time");
     return tracer->values.items[place];
 }
@@ -109,7 +117,7 @@ int value_push(lua_State *L, Value value) {
     } else if (!program_check_size(&tracer->graph, &error)) {
         api_raise(L, &error);
     } else if (tracer->values.count == MOST_VALUES) {
-        luaL_error(L, "the lighting formula is too large: the limit is %d steps", MOST_VALUES);
+        luaL_error(L, "the formula is too large: the limit is %d steps", MOST_VALUES);
     } else {
         uintptr_t handle = (tracer->trace << PLACE_BITS) + tracer->values.count;
         api_check_memory(L, array_push(&tracer->values, value));
@@ -228,49 +236,8 @@ Tracer *tracer_push(lua_State *L) {
     return tracer;
 }
 
-// Takes the formula and where to put its colour.
-static int call_formula(lua_State *L) {
-    Term *color = lua_touserdata(L, 2);
-    lua_pushvalue(L, 1);
-    tracer_push_pixel(L);
-    lua_call(L, 1, LUA_MULTRET);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    Value parts[3];
-    bool channels = lua_gettop(L) >= 5, fits = value_test(L, 3, &parts[0]);
-    channels = channels && fits && !parts[0].vector;
-    for (int i = 1; channels && i < 3; i++)
-        fits = fits && value_test(L, 3 + i, &parts[i]) && !parts[i].vector;
-    if (!fits) {
-        lua_Debug formula;
-        lua_pushvalue(L, 1);
-        lua_getinfo(L, ">S", &formula);
-        luaL_error(L, "%s:%d: a lighting formula must return a colour, a number, or r, g, b",
-                   formula.short_src, formula.linedefined);
-    }
-    Value result = channels ? value_join(parts[0], parts[1], parts[2]) : parts[0];
-    memcpy(color, result.terms, sizeof result.terms);
-    return 0;
-}
-
-int tracer_run(lua_State *L, Tracer *tracer, int formula, const Probe *probe, Term color[3]) {
-    static const char caller_key;
-    formula = lua_absindex(L, formula);
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &caller_key) == LUA_TNIL) {
-        lua_pop(L, 1);
-        tracer_push(L);
-        lua_pushcclosure(L, call_formula, 1);
-        lua_pushvalue(L, -1);
-        lua_rawsetp(L, LUA_REGISTRYINDEX, &caller_key);
-    }
-    lua_pushvalue(L, formula);
-    lua_pushlightuserdata(L, color);
-    graph_clear(&tracer->graph);
-    tracer->values.count = 0;
-    tracer->trace++;
-    tracer->inputs_read = 0;
-    tracer->probe = probe;
-    tracer->tracing = true;
-    int status = lua_pcall(L, 2, 0, 0);
-    tracer->tracing = false;
-    return status;
+Tracer *tracer_get(lua_State *L) {
+    Tracer *tracer = tracer_push(L);
+    lua_pop(L, 1);
+    return tracer;
 }

@@ -1,4 +1,4 @@
-// The values that lighting formulas compute with: numbers and 3-vectors, plain or traced.
+// The values that formulas compute with: numbers and 3-vectors, plain or traced.
 //
 // While a formula runs, values are light userdata that hold the trace's number and a place in a
 // list. So tracing allocates nothing, and a value from another trace is known for what it is.
@@ -11,41 +11,27 @@
 typedef struct {
     Term terms[3]; // a number is the same term three times
     bool vector;
-    bool traced; // it comes from the pixel, even if its terms have folded to constants
+    bool traced; // it comes from the argument, even if its terms have folded to constants
 } Value;
 
-// The numbers that `p` offers.
-typedef enum {
-    INPUT_COLOR,
-    INPUT_POSITION = INPUT_COLOR + 3,
-    INPUT_NORMAL = INPUT_POSITION + 3,
-    INPUT_EYE = INPUT_NORMAL + 3,
-    INPUT_VIEW = INPUT_EYE + 3,
-    INPUT_LIGHT = INPUT_VIEW + 3,
-    INPUT_DEPTH,
-    INPUT_DISTANCE,
-    INPUT_SCREEN_X,
-    INPUT_SCREEN_Y,
-    INPUT_U,
-    INPUT_V,
-    INPUT_VALUE,
-    INPUT_COUNT
-} Input;
-
-// One pixel to run a formula on, in place of all.
+// What a formula is run on, and what it gives.
 typedef struct {
-    double inputs[INPUT_COUNT];
-    bool disguised; // as traced values
-} Probe;
+    const char *name;          // as "a lighting formula"
+    const char *argument;      // as "p"
+    const char *field;         // as "field of p"
+    const char *returns;       // what it must return
+    const char *const *fields; // of the argument; NULL ends them
+    // Pushes a field, which enters the graph when it is first read. Returns 1.
+    int (*push_field)(lua_State *L, int field);
+    bool gives_color; // one number then stands for all three, and alpha may follow
+} FormulaKind;
 
 // One for each Lua state. It is the first upvalue of every function that handles values.
 typedef struct {
     Graph graph;
     ARRAY(Value) values;
-    uintptr_t trace; // counts up
-    bool tracing;
-    const Probe *probe;
-    uint32_t inputs_read; // a bit for each Input
+    uintptr_t trace;            // counts up
+    const FormulaKind *tracing; // NULL outside a formula
 } Tracer;
 
 static inline Tracer *tracer_of(lua_State *L) {
@@ -54,12 +40,14 @@ static inline Tracer *tracer_of(lua_State *L) {
 
 // Makes the tracer on first use.
 Tracer *tracer_push(lua_State *L);
-// Runs the formula at stack index `formula`, and fills `color`. Returns as lua_pcall does.
-int tracer_run(lua_State *L, Tracer *tracer, int formula, const Probe *probe, Term color[3]);
-// Pushes the formula's argument, `p`.
-void tracer_push_pixel(lua_State *L);
-// Raises an error if the formula, which has just been traced, branches on `==`.
-void tracer_check_equality(lua_State *L, Tracer *tracer, int formula);
+Tracer *tracer_get(lua_State *L);
+// Runs the function at stack index `formula`, which fills the graph, and raises its errors.
+// `results` are three components, and alpha, which is 1 if none is given.
+void tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results[4]);
+// Raises if a formula is running. `action` follows "a formula cannot".
+void tracer_refuse(lua_State *L, const char *action);
+// Whether the value at `index` stands for a number that is not known until the formula is run.
+bool tracer_is_unknown(lua_State *L, const Tracer *tracer, int index);
 
 static inline Value value_of_term(Term term, bool traced) {
     return (Value){{term, term, term}, false, traced};

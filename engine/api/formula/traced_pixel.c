@@ -1,12 +1,29 @@
-// `p`, the argument of a lighting formula. A field enters the graph when it is first read.
-#include "api/core/names.h"
-#include "api/formula/traced.h"
+// `p`, the argument of a lighting formula.
+#include "api/formula/traced_pixel.h"
 
 // The vectors come first.
 static const char *const NAMES[] = {"color", "position", "normal",   "eye",     "view",
                                     "light", "depth",    "distance", "screenX", "screenY",
                                     "u",     "v",        "value",    "r",       "g",
                                     "b",     "x",        "y",        "z",       NULL};
+
+typedef enum {
+    INPUT_COLOR,
+    INPUT_POSITION = INPUT_COLOR + 3,
+    INPUT_NORMAL = INPUT_POSITION + 3,
+    INPUT_EYE = INPUT_NORMAL + 3,
+    INPUT_VIEW = INPUT_EYE + 3,
+    INPUT_LIGHT = INPUT_VIEW + 3,
+    INPUT_DEPTH,
+    INPUT_DISTANCE,
+    INPUT_SCREEN_X,
+    INPUT_SCREEN_Y,
+    INPUT_U,
+    INPUT_V,
+    INPUT_VALUE,
+    INPUT_COUNT
+} Input;
+
 enum { VECTOR_COUNT = INPUT_LIGHT / 3 };
 
 static Term plane(Graph *graph, int number) {
@@ -60,44 +77,22 @@ static Term trace_input(Graph *graph, int input) {
     }
 }
 
-static Value read_input(Tracer *tracer, unsigned input) {
-    const Probe *probe = tracer->probe;
-    tracer->inputs_read |= 1U << input;
-    return probe ? value_of_term(term_constant(probe->inputs[input]), probe->disguised)
-                 : value_of_term(trace_input(&tracer->graph, input), true);
-}
-
-static int read_field(lua_State *L) {
-    Tracer *tracer = tracer_of(L);
-    if (!tracer->tracing)
-        luaL_error(L, "p was kept from an earlier frame: it can be read only inside a formula");
-    unsigned field = names_find(L, luaL_checkstring(L, 2), NAMES, "field of p");
+static int push_field(lua_State *L, int field) {
+    Graph *graph = &tracer_of(L)->graph;
     if (field >= VECTOR_COUNT) { // r, g, b, x, y and z wrap round to the first inputs
-        unsigned input = (INPUT_LIGHT + field - VECTOR_COUNT) % INPUT_COUNT;
-        return value_push(L, read_input(tracer, input));
+        int input = (INPUT_LIGHT + field - VECTOR_COUNT) % INPUT_COUNT;
+        return value_push(L, value_of_term(trace_input(graph, input), true));
     }
-    Value parts[3];
+    Value vector = {.vector = true, .traced = true};
     for (int axis = 0; axis < 3; axis++)
-        parts[axis] = read_input(tracer, 3 * field + axis);
-    return value_push(L, value_join(parts[0], parts[1], parts[2]));
+        vector.terms[axis] = trace_input(graph, 3 * field + axis);
+    return value_push(L, vector);
 }
 
-static int refuse_change(lua_State *L) {
-    return luaL_error(L, "p cannot be changed: use a local variable, and return the colour");
-}
-
-void tracer_push_pixel(lua_State *L) {
-    static const luaL_Reg events[] = {
-        {"__index", read_field}, {"__newindex", refuse_change}, {NULL, NULL}};
-    if (lua_rawgetp(L, LUA_REGISTRYINDEX, events) != LUA_TNIL) return;
-    lua_pop(L, 1);
-    lua_newuserdatauv(L, 0, 0);
-    lua_newtable(L);
-    tracer_push(L);
-    luaL_setfuncs(L, events, 1);
-    lua_pushboolean(L, false);
-    lua_setfield(L, -2, "__metatable");
-    lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, events);
-}
+const FormulaKind lighting_kind = {.name = "a lighting formula",
+                                   .argument = "p",
+                                   .field = "field of p",
+                                   .returns = "a colour, a number, or r, g, b",
+                                   .fields = NAMES,
+                                   .push_field = push_field,
+                                   .gives_color = true};

@@ -6,6 +6,7 @@
 
 // More rows would spread the cost of an instruction further, but cross more surfaces' edges.
 enum { MOST_BLOCK_ROWS = 64 };
+enum { VECTOR_BYTES = MAX_LANES * sizeof(float) };
 
 typedef struct {
     Node nodes[GRAPH_MAX_NODES];
@@ -16,25 +17,9 @@ typedef struct {
     int free_count, register_count;
 } Compiler;
 
-// Sets the factors and addends that the finish takes, unless it is FINISH_PACK.
-static Finish choose_finish(const Graph *graph, const Term color[3], Term factors[3],
-                            Term addends[3]) {
-    bool scales = true, shifts = true;
-    for (int i = 0; i < 3 && scales; i++)
-        scales = graph_split_color(graph, color[i], &factors[i]) == i;
-    for (int i = 0; i < 3 && shifts && !scales; i++)
-        shifts = graph_split_shifted_color(graph, color[i], &factors[i], &addends[i]) == i;
-    return scales ? FINISH_SCALE : shifts ? FINISH_SHIFT : FINISH_PACK;
-}
-
-static bool is_light_level(const Graph *graph, Term term) {
-    return !term_is_constant(term) && graph->nodes[term.node].operation == OP_PLANE &&
-           graph->nodes[term.node].detail == PLANE_LIGHT;
-}
-
-static void count_readers(Compiler *compiler, const int results[MOST_RESULTS]) {
+static void count_readers(Compiler *compiler, const int *results, int result_count) {
     memset(compiler->readers, 0, compiler->count * sizeof *compiler->readers);
-    for (int i = 0; i < MOST_RESULTS; i++)
+    for (int i = 0; i < result_count; i++)
         compiler->readers[results[i]]++;
     for (int i = compiler->count - 1; i >= 0; i--) {
         const Node *node = &compiler->nodes[i];
@@ -73,44 +58,42 @@ static void emit(Compiler *compiler, Program *program, int number) {
         if (--compiler->readers[node->operands[i]] == 0 && place >= program->constant_count)
             compiler->free_registers[compiler->free_count++] = place;
     }
-    if (node->operation == OP_PLANE) program->base.planes |= 1U << node->detail;
+    if (node->operation == OP_PLANE) program->planes |= 1U << node->detail;
 }
 
-static void destroy(void *object) {
-    Program *program = object;
-    for (int i = 0; i < program->image_count; i++)
-        shared_release(program->images[i]);
-    memory_free(program->instructions);
-    memory_free(program->constants);
-    memory_free(program->entries);
-    memory_free(program);
-}
-
-// The slices and the vectors that they point to are one block.
-static bool place_constants(Compiler *compiler, Program *program) {
+static size_t count_constants(const Graph *graph) {
     size_t count = 1; // the first stands in for operands that an operation does not take
-    for (int i = 0; i < compiler->count; i++)
-        count += compiler->readers[i] && compiler->nodes[i].operation == OP_CONSTANT;
-    size_t header = divide_up(count * sizeof(Slice), MAX_LANES * sizeof(float));
-    program->constants = memory_allocate_aligned(header + count, MAX_LANES * sizeof(float));
-    if (!program->constants) return false;
-    float *values = (float *)program->constants + header * MAX_LANES;
-    program->constant_count = (int)count;
-    program->constants[0] = (Slice){.values = values};
-    for (int i = 0, placed = 1; i < compiler->count; i++) {
-        if (!compiler->readers[i] || compiler->nodes[i].operation != OP_CONSTANT) continue;
-        program->constants[placed] = (Slice){.values = values};
-        compiler->places[i] = (int16_t)placed++;
-        for (int lane = 0; lane < MAX_LANES; lane++)
-            memcpy(values++, &compiler->nodes[i].detail, sizeof *values);
-    }
-    return true;
+    for (int i = 0; i < graph->count; i++)
+        count += graph->nodes[i].operation == OP_CONSTANT;
+    return count;
+}
+
+size_t program_size(const Graph *graph) {
+    return VECTOR_BYTES + count_constants(graph) * (VECTOR_BYTES + sizeof(Slice)) +
+           graph->count * sizeof(Instruction) + graph->entries.count * sizeof(float);
+}
+
+// Returns where the constants' vectors go.
+static float *divide_memory(Program *program, const Graph *graph, char *memory) {
+    size_t constants = count_constants(graph);
+    float *values = (float *)(memory + -(uintptr_t)memory % VECTOR_BYTES);
+    program->constants = (Slice *)(values + constants * MAX_LANES);
+    program->instructions = (Instruction *)(program->constants + constants);
+    program->entries = (float *)(program->instructions + graph->count);
+    return values;
+}
+
+static void place_constant(Program *program, float *values, uint32_t bits) {
+    values += program->constant_count * MAX_LANES;
+    program->constants[program->constant_count++] = (Slice){.values = values};
+    for (int lane = 0; lane < MAX_LANES; lane++)
+        memcpy(values + lane, &bits, sizeof bits);
 }
 
 // A formula that holds many values at once gets shorter blocks.
 static bool share_room(Program *program, int register_count, Error *error) {
     if (register_count > PROGRAM_MAX_REGISTERS)
-        return fail(error, "the lighting formula is too large: the limit is %d values held at once",
+        return fail(error, "the formula is too large: the limit is %d values held at once",
                     PROGRAM_MAX_REGISTERS);
     int groups = PROGRAM_MAX_REGISTERS / MAX(register_count, 1);
     program->block_rows = MIN(groups * GROUP_SIZE, MOST_BLOCK_ROWS);
@@ -121,78 +104,47 @@ static bool share_room(Program *program, int register_count, Error *error) {
     return true;
 }
 
-static bool assemble(const Graph *graph, const int results[MOST_RESULTS], Program *program,
-                     Error *error) {
+bool program_check_size(const Graph *graph, Error *error) {
+    return !graph->overflowed ||
+           fail(error, "the formula is too large: the limit is %d terms", GRAPH_MAX_NODES);
+}
+
+bool program_compile(Program *program, const Graph *graph, const int *results, int result_count,
+                     void *memory, Error *error) {
+    if (!program_check_size(graph, error)) return false;
     Compiler compiler;
     compiler.count = graph->count;
     compiler.free_count = compiler.register_count = 0;
     memcpy(compiler.nodes, graph->nodes, compiler.count * sizeof(Node));
-    count_readers(&compiler, results);
+    count_readers(&compiler, results, result_count);
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i]) fuse(&compiler, &compiler.nodes[i]);
 
-    program->instructions = memory_allocate(compiler.count, sizeof(Instruction));
-    if (graph->entries.count) {
-        program->entries =
-            memory_duplicate(graph->entries.items, graph->entries.count, sizeof(float));
-        if (!program->entries) return fail_memory(error);
+    *program = (Program){.image_count = graph->image_count};
+    memcpy(program->images, graph->images, sizeof program->images);
+    float *values = divide_memory(program, graph, memory);
+    if (graph->entries.count)
+        memcpy(program->entries, graph->entries.items, graph->entries.count * sizeof(float));
+    place_constant(program, values, 0);
+    for (int i = 0; i < compiler.count; i++) {
+        if (!compiler.readers[i] || compiler.nodes[i].operation != OP_CONSTANT) continue;
+        compiler.places[i] = (int16_t)program->constant_count;
+        place_constant(program, values, compiler.nodes[i].detail);
     }
-    if (!program->instructions || !place_constants(&compiler, program)) return fail_memory(error);
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i] && compiler.nodes[i].operation != OP_CONSTANT)
             emit(&compiler, program, i);
-    for (int i = 0; i < graph->image_count; i++)
-        program->images[program->image_count++] = shared_retain(graph->images[i]);
-    for (int i = 0; i < MOST_RESULTS; i++)
+    for (int i = 0; i < result_count; i++)
         program->results[i] = compiler.places[results[i]];
     return share_room(program, compiler.register_count, error);
 }
 
-static bool is_gain(const Program *program) {
-    for (int i = 0; i < program->instruction_count; i++) {
-        Operation operation = program->instructions[i].node.operation;
-        if (operation == OP_RAMP || operation == OP_COLOR) return false;
-    }
-    bool holds_a_stretch = program->block_rows * FEWEST_LANES >= TILE_MAX_HEIGHT;
-    return program->finish == FINISH_SCALE && holds_a_stretch &&
-           !(program->base.planes & (1U << PLANE_U | 1U << PLANE_V));
+void program_retain_images(const Program *program) {
+    for (int i = 0; i < program->image_count; i++)
+        shared_retain(program->images[i]);
 }
 
-bool program_check_size(const Graph *graph, Error *error) {
-    return !graph->overflowed ||
-           fail(error, "the lighting formula is too large: the limit is %d terms for a pixel",
-                GRAPH_MAX_NODES);
-}
-
-bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error) {
-    *program = NULL;
-    Term factors[3], addends[3];
-    Finish finish = choose_finish(graph, color, factors, addends);
-    bool is_default = finish == FINISH_SCALE;
-    for (int i = 0; i < 3 && is_default; i++)
-        is_default = is_light_level(graph, factors[i]);
-    if (is_default) return true;
-    int results[MOST_RESULTS];
-    for (int i = 0; i < 3; i++) {
-        Term first = finish == FINISH_PACK ? color[i] : factors[i];
-        if (finish == FINISH_SCALE) first = graph_node(graph, OP_FACTOR, 0, (Term[3]){first});
-        Term second = finish == FINISH_SHIFT
-                          ? GRAPH_APPLY(graph, OP_MULTIPLY, addends[i], term_constant(255))
-                          : first;
-        results[i] = graph_node_of(graph, first);
-        results[3 + i] = graph_node_of(graph, second);
-    }
-    if (!program_check_size(graph, error)) return false;
-
-    Program *made = memory_allocate_zeroed(1, sizeof *made);
-    if (!made) return fail_memory(error);
-    made->base = (Formula){.shared = SHARED(destroy), .run = KERNEL_FOR_CPU(program_run)};
-    made->finish = finish;
-    if (!assemble(graph, results, made, error)) {
-        shared_release(made);
-        return false;
-    }
-    if (is_gain(made)) made->base.gain = KERNEL_FOR_CPU(program_gain);
-    *program = made;
-    return true;
+void program_release_images(const Program *program) {
+    for (int i = 0; i < program->image_count; i++)
+        shared_release(program->images[i]);
 }

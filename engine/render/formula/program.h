@@ -1,15 +1,16 @@
-// A formula compiled for the interpreter in kernels/formula.c. It never changes once made.
+// A graph compiled for the interpreter in kernels/interpreter.c. A program does not know where its
+// inputs come from or its results go: shader.h, deform.h and effect.h each add that.
 #pragma once
 
-#include "render/core/formula.h"
 #include "render/formula/expression.h"
 
 enum {
     PROGRAM_MAX_REGISTERS = 1024,
+    PROGRAM_MAX_RESULTS = 7,
     GROUP_SIZE = 4 // vectors that a loop works on at a time; a register holds whole groups
 };
 
-// The directions in which a value changes within a block of pixels.
+// The directions in which a value changes within a block, which is one vector wide.
 typedef enum { SAME = 0, ACROSS = 1, DOWN = 2, BOTH = ACROSS | DOWN } Variation;
 
 // A value over a block. SAME and ACROSS are one vector, DOWN is a float for each row, side by
@@ -19,15 +20,6 @@ typedef struct {
     Variation variation;
 } Slice;
 
-// How the results make a pixel. The last two save the passes that would unpack the unlit colour.
-typedef enum {
-    FINISH_PACK,  // they are its channels
-    FINISH_SCALE, // they are OP_FACTORs for the unlit colour
-    FINISH_SHIFT  // the unlit colour is multiplied by them, and gains addends of 0..255, as in fog
-} Finish;
-
-enum { MOST_RESULTS = 6 };
-
 // Operands and results are places in a list of slices: the constants, then the registers.
 typedef struct {
     Node node;
@@ -35,26 +27,27 @@ typedef struct {
     uint16_t room;   // where that register's vectors start
 } Instruction;
 
+// It never changes once made.
 typedef struct {
-    Formula base;
     Instruction *instructions;
     int instruction_count, constant_count;
-    int block_rows; // the vectors in a register
-    Finish finish;
-    int results[MOST_RESULTS]; // red, green and blue; then their addends, or the same again
+    int block_rows;  // the vectors in a register
+    unsigned planes; // a bit for the detail of each OP_PLANE
+    int results[PROGRAM_MAX_RESULTS];
     Slice *constants;
     float *entries;
-    Image *images[GRAPH_MAX_IMAGES]; // retained
+    Image *images[GRAPH_MAX_IMAGES];
     int image_count;
 } Program;
 
-// Gives NULL if `color` is the default lighting. It adds a few nodes to the graph.
-bool program_compile(Graph *graph, const Term color[3], Program **program, Error *error);
 // False if the graph has outgrown its limit.
 bool program_check_size(const Graph *graph, Error *error);
+// The memory that a program of the graph needs for its arrays.
+size_t program_size(const Graph *graph);
+// `results` are nodes. `memory` is of that size, and lasts as long as the program.
+bool program_compile(Program *program, const Graph *graph, const int *results, int result_count,
+                     void *memory, Error *error);
 
-KERNEL_DECLARE(void, program_run,
-               (const Formula *formula, const View *view, Tile *tile, Rect area));
-KERNEL_DECLARE(void, program_gain,
-               (const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
-                uint32_t *green));
+// For a program that outlives the graph's hold on its images.
+void program_retain_images(const Program *program);
+void program_release_images(const Program *program);

@@ -3,36 +3,7 @@
 #pragma once
 
 #include "render/formula/kernels/formula_math.h"
-#include "render/formula/program.h"
-
-// How a loop reads a slice: the one vector, a float spread over the lanes, or the next vector.
-typedef enum { SINGLE, SPREAD, SERIES } Form;
-
-INLINE Form form_of(Variation variation, Variation result) {
-    return !(variation & DOWN) ? SINGLE : variation == result ? SERIES : SPREAD;
-}
-
-INLINE int32_t first_bits(const float *values) {
-    int32_t bits;
-    memcpy(&bits, values, sizeof bits);
-    return bits;
-}
-
-typedef struct {
-    const float *values;
-    vfloat first;
-    Form form;
-} Reader;
-
-INLINE Reader reader(Slice slice, Form form) {
-    return (Reader){slice.values, load_float(slice.values), form};
-}
-
-INLINE vfloat fetch(Reader from, ptrdiff_t index) {
-    if (from.form == SINGLE) return from.first;
-    if (from.form == SPREAD) return (vfloat)splat_int(first_bits(from.values + index));
-    return load_float(from.values + index * LANES);
-}
+#include "render/formula/kernels/interpreter.h"
 
 typedef struct {
     const Program *program;
@@ -101,19 +72,6 @@ INLINE void run_groups(const Job *job, Operation operation, Form first, Form sec
                                                fetch(b, group + i), fetch(c, group + i));
     } while ((group += GROUP_SIZE) < job->count);
 }
-
-// Makes `name` a constant in `statement`.
-#define WITH_FORM(name, form, statement)                                                           \
-    if ((form) == SERIES) {                                                                        \
-        const Form name = SERIES;                                                                  \
-        statement;                                                                                 \
-    } else if ((form) == SINGLE) {                                                                 \
-        const Form name = SINGLE;                                                                  \
-        statement;                                                                                 \
-    } else {                                                                                       \
-        const Form name = SPREAD;                                                                  \
-        statement;                                                                                 \
-    }
 
 INLINE void pick_third(const Job *job, Operation operation, Form first,
                        Form second){WITH_FORM(third, operand_form(job, operation, 2, job->c),

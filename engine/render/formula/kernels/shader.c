@@ -1,28 +1,18 @@
-// Runs a formula over blocks of pixels, one vector wide and many rows tall, an operation at a time.
-//
-// An input that is found not to change down a block (depth on a wall), across it (depth on a floor)
-// or at all (a face's normal) is held that much smaller, and so is all that follows from it. This
-// hoists work out to the column, row or face, yet each pixel gets the same arithmetic either way.
-#include "render/formula/kernels/formula_operations.h"
+// Feeds a program blocks of a tile's pixels, and lays its results down as colours.
+#include "render/formula/shader.h"
+
+#include "render/formula/kernels/formula_math.h"
+#include "render/formula/kernels/interpreter.h"
 
 typedef struct {
-    const Program *program;
+    Interpreter interpreter;
+    const Shader *shader;
     Tile *tile;
     const Stretch *stretch; // gives the inputs, in place of the tile
-    int x, y, rows, offset;
-    bool solid;                        // every pixel waits, and is opaque
-    float ramps[RAMP_COUNT][3];        // at the target's first pixel, for each column, for each row
-    Slice slices[GRAPH_MAX_NODES + 1]; // the constants, then the registers
-    vfloat room[PROGRAM_MAX_REGISTERS * GROUP_SIZE];
+    int x, y, offset;
+    bool solid;                 // every pixel waits, and is opaque
+    float ramps[RAMP_COUNT][3]; // at the target's first pixel, for each column, for each row
 } Block;
-
-float KERNEL(formula_noise)(float x, float y, float z) {
-    return noise(splat_float(x), splat_float(y), splat_float(z))[0];
-}
-
-Pixel KERNEL(formula_texel)(const Image *image, float u, float v) {
-    return texel(image, splat_float(u), splat_float(v))[0];
-}
 
 // view_ray, as a function of whole pixel numbers.
 static void set_ramps(Block *block, const View *view) {
@@ -44,11 +34,11 @@ INLINE Slice load_ramp(const Block *block, const float ramp[3], vfloat *room) {
     room[0] = top;
     if (ramp[2] == 0) return (Slice){(float *)room, ramp[1] == 0 ? SAME : ACROSS};
     if (ramp[1] == 0) {
-        for (int row = 0; row < block->rows; row += LANES)
+        for (int row = 0; row < block->interpreter.rows; row += LANES)
             room[row / LANES] = top + to_float(block->y + row + lane_numbers()) * ramp[2];
         return (Slice){(float *)room, DOWN};
     }
-    for (int row = 0; row < block->rows; row++)
+    for (int row = 0; row < block->interpreter.rows; row++)
         room[row] = top + (float)(block->y + row) * ramp[2];
     return (Slice){(float *)room, BOTH};
 }
@@ -80,7 +70,7 @@ INLINE Variation find_variation(const float *values, ptrdiff_t rows, float *colu
 }
 
 INLINE Slice load_plane(const Block *block, const float *values, vfloat *room) {
-    const ptrdiff_t rows = block->rows;
+    const ptrdiff_t rows = block->interpreter.rows;
     Variation variation = block->solid ? find_variation(values, rows, (float *)room) : BOTH;
     if (variation == BOTH) {
 #pragma GCC unroll 8
@@ -90,7 +80,9 @@ INLINE Slice load_plane(const Block *block, const float *values, vfloat *room) {
     return (Slice){variation & DOWN ? (float *)room : values, variation};
 }
 
-static Slice load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
+static Slice load_stretch(const Interpreter *interpreter, Node node, vfloat *room) {
+    const Stretch *stretch = ((const Block *)interpreter)->stretch;
+    Plane plane = node.detail;
     if (plane != PLANE_DISTANCE) {
         room[0] = splat_float(stretch->planes[plane]);
         return (Slice){(float *)room, SAME};
@@ -100,36 +92,13 @@ static Slice load_stretch(const Stretch *stretch, Plane plane, vfloat *room) {
     return (Slice){(float *)room, stretch->count > LANES ? DOWN : ACROSS};
 }
 
-static Slice load_input(const Block *block, Node node, vfloat *room) {
-    if (block->stretch) return load_stretch(block->stretch, node.detail, room);
+static Slice load_surface(const Interpreter *interpreter, Node node, vfloat *room) {
+    const Block *block = (const Block *)interpreter;
     if (node.operation == OP_RAMP) return load_ramp(block, block->ramps[node.detail], room);
     const Tile *tile = block->tile;
     const float *plane =
         node.operation == OP_COLOR ? (float *)tile->unlit : tile->planes[node.detail];
     return load_plane(block, plane + block->offset, room);
-}
-
-static __attribute__((noinline)) void evaluate(Block *block) {
-    const Program *program = block->program;
-    const Instruction *end = program->instructions + program->instruction_count;
-    const ptrdiff_t counts[] = {1, 1, (block->rows + LANES - 1) / LANES, block->rows};
-    Slice *slices = block->slices;
-    for (const Instruction *instruction = program->instructions; instruction < end; instruction++) {
-        const Node *node = &instruction->node;
-        vfloat *room = block->room + instruction->room;
-        if (node->operation <= OP_RAMP) {
-            slices[instruction->result] = load_input(block, *node, room);
-            continue;
-        }
-        Job job = {.program = program, .detail = (int)node->detail, .result = room};
-        job.a = slices[node->operands[0]];
-        job.b = slices[node->operands[1]];
-        job.c = slices[node->operands[2]];
-        job.variation = job.a.variation | job.b.variation | job.c.variation;
-        job.count = counts[job.variation];
-        slices[instruction->result] = (Slice){(float *)room, job.variation};
-        run_job(&job, node->operation);
-    }
 }
 
 INLINE vuint lay_over(vuint lit, vuint unlit, vuint backdrop) {
@@ -154,7 +123,7 @@ INLINE void write_rows(const Block *block, Finish finish, bool solid,
                        const Reader results[MOST_RESULTS]) {
     Color *unlit = block->tile->unlit + block->offset;
     Pixel *color = block->tile->color + block->offset;
-    const ptrdiff_t rows = block->rows;
+    const ptrdiff_t rows = block->interpreter.rows;
     for (ptrdiff_t row = 0; row < rows; row++) {
         const ptrdiff_t at = row * TILE_PITCH;
         vuint source = load_uint(unlit + at), lit = finish_row(finish, results, row, source);
@@ -178,11 +147,11 @@ static void write_block(const Block *block) {
     Reader readers[MOST_RESULTS];
     bool even = block->solid;
     for (int i = 0; i < MOST_RESULTS; i++) {
-        results[i] = block->slices[block->program->results[i]];
+        results[i] = interpreter_result(&block->interpreter, i);
         readers[i] = reader(results[i], form_of(results[i].variation, BOTH));
         even = even && readers[i].form == readers[i < 3 ? 0 : 3].form;
     }
-    Finish finish = block->program->finish;
+    Finish finish = block->shader->finish;
     if (!even) {
         write_rows(block, finish, block->solid, readers);
     } else if (finish == FINISH_SCALE) {
@@ -202,7 +171,7 @@ INLINE bool find_block(Block *block, int y, int bottom) {
     for (; y < bottom && is_zero(load_int(first)); y++)
         first += TILE_PITCH;
     if (y >= bottom) return false;
-    ptrdiff_t rows = MIN(block->program->block_rows, bottom - y);
+    ptrdiff_t rows = MIN(block->shader->program.block_rows, bottom - y);
     while (is_zero(load_int(first + (rows - 1) * TILE_PITCH)))
         rows--;
     vuint common = splat_uint(COLOR_BLACK);
@@ -210,30 +179,28 @@ INLINE bool find_block(Block *block, int y, int bottom) {
     for (ptrdiff_t row = 0; row < rows; row++)
         common &= load_uint(first + row * TILE_PITCH);
     block->y = y;
-    block->rows = (int)rows;
+    block->interpreter.rows = (int)rows;
     block->offset = (int)(first - block->tile->unlit);
     block->solid = is_zero((vint)(common ^ COLOR_BLACK));
     return true;
 }
 
-INLINE void begin_block(Block *block, const Formula *formula, Tile *tile, const Stretch *stretch) {
-    block->program = (const Program *)formula;
-    block->tile = tile;
-    block->stretch = stretch;
-    memcpy(block->slices, block->program->constants,
-           block->program->constant_count * sizeof(Slice));
+INLINE void begin_block(Block *block, const Formula *formula, LoadInput *load_input) {
+    block->shader = (const Shader *)formula;
+    interpreter_begin(&block->interpreter, &block->shader->program, load_input);
 }
 
-void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
-                          uint32_t *green) {
+void KERNEL(shader_gain)(const Formula *formula, const Stretch *stretch, uint32_t *blue_red,
+                         uint32_t *green) {
     Block block;
-    begin_block(&block, formula, NULL, stretch);
-    block.rows = stretch->count;
-    evaluate(&block);
+    begin_block(&block, formula, load_stretch);
+    block.stretch = stretch;
+    block.interpreter.rows = stretch->count;
+    KERNEL(interpreter_run)(&block.interpreter);
     for (int i = 0; i < stretch->count; i += LANES) {
         vuint factors[3];
         for (int channel = 0; channel < 3; channel++) {
-            Slice result = block.slices[block.program->results[channel]];
+            Slice result = interpreter_result(&block.interpreter, channel);
             factors[channel] = load_uint(result.values + (result.variation == DOWN ? i : 0));
         }
         store_uint(blue_red + i, join_factors(factors[2], factors[0]));
@@ -241,13 +208,15 @@ void KERNEL(program_gain)(const Formula *formula, const Stretch *stretch, uint32
     }
 }
 
-void KERNEL(program_run)(const Formula *formula, const View *view, Tile *tile, Rect area) {
+void KERNEL(shader_run)(const Formula *formula, const View *view, Tile *tile, Rect area) {
     Block block;
-    begin_block(&block, formula, tile, NULL);
+    begin_block(&block, formula, load_surface);
+    block.tile = tile;
     set_ramps(&block, view);
     for (block.x = area.left & -LANES; block.x < area.right; block.x += LANES) {
-        for (int y = area.top; find_block(&block, y, area.bottom); y = block.y + block.rows) {
-            evaluate(&block);
+        for (int y = area.top; find_block(&block, y, area.bottom);
+             y = block.y + block.interpreter.rows) {
+            KERNEL(interpreter_run)(&block.interpreter);
             write_block(&block);
         }
     }

@@ -1,0 +1,31 @@
+#include "render/formula/deform.h"
+
+static void destroy(void *object) {
+    program_release_images(&((Deform *)object)->program);
+    memory_free(object);
+}
+
+Deform *deform_compile(Graph *graph, const Term position[3], Error *error) {
+    int results[3];
+    for (int axis = 0; axis < 3; axis++)
+        results[axis] = graph_node_of(graph, position[axis]);
+    Deform *deform = memory_allocate(1, sizeof *deform + program_size(graph));
+    if (!deform) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    if (!program_compile(&deform->program, graph, results, 3, deform + 1, error)) {
+        memory_free(deform);
+        return NULL;
+    }
+    program_retain_images(&deform->program);
+    deform->shared = SHARED(destroy);
+    deform->reads = deform->program.planes;
+    return deform;
+}
+
+bool deform_hold(Renderer *renderer, Deform *deform) {
+    for (int i = 0; deform && i < deform->program.image_count; i++)
+        if (!renderer_hold(renderer, deform->program.images[i])) return false;
+    return renderer_hold(renderer, deform);
+}
