@@ -261,6 +261,19 @@ INLINE vushort multiply_high(vushort a, vushort b) {
 #endif
 }
 
+// Each signed 16-bit product over 32768, rounded. `b` is not negative, and `a` is within 14 bits.
+INLINE vshort multiply_rounded(vshort a, vshort b) {
+#if LANES > 4
+    return (vshort)X86(mulhrs_epi16)((vbits)a, (vbits)b);
+#elif defined(X86)
+    return ((vshort)X86(mulhi_epi16)((vbits)(a * 4), (vbits)b) + 1) >> 1;
+#else
+    for (int i = 0; i < 2 * LANES; i++)
+        a[i] = (int16_t)((a[i] * b[i] + 0x4000) >> 15);
+    return a;
+#endif
+}
+
 // Within each 16 bytes: the first four values of `a` and of `b`, or the last four, in turns.
 INLINE vushort interleave_halves(vushort a, vushort b, bool last) {
 #ifdef X86

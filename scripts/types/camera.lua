@@ -5,17 +5,16 @@
 ---@field position? number[] x, y, z; z is up. The default is the origin.
 ---@field yaw? number 0 looks along +x, and it grows to the left.
 ---@field pitch? number Above 0 looks up.
+---@field roll? number Above 0 lowers the right side of the head.
+---@field shear? boolean Doom's look: pitch moves the horizon, up to 80 degrees, and verticals stay upright.
 ---@field target? number[] A point to look at, in place of yaw and pitch.
----@field up? number[] With target: which way is up. The default is {0, 0, 1}.
+---@field up? number[] Which way is up. The default is {0, 0, 1}.
 ---@field fov? number The angle across the view. The default is pi / 2. Pixels are square.
 ---@field near? number Nothing nearer is drawn. The default is too close to notice.
----@field orthographic? number Draws without perspective, this many units across. Not for worlds.
+---@field orthographic? number Draws without perspective, this many units across.
 ---@field viewport? number[] x, y, width, height of the rectangle to draw in. The default is the whole target.
 
 ---Sets the camera for the 3D drawing that follows. The table is read at once and may be reused.
----
----Once a world is drawn, the camera keeps verticals upright for everything that is drawn under
----it: it looks up and down (to 80 degrees) by moving the horizon, and does not roll.
 ---@param options engine.CameraOptions
 function engine.graphics.setCamera(options) end
 
@@ -26,6 +25,8 @@ function engine.graphics.setCamera(options) end
 ---@return number yaw
 ---@return number pitch
 ---@return number fov
+---@return number roll
+---@return boolean shear
 function engine.graphics.getCamera() end
 
 ---Finds a point of the world on the screen. It returns nothing for a point behind the camera.

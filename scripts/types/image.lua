@@ -83,13 +83,33 @@ function Image:getHeight() end
 ---@return integer height
 function Image:getDimensions() end
 
----Sets how the image is sampled in 2D when it is scaled, turned or placed between pixels.
+---Sets how the image is sampled as a texture, and in 2D when it is scaled, turned or between pixels.
 ---@param filter "nearest"|"linear"
 function Image:setFilter(filter) end
 
 ---Gives the filter.
 ---@return "nearest"|"linear"
 function Image:getFilter() end
+
+---@alias engine.Wrap "repeat"|"clamp"|"mirroredrepeat"
+
+---Sets what a texture, or `light.sample`, shows past the image's edges. The default is "repeat".
+---@param across engine.Wrap
+---@param down? engine.Wrap The default is `across`.
+function Image:setWrap(across, down) end
+
+---Gives the wrapping.
+---@return engine.Wrap across
+---@return engine.Wrap down
+function Image:getWrap() end
+
+---Sets how a far texture uses its smaller copies: the nearest (the default), a blend of two, or none.
+---@param filter "nearest"|"linear"|nil
+function Image:setMipmapFilter(filter) end
+
+---Gives the mipmap filter.
+---@return "nearest"|"linear"|nil
+function Image:getMipmapFilter() end
 
 ---Reads a pixel. (0, 0) is the top left one, and one outside the image is an error.
 ---@param x number

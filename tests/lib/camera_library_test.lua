@@ -59,7 +59,7 @@ end
 function TestCameraLibrary.testEasingAndLookingAlong()
     local path = camera.path({ { 0, 0, 0 }, { 0, 100, 0 }, duration = 4, ease = "smooth", fov = 1 })
     path:apply(1)
-    assertPose({ 0, 15.625, 0, math.pi / 2, 0, 1 }, engine.graphics.getCamera())
+    assertPose({ 0, 15.625, 0, math.pi / 2, 0, 1, 0, false }, engine.graphics.getCamera())
     for name, ease in pairs(camera.ease) do
         lu.assertEquals({ ease(0), ease(1) }, { 0, 1 }, name)
     end

@@ -3,20 +3,36 @@
 #include "api/core/modules.h"
 #include "api/core/results.h"
 
+#include <string.h>
+
+static void refuse_field(lua_State *L, const char *name, const char *beside) {
+    if (lua_getfield(L, 1, name) != LUA_TNIL)
+        luaL_argerror(L, 1, lua_pushfstring(L, "%s cannot be combined with %s", name, beside));
+    lua_pop(L, 1);
+}
+
 static void aim(lua_State *L, Camera *camera) {
-    double target[3], up[3] = {0, 0, 1};
-    if (!field_numbers(L, 1, "target", 3, target)) {
+    double direction[3], up[3] = {0, 0, 1};
+    bool has_up = field_numbers(L, 1, "up", 3, up);
+    if (field_numbers(L, 1, "target", 3, direction)) {
+        refuse_field(L, "yaw", "target");
+        refuse_field(L, "pitch", "target");
+        for (int i = 0; i < 3; i++)
+            direction[i] -= camera->position[i];
+    } else {
         double yaw = field_number(L, 1, "yaw", 0);
         camera_turn(camera, yaw, field_number(L, 1, "pitch", 0));
-        return;
+        if (!has_up) return;
+        memcpy(direction, camera->forward, sizeof direction);
     }
-    field_numbers(L, 1, "up", 3, up);
-    luaL_argcheck(L, camera_look_at(camera, target, up), 1, "target must differ from position");
+    luaL_argcheck(L, camera_look_along(camera, direction, up), 1,
+                  "target must differ from position");
 }
 
 static int set_camera(lua_State *L) {
-    static const char *const options[] = {"position", "yaw",  "pitch",        "fov",      "target",
-                                          "up",       "near", "orthographic", "viewport", NULL};
+    static const char *const options[] = {"position", "yaw",  "pitch", "fov",
+                                          "target",   "up",   "near",  "orthographic",
+                                          "viewport", "roll", "shear", NULL};
     luaL_checktype(L, 1, LUA_TTABLE);
     check_options(L, 1, options);
     Camera camera = {0};
@@ -25,6 +41,11 @@ static int set_camera(lua_State *L) {
     camera.fov = field_number(L, 1, "fov", M_PI / 2);
     camera.near = field_number(L, 1, "near", 0);
     camera.width = field_number(L, 1, "orthographic", 0);
+    camera.roll = field_number(L, 1, "roll", 0);
+    camera.shear = field_boolean(L, 1, "shear", false);
+    luaL_argcheck(
+        L, !camera.shear || (camera.roll == 0 && camera.stands && camera.width == 0), 1,
+        "shear keeps verticals upright: it cannot be combined with roll, up or orthographic");
     luaL_argcheck(L, camera.fov > 0 && camera.fov < M_PI, 1, "fov is in radians, between 0 and pi");
     luaL_argcheck(L, camera.near >= 0, 1, "near must not be negative");
     luaL_argcheck(L, camera.width >= 0, 1, "orthographic is the view's width, above 0");
@@ -39,9 +60,11 @@ static int get_camera(lua_State *L) {
     const Camera *camera = renderer_camera(api_of(L)->renderer);
     const double *forward = camera->forward;
     double angles[] = {atan2(forward[1], forward[0]),
-                       atan2(forward[2], hypot(forward[0], forward[1])), camera->fov};
+                       atan2(forward[2], hypot(forward[0], forward[1])), camera->fov, camera->roll};
     push_numbers(L, camera->position, 3);
-    return 3 + push_numbers(L, angles, 3);
+    push_numbers(L, angles, 4);
+    lua_pushboolean(L, camera->shear);
+    return 8;
 }
 
 static int project(lua_State *L) {

@@ -32,7 +32,7 @@ static inline Stamp stamp_of(const Api *api) {
 }
 
 static inline void draw_at(lua_State *L, const Stamp *stamp, Image *image, Point at) {
-    if (image->smooth || image == stamp->canvas || !stamp->only_moves)
+    if (image->sampler.filter == FILTER_LINEAR || image == stamp->canvas || !stamp->only_moves)
         draw_placed(L, image, image_rect(image), &(Transform){{1, 0}, {0, 1}, at});
     else
         api_check_memory(L, sprite_blit(stamp->renderer, image, pixel_edge(stamp->origin.x + at.x),

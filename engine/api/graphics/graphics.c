@@ -29,12 +29,13 @@ static void release_settings(const Settings *settings) {
     shared_release(settings->canvas);
 }
 
-// Hands the target and the scissor to the renderer.
+// Hands the target, the scissor and the blend mode to the renderer.
 static bool apply_settings(Api *api) {
     const Settings *settings = &api->graphics->settings;
     bool succeeded =
         renderer_set_target(api->renderer, settings->canvas ? settings->canvas : api->screen);
     renderer_set_scissor(api->renderer, settings->has_scissor ? &settings->scissor : NULL);
+    renderer_set_blend(api->renderer, settings->blend);
     return succeeded;
 }
 
@@ -112,6 +113,7 @@ static int get_background_color(lua_State *L) {
 
 static int set_blend_mode(lua_State *L) {
     state_of(L)->settings.blend = (Blend)check_choice(L, 1, BLEND_NAMES, -1);
+    renderer_set_blend(api_of(L)->renderer, state_of(L)->settings.blend);
     return 0;
 }
 

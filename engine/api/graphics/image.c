@@ -11,7 +11,10 @@
 #include "formats/image/image_file.h"
 #include "render/2d/shrink.h"
 
-static const char *const FILTER_NAMES[] = {"nearest", "linear", NULL};
+#include <string.h>
+
+static const char *const FILTER_NAMES[] = {"nearest", "linear", NULL}; // as MipmapFilters too
+static const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirroredrepeat", NULL};
 
 Image *load_image(const char *path, Error *error) {
     FileData file;
@@ -24,7 +27,7 @@ Image *load_image(const char *path, Error *error) {
 static int push_new_image(lua_State *L, const ObjectType *type, Image *image, const Error *error) {
     if (!image) api_raise(L, error);
     size_t bytes = sizeof(Pixel) * image->width * image->height;
-    image->smooth = api_of(L)->graphics->smooth;
+    image->sampler.filter = api_of(L)->graphics->smooth;
     push_new(L, type, image, error);
     object_report_size(L, bytes);
     return 1;
@@ -131,13 +134,48 @@ static int get_dimensions(lua_State *L) {
     return 1 + get_height(L);
 }
 
-static int set_filter(lua_State *L) {
-    check_image(L, 1)->smooth = check_choice(L, 2, FILTER_NAMES, -1);
+// Call once the other arguments are read.
+static int use_sampler(lua_State *L, Sampler sampler) {
+    Image *image = check_image(L, 1);
+    if (memcmp(&sampler, &image->sampler, sizeof sampler) == 0) return 0;
+    api_check_memory(L, !image->shared.queued || renderer_flush(api_of(L)->renderer));
+    image_set_sampler(image, sampler);
     return 0;
 }
 
+static int set_filter(lua_State *L) {
+    Sampler sampler = check_image(L, 1)->sampler;
+    sampler.filter = check_choice(L, 2, FILTER_NAMES, -1);
+    return use_sampler(L, sampler);
+}
+
+static int set_wrap(lua_State *L) {
+    Sampler sampler = check_image(L, 1)->sampler;
+    sampler.wrap[0] = check_choice(L, 2, WRAP_NAMES, -1);
+    sampler.wrap[1] = check_choice(L, 3, WRAP_NAMES, sampler.wrap[0]);
+    return use_sampler(L, sampler);
+}
+
+static int get_wrap(lua_State *L) {
+    Sampler sampler = check_image(L, 1)->sampler;
+    lua_pushstring(L, WRAP_NAMES[sampler.wrap[0]]);
+    lua_pushstring(L, WRAP_NAMES[sampler.wrap[1]]);
+    return 2;
+}
+
+static int set_mipmap_filter(lua_State *L) {
+    Sampler sampler = check_image(L, 1)->sampler;
+    sampler.mipmaps = check_choice(L, 2, FILTER_NAMES, MIPMAPS_OFF);
+    return use_sampler(L, sampler);
+}
+
+static int get_mipmap_filter(lua_State *L) {
+    lua_pushstring(L, FILTER_NAMES[check_image(L, 1)->sampler.mipmaps]);
+    return 1;
+}
+
 static int get_filter(lua_State *L) {
-    lua_pushstring(L, FILTER_NAMES[check_image(L, 1)->smooth]);
+    lua_pushstring(L, FILTER_NAMES[check_image(L, 1)->sampler.filter]);
     return 1;
 }
 
@@ -189,6 +227,10 @@ static const luaL_Reg IMAGE_METHODS[] = {
     {"getDimensions", get_dimensions},
     {"setFilter", set_filter},
     {"getFilter", get_filter},
+    {"setWrap", set_wrap},
+    {"getWrap", get_wrap},
+    {"setMipmapFilter", set_mipmap_filter},
+    {"getMipmapFilter", get_mipmap_filter},
     {"getPixel", get_pixel},
     {"setPixel", set_pixel},
     {"mapPixel", map_pixel},

@@ -127,7 +127,10 @@ static void make_look_at(lua_State *L, int first, mat4 result) {
     read_numbers(L, first, "position", 3, camera.position);
     read_numbers(L, first + 1, "target", 3, target);
     if (!lua_isnoneornil(L, first + 2)) read_numbers(L, first + 2, "up", 3, up);
-    luaL_argcheck(L, camera_look_at(&camera, target, up), first + 1, "must differ from position");
+    for (int i = 0; i < 3; i++)
+        target[i] -= camera.position[i];
+    luaL_argcheck(L, camera_look_along(&camera, target, up), first + 1,
+                  "must differ from position");
     for (int i = 0; i < 3; i++) {
         result[0][i] = (float)camera.right[i];
         result[1][i] = (float)camera.up[i];

@@ -88,7 +88,7 @@ static bool draw_sprite(Renderer *renderer, Image *image, const BatchSprite *spr
                         const SheetTile *tile, const Transform *whole, bool only_moves,
                         Paint paint) {
     if (sprite->color != COLOR_WHITE) paint.color = tint_pixel(paint.color, sprite->color);
-    if (sprite->only_placed && only_moves && !image->smooth) {
+    if (sprite->only_placed && only_moves && image->sampler.filter == FILTER_NEAREST) {
         Point at = {sprite->placed.origin.x + whole->origin.x,
                     sprite->placed.origin.y + whole->origin.y};
         if (tile) at = (Point){at.x + tile->x, at.y + tile->y};

@@ -52,7 +52,7 @@ static void cut_tiles(lua_State *L, Tileset *set) {
         api_raise(L, &error);
     }
     for (size_t i = 0; i < tiles.count; i++)
-        tiles.items[i].image->smooth = set->smooth;
+        tiles.items[i].image->sampler.filter = set->smooth;
     set->tiles.count -= set->added;
     for (size_t i = 0; i < set->added; i++)
         tiles.items[tiles.count++] = set->tiles.items[set->tiles.count + i];

@@ -62,6 +62,11 @@ static const Color *ask_colors(lua_State *L) {
 static void check_camera(lua_State *L) {
     if (renderer_camera(api_of(L)->renderer)->width > 0)
         luaL_error(L, "a world cannot be drawn with an orthographic camera");
+    Camera sheared = *renderer_camera(api_of(L)->renderer);
+    View view = renderer_view(api_of(L)->renderer);
+    sheared.shear = true;
+    sheared.roll = 0;
+    if (!view_is_level(&view)) renderer_set_camera(api_of(L)->renderer, &sheared);
 }
 
 int world_method_draw(lua_State *L) {

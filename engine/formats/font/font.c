@@ -131,7 +131,7 @@ static bool cut_out_ink(const SDL_Surface *surface, Glyph *glyph) {
     glyph->image =
         image_create(ink.right - ink.left + 2 * RIM, ink.bottom - ink.top + 2 * RIM, &error);
     if (!glyph->image) return false;
-    glyph->image->smooth = true;
+    glyph->image->sampler.filter = FILTER_LINEAR;
     glyph->x += ink.left - RIM;
     glyph->y += ink.top - RIM;
     for (int y = ink.top; y < ink.bottom; y++)

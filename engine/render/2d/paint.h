@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_REPLACE } Blend;
-
 typedef struct {
     Pixel color; // a shape's colour, or an image's tint
     Blend blend;

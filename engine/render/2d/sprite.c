@@ -70,7 +70,7 @@ static bool warp(Renderer *renderer, Image *image, Rect source, const Transform 
                       .source = source,
                       .inverse = transform_inverse(transform),
                       .paint = paint,
-                      .smooth = image->smooth};
+                      .smooth = image->sampler.filter == FILTER_LINEAR};
     return renderer_submit(renderer, &command->base, bounds);
 }
 
@@ -84,7 +84,7 @@ bool sprite_draw(Renderer *renderer, Image *image, Rect source, const Transform 
             transform_point(transform, (Point){part.left - source.left, part.top - source.top});
     if (!transform_only_moves(&placed)) return warp(renderer, image, part, &placed, paint);
     int x = pixel_edge(placed.origin.x), y = pixel_edge(placed.origin.y);
-    if (image->smooth && (x != placed.origin.x || y != placed.origin.y))
+    if (image->sampler.filter == FILTER_LINEAR && (x != placed.origin.x || y != placed.origin.y))
         return warp(renderer, image, part, &placed, paint);
     Rect bounds = {x, y, x + part.right - part.left, y + part.bottom - part.top};
     return blit(renderer, image, x - part.left, y - part.top, bounds, paint);

@@ -5,7 +5,7 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     (void)scratch;
     BillboardCommand *command = (BillboardCommand *)spatial;
     const Billboard *billboard = &command->billboard;
-    const View *view = &spatial->view->view;
+    const View *view = spatial->view;
     double seen[3];
     view_transform(view, billboard->position, seen);
     if (!(seen[2] >= (view->near > 0 ? view->near : COLUMNS_DEFAULT_NEAR))) {
@@ -38,5 +38,5 @@ bool billboard_draw(Renderer *renderer, const Billboard *billboard) {
     command->spatial.prepare = prepare;
     command->spatial.parts = 1;
     command->billboard = *billboard;
-    return renderer_submit_spatial(renderer, &command->spatial, false);
+    return renderer_submit_spatial(renderer, &command->spatial);
 }

@@ -108,7 +108,7 @@ void strip_aim_wall(const Strip *strip, const double whole[2][2], const double p
 
 // It judges the square around the circle.
 bool columns_may_show(const ColumnsCommand *command, double x, double y, double radius) {
-    const View *view = &command->spatial.view->view;
+    const View *view = command->spatial.view;
     Rect clip = command->spatial.clip;
     double seen[2];
     see_point(view, (const double[]){x, y}, seen);

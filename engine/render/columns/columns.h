@@ -1,6 +1,6 @@
 // Worlds are drawn in columns. Walls are given from front to back to a strip of the screen, which
 // keeps the rows that each column still has open, and records what shows as spans: no opaque pixel
-// is in two. Tiles then paint the spans. The view is upright.
+// is in two. Tiles then paint the spans. The view is level.
 #pragma once
 
 #include "render/core/mipmaps.h"

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-// The tangent of the steepest pitch that an upright view follows: about 80 degrees.
+// The tangent of the steepest pitch that a sheared view follows: about 80 degrees.
 static const double STEEPEST_SLOPE = 6;
 
 static bool normalize(double vector[3], double shortest) {
@@ -23,11 +23,12 @@ void camera_turn(Camera *camera, double yaw, double pitch) {
     memcpy(camera->forward, forward, sizeof forward);
     memcpy(camera->right, right, sizeof right);
     cross(right, forward, camera->up);
+    camera->stands = true;
 }
 
-bool camera_look_at(Camera *camera, const double target[3], const double up[3]) {
-    for (int i = 0; i < 3; i++)
-        camera->forward[i] = target[i] - camera->position[i];
+bool camera_look_along(Camera *camera, const double direction[3], const double up[3]) {
+    memcpy(camera->forward, direction, sizeof camera->forward);
+    camera->stands = up[0] == 0 && up[1] == 0 && up[2] > 0;
     if (!normalize(camera->forward, 0)) return false;
     double ups[][3] = {{up[0], up[1], up[2]}, {0, 1, 0}, {0, 0, 1}};
     for (size_t i = 0; i < COUNT_OF(ups); i++) {
@@ -39,7 +40,7 @@ bool camera_look_at(Camera *camera, const double target[3], const double up[3]) 
     return true;
 }
 
-static void stand_upright(View *view) {
+static void shear(View *view) {
     double slope = view->ahead[2] / hypot(view->ahead[0], view->ahead[1]);
     double level[3] = {view->ahead[0], view->ahead[1], 0};
     if (!normalize(level, 1e-9)) {
@@ -53,23 +54,30 @@ static void stand_upright(View *view) {
     view->center[1] += view->focal * CLAMP(slope, -STEEPEST_SLOPE, STEEPEST_SLOPE);
 }
 
-View camera_view(const Camera *camera, int target_width, int target_height, bool upright) {
+View camera_view(const Camera *camera, int target_width, int target_height) {
     const double whole[4] = {0, 0, target_width, target_height};
     const double *port = camera->viewport[2] > 0 ? camera->viewport : whole;
     View view = {
         .center = {port[0] + port[2] / 2, port[1] + port[3] / 2},
         .focal = camera->width > 0 ? port[2] / camera->width : port[2] / 2 / tan(camera->fov / 2),
         .near = camera->near,
+        .roll = camera->roll,
         .orthographic = camera->width > 0,
     };
+    double cosine = cos(camera->roll), sine = sin(camera->roll);
     for (int i = 0; i < 3; i++) {
         view.position[i] = camera->position[i];
-        view.right[i] = camera->right[i];
-        view.down[i] = -camera->up[i];
+        view.right[i] = camera->right[i] * cosine - camera->up[i] * sine;
+        view.down[i] = -(camera->up[i] * cosine + camera->right[i] * sine);
         view.ahead[i] = camera->forward[i];
     }
-    if (upright) stand_upright(&view);
+    if (camera->shear) shear(&view);
+    view.lean = camera->stands ? view.ahead[2] : 0;
     return view;
+}
+
+bool view_is_level(const View *view) {
+    return !view->orthographic && view->ahead[2] == 0 && view->right[2] == 0 && view->down[2] < 0;
 }
 
 void view_turn(const View *view, const double direction[3], double result[3]) {

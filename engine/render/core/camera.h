@@ -1,11 +1,14 @@
-// The one camera that walls, meshes and billboards share.
+// The one camera that worlds, meshes and billboards share. It is fixed when it is set.
 #pragma once
 
 #include <stdbool.h>
 
 typedef struct {
     double position[3];
-    double forward[3], right[3], up[3]; // orthonormal
+    double forward[3], right[3], up[3]; // orthonormal, before the roll
+    double roll;                        // about `forward`; above 0 lowers the right side
+    bool stands;                        // z was asked to be up
+    bool shear;                         // it looks up and down by moving the horizon, as Doom does
     double fov;                         // across the viewport, in radians
     double width;                       // above 0: orthographic, and this many units across
     double near;                        // above 0; 0 picks a distance that suits what is drawn
@@ -14,8 +17,8 @@ typedef struct {
 
 // z is up; yaw 0 looks along +x and grows to the left.
 void camera_turn(Camera *camera, double yaw, double pitch);
-// False if the target is the camera's position. An `up` along the view is replaced.
-bool camera_look_at(Camera *camera, const double target[3], const double up[3]);
+// False for a direction of no length. An `up` along the view is replaced.
+bool camera_look_along(Camera *camera, const double direction[3], const double up[3]);
 
 // A camera fitted to a target. A point at (across, down, ahead) along the axes from the position
 // is at pixel center + focal * (across, down) / ahead, or without the division if orthographic.
@@ -25,13 +28,14 @@ typedef struct {
     double position[3];
     double right[3], down[3], ahead[3];
     double center[2], focal;
-    double near; // as in Camera
+    double near, roll; // as in Camera
+    double lean;       // how much farther a point gets by rising one unit, if the camera stands
     bool orthographic;
 } View;
 
-// Worlds are drawn in vertical columns, so an `upright` view keeps verticals vertical: it looks up
-// and down by moving the horizon, and does not roll.
-View camera_view(const Camera *camera, int target_width, int target_height, bool upright);
+View camera_view(const Camera *camera, int target_width, int target_height);
+// Whether verticals are columns of the screen, and horizontal planes have one depth along each row.
+bool view_is_level(const View *view);
 // To (across, down, ahead).
 void view_transform(const View *view, const double point[3], double result[3]);
 void view_turn(const View *view, const double direction[3], double result[3]);

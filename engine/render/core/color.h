@@ -9,6 +9,8 @@
 typedef uint32_t Color;
 typedef uint32_t Pixel;
 
+typedef enum { BLEND_ALPHA, BLEND_ADD, BLEND_MULTIPLY, BLEND_REPLACE } Blend;
+
 #define COLOR_WHITE 0xFFFFFFFFU
 #define COLOR_BLACK 0xFF000000U
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "render/core/camera.h"
+#include "render/core/color.h"
 #include "render/core/rect.h"
 
 typedef struct Command Command;
@@ -25,14 +26,6 @@ struct Command {
     CommandKind kind;
 };
 
-// Shared by the commands that were recorded under one setting of the camera.
-typedef struct SharedView {
-    Camera camera;
-    bool upright; // a world is among them
-    View view;    // valid from the time that commands are prepared
-    struct SharedView *next;
-} SharedView;
-
 typedef struct SpatialCommand SpatialCommand;
 
 // Runs on a worker before any tile is drawn, once for each part. `scratch` lends its arena.
@@ -43,8 +36,9 @@ struct SpatialCommand {
     Command base;
     CommandPrepare *prepare;
     size_t parts;
-    bool prepared; // ahead of the flush
-    SharedView *view;
+    bool prepared;    // ahead of the flush
+    const View *view; // shared by the commands that were recorded under one setting of the camera
+    Blend blend;
     const Formula *formula; // NULL for the default lighting
     Rect clip;              // the scissor and the viewport
     Rect bounds;            // starts as `clip`; part 0 may shrink it

@@ -46,8 +46,14 @@ Image *image_create(int width, int height, Error *error) {
 void image_changed(Image *image) {
     image->as_drawn = false;
     if (!image->mipmaps && !image->runs) return;
-    memory_free(image->mipmaps);
+    shared_release(image->mipmaps);
     memory_free(image->runs);
     image->mipmaps = NULL;
     image->runs = NULL;
+}
+
+void image_set_sampler(Image *image, Sampler sampler) {
+    image->sampler = sampler;
+    shared_release(image->mipmaps);
+    image->mipmaps = NULL;
 }

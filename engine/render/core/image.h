@@ -12,15 +12,34 @@ enum {
     IMAGE_SLACK = 32 // readable pixels before the first row and after the last, for vector loads
 };
 
+typedef enum { FILTER_NEAREST, FILTER_LINEAR } Filter;
+typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
+typedef enum { MIPMAPS_NEAREST, MIPMAPS_LINEAR, MIPMAPS_OFF } MipmapFilter;
+
+// How an image is read. A zeroed one is the default. 2D drawing uses the filter alone.
+typedef struct {
+    uint8_t filter, wrap[2], mipmaps;
+} Sampler;
+
+// It never mixes two texels.
+static inline bool sampler_picks_texels(Sampler sampler) {
+    return sampler.filter == FILTER_NEAREST && sampler.mipmaps != MIPMAPS_LINEAR;
+}
+
+static inline bool sampler_is_plain(Sampler sampler) {
+    return sampler_picks_texels(sampler) && sampler.wrap[0] == WRAP_REPEAT &&
+           sampler.wrap[1] == WRAP_REPEAT;
+}
+
 typedef struct {
     Shared shared;
     int width, height;
     Pixel *pixels; // rows from the top, with no gaps
-    bool smooth;   // filter linearly when drawn scaled in 2D
+    Sampler sampler;
 
-    // Derived. Each is one block of counted memory, or NULL.
-    struct Mipmaps *mipmaps;
-    struct SpriteRuns *runs;
+    // Derived, or NULL.
+    struct Mipmaps *mipmaps; // retained
+    struct SpriteRuns *runs; // one block of counted memory
 
     // What drawing to it left behind: see target.c. Each is one block too.
     struct TileNote *tile_notes;
@@ -34,6 +53,8 @@ Image *image_create(int width, int height, Error *error);
 Image *image_create_uninitialised(int width, int height, Error *error);
 // Call renderer_settle before writing pixels, and this after.
 void image_changed(Image *image);
+// Call renderer_settle first, if the image may have been drawn.
+void image_set_sampler(Image *image, Sampler sampler);
 
 static inline Rect image_rect(const Image *image) {
     return (Rect){0, 0, image->width, image->height};

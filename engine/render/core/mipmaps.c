@@ -2,8 +2,21 @@
 
 #include "base/memory.h"
 
-static int level_side(int side, int level) {
-    return MAX(1, side >> level);
+// Fewer texels than this could not tell how much of a cut-out is covered.
+enum { FEWEST_CUTOUT_TEXELS = 64 };
+
+typedef struct {
+    Color *texels;
+    int width, height;
+} Level;
+
+static Level level_of(Mipmaps *mipmaps, int number) {
+    return (Level){mipmaps->texels + mipmaps->starts[number], MAX(1, mipmaps->width >> number),
+                   MAX(1, mipmaps->height >> number)};
+}
+
+static size_t texel_count(Level level) {
+    return (size_t)level.width * level.height;
 }
 
 static TextureOpacity copy_first_level(const Image *image, Color *texels) {
@@ -12,7 +25,7 @@ static TextureOpacity copy_first_level(const Image *image, Color *texels) {
     for (size_t i = 0; i < count; i++)
         common &= texels[i] = image->pixels[i];
     if (common == COLOR_BLACK) return TEXTURE_OPAQUE;
-    TextureOpacity opacity = TEXTURE_MASKED;
+    TextureOpacity opacity = TEXTURE_CUTOUT;
     for (size_t i = 0; i < count; i++) {
         if (texels[i] >> 24 == 0 || texels[i] >> 24 == 255) continue;
         texels[i] = color_unpremultiply(texels[i]);
@@ -34,61 +47,121 @@ static Color average_square(const Color *upper, const Color *lower) {
 }
 
 // Weighted by alpha, so that holes do not darken their rims.
-static Color average(const Color *texels, int width, Rect area, bool masked) {
+static Color average(Level level, Rect area) {
     uint32_t alpha = 0, sums[3] = {0};
     for (int y = area.top; y < area.bottom; y++) {
         for (int x = area.left; x < area.right; x++) {
-            Color texel = texels[(size_t)y * width + x];
+            Color texel = level.texels[(size_t)y * level.width + x];
             alpha += texel >> 24;
             for (int i = 0; i < 3; i++)
                 sums[i] += (texel >> 8 * i & 255) * (texel >> 24);
         }
     }
-    uint32_t count = (area.right - area.left) * (area.bottom - area.top);
-    if (!alpha || (masked && 2 * alpha < 255 * count)) return 0;
-    Color color = (masked ? 255 : (alpha + count / 2) / count) << 24;
+    if (!alpha) return 0;
+    uint32_t count = rect_area(area);
+    Color color = (alpha + count / 2) / count << 24;
     for (int i = 0; i < 3; i++)
         color |= (sums[i] + alpha / 2) / alpha << 8 * i;
     return color;
 }
 
-static void shrink_into(Mipmaps *mipmaps, int level) {
-    int width = level_side(mipmaps->width, level), height = level_side(mipmaps->height, level);
-    int wider = level_side(mipmaps->width, level - 1),
-        taller = level_side(mipmaps->height, level - 1);
-    const Color *from = mipmaps->texels + mipmaps->starts[level - 1];
-    Color *to = mipmaps->texels + mipmaps->starts[level];
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            Rect area = {2 * x, 2 * y, x + 1 < width ? 2 * x + 2 : wider,
-                         y + 1 < height ? 2 * y + 2 : taller};
-            const Color *upper = from + (size_t)area.top * wider + area.left,
-                        *lower = upper + wider;
+static void shrink(Level from, Level to) {
+    Color *next = to.texels;
+    for (int y = 0; y < to.height; y++) {
+        for (int x = 0; x < to.width; x++) {
+            Rect area = {2 * x, 2 * y, x + 1 < to.width ? 2 * x + 2 : from.width,
+                         y + 1 < to.height ? 2 * y + 2 : from.height};
+            const Color *upper = from.texels + (size_t)area.top * from.width + area.left,
+                        *lower = upper + from.width;
             bool plain =
-                area.right - area.left == 2 && area.bottom - area.top == 2 &&
+                rect_width(area) == 2 && rect_height(area) == 2 &&
                 ((upper[0] ^ upper[1]) | (upper[0] ^ lower[0]) | (upper[0] ^ lower[1])) >> 24 == 0;
-            *to++ = plain ? average_square(upper, lower)
-                          : average(from, wider, area, mipmaps->opacity == TEXTURE_MASKED);
+            *next++ = plain ? average_square(upper, lower) : average(from, area);
         }
+    }
+}
+
+static Rect neighbourhood(Level level, int x, int y) {
+    return rect_intersect((Rect){x - 1, y - 1, x + 2, y + 2},
+                          (Rect){0, 0, level.width, level.height});
+}
+
+// Whether the texel is on the outline of something solid, judging by those not yet rounded.
+static bool is_on_outline(Level level, int x, int y, bool follows_solid, bool follows_clear) {
+    Rect area = neighbourhood(level, x, y);
+    bool solid = follows_solid, clear = follows_clear;
+    for (int row = y; row < area.bottom; row++) {
+        for (int column = row == y ? x : area.left; column < area.right; column++) {
+            uint32_t alpha = level.texels[(size_t)row * level.width + column] >> 24;
+            solid |= alpha == 255;
+            clear |= alpha == 0;
+        }
+    }
+    return solid && clear;
+}
+
+// Makes each texel opaque or clear. An outline is rounded, to stay clean. In finer detail, such as
+// a far fence, what rounding loses is carried along the row, so the level covers as much as before.
+static void round_alpha(Level level) {
+    for (int y = 0; y < level.height; y++) {
+        Color *row = level.texels + (size_t)y * level.width;
+        uint32_t carried = (y * 158 + 64) % 255, before = 128; // the golden ratio staggers the rows
+        for (int x = 0; x < level.width; x++) {
+            uint32_t alpha = row[x] >> 24;
+            bool opaque = alpha >= 128;
+            if (alpha % 255 && !is_on_outline(level, x, y, before == 255, before == 0)) {
+                carried += alpha;
+                opaque = carried >= 255;
+                carried %= 255;
+            }
+            before = alpha;
+            row[x] = opaque ? row[x] | COLOR_BLACK : 0;
+        }
+    }
+}
+
+// Filtering mixes in the colour of clear texels, so those beside others take their colour.
+static void spread_colors(Level level) {
+    Color *texel = level.texels;
+    for (int y = 0; y < level.height; y++)
+        for (int x = 0; x < level.width; x++, texel++)
+            if (*texel >> 24 == 0)
+                *texel = average(level, neighbourhood(level, x, y)) & ~COLOR_BLACK;
+}
+
+static void fill_levels(Mipmaps *mipmaps, const Image *image) {
+    mipmaps->opacity = copy_first_level(image, mipmaps->texels);
+    bool cutout = mipmaps->opacity == TEXTURE_CUTOUT;
+    while (cutout && mipmaps->last_level &&
+           texel_count(level_of(mipmaps, mipmaps->last_level)) < FEWEST_CUTOUT_TEXELS)
+        mipmaps->last_level--;
+    for (int number = 0; number <= mipmaps->last_level; number++) {
+        Level level = level_of(mipmaps, number);
+        if (number < mipmaps->last_level) shrink(level, level_of(mipmaps, number + 1));
+        if (cutout && number > 0) round_alpha(level);
+        if (mipmaps->opacity != TEXTURE_OPAQUE && !sampler_picks_texels(image->sampler))
+            spread_colors(level);
     }
 }
 
 const Mipmaps *image_mipmaps(Image *image) {
     if (image->mipmaps) return image->mipmaps;
-    Mipmaps layout = {.width = image->width, .height = image->height};
+    Mipmaps layout = {.shared = SHARED(memory_free),
+                      .sampler = image->sampler,
+                      .width = image->width,
+                      .height = image->height};
+    int longest = image->sampler.mipmaps == MIPMAPS_OFF ? 1 : MAX(image->width, image->height);
     size_t total = 0;
-    for (int level = 0; MAX(image->width, image->height) >> level; level++) {
-        layout.last_level = level;
-        layout.starts[level] = (uint32_t)total;
-        total += (size_t)level_side(image->width, level) * level_side(image->height, level);
+    for (int number = 0; longest >> number; number++) {
+        layout.last_level = number;
+        layout.starts[number] = (uint32_t)total;
+        total += (size_t)MAX(1, image->width >> number) * MAX(1, image->height >> number);
     }
     total += (size_t)PATCH_HEIGHT * image->width + MIPMAP_SLACK;
     Mipmaps *mipmaps = memory_allocate(1, sizeof layout + total * sizeof(Color));
     if (!mipmaps) return NULL;
     *mipmaps = layout;
-    mipmaps->opacity = copy_first_level(image, mipmaps->texels);
-    for (int level = 1; level <= layout.last_level; level++)
-        shrink_into(mipmaps, level);
+    fill_levels(mipmaps, image);
     image->mipmaps = mipmaps;
     return mipmaps;
 }

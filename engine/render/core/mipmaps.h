@@ -1,4 +1,5 @@
-// An image as a texture: itself and ever smaller copies, in straight alpha.
+// An image as a texture: itself and ever smaller copies, in straight alpha. It never changes: an
+// image that does makes a new one.
 #pragma once
 
 #include "render/core/image.h"
@@ -10,14 +11,16 @@ enum {
     MIPMAP_SLACK = 32
 };
 
-typedef enum { TEXTURE_OPAQUE, TEXTURE_MASKED, TEXTURE_TRANSLUCENT } TextureOpacity;
+typedef enum { TEXTURE_OPAQUE, TEXTURE_CUTOUT, TEXTURE_TRANSLUCENT } TextureOpacity;
 
-// Level n is max(1, width >> n) by max(1, height >> n). In a masked texture, at every level, each
-// texel is opaque or 0.
+// Level n is max(1, width >> n) by max(1, height >> n). In a cut-out, at every level, each
+// texel is opaque or clear.
 typedef struct Mipmaps {
+    Shared shared;
+    Sampler sampler;
     TextureOpacity opacity;
     int width, height, last_level;
-    uint32_t starts[MIPMAP_MAX_LEVELS]; // of each level, in `texels`
+    uint32_t starts[2 * MIPMAP_MAX_LEVELS]; // of each level, in `texels`; readable as two vectors
     Color texels[];
 } Mipmaps;
 

@@ -19,14 +19,13 @@ struct Renderer {
     Image *target;
     Rect scissor, clip;
     Camera camera;
-    bool upright;
+    Blend blend;
     Formula *formula;
 
     Queue queue;
     Arena arena;
     ARRAY(Shared *) held;
-    SharedView *views; // the newest first
-    bool view_is_current;
+    View *view; // the camera's, in the arena; NULL until a command needs it
 };
 
 static const Rect EVERYWHERE = {0, 0, IMAGE_MAX_SIDE, IMAGE_MAX_SIDE};
@@ -63,26 +62,18 @@ void renderer_destroy(Renderer *renderer) {
     memory_free(renderer);
 }
 
-static void fit_view(SharedView *shared, const Image *target) {
-    shared->view = camera_view(&shared->camera, target->width, target->height, shared->upright);
-}
-
 bool renderer_prepare(Renderer *renderer, SpatialCommand *command) {
     if (command->prepared) return true;
-    fit_view(command->view, renderer->target);
     return queue_prepare(&renderer->queue, renderer->target, command);
 }
 
 static bool run_queue(Renderer *renderer, bool keep_depth) {
     Image *target = renderer->target;
     if (!target) return true;
-    for (SharedView *shared = renderer->views; shared; shared = shared->next)
-        fit_view(shared, target);
     bool succeeded = queue_run(&renderer->queue, target, keep_depth);
     release_held(renderer);
     arena_reset(&renderer->arena);
-    renderer->views = NULL;
-    renderer->view_is_current = false;
+    renderer->view = NULL;
     return succeeded;
 }
 
@@ -137,7 +128,7 @@ Rect renderer_spatial_clip(const Renderer *renderer) {
 
 void renderer_set_camera(Renderer *renderer, const Camera *camera) {
     renderer->camera = *camera;
-    renderer->upright = renderer->view_is_current = false;
+    renderer->view = NULL;
 }
 
 const Camera *renderer_camera(const Renderer *renderer) {
@@ -146,13 +137,17 @@ const Camera *renderer_camera(const Renderer *renderer) {
 
 View renderer_view(const Renderer *renderer) {
     const Image *target = renderer->target;
-    return camera_view(&renderer->camera, target->width, target->height, renderer->upright);
+    return camera_view(&renderer->camera, target->width, target->height);
 }
 
 void renderer_set_formula(Renderer *renderer, Formula *formula) {
     shared_retain(formula);
     shared_release(renderer->formula);
     renderer->formula = formula;
+}
+
+void renderer_set_blend(Renderer *renderer, Blend blend) {
+    renderer->blend = blend;
 }
 
 void *renderer_take(Renderer *renderer, size_t size) {
@@ -169,7 +164,8 @@ bool renderer_hold(Renderer *renderer, void *shared) {
 }
 
 bool renderer_hold_texture(Renderer *renderer, Image *image) {
-    return !image || (image_mipmaps(image) && renderer_hold(renderer, image));
+    return !image || (image_mipmaps(image) && renderer_hold(renderer, image) &&
+                      renderer_hold(renderer, image->mipmaps));
 }
 
 static inline bool flush_if_long(Renderer *renderer) {
@@ -183,18 +179,16 @@ bool renderer_submit(Renderer *renderer, Command *command, Rect bounds) {
            flush_if_long(renderer);
 }
 
-bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright) {
-    if (!renderer->view_is_current) {
-        SharedView *view = renderer_take(renderer, sizeof *view);
-        if (!view) return false;
-        *view = (SharedView){.camera = renderer->camera, .next = renderer->views};
-        renderer->views = view;
-        renderer->view_is_current = true;
+bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command) {
+    if (!renderer->view) {
+        renderer->view = renderer_take(renderer, sizeof *renderer->view);
+        if (!renderer->view) return false;
+        *renderer->view = renderer_view(renderer);
     }
-    renderer->upright = renderer->views->upright = renderer->upright || upright;
     command->base.kind = COMMAND_SPATIAL;
     command->prepared = false;
-    command->view = renderer->views;
+    command->view = renderer->view;
+    command->blend = renderer->blend;
     command->formula = renderer->formula;
     command->bounds = command->clip = renderer_spatial_clip(renderer);
     return renderer_hold(renderer, renderer->formula) &&

@@ -24,10 +24,12 @@ Rect renderer_spatial_clip(const Renderer *renderer);
 
 void renderer_set_camera(Renderer *renderer, const Camera *camera);
 const Camera *renderer_camera(const Renderer *renderer);
-// The camera as it applies to the target, upright if a world has been drawn since it was set.
+// The camera as it applies to the target.
 View renderer_view(const Renderer *renderer);
 // Retains the formula for the 3D commands that follow. NULL is the default lighting.
 void renderer_set_formula(Renderer *renderer, Formula *formula);
+// For the 3D commands that follow.
+void renderer_set_blend(Renderer *renderer, Blend blend);
 
 // Fills the clip rectangle, and empties the depth buffer there.
 bool renderer_clear(Renderer *renderer, Pixel color);
@@ -44,8 +46,8 @@ bool renderer_hold(Renderer *renderer, void *shared);
 bool renderer_hold_texture(Renderer *renderer, Image *image);
 // `bounds` is cut to the clip rectangle. Until the next flush, the command may be submitted again.
 bool renderer_submit(Renderer *renderer, Command *command, Rect bounds);
-// The caller has set `base.draw`, `prepare` and `parts`. A world passes `upright`.
-bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command, bool upright);
+// The caller has set `base.draw`, `prepare` and `parts`.
+bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command);
 // Prepares a queued world now, so that what it hides can be asked.
 bool renderer_prepare(Renderer *renderer, SpatialCommand *command);
 

@@ -49,7 +49,7 @@ void tile_clear(Tile *tile, Rect area, const Pixel *color) {
 void tile_light(Tile *tile) {
     const SpatialCommand *command = tile->waiting;
     if (!command) return;
-    command->formula->run(command->formula, &command->view->view, tile, tile->waiting_area);
+    command->formula->run(command->formula, command->view, tile, tile->waiting_area);
     tile->waiting = NULL;
 }
 

@@ -10,7 +10,7 @@ static const double AUTOMATIC_NEAR = 1e-9;
 
 static void project_positions(const ShapeCommand *command, const Tile *tile,
                               Projection *projection) {
-    const View *view = &command->spatial.view->view;
+    const View *view = command->spatial.view;
     double shift[2] = {view->center[0] - tile->target_width / 2.0,
                        view->center[1] - tile->target_height / 2.0};
     double middle = 0, reach = 0, size = 0;
@@ -49,7 +49,7 @@ static void project_normals(const ShapeCommand *command, Projection *projection)
                          (double)given[2] * given[2]);
     double scale = 1 / sqrt(squares / 3 + DBL_MIN), unevenness = 0;
     for (int i = 0; i < 3; i++) {
-        double light = length > 0 ? given[i] / length : -command->spatial.view->view.ahead[i];
+        double light = length > 0 ? given[i] / length : -command->spatial.view->ahead[i];
         double along = 0, across = 0;
         for (int j = 0; j < 3; j++) {
             projection->normals[i][j] = (float)(cofactors[i][j] * scale);
@@ -64,11 +64,9 @@ static void project_normals(const ShapeCommand *command, Projection *projection)
 }
 
 Projection shape_projection(const ShapeCommand *command, const Tile *tile) {
-    const View *view = &command->spatial.view->view;
+    const View *view = command->spatial.view;
     Projection projection = {.orthographic = view->orthographic, .pixel = (float)(1 / view->focal)};
-    // One depth for a whole face would sink it into the floor that it stands on.
-    projection.exact_depth =
-        command->style.visibility == VISIBILITY_DEPTH || command->spatial.view->upright;
+    projection.exact_depth = command->style.visibility == VISIBILITY_DEPTH || view_is_level(view);
     project_positions(command, tile, &projection);
     project_normals(command, &projection);
     return projection;

@@ -58,5 +58,5 @@ bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], con
         command->face_colors = memcpy(copy, face_colors, mesh->face_count * sizeof *copy);
     }
     return take_workspace(renderer, mesh, command) &&
-           renderer_submit_spatial(renderer, &command->spatial, false);
+           renderer_submit_spatial(renderer, &command->spatial);
 }

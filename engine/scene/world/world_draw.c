@@ -166,7 +166,7 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     bool painter = command->columns.overlaps;
     command->columns.strips[part] = (StripSpans){0};
     Survey survey = {
-        .strip = {.view = &spatial->view->view,
+        .strip = {.view = spatial->view,
                   .formula = spatial->formula,
                   .scratch = scratch,
                   .spans = &command->columns.strips[part]},
@@ -218,8 +218,7 @@ bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
         command->style.wall_colors =
             memcpy(copy, style->wall_colors, world->walls.count * sizeof *copy);
     }
-    if (!command->columns.strips ||
-        !renderer_submit_spatial(renderer, &command->columns.spatial, true))
+    if (!command->columns.strips || !renderer_submit_spatial(renderer, &command->columns.spatial))
         return false;
     if (world->shared.queued) world->shared.latest_command = command;
     return true;
@@ -235,7 +234,7 @@ bool world_may_show(Renderer *renderer, const World *world, const double circle[
 bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen) {
     if (!hold_textures(renderer, world)) return false;
     const Image *target = renderer_target(renderer);
-    View view = camera_view(renderer_camera(renderer), target->width, target->height, true);
+    View view = camera_view(renderer_camera(renderer), target->width, target->height);
     Rect clip = renderer_spatial_clip(renderer);
     Survey survey = {.strip.view = &view, .world = world};
     survey.seen = seen;

@@ -29,9 +29,9 @@ static void paint(const SpatialCommand *spatial, const void *item, Tile *tile) {
     span.look = look_of(&command->billboard);
     span.height = command->top;
     for (int axis = 0; axis < 3; axis++)
-        span.normal[axis] = (float)-spatial->view->view.ahead[axis];
+        span.normal[axis] = (float)-spatial->view->ahead[axis];
     vfloat distance =
-        splat_float(spatial->view->view.orthographic ? -command->depth : 1 / command->depth);
+        splat_float(spatial->view->orthographic ? -command->depth : 1 / command->depth);
     light_stretch(spatial->formula, &span, (const float *)&distance, 1, span.blue_red, span.green);
     store_int(span.top, splat_int(area.top));
     store_float(span.depth, splat_float(command->depth));

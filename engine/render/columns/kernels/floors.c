@@ -27,7 +27,7 @@ static void measure(const SpatialCommand *command, const TileRows *tile_rows,
         if (!texture) continue;
         float texels =
             MAX(fabsf(scale[0]) * (float)texture->width, fabsf(scale[1]) * (float)texture->height) /
-            (float)command->view->view.focal;
+            (float)command->view->focal;
         // As on walls, a texel may be half a pixel deep.
         MipLevels levels = choose_levels(
             texture, distance * texels * max_float(abs_float(inverse) / 2, splat_float(1)));
@@ -171,5 +171,5 @@ void KERNEL(paint_floor)(const SpatialCommand *command, const Span *span, Tile *
     Rows rows = begin_rows(span, tile, tile_rows->putting);
     const FloorRows *floor_rows =
         find_rows(command, span, tile_rows, rows.y - tile->rect.top, rows.end - tile->rect.top);
-    WITH_CASE(command, rows, paint, &command->view->view, span, tile, floor_rows);
+    WITH_CASE(command, rows, paint, command->view, span, tile, floor_rows);
 }

@@ -15,7 +15,7 @@ INLINE void paint_sky(const Formula *formula, Rows rows, const View *view, const
     if (texture) {
         float step = look.scale[1] * (float)texture->height / (float)view->focal;
         MipLevels level = choose_levels(texture, splat_float(fabsf(step)));
-        level.start += texel_of(wrap_coordinate(load_float(span->u)), level.width);
+        level.start += texel_of(wrap_to_fixed(load_float(span->u)), level.width);
         columns = row_reader(texture->texels, level.start);
         float height = (float)level.height[0];
         for (int y = first; y < rows.end; y += LANES) {
@@ -55,7 +55,7 @@ static void paint_span(const ColumnsCommand *columns, const Span *span, Tile *ti
     if (columns->overdraw)
         paint_overdraw(tile, rows);
     else if (span->kind == SPAN_SKY)
-        WITH_CASE(command, rows, paint_sky, &command->view->view, span, tile, tile_rows);
+        WITH_CASE(command, rows, paint_sky, command->view, span, tile, tile_rows);
     else if (span->kind == SPAN_FLOOR)
         KERNEL(paint_floor)(command, span, tile, tile_rows);
     else if (see_through && is_translucent(&span->look))
@@ -128,7 +128,7 @@ static void begin_tile_rows(const View *view, const Tile *tile, TileRows *tile_r
 void KERNEL(columns_draw)(const Command *base, Tile *tile, Rect area) {
     const ColumnsCommand *command = (const ColumnsCommand *)base;
     TileRows tile_rows;
-    begin_tile_rows(&command->spatial.view->view, tile, &tile_rows);
+    begin_tile_rows(command->spatial.view, tile, &tile_rows);
     tile_rows.putting = begin_painting(command, tile, area);
     for (size_t i = 0; i < tile->spans.count; i++) {
         const char *next = (const char *)tile->spans.items[MIN(i + 1, tile->spans.count - 1)];

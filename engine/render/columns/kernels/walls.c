@@ -35,8 +35,7 @@ INLINE Mapping map_texture(const View *view, const Span *span, vfloat distance, 
         vfloat across = abs_float(load_float(span->u_step)) * ((float)texture->width / 2);
         mapping.levels = choose_levels(
             texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
-        mapping.levels.start +=
-            texel_of(wrap_coordinate(load_float(span->u)), mapping.levels.width);
+        mapping.levels.start += texel_of(wrap_to_fixed(load_float(span->u)), mapping.levels.width);
         mapping.columns = row_reader(texture->texels, mapping.levels.start);
         mapping.pitch = mapping.levels.width[0];
         mapping.columns.nearby &= !any_lane(mapping.levels.width != (int)mapping.pitch);
@@ -194,5 +193,5 @@ INLINE void paint_under(const Formula *formula, Rows rows, const View *view, con
 void KERNEL(paint_vertical)(const SpatialCommand *command, const Span *span, Tile *tile,
                             Putting putting) {
     Rows rows = begin_rows(span, tile, putting);
-    WITH_CASE(command, rows, paint_under, &command->view->view, span, tile);
+    WITH_CASE(command, rows, paint_under, command->view, span, tile);
 }

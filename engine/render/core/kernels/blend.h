@@ -2,7 +2,7 @@
 // channel above alpha, which blend_over relies on.
 #pragma once
 
-#include "render/2d/paint.h"
+#include "render/core/color.h"
 #include "render/core/kernels/pixels.h"
 
 // Calls an inline function with the mode as a constant last argument, so that each mode gets a

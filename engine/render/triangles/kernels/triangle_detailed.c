@@ -48,8 +48,8 @@ INLINE bool find_even_levels(const Triangle *triangle, MipLevels *levels) {
 
 INLINE vint find_texels(const Triangle *triangle, const Place *place, const MipLevels *even) {
     MipLevels levels = even ? *even : levels_at(triangle, place);
-    vint u = wrap_coordinate(varying_at(triangle->planes[PLANE_U], place));
-    vint v = wrap_coordinate(varying_at(triangle->planes[PLANE_V], place));
+    vint u = wrap_to_fixed(varying_at(triangle->planes[PLANE_U], place));
+    vint v = wrap_to_fixed(varying_at(triangle->planes[PLANE_V], place));
     return texel_place(levels.start + texel_of(u, levels.width), texel_of(v, levels.height),
                        levels.width);
 }

@@ -94,8 +94,8 @@ static void add_normals(const Batch *batch, const Setup *setup, int lane, Triang
         world_normal(&command->projection, packed, setup->inverse_area[lane] > 0, normals[i]);
     }
     for (int axis = 0; axis < 3; axis++) {
-        float flat = batch->line_width > 0 ? (float)-command->spatial.view->view.ahead[axis]
-                                           : normals[0][axis];
+        float flat =
+            batch->line_width > 0 ? (float)-command->spatial.view->ahead[axis] : normals[0][axis];
         triangle->planes[PLANE_NORMAL_X + axis] =
             batch->smooth
                 ? make_varying(triangle, normals[0][axis], normals[1][axis], normals[2][axis])
