@@ -55,6 +55,7 @@ end
 ---@field world engine.World
 ---@field objects objects.Object[] In order of birth. Removed ones leave at the end of an update.
 ---@field package touching integer[]
+---@field package listening boolean[] For each object, whether its kind has `collide`.
 ---@field package bumps any[] Of this update: an object, a wall's index and its normal, and so on.
 ---@field package bumpCount integer
 ---@field package wall objects.Wall
@@ -71,7 +72,7 @@ Scene.__index = Scene
 ---@return objects.Scene
 function objects.newScene(world, list)
     local scene = { world = world, objects = list or {}, touching = {}, bumps = {}, wall = {} }
-    scene.bumpCount, scene.eyeX, scene.eyeY = 0, 0, 0
+    scene.listening, scene.bumpCount, scene.eyeX, scene.eyeY = {}, 0, 0, 0
     setmetatable(scene, Scene)
     if not list then scene:populate() end
     return scene
@@ -80,11 +81,7 @@ end
 ---Spawns the objects that the world's map holds.
 function Scene:populate()
     for _, placed in ipairs(self.world:getData().objects or {}) do
-        local fields = {}
-        for name, value in pairs(placed) do
-            fields[name] = value
-        end
-        self:spawn(placed.type, placed.x, placed.y, fields)
+        self:spawn(placed.type, placed.x, placed.y, placed)
     end
 end
 
@@ -92,13 +89,19 @@ end
 ---@param typeName string
 ---@param x number
 ---@param y number
----@param fields? table Becomes the object.
+---@param fields? table The object starts as a copy of this, with the same metatable.
 ---@return objects.Object
 function Scene:spawn(typeName, x, y, fields)
-    local kind, object = kinds[typeName], fields or {}
+    local kind, object = kinds[typeName], {}
     if not kind then
         error(("no kind of object is called '%s': see objects.define"):format(typeName), 2)
     end
+    for name, value in next, fields or object do
+        object[name] = value
+    end
+    object.removed = nil
+    local metatable = getmetatable(fields)
+    if type(metatable) == "table" then setmetatable(object, metatable) end
     object.type, object.x, object.y, object.fromX, object.fromY = typeName, x, y, x, y
     object.z = object.z or self.world:getHeightsAt(x, y) or 0
     object.yaw, object.radius = object.yaw or 0, object.radius or kind.radius or 16
@@ -183,8 +186,12 @@ end
 
 -- Both are told, even if the first handler removes one of them.
 local function meetEachOther(self)
-    local list, touching = self.objects, self.touching
-    for i = 2, 2 * engine.world.findTouching(list, touching), 2 do
+    local list, touching, listening = self.objects, self.touching, self.listening
+    for i = 1, #list do
+        local object = list[i]
+        listening[i] = not object.removed and kinds[object.type].collide ~= nil
+    end
+    for i = 2, 2 * engine.world.findTouching(list, touching, listening), 2 do
         local first, second = list[touching[i - 1]], list[touching[i]]
         if not (first.removed or second.removed) then
             local firstType, secondType = first.type, second.type

@@ -15,5 +15,6 @@
 ---`pairs[2 * n - 1]` and `pairs[2 * n]`; entries past the last pair are left as they were.
 ---@param bodies engine.Body[] Up to 1,048,576, with up to 4,194,304 pairs.
 ---@param pairs integer[] Is filled in. Use one table again and again, and nothing is allocated.
+---@param wanted? boolean[] One for each body. A pair is left out if neither of its two is true.
 ---@return integer count Of pairs.
-function engine.world.findTouching(bodies, pairs) end
+function engine.world.findTouching(bodies, pairs, wanted) end

@@ -1,5 +1,6 @@
 -- The broad phase, and lib/objects.lua.
 local lu = require("luaunit")
+local support = require("tests.support")
 local objects = require("lib.objects")
 
 local tests = {}
@@ -39,6 +40,52 @@ function tests.testFindsThePairsThatTryingEveryPairFinds()
         lu.assertTrue(#expected > 10)
         lu.assertEquals(found, expected)
     end
+end
+
+local function runGame(source)
+    local start = [[
+        local objects = require("lib.objects")
+        local scene = objects.newScene(engine.world.newGrid({ rows = { "#..........#" } }))]]
+    local folder = support.tempFolder({ ["main.lua"] = start .. source })
+    return support.succeeds(support.run("--headless main.lua", { directory = folder }))
+end
+
+function tests.testSpawnsFromOneTableAreApartAndARemovedObjectSpawnsAgain()
+    lu.assertEquals(runGame([[
+        objects.define("ball", { radius = 8, speed = 60 })
+        local east = setmetatable({ yaw = 0 }, { __index = { name = "east" } })
+        local a, b = scene:spawn("ball", 100, 32, east), scene:spawn("ball", 300, 32, east)
+        scene:update(1)
+        print(a.x, b.x, east.x, b.name)
+        scene:remove(a)
+        scene:spawn("ball", 100, 32, a)
+        scene:update(0)
+        scene:spawn("ball", 200, 32, a)
+        print(scene:count("ball"), #scene.objects)]]), "160.0\t360.0\tnil\teast\n3\t3\n")
+end
+
+function tests.testThousandsOfSparksStartFromOnePoint()
+    lu.assertEquals(runGame([[
+        local hits = 0
+        objects.define("spark", { speed = 50 })
+        objects.define("target", { collide = function() hits = hits + 1 end })
+        for i = 1, 3000 do scene:spawn("spark", 300, 32, { yaw = i }) end
+        scene:spawn("target", 300, 32)
+        scene:update(0.01)
+        print(hits)]]), "3000\n")
+end
+
+-- Comparing all with all would pass the time limit.
+function tests.testStacksAndParallelSweepsAreNotComparedAllWithAll()
+    lu.assertEquals(runGame([[
+        local stack, sweeps = {}, {}
+        for i = 1, 300000 do
+            stack[i] = { x = 0, y = 0, radius = 8, z = 10 * i, height = i % 1000 == 1 and 10 or 5 }
+            sweeps[i] = { fromX = 10 * i, fromY = 0, x = 10 * i + 1e7, y = 1e7, radius = 2 }
+        end
+        sweeps[7].radius = 8
+        print(engine.world.findTouching(stack, {}), engine.world.findTouching(sweeps, {}))]]),
+        "300\t2\n")
 end
 
 function tests.testBodiesPassOverEachOther()

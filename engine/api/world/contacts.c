@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-// The stack: both arguments, the names of the fields, and the object being read.
-enum { OBJECTS = 1, PAIRS, X, Y, RADIUS, FROM_X, FROM_Y, Z, HEIGHT, OBJECT };
+// The stack: the arguments, the names of the fields, and the object being read.
+enum { OBJECTS = 1, PAIRS, WANTED, X, Y, RADIUS, FROM_X, FROM_Y, Z, HEIGHT, OBJECT };
 static const char *const field_names[] = {"x", "y", "radius", "fromX", "fromY", "z", "height"};
 
 // A `fallback` of NaN makes the field a required one.
@@ -33,13 +33,16 @@ static void read_body(lua_State *L, size_t object, Body *body) {
     body->bottom = read_field(L, Z, object, 0);
     body->top = body->bottom + read_field(L, HEIGHT, object, INFINITY);
     if (body->radius < 0) luaL_error(L, "object %d: radius must not be negative", (int)object);
-    lua_pop(L, 1);
+    if (lua_istable(L, WANTED)) lua_rawgeti(L, WANTED, (lua_Integer)object);
+    body->wanted = lua_toboolean(L, -1); // with no list, that is the object
+    lua_settop(L, OBJECT - 1);
 }
 
 static int find_touching(lua_State *L) {
     luaL_checktype(L, OBJECTS, LUA_TTABLE);
     luaL_checktype(L, PAIRS, LUA_TTABLE);
-    lua_settop(L, PAIRS);
+    if (!lua_isnoneornil(L, WANTED)) luaL_checktype(L, WANTED, LUA_TTABLE);
+    lua_settop(L, WANTED);
     for (size_t i = 0; i < COUNT_OF(field_names); i++)
         lua_pushstring(L, field_names[i]);
 

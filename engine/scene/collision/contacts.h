@@ -10,6 +10,7 @@ enum { CONTACTS_MAX_BODIES = 1 << 20, CONTACTS_MAX_PAIRS = 1 << 22 };
 typedef struct {
     double from[2], to[2], radius;
     double bottom, top;
+    bool wanted; // a pair is left out if neither body is
 } Body;
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     ARRAY(Contact) pairs;
 
     ARRAY(struct BodyBox) boxes;
-    ARRAY(uint32_t) band_ends, band_boxes;
+    ARRAY(struct BodyNode) nodes;
 } Contacts;
 
 // Fills `pairs` from `bodies`: the earliest first, and then in the order of the bodies.
