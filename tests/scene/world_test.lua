@@ -1,4 +1,5 @@
 local lu = require("luaunit")
+local support = require("tests.support")
 local walls = require("tests.support.walls")
 local g = engine.graphics
 
@@ -246,6 +247,22 @@ function tests.testALongRowOfRoomsInAYardIsTraced()
         list[i + 1] = { points = box(10 * i - 10, 0, 10 * i, 10) }
     end
     lu.assertEquals(engine.world.new({ sectors = list }):getWallCount(), 4 + 2 * (3 * count + 1))
+end
+
+function tests.testALargeGridOfSquaresIsTracedInAnyOrder()
+    local folder = support.tempFolder({ ["main.lua"] = [[
+        local list = {}
+        for i = 0, 250 * 250 - 1 do
+            local place = i * tonumber((...)) % (250 * 250)
+            local x, y = place % 250, place // 250
+            list[i + 1] = { points = { x, y, x + 1, y, x + 1, y + 1, x, y + 1 } }
+        end
+        local world = engine.world.new({ sectors = list })
+        print(world:getWallCount(), world:getSectorAt(0.5, 0.5))]] })
+    for _, stride in ipairs({ "1", "7919" }) do
+        local result = support.run({ "--headless", "main.lua", stride }, { directory = folder })
+        lu.assertEquals(support.succeeds(result), "250000\t1\n")
+    end
 end
 
 function tests.testEndlessNestingIsRefused()

@@ -28,6 +28,21 @@ static inline const BspPiece *next_piece(BspWalk *walk, const BspNode *node, dou
 // The walk's two tests come as arguments, so that each kind of query gets its own inlined.
 #define WALK_STEP static inline __attribute__((always_inline))
 
+// Passes over the blocks of a long line that do not matter, the largest first.
+WALK_STEP void skip_blocks(BspWalk *walk, BspMayShow *may_show, const BspNode *node) {
+    if (node->piece_count < BSP_LONG_LINE || !may_show || walk->order != BSP_FRONT_TO_BACK) return;
+    for (uint32_t size = BSP_LEAST_BLOCK; size >= BSP_LEAST_BLOCK;) {
+        uint32_t left = node->piece_count - walk->piece, end = node->first_piece + left;
+        for (size = end & -end; size >= BSP_LEAST_BLOCK; size /= 2) {
+            if (size > left ||
+                may_show(walk->context, bsp_block_bounds(walk->tree, end - size, size)))
+                continue;
+            walk->piece += size;
+            break;
+        }
+    }
+}
+
 WALK_STEP bool is_out_of_reach(const BspWalk *walk, BspReach *reach_across, const BspNode *node,
                                double side) {
     if (!reach_across || node->convex) return false;
@@ -84,6 +99,7 @@ WALK_STEP const BspPiece *walk_on(BspWalk *walk, BspMayShow *may_show, BspReach 
         if (walk->stage == FINISHED) return NULL;
         const BspNode *node = &walk->tree->nodes[walk->node];
         double side = segment_side(&node->line, walk->x, walk->y);
+        if (walk->all_pieces) skip_blocks(walk, may_show, node);
         const BspPiece *piece = next_piece(walk, node, side);
         if (piece) return piece;
         int32_t far = front_is_first(walk, side) ? node->back : node->front;

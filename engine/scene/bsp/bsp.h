@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 enum { BSP_NONE = -1, BSP_MAX_WALLS = 1 << 21, BSP_MAX_PIECES = 1 << 22 };
+enum { BSP_LONG_LINE = 32, BSP_LEAST_BLOCK = 4 }; // in pieces
 #define BSP_MAX_COORDINATE 1e9
 
 // A wall, or a part of one. The parts of a split wall share the point between them exactly.
@@ -33,10 +34,18 @@ typedef struct {
     Shared shared;
     BspNode *nodes; // the root is first
     BspPiece *pieces;
+    // On a long line, blocks of pieces have bounds too, so that a walk need not try each. Their
+    // size is a power of two, and it starts at a multiple of that. See bsp_block_bounds.
+    float (*blocks)[4];
     uint32_t node_count, piece_count; // both are 0 in a tree of no walls
     uint32_t split_count, depth;
     double tolerance; // no piece is farther than this on the wrong side of a line, or off its own
 } Bsp;
+
+// No two blocks have the same middle.
+static inline float *bsp_block_bounds(const Bsp *tree, uint32_t start, uint32_t size) {
+    return tree->blocks[(start + size / 2) / (BSP_LEAST_BLOCK / 2)];
+}
 
 typedef enum {
     BSP_SPLIT_BEST, // few cuts and an even tree
@@ -52,6 +61,10 @@ Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter sp
 typedef bool BspPieceBox(const void *context, const BspPiece *piece, double box[4]);
 // Puts the nodes' bounds round other boxes than the pieces' own, for a walk that looks for those.
 void bsp_set_bounds(Bsp *tree, BspPieceBox *find_box, const void *context);
+
+// Puts the pieces of each long line in order along it, so that its blocks are compact however the
+// walls were listed. Walls that overlap may change places, so it is not for a tree that is drawn.
+void bsp_sort_lines(Bsp *tree);
 
 typedef enum { BSP_FRONT_TO_BACK, BSP_BACK_TO_FRONT } BspOrder;
 

@@ -5,6 +5,7 @@
 #include "scene/bsp/bsp_splitter.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ON_LINE = 0, FRONT = 1, BACK = 2, ACROSS = FRONT | BACK };
@@ -224,27 +225,52 @@ static void include_point(float bounds[4], double x, double y) {
     }
 }
 
+static void include_bounds(float bounds[4], const float other[4]) {
+    for (int axis = 0; axis < 2; axis++) {
+        bounds[axis] = MIN(bounds[axis], other[axis]);
+        bounds[axis + 2] = MAX(bounds[axis + 2], other[axis + 2]);
+    }
+}
+
+static void bound_pieces(const BspPiece *pieces, uint32_t count, BspPieceBox *find_box,
+                         const void *context, float bounds[4]) {
+    bounds[0] = bounds[1] = INFINITY;
+    bounds[2] = bounds[3] = -INFINITY;
+    for (uint32_t i = 0; i < count; i++) {
+        double box[4];
+        if (!find_box(context, &pieces[i], box)) continue;
+        include_point(bounds, box[0], box[1]);
+        include_point(bounds, box[2], box[3]);
+    }
+}
+
+// Only those that lie wholly in the node.
+static void bound_blocks(Bsp *tree, const BspNode *node, BspPieceBox *find_box,
+                         const void *context) {
+    uint32_t end = node->first_piece + node->piece_count;
+    for (uint32_t size = BSP_LEAST_BLOCK, half = size / 2; size <= end; half = size, size *= 2) {
+        for (uint32_t start = (node->first_piece + size - 1) & -size; start + size <= end;
+             start += size) {
+            float *bounds = bsp_block_bounds(tree, start, size);
+            if (size == BSP_LEAST_BLOCK) {
+                bound_pieces(tree->pieces + start, size, find_box, context, bounds);
+            } else {
+                memcpy(bounds, bsp_block_bounds(tree, start, half), sizeof *tree->blocks);
+                include_bounds(bounds, bsp_block_bounds(tree, start + half, half));
+            }
+        }
+    }
+}
+
 // Children come after their parents.
 void bsp_set_bounds(Bsp *tree, BspPieceBox *find_box, const void *context) {
     for (uint32_t index = tree->node_count; index-- > 0;) {
         BspNode *node = &tree->nodes[index];
-        float bounds[] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-        for (uint32_t i = 0; i < node->piece_count; i++) {
-            double box[4];
-            if (!find_box(context, &tree->pieces[node->first_piece + i], box)) continue;
-            include_point(bounds, box[0], box[1]);
-            include_point(bounds, box[2], box[3]);
-        }
-        const int32_t children[] = {node->front, node->back};
-        for (size_t i = 0; i < COUNT_OF(children); i++) {
-            if (children[i] == BSP_NONE) continue;
-            const float *below = tree->nodes[children[i]].bounds;
-            for (int axis = 0; axis < 2; axis++) {
-                bounds[axis] = MIN(bounds[axis], below[axis]);
-                bounds[axis + 2] = MAX(bounds[axis + 2], below[axis + 2]);
-            }
-        }
-        memcpy(node->bounds, bounds, sizeof bounds);
+        bound_pieces(tree->pieces + node->first_piece, node->piece_count, find_box, context,
+                     node->bounds);
+        if (node->front != BSP_NONE) include_bounds(node->bounds, tree->nodes[node->front].bounds);
+        if (node->back != BSP_NONE) include_bounds(node->bounds, tree->nodes[node->back].bounds);
+        if (node->piece_count >= BSP_LONG_LINE) bound_blocks(tree, node, find_box, context);
     }
 }
 
@@ -254,10 +280,34 @@ static bool own_box(const void *context, const BspPiece *piece, double box[4]) {
     return true;
 }
 
+static int compare_starts(double a, double b) {
+    return (a > b) - (a < b);
+}
+
+static int compare_by_x(const void *a, const void *b) {
+    return compare_starts(((const BspPiece *)a)->segment.x1, ((const BspPiece *)b)->segment.x1);
+}
+
+static int compare_by_y(const void *a, const void *b) {
+    return compare_starts(((const BspPiece *)a)->segment.y1, ((const BspPiece *)b)->segment.y1);
+}
+
+void bsp_sort_lines(Bsp *tree) {
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        const BspNode *node = &tree->nodes[i];
+        bool steep = fabs(node->line.y2 - node->line.y1) > fabs(node->line.x2 - node->line.x1);
+        if (node->piece_count < BSP_LONG_LINE) continue;
+        qsort(tree->pieces + node->first_piece, node->piece_count, sizeof(BspPiece),
+              steep ? compare_by_y : compare_by_x);
+        bound_blocks(tree, node, own_box, NULL);
+    }
+}
+
 static void destroy_tree(void *object) {
     Bsp *tree = object;
     memory_free(tree->nodes);
     memory_free(tree->pieces);
+    memory_free(tree->blocks);
     memory_free(tree);
 }
 
@@ -287,6 +337,12 @@ Bsp *bsp_build(const Segment *walls, size_t count, size_t stride, BspSplitter sp
                   .split_count = builder.split_count,
                   .depth = builder.depth,
                   .tolerance = builder.tolerance};
+    tree->blocks = memory_allocate(tree->piece_count / (BSP_LEAST_BLOCK / 2), sizeof *tree->blocks);
+    if (!tree->blocks) {
+        destroy_tree(tree);
+        error_set_out_of_memory(error);
+        return NULL;
+    }
     bsp_set_bounds(tree, own_box, NULL);
     return tree;
 }

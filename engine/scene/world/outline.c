@@ -249,6 +249,7 @@ static bool trace(Tracer *tracer, Error *error) {
     tracer->ring_starts = memory_allocate(outlines->edges.count, sizeof *tracer->ring_starts);
     if (!tracer->odd || !tracer->is_here || !tracer->ring_starts) return fail_memory(error);
     find_ring_starts(tracer);
+    bsp_sort_lines(tracer->tree);
     for (size_t i = 0; i < outlines->edges.count; i++) {
         if (!add_stretches(tracer, (int32_t)i)) return fail_memory(error);
         if (!check_work(tracer, error)) return false;
