@@ -15,15 +15,30 @@ typedef struct {
 
 static atomic_size_t used, countdown;
 static size_t limit = SIZE_MAX;
+static _Thread_local Reclaimer *reclaimer;
 
-bool memory_charge(size_t bytes) {
+static bool take(size_t bytes) {
+    if (atomic_fetch_add_explicit(&used, bytes, memory_order_relaxed) <= limit - bytes) return true;
+    memory_refund(bytes);
+    return false;
+}
+
+bool memory_charge_with(size_t bytes, Reclaimer *reclaim) {
     size_t left = atomic_load_explicit(&countdown, memory_order_relaxed);
     while (left && !atomic_compare_exchange_weak(&countdown, &left, left - 1)) {
     }
     if (left == 1 || bytes > limit || bytes > PTRDIFF_MAX) return false;
-    if (atomic_fetch_add_explicit(&used, bytes, memory_order_relaxed) <= limit - bytes) return true;
-    memory_refund(bytes);
-    return false;
+    if (take(bytes)) return true;
+    if (reclaim) reclaim();
+    return reclaim && take(bytes);
+}
+
+bool memory_charge(size_t bytes) {
+    return memory_charge_with(bytes, reclaimer);
+}
+
+void memory_set_reclaimer(Reclaimer *reclaim) {
+    reclaimer = reclaim;
 }
 
 void memory_refund(size_t bytes) {

@@ -20,6 +20,13 @@ void memory_free(void *block);
 bool memory_charge(size_t bytes);
 void memory_refund(size_t bytes);
 
+// Frees garbage. A charge that would pass the limit calls one, and then tries once more.
+typedef void Reclaimer(void);
+// Sets the one for charges on this thread, or none.
+void memory_set_reclaimer(Reclaimer *reclaim);
+// A charge that calls this one instead, or none.
+bool memory_charge_with(size_t bytes, Reclaimer *reclaim);
+
 size_t memory_used(void);
 size_t memory_limit(void); // SIZE_MAX when there is none
 void memory_set_limit(size_t bytes);

@@ -3,14 +3,16 @@
 #include "host/sandbox.h"
 
 #include "api/core/arguments.h"
+#include "api/core/heap.h"
+#include "api/core/key_order.h"
 #include "api/core/modules.h"
 #include "api/core/names.h"
+#include "api/core/table_sort.h"
 #include "base/memory.h"
 #include "host/host.h"
 #include "host/watchdog.h"
 
 #include <lualib.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Each name has a space on both sides.
@@ -31,21 +33,6 @@ static const struct {
                 " setmetatable string table tonumber tostring type utf8 warn xpcall "},
 };
 
-static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-    (void)context;
-    if (!block) old_size = 0; // it is then the kind of object
-    size_t growth = size > old_size ? size - old_size : 0;
-    if (size == 0) {
-        free(block);
-        memory_refund(old_size);
-        return NULL;
-    }
-    if (growth && !memory_charge(growth)) return NULL;
-    void *moved = realloc(block, size);
-    if (!moved || !growth) memory_refund(moved ? old_size - size : growth);
-    return moved;
-}
-
 static bool warnings_are_off;
 
 static void print_warning(void *context, const char *piece, int continues) {
@@ -62,7 +49,7 @@ static void print_warning(void *context, const char *piece, int continues) {
 }
 
 lua_State *sandbox_create(Api *api) {
-    lua_State *L = lua_newstate(allocate, NULL);
+    lua_State *L = heap_open();
     if (!L) return NULL;
     *(Api **)lua_getextraspace(L) = api;
     warnings_are_off = false;
@@ -142,7 +129,12 @@ void sandbox_open(lua_State *L, bool trusted) {
         {NULL, NULL},
     };
     static const luaL_Reg filled_in_lua[] = {{NULL, NULL}};
+    heap_start_reclaiming(L);
     luaL_openlibs(L);
+    lua_getglobal(L, "table");
+    lua_pushcfunction(L, table_sort);
+    lua_setfield(L, -2, "sort");
+    lua_pop(L, 1);
     lua_getglobal(L, "coroutine");
     watchdog_follow_coroutines(L);
     lua_pop(L, 1);
@@ -155,4 +147,5 @@ void sandbox_open(lua_State *L, bool trusted) {
     API_MODULES(OPEN_MODULE)
 #undef OPEN_MODULE
     guard_modules(L);
+    key_order_open(L);
 }

@@ -3,7 +3,7 @@
 
 #include "api/core/api.h"
 
-// An empty state, or NULL when out of memory.
+// An empty state, or NULL when out of memory. heap_close ends it.
 lua_State *sandbox_create(Api *api);
 // Fills the global table. It may raise.
 void sandbox_open(lua_State *L, bool trusted);

@@ -3,6 +3,7 @@
 #include "host/script.h"
 
 #include "api/core/files.h"
+#include "api/core/heap.h"
 #include "api/system/input.h"
 #include "host/sandbox.h"
 #include "host/watchdog.h"
@@ -182,7 +183,7 @@ bool script_report(Script *script, const Error *out_of_memory, bool show) {
 void script_close(Script *script) {
     // Finalizers run here, and may never return.
     watchdog_enter(NULL);
-    if (script->state) lua_close(script->state);
+    if (script->state) heap_close(script->state);
     watchdog_leave();
     script->state = script->thread = NULL;
 }

@@ -1,7 +1,9 @@
 // What the bindings share. A binding checks its arguments, calls down, and raises errors.
 //
 // Reading a table or allocating can run Lua code (a metamethod, a finalizer) that releases or
-// changes any object. So a binding reads its plain arguments first and takes pointers last.
+// changes any object. So a binding reads its plain arguments first and takes pointers last. Any
+// allocation, the engine's too, can free an object that no script can reach: keep its handle on the
+// stack while using it.
 #pragma once
 
 #include "base/error.h"

@@ -1,5 +1,6 @@
 #include "api/core/object.h"
 
+#include "api/core/heap.h"
 #include "api/core/names.h"
 #include "base/memory.h"
 #include "base/shared.h"
@@ -28,12 +29,17 @@ static Handle *check_self(lua_State *L) {
     return handle;
 }
 
-static int release(lua_State *L) {
-    Handle *handle = check_self(L);
+static void empty_handle(void *block) {
+    Handle *handle = block;
     void *object = handle->object;
     handle->object = NULL;
     shared_release(object);
-    lua_pushboolean(L, object != NULL);
+}
+
+static int release(lua_State *L) {
+    Handle *handle = check_self(L);
+    lua_pushboolean(L, handle->object != NULL);
+    empty_handle(handle);
     return 1;
 }
 
@@ -68,6 +74,7 @@ void **object_push_empty(lua_State *L, const ObjectType *type) {
     *handle = (Handle){&handle_mark, type, NULL};
     push_metatable(L, type);
     lua_setmetatable(L, -2);
+    heap_watch(L, empty_handle);
     return &handle->object;
 }
 
@@ -79,9 +86,19 @@ void *object_push_new(lua_State *L, const ObjectType *type, size_t size, void (*
     return *slot = object;
 }
 
+// Workers cannot collect when they run out of memory, so garbage gets only half of the free room.
 void object_report_size(lua_State *L, size_t bytes) {
+    static size_t least_used; // since the last full collection
+    size_t used = memory_used(), limit = memory_limit();
     int kilobytes = (int)MIN(bytes >> 10, 1 << 20);
-    if (kilobytes && lua_gc(L, LUA_GCISRUNNING) == 1) lua_gc(L, LUA_GCSTEP, kilobytes);
+    least_used = MIN(least_used, used);
+    if (!kilobytes || lua_gc(L, LUA_GCISRUNNING) != 1) return;
+    if (used < least_used / 2 + limit / 2) {
+        lua_gc(L, LUA_GCSTEP, kilobytes);
+    } else {
+        lua_gc(L, LUA_GCCOLLECT);
+        least_used = memory_used();
+    }
 }
 
 void *object_test(lua_State *L, int index, const ObjectType *type) {

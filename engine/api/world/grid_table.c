@@ -1,5 +1,6 @@
 // Reads the table that describes a grid.
 #include "api/core/arguments.h"
+#include "api/core/key_order.h"
 #include "api/graphics/image.h"
 #include "api/world/grid.h"
 #include "formats/map/wall_map.h"
@@ -81,7 +82,7 @@ static void read_entry(lua_State *L, int texts, GridPlan *plan) {
 static void read_legend(lua_State *L, int table, int texts, GridPlan *plan) {
     if (lua_getfield(L, table, "legend") != LUA_TNIL) {
         if (!lua_istable(L, -1)) luaL_error(L, "legend must be a table");
-        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        for (lua_pushnil(L); key_order_next(L, -2); lua_pop(L, 1))
             read_entry(L, texts, plan);
     }
     lua_pop(L, 1);
