@@ -12,15 +12,7 @@
 #include "platform/input/input.h"
 #include "platform/window.h"
 
-enum { STATUS_ERROR = 1, STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };
-
-Host host;
-
-void host_abort(const Error *error) {
-    fprintf(stderr, "engine: %s\n", error->message);
-    host.status = STATUS_ERROR;
-    host.next = NEXT_EXIT;
-}
+enum { STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };
 
 static bool open_host(const Options *options, Error *error) {
     uint64_t save_limit = options->save_mib ? (uint64_t)options->save_mib << 20 : UINT64_MAX;
@@ -54,7 +46,8 @@ static bool begin_script(Error *error) {
     window_apply(&(WindowSettings){.title = "engine", .fullscreen = window_settings()->fullscreen});
     files_unmount();
     *api = (Api){.renderer = renderer_create()};
-    return api->renderer ? display_fit_screen(api, error) : fail_memory(error);
+    return api->renderer ? display_fit_screen(api->renderer, &api->screen, error)
+                         : fail_memory(error);
 }
 
 static void end_script(void) {

@@ -64,10 +64,11 @@ static void reload_if_changed(void) {
 }
 
 static void resize(const Event *event) {
+    Api *api = &host.script.api;
     Error error;
     display.window.width = (int)MIN(event->numbers[0], IMAGE_MAX_SIDE);
     display.window.height = (int)MIN(event->numbers[1], IMAGE_MAX_SIDE);
-    if (!display_fit_screen(&host.script.api, &error)) host_abort(&error);
+    if (!display_fit_screen(api->renderer, &api->screen, &error)) host_abort(&error);
 }
 
 static void deliver_events(void) {

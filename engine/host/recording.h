@@ -9,8 +9,10 @@
 //   frame 0.016 1f2e3d4c5b6a7988   the time step, then the pixels' checksum or "-" for any
 #pragma once
 
-#include "api/system/window.h"
+#include "platform/display.h"
 #include "platform/input/event.h"
+
+#include <stdio.h>
 
 typedef struct {
     uint64_t seed;

@@ -1,11 +1,11 @@
 // Calls the Lua API at random: api.lua turns the input into calls. Run it from the repository's
 // root.
 #include "api/graphics/graphics.h"
-#include "api/system/window.h"
 #include "base/isa.h"
 #include "base/memory.h"
 #include "host/sandbox.h"
 #include "platform/audio.h"
+#include "platform/display.h"
 #include "platform/files/files.h"
 
 #include <stdlib.h>
@@ -31,7 +31,8 @@ static void start(void) {
     audio_silence();
     display.window = (Extent){70, 50, true};
     api.renderer = renderer_create();
-    check(isa_select(NULL, &error) && files_open(true, &error) && display_fit_screen(&api, &error),
+    check(isa_select(NULL, &error) && files_open(true, &error) &&
+              display_fit_screen(api.renderer, &api.screen, &error),
           error.message);
     state = sandbox_create(&api);
     sandbox_open(state, true);
@@ -45,7 +46,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Error error;
     if (!state) start();
     display.resolution = (Extent){0};
-    check(display_fit_screen(&api, &error) && graphics_begin_frame(&api), "out of memory");
+    check(display_fit_screen(api.renderer, &api.screen, &error) && graphics_begin_frame(&api),
+          "out of memory");
     api.frame++;
     lua_pushvalue(state, 1);
     lua_pushlstring(state, (const char *)bytes, size);

@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                       .spacing = bytes[size - 1] / 16};
     tileset_cut_grid(sheet, &grid, "fuzz", &tiles, &error);
     check_tiles(sheet, &tiles);
-    tileset_free(&tiles);
+    sheet_tiles_free(&tiles);
     shared_release(sheet);
     return 0;
 }

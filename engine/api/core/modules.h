@@ -23,6 +23,7 @@
     X(image) \
     X(text) \
     X(draw) \
+    X(quad) \
     X(batch) \
     X(sprite) \
     X(billboard) \

@@ -69,6 +69,13 @@ static void push_metatable(lua_State *L, const ObjectType *type) {
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 
+void object_add_methods(lua_State *L, const ObjectType *type, const luaL_Reg *methods) {
+    push_metatable(L, type);
+    lua_getfield(L, -1, "__index");
+    luaL_setfuncs(L, methods, 0);
+    lua_pop(L, 2);
+}
+
 void **object_push_empty(lua_State *L, const ObjectType *type) {
     Handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
     *handle = (Handle){&handle_mark, type, NULL};

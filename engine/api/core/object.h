@@ -10,6 +10,10 @@ typedef struct ObjectType {
     const struct ObjectType *parent; // whose methods it has and in whose place it is accepted
 } ObjectType;
 
+// Gives a type more methods, when a module opens. So a type can be defined below the files that
+// have its methods.
+void object_add_methods(lua_State *L, const ObjectType *type, const luaL_Reg *methods);
+
 // Pushes a released handle. Make it before its object, so that no error can leak that, then store
 // a reference through the result. The handle has one user value.
 void **object_push_empty(lua_State *L, const ObjectType *type);

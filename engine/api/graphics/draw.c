@@ -1,10 +1,10 @@
 // Drawing images and tiles in 2D. The commonest call, an image at a place, takes a short path.
-#include "api/graphics/draw.h"
-
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
 #include "api/graphics/graphics_state.h"
 #include "api/graphics/image.h"
+#include "api/graphics/quad.h"
+#include "api/sprite/batch.h"
 #include "api/sprite/tileset.h"
 #include "render/2d/sprite.h"
 
@@ -113,29 +113,7 @@ int tileset_draw_tiles(lua_State *L) {
     return 0;
 }
 
-static int set_viewport(lua_State *L) {
-    Quad *quad = object_check(L, 1, &quad_type);
-    quad->rect = check_rect(L, 2);
-    return 0;
-}
-
-static int get_viewport(lua_State *L) {
-    const Quad *quad = object_check(L, 1, &quad_type);
-    return push_rect(L, quad->rect);
-}
-
-static const luaL_Reg QUAD_METHODS[] = {
-    {"setViewport", set_viewport}, {"getViewport", get_viewport}, {NULL, NULL}};
-const ObjectType quad_type = {"Quad", QUAD_METHODS, NULL};
-
-static int new_quad(lua_State *L) {
-    Rect rect = check_rect(L, 1);
-    Quad *quad = object_push_new(L, &quad_type, sizeof *quad, memory_free);
-    quad->rect = rect;
-    return 1;
-}
-
 void api_open_draw(lua_State *L) {
-    static const luaL_Reg functions[] = {{"draw", draw}, {"newQuad", new_quad}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"draw", draw}, {NULL, NULL}};
     api_register(L, "graphics", functions);
 }

@@ -1,30 +1,15 @@
 // A list of sprites from one image or tileset, which is drawn without a call from Lua for each.
 // The handle's user value is the handle of that source.
+#include "api/sprite/batch.h"
+
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
-#include "api/graphics/draw.h"
 #include "api/graphics/graphics_state.h"
 #include "api/graphics/image.h"
+#include "api/graphics/quad.h"
 #include "api/sprite/tileset.h"
 #include "render/2d/sprite.h"
-
-typedef struct {
-    Transform placed;
-    union {
-        Rect source; // in a batch of an image
-        size_t tile; // in one of a tileset
-    };
-    Color color;
-    bool only_placed; // whole, and neither scaled nor turned
-} BatchSprite;
-
-typedef struct {
-    Shared shared;
-    Image *image; // one of these two is a reference, and the other NULL
-    Tileset *set;
-    Color color;
-    ARRAY(BatchSprite) sprites;
-} Batch;
+#include "scene/sprite/batch.h"
 
 static void destroy_batch(void *object) {
     Batch *batch = object;

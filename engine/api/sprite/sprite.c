@@ -7,16 +7,9 @@
 #include "api/graphics/image.h"
 #include "api/sprite/tileset.h"
 #include "formats/image/image_file.h"
+#include "formats/image/tileset.h"
 
 #include <string.h>
-
-static void destroy_tileset(void *object) {
-    Tileset *set = object;
-    tileset_free(&set->tiles);
-    shared_release(set->sheet);
-    memory_free(set->path);
-    memory_free(set);
-}
 
 static Image *load_marked(const char *path, SheetTiles *tiles, Error *error) {
     FileData file;
@@ -46,20 +39,11 @@ static void cut_tiles(lua_State *L, Tileset *set) {
     SheetTiles tiles = {0};
     Image *sheet =
         set->grid.width ? load_grid(set, &tiles, &error) : load_marked(set->path, &tiles, &error);
-    if (!sheet || !(array_reserve(&tiles, set->added) || fail_memory(&error))) {
+    if (!sheet || !(tileset_replace(set, sheet, &tiles) || fail_memory(&error))) {
         shared_release(sheet);
-        tileset_free(&tiles);
+        sheet_tiles_free(&tiles);
         api_raise(L, &error);
     }
-    for (size_t i = 0; i < tiles.count; i++)
-        tiles.items[i].image->sampler.filter = set->smooth;
-    set->tiles.count -= set->added;
-    for (size_t i = 0; i < set->added; i++)
-        tiles.items[tiles.count++] = set->tiles.items[set->tiles.count + i];
-    tileset_free(&set->tiles);
-    shared_release(set->sheet);
-    set->tiles = tiles;
-    set->sheet = sheet;
     object_report_size(L, 2 * sizeof(Pixel) * sheet->width * sheet->height);
 }
 
@@ -92,7 +76,7 @@ static int add_field(lua_State *L) {
 
 // The source is argument 1.
 static int push_tileset(lua_State *L, SheetGrid grid) {
-    Tileset *set = object_push_new(L, &tileset_type, sizeof *set, destroy_tileset);
+    Tileset *set = object_push_new(L, &tileset_type, sizeof *set, tileset_destroy);
     lua_newtable(L);
     lua_setiuservalue(L, -2, 1);
     lua_getmetatable(L, -1);
@@ -230,7 +214,6 @@ static const luaL_Reg TILESET_METHODS[] = {
     {"drawBillboard", tileset_draw_billboard},
     {NULL, NULL},
 };
-const ObjectType tileset_type = {"Tileset", TILESET_METHODS, NULL};
 
 // A boundary belongs to the view before it. The tolerance keeps that so for angles that were
 // rounded on their way from degrees.
@@ -247,4 +230,5 @@ void api_open_sprite(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"newTileset", new_tileset}, {"newSheet", new_sheet}, {"getView", get_view}, {NULL, NULL}};
     api_register(L, "sprite", functions);
+    object_add_methods(L, &tileset_type, TILESET_METHODS);
 }

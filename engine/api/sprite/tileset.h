@@ -3,23 +3,17 @@
 #pragma once
 
 #include "api/core/object.h"
-#include "formats/image/tileset.h"
-
-typedef struct {
-    Shared shared;
-    Image *sheet;
-    SheetTiles tiles;
-    size_t added;   // how many of the tiles, at the end, are not from the sheet
-    char *path;     // NULL for a sheet cut from an Image
-    SheetGrid grid; // its width is 0 for a set with control pixels
-    bool smooth;
-} Tileset;
+#include "scene/sprite/animation.h"
+#include "scene/sprite/tileset.h"
 
 extern const ObjectType tileset_type;
 
 static inline Tileset *check_tileset(lua_State *L) {
     return object_check(L, 1, &tileset_type);
 }
+
+// The animation whose name is at `index`, of the set whose handle is at `handle`.
+const TileAnimation *check_animation(lua_State *L, int handle, int index);
 
 // The number or name at `index` as an index into `set`, whose handle is at `handle`. It runs no Lua
 // code and allocates nothing, unless it raises.

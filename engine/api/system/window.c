@@ -1,29 +1,12 @@
 // engine.window. A new size takes hold at once, so that a script can lay itself out in load.
-#include "api/system/window.h"
-
+#include "platform/window.h"
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
 #include "api/core/results.h"
+#include "platform/display.h"
 #include "platform/input/input.h"
-#include "platform/window.h"
 
 #include <stdio.h>
-
-Display display;
-
-bool display_fit_screen(Api *api, Error *error) {
-    Extent size = display.resolution.width ? display.resolution : display.window;
-    Image *old = api->screen;
-    if (old && old->width == size.width && old->height == size.height) return true;
-    Image *screen = image_create(size.width, size.height, error);
-    if (!screen) return false;
-    api->screen = screen;
-    Renderer *renderer = api->renderer;
-    bool drawn = renderer_target(renderer) != old ||
-                 (renderer_set_target(renderer, screen) && renderer_clear(renderer, COLOR_BLACK));
-    shared_release(old);
-    return drawn || fail_memory(error);
-}
 
 static Extent check_extent(lua_State *L) {
     int width = (int)check_range(L, 1, 1, IMAGE_MAX_SIDE);
@@ -35,7 +18,7 @@ static void change_extent(lua_State *L, Extent *extent, Extent wanted) {
     Error error;
     Extent before = *extent;
     *extent = wanted;
-    if (display_fit_screen(api_of(L), &error)) return;
+    if (display_fit_screen(api_of(L)->renderer, &api_of(L)->screen, &error)) return;
     *extent = before;
     api_raise(L, &error);
 }

@@ -192,9 +192,3 @@ bool tileset_cut_grid(const Image *sheet, const SheetGrid *grid, const char *nam
             return false;
     return true;
 }
-
-void tileset_free(SheetTiles *tiles) {
-    for (size_t i = 0; i < tiles->count; i++)
-        shared_release(tiles->items[i].image);
-    array_free(tiles);
-}

@@ -1,7 +1,7 @@
 // The size of the screen: the image that scripts draw on and the window shows.
 #pragma once
 
-#include "api/core/api.h"
+#include "render/core/renderer.h"
 
 typedef struct {
     int width, height; // 0 when there is none
@@ -15,5 +15,5 @@ typedef struct {
 
 extern Display display;
 
-// Makes Api.screen, black, or replaces it if its size is not the one that `display` asks for.
-bool display_fit_screen(Api *api, Error *error);
+// Makes the screen, black, or replaces it if its size is not the one that `display` asks for.
+bool display_fit_screen(Renderer *renderer, Image **screen, Error *error);

@@ -1,0 +1,11 @@
+// A Quad: a rectangle of an image's pixels.
+#pragma once
+
+#include "api/core/object.h"
+
+typedef struct {
+    Shared shared;
+    Rect rect;
+} Quad;
+
+extern const ObjectType quad_type;
