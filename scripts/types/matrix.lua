@@ -17,11 +17,13 @@ function engine.matrix.identity() end
 
 ---Makes a turn in the plane of two axes, which takes the second towards the first:
 ---M[i][i] = M[j][j] = cos(angle), M[i][j] = sin(angle) and M[j][i] = -sin(angle).
----@param i engine.Axis
----@param j engine.Axis
----@param angle number
+---It also takes an angle and an axis, as `rotation(angle, ax, ay, az)`, or a Quaternion.
+---@param i engine.Axis|number|engine.Quaternion
+---@param j? engine.Axis|number
+---@param angle? number
+---@param az? number
 ---@return engine.Matrix
-function engine.matrix.rotation(i, j, angle) end
+function engine.matrix.rotation(i, j, angle, az) end
 
 ---Makes a move.
 ---@param x number
@@ -83,11 +85,12 @@ function Matrix:transpose() end
 function Matrix:setIdentity() end
 
 ---Becomes what `engine.matrix.rotation` makes.
----@param i engine.Axis
----@param j engine.Axis
----@param angle number
+---@param i engine.Axis|number|engine.Quaternion
+---@param j? engine.Axis|number
+---@param angle? number
+---@param az? number
 ---@return engine.Matrix self
-function Matrix:setRotation(i, j, angle) end
+function Matrix:setRotation(i, j, angle, az) end
 
 ---Becomes what `engine.matrix.translation` makes.
 ---@param x number
@@ -140,11 +143,12 @@ function Matrix:setInverse(other) end
 function Matrix:setTranspose(other) end
 
 ---Adds a turn after what the matrix does so far: it becomes `rotation(i, j, angle) * self`.
----@param i engine.Axis
----@param j engine.Axis
----@param angle number
+---@param i engine.Axis|number|engine.Quaternion
+---@param j? engine.Axis|number
+---@param angle? number
+---@param az? number
 ---@return engine.Matrix self
-function Matrix:rotate(i, j, angle) end
+function Matrix:rotate(i, j, angle, az) end
 
 ---Adds a move after what the matrix does so far.
 ---@param x number
@@ -164,6 +168,13 @@ function Matrix:scale(x, y, z) end
 ---products. The x axis keeps its direction, and the translation stays.
 ---@return engine.Matrix self
 function Matrix:orthonormalize() end
+
+---Gives its turn, without its scale and translation. A mirror counts as one in z.
+---@return number angle 0 to pi
+---@return number ax
+---@return number ay
+---@return number az
+function Matrix:getOrientation() end
 
 ---Finds where a point ends up.
 ---@param x number

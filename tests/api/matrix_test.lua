@@ -23,6 +23,51 @@ function tests.testRotationPutsTheSineAtRowIColumnJ()
     assertRows(matrix.rotation("y", "x", 0.3), { { c, -s, 0 }, { s, c, 0 }, { 0, 0, 1 } })
 end
 
+local quaternion = matrix.quaternion
+
+local function randomTurn()
+    local x, y, z = math.random() - 0.5, math.random() - 0.5, math.random() - 0.5
+    local length = math.sqrt(x * x + y * y + z * z)
+    return 0.1 + 3 * math.random(), x / length, y / length, z / length
+end
+
+function tests.testAnAngleAboutAnAxisIsCounterClockwise()
+    assertPoint({ 0, 1, 0 }, matrix.rotation(math.pi / 2, 0, 0, 1e-200):transformPoint(1, 0, 0))
+    assertPoint({ 0, 1, 0 }, matrix.rotation(2 * math.pi / 3, 5, 5, 5):transformPoint(1, 0, 0))
+    assertPoint({ 0, 0, math.sin(0.5), math.cos(0.5) }, quaternion(1, 0, 0, 1):unpack(true))
+    assertPoint({ math.pi / 2, 0, 1, 0 }, quaternion(0, 3, 0, 3, true):unpack())
+    assertPoint({ -1, 0, 0 }, quaternion(math.pi / 2, 0, 1, 0):direction())
+    assertRows(matrix.rotation(quaternion()), IDENTITY)
+    lu.assertErrorMsgContains("no direction", matrix.rotation, 1, 0, 0, 0)
+    lu.assertErrorMsgContains("finite", quaternion, 0 / 0, 0, 0, 1)
+    lu.assertErrorMsgContains("Quaternion expected", matrix.rotation, matrix.identity())
+end
+
+function tests.testQuaternionsAgreeWithMatrices()
+    for _ = 1, 200 do
+        local turn = { randomTurn() }
+        local a, b = quaternion(table.unpack(turn)), quaternion(randomTurn())
+        local both = { matrix.rotation(b):rotate(table.unpack(turn)):transformPoint(1, 2, 3) }
+        assertPoint(both, (a * b):transformDirection(1, 2, 3))
+        assertPoint(both, a:clone():mul(b):transformDirection(1, 2, 3))
+        assertPoint(turn, matrix.scaling(1e-9, 2, 3):rotate(a):translate(4, 5, 6):getOrientation())
+        assertPoint({ 1, 2, 3 }, (a * b):conjugate():transformDirection(table.unpack(both)))
+        local to = { a:transformDirection(0, 1, 0) }
+        assertPoint(to, b:set({ 7, 0, 0 }, to):transformDirection(1, 0, 0))
+    end
+    assertPoint({ -1, -1, -1 }, quaternion({ 1, 1, 1 }, { -1, -1, -1 }):transformDirection(1, 1, 1))
+end
+
+function tests.testSlerpGoesEvenlyAndTheShortWay()
+    local function between(from, to, amount)
+        return quaternion(from, 0, 0, 1):slerp(quaternion(to, 0, 0, 1), amount):unpack()
+    end
+    assertPoint({ 0.7, 0, 0, 1 }, between(0.2, 2.2, 0.25))
+    assertPoint({ 0.25, 0, 0, -1 }, between(0, 2 * math.pi - 1, 0.25))
+    assertPoint({ 1.0005, 0, 0, 1 }, between(1, 1.001 + 2 * math.pi, 0.5))
+    assertPoint({ 1.0002, 0, 0, 1 }, between(1, 1.0002, 1))
+end
+
 function tests.testTheRightOfAProductActsFirst()
     local m = matrix.translation(1, 2, 3) * matrix.scaling(2, 3, 4)
     assertPoint({ 3, 5, 7 }, m:transformPoint(1, 1, 1))

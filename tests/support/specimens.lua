@@ -20,6 +20,7 @@ return {
     ["engine.Mesh"] = function() return engine.mesh.load("models/cube.off") end,
     ["engine.MeshLoader"] = function() return engine.mesh.newLoader("models/cube.off") end,
     ["engine.Quad"] = function() return g.newQuad(1, 1, 4, 4) end,
+    ["engine.Quaternion"] = engine.matrix.quaternion,
     ["engine.Source"] = function() return engine.audio.newSource("maps/bunnies/crunch.wav") end,
     ["engine.SpriteBatch"] = function() return g.newSpriteBatch(g.newImage(4, 4)) end,
     ["engine.Tileset"] = function() return engine.sprite.newSheet(g.newImage(8, 8), 4, 4) end,

@@ -93,7 +93,10 @@ static void rank_functions(lua_State *L, int ranks, int depth) {
 // Methods come into being with their type's first object, so they are ranked when one is met.
 static void rank_methods(lua_State *L) {
     for (lua_pushnil(L); lua_next(L, LUA_REGISTRYINDEX); lua_pop(L, 1)) {
-        if (!lua_islightuserdata(L, -2) || !lua_istable(L, -1)) continue;
+        if (!lua_istable(L, -1)) continue;
+        bool is_type = lua_getfield(L, -1, "__name") != LUA_TNIL;
+        lua_pop(L, 1);
+        if (!is_type) continue;
         lua_pushvalue(L, -1);
         rank_functions(L, FUNCTION_RANKS, 1);
     }

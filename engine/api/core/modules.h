@@ -13,6 +13,7 @@
     X(timer) \
     X(window) \
     X(matrix) \
+    X(quaternion) \
     X(mesh) \
     X(audio) \
     X(contacts) \

@@ -5,6 +5,7 @@
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
 #include "api/core/names.h"
+#include "api/graphics/quaternion.h"
 
 #define CGLM_ALL_UNALIGNED // as Lua's userdata is
 #include <cglm/cglm.h>
@@ -88,6 +89,12 @@ static void make_identity(lua_State *L, int first, mat4 result) {
 }
 
 static void make_rotation(lua_State *L, int first, mat4 result) {
+    if (lua_type(L, first) != LUA_TSTRING) {
+        versor turn;
+        check_turn(L, first, turn);
+        glm_quat_mat4(turn, result);
+        return;
+    }
     int i = check_axis(L, first), j = check_axis(L, first + 1);
     luaL_argcheck(L, i != j, first + 1, "a plane needs two different axes");
     double angle = check_finite(L, first + 2);
@@ -230,14 +237,30 @@ static int set(lua_State *L) {
     return return_self(L);
 }
 
-static int orthonormalize(lua_State *L) {
-    vec4 *self = check_matrix(L, 1);
-    vec3 axes[3];
-    glm_vec3_normalize_to(self[0], axes[0]);
-    glm_vec3_normalize_to(self[1], axes[1]);
+// Unit axes that are square to each other and not mirrored.
+static void find_axes(lua_State *L, vec4 *self, mat3 axes) {
+    for (int i = 0; i < 2; i++) { // near unit length first, or a small scale would count as none
+        glm_vec3_abs(self[i], axes[i]);
+        glm_vec3_divs(self[i], glm_vec3_max(axes[i]), axes[i]);
+        glm_vec3_normalize(axes[i]);
+    }
     glm_vec3_crossn(axes[0], axes[1], axes[2]);
     glm_vec3_cross(axes[2], axes[0], axes[1]);
     if (!(glm_vec3_norm2(axes[1]) > 0.5F)) luaL_error(L, "the x and y axes span no plane");
+}
+
+static int get_orientation(lua_State *L) {
+    mat3 axes;
+    versor turn;
+    find_axes(L, check_matrix(L, 1), axes);
+    glm_mat3_quat(axes, turn);
+    return push_angle_and_axis(L, turn);
+}
+
+static int orthonormalize(lua_State *L) {
+    vec4 *self = check_matrix(L, 1);
+    mat3 axes;
+    find_axes(L, self, axes);
     if (glm_vec3_dot(axes[2], self[2]) < 0) glm_vec3_negate(axes[2]);
     for (int i = 0; i < 3; i++)
         glm_vec3_copy(axes[i], self[i]);
@@ -293,6 +316,7 @@ static const luaL_Reg METHODS[] = {
     {"translate", apply_translation},
     {"scale", apply_scaling},
     {"orthonormalize", orthonormalize},
+    {"getOrientation", get_orientation},
     {"transformPoint", transform_point},
     {"transformDirection", transform_direction},
     {NULL, NULL},
