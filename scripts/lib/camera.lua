@@ -1,5 +1,5 @@
 -- Ways to move the camera: paths through keyframes, orbits, following and shaking. z is up.
--- A pose is five numbers, x, y, z, yaw and pitch, so that a frame needs no tables.
+-- A pose is x, y, z, yaw and pitch, then perhaps fov and roll, so that a frame needs no tables.
 local angles = require("lib.camera_angles")
 local Path = require("lib.camera_path")
 local store = require("lib.store")
@@ -104,11 +104,12 @@ end
 ---@param z number
 ---@param yaw number
 ---@param pitch number
----@return number x, number y, number z, number yaw, number pitch
-function Shake:offset(x, y, z, yaw, pitch)
+---@param ... any The rest of the pose, which stays as it is.
+---@return number x, number y, number z, number yaw, number pitch, any ...
+function Shake:offset(x, y, z, yaw, pitch, ...)
     local size, phase = 2 * self.angle * self.strength ^ 2, self.time * self.frequency
     local sideways, upwards = engine.light.noise(phase, 0), engine.light.noise(phase, 7)
-    return x, y, z, yaw + size * (sideways - 0.5), pitch + size * (upwards - 0.5)
+    return x, y, z, yaw + size * (sideways - 0.5), pitch + size * (upwards - 0.5), ...
 end
 
 ---@class camera.Recorder
@@ -131,18 +132,22 @@ end
 ---@param z number
 ---@param yaw number
 ---@param pitch? number
-function Recorder:update(dt, x, y, z, yaw, pitch)
+---@param _? number The field of view is not recorded.
+---@param roll? number
+function Recorder:update(dt, x, y, z, yaw, pitch, _, roll)
     local keys = self.keys
     local key, before = keys[#keys], keys[#keys - 1]
     if key and dt <= 0 then
         return
     end
     local time = key and key.time + dt or 0
+    roll = angles.turn(key and key.roll or 0, roll or 0, 1) -- it runs on where the given one wraps
     if not before or key.time - before.time >= self.interval then
         key = {}
         keys[#keys + 1] = key
     end
     key[1], key[2], key[3], key.yaw, key.pitch, key.time = x, y, z, yaw, pitch or 0, time
+    key.roll = math.abs(roll) > 1e-9 and roll or nil
 end
 
 ---The walk so far, at the pace it was walked.

@@ -40,9 +40,12 @@ local options = { position = position }
 ---@param yaw number
 ---@param pitch? number
 ---@param fov? number
-function angles.setCamera(x, y, z, yaw, pitch, fov)
+---@param roll? number
+---@param shear? boolean
+function angles.setCamera(x, y, z, yaw, pitch, fov, roll, shear)
     position[1], position[2], position[3] = x, y, z
     options.yaw, options.pitch, options.fov = yaw, pitch, fov
+    options.roll, options.shear = roll, shear
     engine.graphics.setCamera(options)
 end
 

@@ -11,6 +11,7 @@ local SHORTEST_LEG = 1e-6 -- seconds
 ---@field [integer] number x, y, z
 ---@field yaw? number With neither yaw nor target, the camera looks along the path.
 ---@field pitch? number
+---@field roll? number From 0 to 2 pi is a whole roll.
 ---@field target? number[] A point to look at.
 ---@field time? number Seconds from the start, in place of the time that the speed gives.
 
@@ -20,7 +21,7 @@ local SHORTEST_LEG = 1e-6 -- seconds
 ---@field duration? number Seconds for the whole path, in place of a speed.
 ---@field loop? boolean Joins the last key to the first, and goes round for ever.
 ---@field ease? string|fun(t: number): number Shapes the progress over the whole path.
----@field fov? number For `apply`.
+---@field fov? number
 
 ---@class camera.Path
 ---@field duration number Seconds. Change it to change the pace.
@@ -93,6 +94,12 @@ local function parameterAt(leg, fraction)
     return step > 0 and (sample + (length - lengths[sample]) / step) / SAMPLES or fraction
 end
 
+-- Straight up or down has no yaw of its own, so it keeps the one that the leg began with.
+local function look(leg, x, y, z, targetX, targetY, targetZ)
+    local yaw, pitch = angles.lookAt(x, y, z, targetX, targetY, targetZ)
+    return x == targetX and y == targetY and leg.heading or yaw, pitch
+end
+
 -- Where `key` would have the camera look from a point of the leg.
 local function aim(leg, key, t)
     if key.yaw then
@@ -100,10 +107,10 @@ local function aim(leg, key, t)
     end
     local x, y, z = pointOn(leg, key.target and t or t - 1e-4)
     if key.target then
-        return angles.lookAt(x, y, z, key.target[1], key.target[2], key.target[3])
+        return look(leg, x, y, z, key.target[1], key.target[2], key.target[3])
     end
-    local yaw, pitch = angles.lookAt(x, y, z, pointOn(leg, t + 1e-4))
-    return leg.length > 0 and yaw or leg.heading, key.pitch or pitch
+    local yaw, pitch = look(leg, x, y, z, pointOn(leg, t + 1e-4))
+    return yaw, key.pitch or pitch
 end
 
 local function makeLeg(before, from, to, after, heading)
@@ -113,16 +120,25 @@ local function makeLeg(before, from, to, after, heading)
     measure(leg)
     -- Which way is shortest is settled once, or a moving aim could flip it half way.
     leg.turn = angles.wrap(aim(leg, to, 0.5) - aim(leg, from, 0.5))
+    leg.tilt = select(2, aim(leg, to, 0.5)) - select(2, aim(leg, from, 0.5))
+    leg.roll = (to.roll or 0) - (from.roll or 0)
     return leg
+end
+
+-- The rate at a key between two changes. It is 0 where they differ in sign, so none overshoots.
+local function rateBetween(before, after, seconds)
+    return before * after > 0 and (before + after) / seconds or 0
 end
 
 -- Lets the view turn on through a key that has angles, in place of halting there.
 local function joinAngles(first, second)
     local a, b, c = first.from, first.to, second.to
+    local seconds = first.seconds + second.seconds
+    local rollRate = rateBetween(first.roll, second.roll, seconds)
+    first.rollOut, second.rollIn = rollRate * first.seconds, rollRate * second.seconds
     if a.yaw and b.yaw and c.yaw then
-        local seconds = first.seconds + second.seconds
-        local yawRate = first.turn * second.turn > 0 and (first.turn + second.turn) / seconds or 0
-        local pitchRate = ((c.pitch or 0) - (a.pitch or 0)) / seconds
+        local yawRate = rateBetween(first.turn, second.turn, seconds)
+        local pitchRate = rateBetween(first.tilt, second.tilt, seconds)
         first.yawOut, second.yawIn = yawRate * first.seconds, yawRate * second.seconds
         first.pitchOut, second.pitchIn = pitchRate * first.seconds, pitchRate * second.seconds
     end
@@ -137,7 +153,8 @@ local function isPoint(point)
         and isFinite(point[1]) and isFinite(point[2]) and isFinite(point[3])
 end
 
-local KEY_FIELDS = { yaw = isFinite, pitch = isFinite, time = isFinite, target = isPoint }
+local KEY_FIELDS =
+    { yaw = isFinite, pitch = isFinite, roll = isFinite, time = isFinite, target = isPoint }
 
 local function copyKeys(options)
     local keys, time = {}, -math.huge
@@ -148,8 +165,8 @@ local function copyKeys(options)
         keys[index] = { key[1], key[2], key[3] }
         for name, value in pairs(key) do
             if type(name) == "string" and not (KEY_FIELDS[name] and KEY_FIELDS[name](value)) then
-                local problem = "key %d of the path has a bad '%s': it takes the numbers yaw, pitch"
-                    .. " and time, and a target of x, y and z"
+                local problem = "key %d of the path has a bad '%s': it takes the numbers yaw,"
+                    .. " pitch, roll and time, and a target of x, y and z"
                 error(problem:format(index, name), 3)
             end
             keys[index][name] = value
@@ -169,7 +186,8 @@ local function layLegs(path, keys, loop, speed)
     local legs, heading = path.legs, 0
     for index = 1, math.max(loop and #keys or #keys - 1, 1) do
         local leg = makeLeg(key(index - 1), key(index), key(index + 1), key(index + 2), heading)
-        local seconds = leg.length > 0 and leg.length / speed or math.abs(leg.turn) / TURN_RATE
+        local angle = math.max(math.abs(leg.turn), math.abs(leg.tilt), math.abs(leg.roll))
+        local seconds = leg.length > 0 and leg.length / speed or angle / TURN_RATE
         if index < #keys and leg.to.time then
             seconds = leg.to.time - (keys[1].time or 0) - path.span
         end
@@ -206,7 +224,7 @@ end
 
 ---The pose at a time. A path that does not loop rests at its ends.
 ---@param time number
----@return number x, number y, number z, number yaw, number pitch
+---@return number x, number y, number z, number yaw, number pitch, number? fov, number roll
 function Path:at(time)
     local progress = time / self.duration
     progress = self.options.loop and progress % 1 or engine.light.clamp(progress)
@@ -219,22 +237,23 @@ function Path:at(time)
     local toYaw, toPitch = aim(leg, leg.to, t)
     toYaw = fromYaw + leg.turn + angles.wrap(toYaw - fromYaw - leg.turn)
     local yaw = hermite(fromYaw, toYaw, leg.yawIn or 0, leg.yawOut or 0, fraction)
+    local pitch = hermite(fromPitch, toPitch, leg.pitchIn or 0, leg.pitchOut or 0, fraction)
+    local roll = hermite(0, leg.roll, leg.rollIn or 0, leg.rollOut or 0, fraction)
     local x, y, z = pointOn(leg, t)
-    return x, y, z, yaw, hermite(fromPitch, toPitch, leg.pitchIn or 0, leg.pitchOut or 0, fraction)
+    return x, y, z, yaw, pitch, self.options.fov, (leg.from.roll or 0) + roll
 end
 
 ---Sets the camera to the pose at a time.
 ---@param time number
 function Path:apply(time)
-    local x, y, z, yaw, pitch = self:at(time)
-    angles.setCamera(x, y, z, yaw, pitch, self.options.fov)
+    angles.setCamera(self:at(time))
 end
 
 local function describe(fields, names)
     local parts = {}
     for index, item in ipairs(fields) do
         parts[index] = type(item) == "table"
-                and describe(item, { "yaw", "pitch", "time", "target" })
+                and describe(item, { "yaw", "pitch", "roll", "time", "target" })
             or ("%.10g"):format(item)
     end
     for _, name in ipairs(names) do

@@ -13,7 +13,8 @@ local controller = {}
 ---@field agility? number How quickly speed follows the keys.
 ---@field turnSpeed? number Radians a second, by key or stick.
 ---@field mouseSpeed? number Radians a pixel.
----@field maxPitch? number
+---@field maxPitch? number Straight up and down, or 0.6 with `shear`.
+---@field shear? boolean Doom's look: the horizon moves, and verticals stay upright.
 ---@field deadZone? number Of a gamepad's sticks.
 ---@field radius? number
 ---@field height? number
@@ -30,7 +31,8 @@ controller.defaults = {
     agility = 14,
     turnSpeed = 2.6,
     mouseSpeed = 0.0025,
-    maxPitch = 0.6,
+    maxPitch = math.pi / 2,
+    shear = false,
     deadZone = 0.2,
     radius = 16,
     height = 56,
@@ -57,6 +59,7 @@ controller.defaults = {
 ---@field z number Of the feet.
 ---@field yaw number
 ---@field pitch number
+---@field roll? number Above 0 lowers the right side of the head.
 
 ---@class controller.Controller: controller.Settings, controller.Body
 ---@field world engine.World
@@ -71,6 +74,7 @@ local Controller = {}
 local metatable = { __index = setmetatable(Controller, { __index = controller.defaults }) }
 
 local EYE_CATCH_UP = 12
+local MAX_SHEARED_PITCH = 0.6 -- beyond it the picture is badly stretched
 
 ---Makes a controller. A body that has no place yet is put at the world's start.
 ---@param world engine.World
@@ -110,7 +114,11 @@ end
 function Controller:turn(left, up)
     local body = self.body
     body.yaw = (body.yaw + left) % (2 * math.pi)
-    body.pitch = math.max(-self.maxPitch, math.min(self.maxPitch, body.pitch + up))
+    local limit = self.maxPitch
+    if self.shear and not rawget(self, "maxPitch") then
+        limit = math.min(limit, MAX_SHEARED_PITCH)
+    end
+    body.pitch = math.max(-limit, math.min(limit, body.pitch + up))
 end
 
 ---Looks around, while the mouse is in relative mode or its left button is down.
@@ -224,6 +232,7 @@ function Controller:setCamera()
     local x, y, z = body.x, body.y, body.z + self.eyeHeight - math.min(self.eyeLag, self.step)
     camera.position[1], camera.position[2], camera.position[3] = x, y, z
     camera.yaw, camera.pitch, camera.fov = body.yaw, body.pitch, self.fov
+    camera.roll, camera.shear = body.roll, self.shear
     engine.graphics.setCamera(camera)
     engine.audio.setPosition(x, y, z)
     engine.audio.setOrientation(math.cos(body.yaw), math.sin(body.yaw), 0)

@@ -6,7 +6,7 @@ local L = engine.light
 TestCameraLibrary = {}
 
 local function assertPose(expected, ...)
-    local pose = { ... }
+    local pose = { table.unpack({ ... }, 1, #expected) }
     pose[4] = camera.turn(expected[4], pose[4], 1)
     lu.assertAlmostEquals(pose, expected, 1e-3)
 end
@@ -89,6 +89,46 @@ function TestCameraLibrary.testASavedPathIsDataAndNotCode()
     lu.assertEquals(loaded:serialize(), path:serialize())
     local code = support.tempFile("walk.lua", "local x = 1 return { { x, 2, 3 } }")
     lu.assertErrorMsgContains("walk.lua:1: expected", camera.load, code)
+end
+
+function TestCameraLibrary.testAPathRollsAndLooksStraightDown()
+    local down = -math.pi / 2
+    local path = camera.path({
+        { 0, 0, 9, yaw = 1 },
+        { 0, 0, 9, yaw = 1, pitch = down },
+        { 0, 0, 9, yaw = 1, pitch = down, roll = 2 * math.pi },
+        fov = 1,
+    })
+    lu.assertAlmostEquals(path.duration, 5, 1e-9)
+    path = camera.path(assert(load(path:serialize()))())
+    assertPose({ 0, 0, 9, 1, down, 1, math.pi }, camera.shake():offset(path:at(3)))
+    lu.assertAlmostEquals(select(5, path:at(1.5)), down, 1e-6)
+    path:apply(2)
+    lu.assertAlmostEquals(select(7, engine.graphics.getCamera()), select(7, path:at(2)), 1e-6)
+    local shaft = camera.path({ { 0, 0, 9, yaw = 1 }, { 0, 0, 5, yaw = 1 }, { 0, 0, 0 } })
+    assertPose({ 0, 0, 0, 1, down }, shaft:at(shaft.duration))
+end
+
+function TestCameraLibrary.testARecordedRollRunsOnWhereTheAngleWraps()
+    local recorder = camera.recorder()
+    for frame = 0, 120 do
+        recorder:update(1 / 60, frame, 0, 0, 0, 0, nil, frame / 15 % (2 * math.pi))
+    end
+    lu.assertAlmostEquals(select(7, recorder:getPath():at(1.6)), 6.4, 0.01)
+end
+
+function TestCameraLibrary.testAWalkOfFormatOneOpensWhole()
+    local saved = [[
+return {
+    { 220, 220, 40, yaw = 0, pitch = 0, time = 0 },
+    { 230.5, 221, 40, yaw = 0.25, pitch = 0.1, time = 0.2 },
+    { 241, 224, 42, yaw = 0.5, pitch = -0.05, time = 0.4 },
+    speed = 100,
+}
+]]
+    local path = camera.load(support.tempFile("walk.lua", saved))
+    lu.assertEquals(path:serialize(), saved)
+    assertPose({ 230.5, 221, 40, 0.25, 0.1 }, path:at(0.2))
 end
 
 function TestCameraLibrary.testOrbitLooksAtItsCenter()

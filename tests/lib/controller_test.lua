@@ -27,6 +27,20 @@ local function onStairs(...)
     return controller.new(engine.world.new({ sectors = sectors, start = { 100, 50, 0 } }))
 end
 
+function tests.testItLooksStraightDownAndRollsUnlessSheared()
+    local function look(options, roll)
+        local player = controller.new(engine.world.newGrid({ rows = { "@" } }), options)
+        player.roll = roll
+        player:turn(0, -9)
+        player:setCamera()
+        return { select(5, engine.graphics.getCamera()) }
+    end
+    local fov = math.pi / 2
+    lu.assertAlmostEquals(look({}, 0.3), { -math.pi / 2, fov, 0.3, false }, 1e-6)
+    lu.assertAlmostEquals(look({ shear = true }), { -0.6, fov, 0, true }, 1e-6)
+    lu.assertAlmostEquals(look({ shear = true, maxPitch = 1 }), { -1, fov, 0, true }, 1e-6)
+end
+
 function tests.testTheSamePathAtAnyFrameRate()
     local slow = steer(inField(), 1, 30, 1, 0, 0.5)
     local fast = steer(inField(), 1, 144, 1, 0, 0.5)
@@ -80,7 +94,7 @@ end
 function tests.testKeepsABodyThatHasAPlace()
     local body, world = { x = 5, y = 6, yaw = 1 }, engine.world.newGrid({ rows = { "@" } })
     controller.new(world, { body = body }):turn(0, 9)
-    lu.assertEquals(body, { x = 5, y = 6, z = 0, yaw = 1, pitch = 0.6 })
+    lu.assertEquals(body, { x = 5, y = 6, z = 0, yaw = 1, pitch = math.pi / 2 })
     lu.assertErrorMsgContains("option 'sped'", controller.new, world, { sped = 1 })
 end
 
