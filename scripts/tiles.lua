@@ -31,6 +31,7 @@ local state = engine.keep("tiles", function()
 end)
 ---@type engine.Tileset
 local tiles
+local refusal -- why the last dropped file did not open
 
 -- A whole scale keeps pixels square, so a fraction is used only to shrink.
 local function fittingScale(width, height, roomWidth, roomHeight)
@@ -65,8 +66,10 @@ function engine.load(args)
 end
 
 function engine.filedropped(path)
-    open(path)
-    state.dropped = path
+    local opened, failure = pcall(open, path)
+    state.dropped = opened and path or state.dropped
+    refusal = not opened and tostring(failure):gsub("^.-%.lua:%d+: ", "") or nil
+    if refusal then print(refusal) end
 end
 
 function engine.update(dt)
@@ -182,6 +185,9 @@ end
 function engine.draw()
     drawSheet()
     drawSidebar()
+    if refusal then
+        hud.caption(refusal, MARGIN, MARGIN)
+    end
     if state.help then
         hud.help(HELP)
     end

@@ -103,6 +103,16 @@ bool source_next_event(InputSource *source, Event *event) {
     return found;
 }
 
+bool source_next_gamepad(InputSource *source, Event *event) {
+    const Entry *next = &source->next;
+    if (source->options->replay)
+        return next->kind == ENTRY_EVENT && next->event.type == EVENT_GAMEPAD_PRESENT &&
+               source_next_event(source, event);
+    bool found = window_poll_gamepad(event);
+    if (found && source->record) recording_write_event(source->record, event);
+    return found;
+}
+
 void source_skip_time(InputSource *source) {
     source->last_time = clock_seconds();
 }

@@ -26,6 +26,8 @@ bool source_close(InputSource *source, Error *error);
 bool source_is_over(const InputSource *source);
 // False when the frame has no more events.
 bool source_next_event(InputSource *source, Event *event);
+// Before the first script loads: false when no more gamepads are plugged in.
+bool source_next_gamepad(InputSource *source, Event *event);
 double source_step(InputSource *source);
 // Makes the time so far, which a load took, no part of the next step.
 void source_skip_time(InputSource *source);

@@ -46,6 +46,21 @@ static bool call_handler(const char *handler) {
     return call((Call){.handler = handler});
 }
 
+// Only for the first script: later ones find the gamepads that events have told of.
+static void find_gamepads(void) {
+    static bool searched;
+    for (Event event; !searched && source_next_gamepad(&host.source, &event);)
+        input_apply(&event);
+    searched = true;
+}
+
+static void announce_gamepads(void) {
+    for (const Gamepad *pad = input.gamepads; pad < input.gamepads + MOST_GAMEPADS; pad++) {
+        Event added = {.type = EVENT_GAMEPAD_ADDED, .numbers = {pad->id}};
+        if (pad->id) call((Call){.handler = "event", .event = &added});
+    }
+}
+
 // Each step is a call of its own, and so has the whole time limit.
 static void load_game(void) {
     if (!call_handler("restart")) return;
@@ -53,6 +68,7 @@ static void load_game(void) {
     limit_memory(0);
     while (call_handler("loadStep") && host.script.answer) {
     }
+    announce_gamepads();
     source_skip_time(&host.source);
 }
 
@@ -137,6 +153,7 @@ static bool must_leave(void) {
 
 void host_run_script(void) {
     limit_memory(0);
+    find_gamepads();
     bool booted = script_open(&host.script, host.options.trusted, host_push_privileges);
     host.sealed = true;
     if (booted)

@@ -13,8 +13,19 @@ static struct {
     WindowSettings settings;
     int width, height; // in pixels, as last reported
     PointerMap pointer;
-    bool shown, close_requested;
+    bool shown, close_requested, size_requested;
 } window;
+
+// In many layouts the console's key is an accent, which would join the next letter. This runs as
+// the key is read, since by the time that it is polled the next one may have been.
+static int drop_accent(void *context, SDL_Event *event) {
+    (void)context;
+    if (event->type == SDL_KEYDOWN && event->key.keysym.scancode == SDL_SCANCODE_GRAVE) {
+        SDL_ClearComposition(); // for Windows
+        SDL_StartTextInput();   // resets X's input method
+    }
+    return 0;
+}
 
 static bool start_video(Error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -31,6 +42,7 @@ static bool start_video(Error *error) {
     if (blind || SDL_strcmp(driver, "x11") == 0)
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER); // a game can be played without
+    SDL_AddEventWatch(drop_accent, NULL);
     return true;
 }
 
@@ -71,8 +83,16 @@ void window_apply(const WindowSettings *settings) {
 
 void window_request_size(int width, int height, bool resizable) {
     if (!window.handle) return;
+    const SDL_Surface *surface = SDL_GetWindowSurface(window.handle);
+    if (!window.settings.fullscreen && !(surface && surface->w == width && surface->h == height)) {
+        int centre = SDL_WINDOWPOS_CENTERED_DISPLAY(SDL_GetWindowDisplayIndex(window.handle));
+        if (SDL_GetWindowFlags(window.handle) & SDL_WINDOW_MAXIMIZED)
+            SDL_RestoreWindow(window.handle);
+        SDL_SetWindowSize(window.handle, width, height);
+        SDL_SetWindowPosition(window.handle, centre, centre);
+        window.size_requested = true;
+    }
     SDL_SetWindowResizable(window.handle, resizable);
-    SDL_SetWindowSize(window.handle, width, height);
 }
 
 // Enlarges by whole steps, so that all pixels are the same size.
@@ -151,10 +171,14 @@ double window_frame_period(void) {
     return 1.0 / (known && mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_RATE);
 }
 
-// A drag sends many sizes in a frame; only the last one matters.
+// A drag sends many sizes in a frame; only the last one matters. A window manager may refuse a
+// request, so the size is told after one even if it is the same.
 static bool poll_size(Event *event) {
     const SDL_Surface *surface = SDL_GetWindowSurface(window.handle);
-    if (!surface || (surface->w == window.width && surface->h == window.height)) return false;
+    if (!surface) return false;
+    if (surface->w == window.width && surface->h == window.height && !window.size_requested)
+        return false;
+    window.size_requested = false;
     window.width = surface->w;
     window.height = surface->h;
     *event = (Event){.type = EVENT_RESIZE, .numbers = {surface->w, surface->h}};
@@ -168,6 +192,18 @@ bool window_poll(Event *event) {
         if (translate_sdl_event(&from, &window.pointer, event)) return true;
     }
     return poll_size(event);
+}
+
+bool window_poll_gamepad(Event *event) {
+    const Uint32 added = SDL_CONTROLLERDEVICEADDED;
+    if (!window.handle) return false;
+    SDL_PumpEvents();
+    for (SDL_Event from; SDL_PeepEvents(&from, 1, SDL_GETEVENT, added, added) > 0;) {
+        if (!translate_sdl_event(&from, &window.pointer, event)) continue;
+        event->type = EVENT_GAMEPAD_PRESENT;
+        return true;
+    }
+    return false;
 }
 
 bool window_close_requested(void) {

@@ -16,7 +16,7 @@ bool window_is_open(void);
 
 const WindowSettings *window_settings(void);
 void window_apply(const WindowSettings *settings);
-// A resize event follows if the size does change.
+// Centres the window at a new size. A resize event follows, with the size that it really gets.
 void window_request_size(int width, int height, bool resizable);
 
 // Shows the frame, scaled up sharply and centred if it is not of the window's size.
@@ -26,5 +26,7 @@ double window_frame_period(void);
 
 // False when no event is waiting. Mouse positions are in pixels of the frame last shown.
 bool window_poll(Event *event);
+// Takes the next gamepad that is plugged in already, and leaves other events waiting.
+bool window_poll_gamepad(Event *event);
 // Whether the user has asked to close the window. It leaves other events waiting.
 bool window_close_requested(void);

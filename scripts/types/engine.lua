@@ -93,7 +93,7 @@ engine.filedropped = nil
 ---@type fun(path: string)?
 engine.directorydropped = nil
 
----Called when a gamepad is plugged in, and at the start for those that already are.
+---Called when a gamepad is plugged in, and after each `load` for those that already are.
 ---@type fun(joystick: engine.Joystick)?
 engine.joystickadded = nil
 

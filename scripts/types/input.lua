@@ -6,7 +6,8 @@ engine.keyboard = {}
 engine.mouse = {}
 engine.joystick = {}
 
----Tells whether any of these keys, named by the user's layout, is held.
+---Tells whether any of these keys, named by the user's layout, is held. In a layout for another
+---alphabet, such as Russian, keys have their US names.
 ---@param key string
 ---@param ... string
 ---@return boolean

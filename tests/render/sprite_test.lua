@@ -207,6 +207,15 @@ function tests.testTheViewerShowsASetAndReportsABadOne()
     support.fails(support.run(viewer), "1 pixels high")
 end
 
+function tests.testTheViewerRefusesADroppedFileAndGoesOn()
+    local folder = support.tempFolder({
+        ["drop/mod.lua"] = "function engine.update() engine.filedropped('maps/dog3d.txt') end",
+    })
+    local arguments = { "--headless", support.root .. "/scripts/tiles.lua", "--mod", "drop" }
+    local output = support.succeeds(support.run(arguments, { directory = folder }))
+    lu.assertStrMatches(output, "maps/dog3d.txt: .*")
+end
+
 function tests.testTheViewerChoosesTilesByKeyAndMouseInAWindow()
     local arguments = { "scripts/tiles.lua", save(TWO_TILES), "--size", "640x400" }
     local viewer <close> = process.inWindow(arguments)

@@ -54,12 +54,24 @@ function process.start(arguments)
     return setmetatable({ stem = spawn(support.command(arguments)), seen = 1 }, Process)
 end
 
-function process.inWindow(arguments)
+-- Options: a keyboard `layout`, a window `manager`, and shell text that sets `variables`.
+function process.inWindow(arguments, options)
+    options = options or {}
     local number = support.tempPath("display")
     local server = spawn("Xvfb -displayfd 3 -screen 0 1024x768x24 -noreset 3>" .. quote(number))
     local self <const> = setmetatable({ server = server, seen = 1 }, Process)
     self.environment = ("env -u WAYLAND_DISPLAY DISPLAY=:%s "):format(waitForNumber(number))
-    self.stem = spawn(self.environment .. support.command(arguments))
+    if options.layout then
+        self:send("key Shift_L") -- the keyboard that xdotool types on must be in use first
+        self:run("setxkbmap " .. options.layout)
+    end
+    if options.manager then -- it ends with the display
+        spawn(self.environment .. "openbox")
+        process.waitUntil(function() return self:run("wmctrl -m"):find("Openbox") end,
+            function() return "a window manager" end)
+    end
+    local variables = (options.variables or "") .. " "
+    self.stem = spawn(self.environment .. variables .. support.command(arguments))
     local found, failure = pcall(process.waitUntil, function()
         self.window = self:send("search --onlyvisible --pid " .. numberIn(self.stem .. ".pid"))
         self.window = self.window:match("^%d+")
@@ -88,10 +100,14 @@ function Process:waitFor(pattern)
     return table.unpack(found, 3)
 end
 
--- Runs xdotool's commands, with WINDOW standing for the engine's.
+-- Runs a program on the display, with WINDOW standing for the engine's.
+function Process:run(command)
+    command = command:gsub("WINDOW", self.window or "")
+    return (support.shell(self.environment .. command .. " 2>&1"))
+end
+
 function Process:send(commands)
-    commands = commands:gsub("WINDOW", self.window or "")
-    return (support.shell(self.environment .. "xdotool " .. commands .. " 2>&1"))
+    return self:run("xdotool " .. commands)
 end
 
 -- A picture of the window as the display has it. Returns its path.

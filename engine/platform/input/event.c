@@ -12,6 +12,7 @@ const EventKind EVENT_KINDS[EVENT_TYPE_COUNT] = {
     [EVENT_FOCUS] = {"focus", "b"},
     [EVENT_FILE_DROPPED] = {"filedropped", "s"},
     [EVENT_FOLDER_DROPPED] = {"directorydropped", "s"},
+    [EVENT_GAMEPAD_PRESENT] = {"joystickpresent", "js"},
     [EVENT_GAMEPAD_ADDED] = {"joystickadded", "js"},
     [EVENT_GAMEPAD_REMOVED] = {"joystickremoved", "j"},
     [EVENT_GAMEPAD_PRESSED] = {"gamepadpressed", "js"},

@@ -16,6 +16,7 @@ typedef enum {
     EVENT_FOCUS,
     EVENT_FILE_DROPPED,
     EVENT_FOLDER_DROPPED,
+    EVENT_GAMEPAD_PRESENT, // before the first script loads; it has no callback
     EVENT_GAMEPAD_ADDED,
     EVENT_GAMEPAD_REMOVED,
     EVENT_GAMEPAD_PRESSED,

@@ -47,7 +47,8 @@ static void set_gamepad(const Event *event) {
     const char *name = event->texts[0].text;
     int id = (int)CLAMP(event->numbers[0], 1, INT_MAX);
     Gamepad *gamepad = input_gamepad(id);
-    if (event->type == EVENT_GAMEPAD_ADDED && !gamepad && (gamepad = input_gamepad(0))) {
+    bool arrives = event->type == EVENT_GAMEPAD_PRESENT || event->type == EVENT_GAMEPAD_ADDED;
+    if (arrives && !gamepad && (gamepad = input_gamepad(0))) {
         gamepad->id = id;
         copy_name(gamepad->name, sizeof gamepad->name, name);
     } else if (gamepad && event->type == EVENT_GAMEPAD_REMOVED) {

@@ -11,9 +11,20 @@ static bool with_text(Event *event, Event made, const char *text) {
     return path_format(&event->texts[0], "%s", text ? text : "");
 }
 
+// Greek is the first alphabet of Unicode after the Latin letters and their accents.
+static bool has_latin_letters(void) {
+    enum { GREEK = 0x370 };
+    SDL_Keycode home = SDL_GetKeyFromScancode(SDL_SCANCODE_A);
+    return home < GREEK;
+}
+
+// Keyboards for other alphabets have the US letters printed on them too, so those name the keys.
 static bool translate_key(const SDL_KeyboardEvent *key, Event *event) {
     EventType type = key->state == SDL_PRESSED ? EVENT_KEY_PRESSED : EVENT_KEY_RELEASED;
-    KeyName name = key_name(key->keysym.sym), place = scancode_name(key->keysym.scancode);
+    KeyName place = scancode_name(key->keysym.scancode);
+    bool by_place =
+        !has_latin_letters() && key->keysym.sym > ' ' && !(key->keysym.sym & SDLK_SCANCODE_MASK);
+    KeyName name = by_place ? place : key_name(key->keysym.sym);
     return with_text(event, (Event){.type = type, .numbers = {key->repeat != 0}}, name.text) &&
            path_format(&event->texts[1], "%s", place.text);
 }
