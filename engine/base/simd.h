@@ -361,6 +361,36 @@ INLINE vuint load_halves(const uint32_t *low, const uint32_t *high) {
 #endif
 }
 
+// Four values that follow each other from each lane's place: `values[n]` has every lane's nth. It
+// costs about what one gather does.
+INLINE void load_fours(const float *base, const int32_t places[LANES], vfloat values[4]) {
+#ifdef X86
+    vfloat rows[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        __m128 first = _mm_loadu_ps(base + places[i]);
+#if LANES == 4
+        rows[i] = first;
+#elif LANES == 8
+        rows[i] = _mm256_set_m128(_mm_loadu_ps(base + places[4 + i]), first);
+#else
+        rows[i] = _mm512_insertf32x8(
+            _mm512_castps256_ps512(_mm256_set_m128(_mm_loadu_ps(base + places[4 + i]), first)),
+            _mm256_loadu2_m128(base + places[12 + i], base + places[8 + i]), 1);
+#endif
+    }
+    vfloat low[] = {X86(unpacklo_ps)(rows[0], rows[1]), X86(unpacklo_ps)(rows[2], rows[3])};
+    vfloat high[] = {X86(unpackhi_ps)(rows[0], rows[1]), X86(unpackhi_ps)(rows[2], rows[3])};
+    values[0] = X86(shuffle_ps)(low[0], low[1], 0x44);
+    values[1] = X86(shuffle_ps)(low[0], low[1], 0xEE);
+    values[2] = X86(shuffle_ps)(high[0], high[1], 0x44);
+    values[3] = X86(shuffle_ps)(high[0], high[1], 0xEE);
+#else
+    for (int n = 0; n < 4; n++)
+        EACH_LANE(lane) values[n][lane] = base[places[lane] + n];
+#endif
+}
+
 // Stores the lanes named by `bits` side by side. It may write a whole vector.
 INLINE void store_packed(void *to, uint32_t bits, vint value) {
 #if LANES == 16

@@ -3,6 +3,8 @@
 -- Each function takes a table of options and returns a formula. The formula reads that table in
 -- every frame, so changing a field (`time`, say) changes the picture.
 local Cycle = require("lib.lighting_cycle")
+local Dither = require("lib.effects.dither")
+local Shadows = require("lib.lighting.shadows")
 
 local g, L = engine.graphics, engine.light
 
@@ -31,7 +33,6 @@ local REACH = 512
 local SUN = { -0.5, 0.3, 0.8 }
 local WHITE, FLAME = { 1, 1, 1 }, { 1.9, 1.3, 0.7 }
 local MIST, SKY = { 0.55, 0.62, 0.72 }, { 0.4, 0.75, 1 }
-local BAYER = { 0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5 }
 local NO_OPTIONS = {}
 
 -- 0 at `start`, and 1 from `reach` on.
@@ -190,11 +191,12 @@ function lighting.dither(options)
     options = options or NO_OPTIONS
     return function(p)
         local steps = (options.levels or 3) - 1
-        local threshold = (L.lookup(BAYER, p.screenX % 4 + p.screenY % 4 * 4 + 1) + 0.5) / 16
         local color = p.color * p.light * (1 - farness(p.depth, options))
-        return L.floor(color * steps + threshold) * (1 / steps)
+        return L.floor(color * steps + Dither.threshold(p)) * (1 / steps)
     end
 end
+
+lighting.drawSunlit, lighting.drawSpotlit = Shadows.drawSunlit, Shadows.drawSpotlit
 
 ---@class lighting.Look
 ---@field name string

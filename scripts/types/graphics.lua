@@ -130,8 +130,9 @@ function engine.graphics.intersectScissor(x, y, width, height) end
 ---@return integer? height
 function engine.graphics.getScissor() end
 
----Saves the transform, or with "all" everything that reset puts back. The stack is 64 deep.
----@param what? "transform"|"all"
+---Saves the transform; with "all" also everything that reset puts back, and with "camera" also the
+---camera. The stack is 64 deep.
+---@param what? "transform"|"all"|"camera"
 function engine.graphics.push(what) end
 
 ---Restores what the last push saved.

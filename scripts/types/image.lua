@@ -26,8 +26,19 @@ function engine.graphics.newImage(source) end
 ---Makes a transparent canvas. The default size is the screen's.
 ---@param width? number
 ---@param height? number
+---@param options? {format: "normal"|"depth32f"} The second holds only depth, and is faster to draw to.
 ---@return engine.Canvas
-function engine.graphics.newCanvas(width, height) end
+function engine.graphics.newCanvas(width, height, options) end
+
+---Gives the screen itself as an image, to draw or to sample while a canvas is the target.
+---@return engine.Image
+function engine.graphics.getScreen() end
+
+---Reads the distance along the view at a pixel of the target: `math.huge` where nothing was drawn.
+---@param x number
+---@param y number
+---@return number
+function engine.graphics.getDepth(x, y) end
 
 ---Copies what has been drawn on the target so far.
 ---@return engine.Image
@@ -162,6 +173,12 @@ function Image:save(path) end
 ---@param draw function
 ---@param ... any Its arguments.
 function Canvas:renderTo(draw, ...) end
+
+---Reads the distance along the view at a pixel: `math.huge` where nothing was drawn.
+---@param x number
+---@param y number
+---@return number
+function Canvas:getDepth(x, y) end
 
 ---Changes the rectangle.
 ---@param x number

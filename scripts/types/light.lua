@@ -1,6 +1,6 @@
 ---@meta
--- Lighting formulas. A formula is called once a frame with stand-ins for a pixel's numbers; the
--- arithmetic done on them is recorded and then run for every visible pixel.
+-- Formulas for lighting, effects and vertices. A formula is called once with stand-ins for a pixel's
+-- or a vertex's numbers; the arithmetic done on them is recorded and then run for every one.
 
 ---Three numbers: a colour, a point or a direction. Operators work on each, and accept a number or
 ---a list of three on the other side.
@@ -44,18 +44,57 @@
 ---@field v number
 ---@field value number What the script gave the surface, mesh or billboard as its `value`.
 
----@alias engine.Formula fun(p: engine.Pixel): engine.Value, number?, number?
+---What an effect knows of a pixel of the target.
+---@class engine.EffectPixel
+---@field color engine.Vector What the target holds there, multiplied by its alpha.
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+---@field u number 0 at the target's left edge and 1 at its right, taken at the pixel's middle.
+---@field v number The same from the top.
+---@field screenX number The pixel's column, from 0.
+---@field screenY number The pixel's row, from 0.
+---@field depth number The distance along the view; infinite where nothing was drawn in 3D.
+---@field width integer Of the target: a plain number.
+---@field height integer
+---@field image engine.Image The picture before the effect. It has the target's filter, and clamps.
 
----Sets the formula that lights the 3D drawing that follows. It returns a colour, a grey, or r, g, b.
+---What a deform formula knows of a vertex, in the mesh's own axes.
+---@class engine.FormulaVertex
+---@field position engine.Vector
+---@field x number
+---@field y number
+---@field z number
+---@field normal engine.Vector
+---@field u number
+---@field v number
+---@field color engine.Vector
+---@field r number
+---@field g number
+---@field b number
+---@field a number
+
+---@alias engine.Formula fun(p: engine.Pixel): engine.Value, number?, number?, number?
+---@alias engine.Effect fun(p: engine.EffectPixel): engine.Value, number?, number?, number?
+---@alias engine.Deform fun(v: engine.FormulaVertex): engine.Value, number?, number?
+
+---Sets the formula that lights the 3D drawing that follows. It returns a colour, a grey, or r, g, b,
+---and then an alpha if wanted, which multiplies the surface's.
 ---
 ---It runs at the first 3D draw of each frame, and at the first after each call of setLighting, so
----it sees its variables as they are then. A new function also runs a few times at once, as a check.
+---it sees its variables as they are then. A new function also runs at once, as a check.
 ---@param formula? engine.Formula nil restores the default, `p.color * p.light`.
 function engine.graphics.setLighting(formula) end
 
 ---Gives the formula in use, or nil for the default.
 ---@return engine.Formula?
 function engine.graphics.getLighting() end
+
+---Replaces each pixel of the target, inside the scissor, with what a formula gives: a colour, a
+---grey, or r, g, b, and then an alpha. Without one the pixel keeps its own. The depth stays.
+---@param effect engine.Effect
+function engine.graphics.applyEffect(effect) end
 
 ---Functions for formulas. All of them take plain numbers too, anywhere in a script. Those that take
 ---an engine.Value work on each part of a vector.
@@ -132,6 +171,21 @@ function engine.light.abs(value) end
 ---@return any
 function engine.light.floor(value) end
 
+---Rounds up.
+---@param value engine.Value
+---@return any
+function engine.light.ceil(value) end
+
+---Rounds to the nearest whole number; halves go up.
+---@param value engine.Value
+---@return any
+function engine.light.round(value) end
+
+---1 above 0, -1 below it, and otherwise 0.
+---@param value engine.Value
+---@return any
+function engine.light.sign(value) end
+
 ---What is left after rounding down: 0 up to 1.
 ---@param value engine.Value
 ---@return any
@@ -162,6 +216,27 @@ function engine.light.sin(value) end
 ---@return any
 function engine.light.cos(value) end
 
+---The tangent of an angle in radians.
+---@param value engine.Value
+---@return any
+function engine.light.tan(value) end
+
+---The angle that has this sine; NaN outside -1..1.
+---@param value engine.Value
+---@return any
+function engine.light.asin(value) end
+
+---The angle that has this cosine; NaN outside -1..1.
+---@param value engine.Value
+---@return any
+function engine.light.acos(value) end
+
+---The angle of the point (x, y), from -pi to pi, as math.atan gives it.
+---@param y engine.Value
+---@param x? engine.Value The default is 1.
+---@return any
+function engine.light.atan(y, x) end
+
 ---The same as `base ^ exponent`.
 ---@param base engine.Value
 ---@param exponent engine.Value
@@ -179,6 +254,12 @@ function engine.light.dot(a, b) end
 ---@param b engine.Vector|number[]
 ---@return engine.Vector
 function engine.light.cross(a, b) end
+
+---The direction of a ray after it has bounced off a surface.
+---@param ray engine.Vector|number[]
+---@param normal engine.Vector|number[] Of length 1.
+---@return engine.Vector
+function engine.light.reflect(ray, normal) end
 
 ---The length of a vector, or of up to three numbers.
 ---@param x engine.Value
@@ -219,10 +300,27 @@ function engine.light.lookup(list, index) end
 ---@return any
 function engine.light.gradient(list, amount) end
 
----The pixel of an image that repeats for ever. (0, 0) is its top left corner, and (1, 1) its bottom right.
+---Reads an image, by its filter and wrapping. (0, 0) is its top left corner, and (1, 1) its bottom right.
 ---@param image engine.Image
 ---@param u number
 ---@param v? number
 ---@return engine.Vector color Multiplied by the alpha.
 ---@return number alpha
 function engine.light.sample(image, u, v) end
+
+---The distance along the view that a canvas holds in one pixel; infinite where nothing was drawn.
+---Past the edges it is that of the nearest pixel.
+---@param canvas engine.Image A canvas, the screen, or an effect's `p.image`.
+---@param u number
+---@param v number
+---@return number
+function engine.light.sampleDepth(canvas, u, v) end
+
+---How much light reaches a point, from 0 to 1, given a canvas that was drawn from the light. The
+---edge is three of its pixels wide. Past the canvas's edges, and behind the light, it is 1.
+---@param canvas engine.Image
+---@param u number
+---@param v number
+---@param distance number The point's, along the light's view.
+---@return number
+function engine.light.sampleShadow(canvas, u, v, distance) end

@@ -1,5 +1,6 @@
 local lu = require("luaunit")
 local room = require("tests.support.formula_support")
+local support = require("tests.support")
 local g, L = engine.graphics, engine.light
 
 TestLightingErrors = {}
@@ -33,12 +34,50 @@ end
 
 function TestLightingErrors.testEqualityIsCaught()
     for _, test in ipairs({
-        "p.light == 1", "p.light ~= 0", "p.value == 3", "p.normal.z == -1", "p.x == p.y",
-        "p.screenY % 2 == 0", "L.step(0.9, p.light) == 1", "({ true })[p.value]",
-        "p.light == 1 and math.random() < 2",
+        "p.light == 1", "p.light ~= 0", "p.value == 10", "p.normal.z == -1", "p.x == p.y",
+        "p.screenY % 2 == 0", "L.step(0.9, p.light) == 1", "p.depth == 37.25", "p.value == 1000",
+        "p.value * 2 == count + 77", "p.light == 1 and math.random() < 2",
+        "(function(a, b) return a == b end)(41, p.x)",
+        "coroutine.wrap(function() return p.x == 3 end)()",
     }) do
-        local body = "if %s then return p.color * math.random() end return p.color * 0.5"
-        assertRefused(body:format(test), 3, "equal")
+        assertRefused(("if %s then return 1 end return 0"):format(test), 3, "equal and select")
+    end
+    assertRefused("return ({ [10] = 1 })[p.value] or 0", 3, "lookup")
+    assertRefused("return p.color[p.value] or 0", 3, "lookup")
+    assertRefused("local seen = {} seen[p.value] = 1 return 1", 3, "key")
+    for _, call in ipairs({
+        "tonumber(p.x)", "tostring(p.x)", "rawget({}, p.x)", "rawequal(p.x, 1)", "math.type(p.x)",
+        "math.tointeger(p.x)", "('%s'):format(p.x)", "tonumber(L.abs(p.x))",
+    }) do
+        assertRefused(("return %s and 1 or 0"):format(call), 3, "cannot take")
+    end
+end
+
+function TestLightingErrors.testTestsThatPlainLuaAnswersAlikeAreAccepted()
+    local picture = room.render(formula([[
+        local depth, none = p.depth, nil
+        local same = depth ~= nil and depth ~= "far" and depth ~= none and depth ~= false
+        return same and type(depth) == "number" and p.color ~= 1 and count == 0 and 1 or 0]]))
+    lu.assertEquals(picture:getPixel(9, 9), 1)
+end
+
+-- The comparison is reached only in the third frame.
+function TestLightingErrors.testEqualityIsCaughtInAUsersGameWheneverItIsReached()
+    for _, use in ipairs({ "g.setLighting(formula) mesh:draw()", "g.applyEffect(formula)" }) do
+        for _, test in ipairs({ "p.u == 10", "list[p.u]" }) do
+            local folder = support.tempFolder({ ["main.lua"] = ([[
+                local g, frame, list = engine.graphics, 0, {}
+                local mesh = engine.mesh.new({ { 1, 0, 0 }, { 1, 1, 0 }, { 1, 0, 1 } }, { { 1, 2, 3 } })
+                local function formula(p)
+                    if frame == 3 and %s then return 1, 0, 0 end
+                    return 0, 0, 1
+                end
+                function engine.draw() frame = frame + 1 %s print(frame) end
+            ]]):format(test, use) })
+            local result = support.run("--headless --frames 4 main.lua", { directory = folder })
+            support.fails(result, "main.lua:4:", "differs from pixel to pixel")
+            lu.assertEquals(result.stdout, "1\n2\n")
+        end
     end
 end
 

@@ -90,6 +90,10 @@ function TestLighting.testFunctionsAreAccurate()
     local cases = {
         { L.sin, -200, 200 }, { L.cos, -200, 200 }, { L.exp, -12, 0 }, { L.log, 0.001, 900 },
         { function(x) return x ^ 2.2 end, 0, 1 }, { function(x) return 0.5 ^ x end, 0, 20 },
+        { L.atan, -9, 9 }, { L.tan, -1.3, 1.3 }, { L.asin, -1, 1 }, { L.acos, -1, 1 },
+        { function(x) return L.atan(L.sin(x), L.cos(x)) end, -3.1, 3.1 },
+        { function(x) return L.atan(0, x - 1) + L.atan(x - 1, 0) end, 0, 4.5 },
+        { L.round, -4.5, 4.5 }, { L.ceil, -4.5, 4.5 }, { L.sign, -4.5, 4.5 },
     }
     for index, case in ipairs(cases) do
         local step, exact = math.floor((case[3] - case[2]) / room.width * 1024) / 1024, {}
@@ -112,6 +116,12 @@ function TestLighting.testPlainNumbers()
     lu.assertEquals({ L.select(0, 1, 2), L.select(0.1, 1, 2), L.select(false, 1, 2) }, { 2, 1, 2 })
     lu.assertEquals({ L.length(3, 4), L.dot({ 1, 2, 3 }, { 4, 5, 6 }) }, { 5, 32 })
     lu.assertEquals({ L.lookup({ 5, 6 }, 9), L.lookup({ 5, 6 }, 0 / 0) }, { 6, 5 })
+    lu.assertEquals({ L.round(-1.5), L.ceil(1.2), L.sign(-3), L.sign(0) }, { -1, 2, -1, 0 })
+    lu.assertEquals({ L.atan(2), L.atan(-1, -2) }, { math.atan(2), math.atan(-1, -2) })
+    for _, name in ipairs({ "tan", "asin", "acos" }) do
+        lu.assertAlmostEquals(L[name](-0.3), math[name](-0.3), 1e-15)
+    end
+    lu.assertEquals(tostring(L.reflect({ 1, 2, -3 }, { 0, 0, 1 })), "vec(1.0, 2.0, 3.0)")
     lu.assertEquals(L.gradient({ 0, 10, 30 }, 0.75), 20)
     lu.assertEquals(tostring(L.cross({ 1, 0, 0 }, { 0, 1, 0 })), "vec(0.0, 0.0, 1.0)")
     lu.assertEquals(tostring(L.normalize(0, 0, 0)), "vec(0.0, 0.0, 0.0)")

@@ -97,6 +97,7 @@ function room.randomFormula(random)
         .. " L.min(X,X) L.max(X,N,X) L.clamp(X,K,1) L.mix(X,X,N) L.step(N,X) L.smoothstep(K,3,X)"
         .. " L.select(X,X,X) L.abs(X) L.floor(X) L.fract(X) L.sqrt(L.abs(X)) L.exp(L.min(X,3))"
         .. " L.log(L.abs(X)+0.1) L.sin(X) L.cos(X*9) L.equal(L.floor(X),1)"
+        .. " L.atan(X) L.atan(X,N) L.asin(L.sin(X)*0.9) L.round(X) L.sign(X)"
     local grammar = {
         N = { numbers, shared:gsub("X", "N") .. " L.dot(V,V) L.length(V) L.distance(V,V)"
             .. " L.noise(V) L.noise(N,N) V.y L.lookup({K,K,K},N) L.gradient({K,K,K},N)" },

@@ -18,6 +18,7 @@
     X(audio) \
     X(contacts) \
     X(lighting) \
+    X(effect) \
     X(graphics) \
     X(transform) \
     X(shapes) \

@@ -39,8 +39,7 @@ Deform *api_push_deform(lua_State *L, int index) {
     Deform *deform = *slot = deform_compile(graph, position, &error);
     graph_clear(graph);
     if (!deform) api_raise(L, &error);
-    for (int i = 0; i < deform->program.image_count; i++)
-        if (deform->program.images[i] == renderer_target(api_of(L)->renderer))
-            luaL_error(L, "the deform formula samples the canvas that is being drawn to");
+    if (program_samples(&deform->program, renderer_target(api_of(L)->renderer)))
+        luaL_error(L, "the deform formula samples the canvas that is being drawn to");
     return deform;
 }

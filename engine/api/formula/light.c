@@ -3,6 +3,7 @@
 #include "api/core/modules.h"
 #include "api/formula/traced.h"
 #include "api/graphics/image.h"
+#include "render/core/target.h"
 
 #define APPLY(operation, ...) VALUE_APPLY(&tracer_of(L)->graph, operation, __VA_ARGS__)
 
@@ -80,6 +81,55 @@ static int smoothstep(lua_State *L) {
 static int fract(lua_State *L) {
     Value value = value_check(L, 1);
     return value_push(L, APPLY(OP_SUBTRACT, value, APPLY(OP_FLOOR, value)));
+}
+
+static int ceiling(lua_State *L) {
+    Value zero = value_of_number(0), opposite = APPLY(OP_SUBTRACT, zero, value_check(L, 1));
+    return value_push(L, APPLY(OP_SUBTRACT, zero, APPLY(OP_FLOOR, opposite)));
+}
+
+static int round_to_nearest(lua_State *L) {
+    return value_push(L, APPLY(OP_FLOOR, APPLY(OP_ADD, value_check(L, 1), value_of_number(0.5))));
+}
+
+static int sign(lua_State *L) {
+    Value value = value_check(L, 1), zero = value_of_number(0);
+    Value at_least_zero = APPLY(OP_STEP, zero, value);
+    return value_push(L, APPLY(OP_SUBTRACT, at_least_zero, APPLY(OP_STEP, value, zero)));
+}
+
+static int tangent(lua_State *L) {
+    Value angle = value_check(L, 1), sine = APPLY(OP_SIN, angle);
+    return value_push(L, APPLY(OP_DIVIDE, sine, APPLY(OP_COS, angle)));
+}
+
+static int arc_tangent(lua_State *L) {
+    Value y = value_check(L, 1);
+    Value x = lua_isnoneornil(L, 2) ? value_of_number(1) : value_check(L, 2);
+    return value_push(L, APPLY(OP_ATAN, y, x));
+}
+
+// In a right triangle whose longest side is 1.
+static Value other_side(lua_State *L, Value side) {
+    Value less = APPLY(OP_SUBTRACT, value_of_number(1), side);
+    return APPLY(OP_SQRT, APPLY(OP_MULTIPLY, less, APPLY(OP_ADD, value_of_number(1), side)));
+}
+
+static int arc_sine(lua_State *L) {
+    Value sine = value_check(L, 1);
+    return value_push(L, APPLY(OP_ATAN, sine, other_side(L, sine)));
+}
+
+static int arc_cosine(lua_State *L) {
+    Value cosine = value_check(L, 1);
+    return value_push(L, APPLY(OP_ATAN, other_side(L, cosine), cosine));
+}
+
+static int reflect(lua_State *L) {
+    Value ray = value_check_vector(L, 1), normal = value_check_vector(L, 2);
+    Value along = value_dot(&tracer_of(L)->graph, ray, normal);
+    Value twice = APPLY(OP_MULTIPLY, along, value_of_number(2));
+    return value_push(L, APPLY(OP_SUBTRACT, ray, APPLY(OP_MULTIPLY, normal, twice)));
 }
 
 static int dot(lua_State *L) {
@@ -185,18 +235,57 @@ static int gradient(lua_State *L) {
     return value_push(L, blend(L, ends[0], ends[1], APPLY(OP_SUBTRACT, place, whole)));
 }
 
+// The image is the first argument, and `at` are the rest. Returns whether the results are traced.
+static bool read_image(lua_State *L, Operation operation, Source source, const Value at[3],
+                       Term *results) {
+    Term operands[] = {at[0].terms[0], at[1].terms[0], at[2].terms[0]};
+    bool is_now = true;
+    for (int i = 0; i < 3; i++)
+        is_now = is_now && term_is_constant(operands[i]);
+    Renderer *renderer = api_of(L)->renderer;
+    if (is_now && source.image == renderer_target(renderer))
+        api_check_memory(L, renderer_flush(renderer));
+    if (is_now && source.is_depth) api_check_memory(L, target_complete_depth(source.image));
+    if (!graph_sample(&tracer_of(L)->graph, operation, source, operands, results))
+        luaL_error(L, "a formula may sample %d images at most", GRAPH_MAX_SOURCES);
+    return at[0].traced || at[1].traced || at[2].traced;
+}
+
 static int sample(lua_State *L) {
-    Value u = value_check_number(L, 2), v = optional_number(L, 3, 0);
+    Value u = value_check_number(L, 2);
+    Value at[] = {u, optional_number(L, 3, 0), value_of_number(0)};
     Image *image = check_image(L, 1);
-    if (term_is_constant(u.terms[0]) && term_is_constant(v.terms[0]) &&
-        image == renderer_target(api_of(L)->renderer))
-        api_check_memory(L, renderer_flush(api_of(L)->renderer));
+    luaL_argcheck(L, !image->depth_only, 1, "this canvas holds only depth: use sampleDepth");
     Term channels[4];
-    if (!graph_sample(&tracer_of(L)->graph, image, u.terms[0], v.terms[0], channels))
-        luaL_error(L, "a formula may sample %d images at most", GRAPH_MAX_IMAGES);
-    bool traced = u.traced || v.traced;
+    bool traced = read_image(L, OP_TEXEL, (Source){image, image->sampler, false}, at, channels);
     value_push(L, (Value){{channels[0], channels[1], channels[2]}, true, traced});
     return 1 + value_push(L, value_of_term(channels[3], traced));
+}
+
+// The depth of p.image is the target's.
+static int read_depth(lua_State *L, Operation operation) {
+    Value at[3] = {[2] = value_of_number(0)};
+    for (int i = 0; i < operand_count(operation); i++)
+        at[i] = value_check_number(L, i + 2);
+    Image *image = check_image(L, 1), *target = renderer_target(api_of(L)->renderer);
+    if (image == target->previous)
+        image = target;
+    else if (image != api_of(L)->screen)
+        object_check(L, 1, &canvas_type);
+    luaL_argcheck(L, operation != OP_SHADOW || MIN(image->width, image->height) >= 3, 1,
+                  "a shadow needs a canvas of at least 3x3 pixels");
+    Source source = {image, {.wrap = {WRAP_CLAMP, WRAP_CLAMP}}, true};
+    Term result;
+    bool traced = read_image(L, operation, source, at, &result);
+    return value_push(L, value_of_term(result, traced));
+}
+
+static int sample_depth(lua_State *L) {
+    return read_depth(L, OP_DEPTH);
+}
+
+static int sample_shadow(lua_State *L) {
+    return read_depth(L, OP_SHADOW);
 }
 
 void api_open_light(lua_State *L) {
@@ -215,6 +304,16 @@ void api_open_light(lua_State *L) {
                                          {"lookup", lookup},
                                          {"gradient", gradient},
                                          {"sample", sample},
+                                         {"sampleDepth", sample_depth},
+                                         {"sampleShadow", sample_shadow},
+                                         {"ceil", ceiling},
+                                         {"round", round_to_nearest},
+                                         {"sign", sign},
+                                         {"tan", tangent},
+                                         {"atan", arc_tangent},
+                                         {"asin", arc_sine},
+                                         {"acos", arc_cosine},
+                                         {"reflect", reflect},
                                          {NULL, NULL}};
     static const char *const operations[] = {
         [OP_ABS] = "abs", [OP_FLOOR] = "floor", [OP_SQRT] = "sqrt", [OP_EXP] = "exp",

@@ -24,9 +24,23 @@ static void use_shader(lua_State *L, Lighting *lighting, Shader *shader) {
     lighting->shader = shader;
 }
 
+// `return L.sample(...)` means the colour. That it is followed by an alpha is an accident, and the
+// colour has been multiplied by it already.
+static bool is_bare_sample(const Graph *graph, const Term color[4]) {
+    for (int i = 0; i < 4; i++) {
+        if (term_is_constant(color[i])) return false;
+        Node node = graph->nodes[color[i].node];
+        if (node.operation != OP_CHANNEL ||
+            node.operands[0] != graph->nodes[color[0].node].operands[0])
+            return false;
+    }
+    return true;
+}
+
 static Shader *compile(lua_State *L, Tracer *tracer, int formula) {
     Term color[4];
     tracer_run(L, &lighting_kind, formula, color);
+    if (is_bare_sample(&tracer->graph, color)) color[3] = term_constant(1);
     Shader *shader;
     Error error;
     if (!shader_compile(&tracer->graph, color, &shader, &error)) api_raise(L, &error);
@@ -36,11 +50,9 @@ static Shader *compile(lua_State *L, Tracer *tracer, int formula) {
 
 static void hold_images(lua_State *L, const Program *program) {
     Renderer *renderer = api_of(L)->renderer;
-    for (int i = 0; i < program->image_count; i++) {
-        if (program->images[i] == renderer_target(renderer))
-            luaL_error(L, "the lighting formula samples the canvas that is being drawn to");
-        api_check_memory(L, renderer_hold(renderer, program->images[i]));
-    }
+    if (program_samples(program, renderer_target(renderer)))
+        luaL_error(L, "the lighting formula samples the canvas that is being drawn to");
+    api_check_memory(L, program_hold_images(program, renderer));
 }
 
 static int get_lighting(lua_State *L) {
@@ -54,7 +66,10 @@ void api_prepare_lighting(lua_State *L) {
     const Api *api = api_of(L);
     Lighting *lighting = api->lighting;
     if (lighting->tracer->tracing) tracer_refuse(L, "draw in 3D");
-    if (lighting->enabled && !(lighting->traced && lighting->frame == api->frame)) {
+    if (renderer_target(api->renderer)->depth_only) { // there is no colour to light
+        use_shader(L, lighting, NULL);
+        lighting->traced = false;
+    } else if (lighting->enabled && !(lighting->traced && lighting->frame == api->frame)) {
         get_lighting(L);
         use_shader(L, lighting, compile(L, lighting->tracer, -1));
         lighting->traced = true;

@@ -43,14 +43,23 @@ static bool read_number(lua_State *L, int index, Term *term) {
     return true;
 }
 
-static bool read_results(lua_State *L, const FormulaKind *kind, int first, Term results[4]) {
+typedef struct {
+    Term terms[4];
+    bool has_alpha;
+} Results;
+
+static bool read_results(lua_State *L, const FormulaKind *kind, int first, Results *results) {
     Value value;
     if (!value_test(L, first, &value)) return false;
-    memcpy(results, value.terms, sizeof value.terms);
-    results[3] = term_constant(1);
-    if (!value.vector && lua_gettop(L) >= first + 2)
-        return read_number(L, first + 1, &results[1]) && read_number(L, first + 2, &results[2]);
-    return value.vector || kind->gives_color;
+    Term *terms = results->terms;
+    memcpy(terms, value.terms, sizeof value.terms);
+    bool is_three = !value.vector && lua_gettop(L) >= first + 2;
+    if (is_three && !(read_number(L, first + 1, &terms[1]) && read_number(L, first + 2, &terms[2])))
+        return false;
+    if (!kind->gives_color) return is_three || value.vector;
+    int alpha = first + (is_three ? 3 : 1);
+    results->has_alpha = !lua_isnoneornil(L, alpha);
+    return !results->has_alpha || read_number(L, alpha, &terms[3]);
 }
 
 // Takes the formula and where to put its results.
@@ -73,7 +82,7 @@ void tracer_refuse(lua_State *L, const char *action) {
     if (kind) luaL_error(L, "%s cannot %s", kind->name, action);
 }
 
-void tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results[4]) {
+bool tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results[4]) {
     static const char caller_key;
     formula = lua_absindex(L, formula);
     tracer_refuse(L, "run another formula");
@@ -86,12 +95,16 @@ void tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results
         lua_rawsetp(L, LUA_REGISTRYINDEX, &caller_key);
     }
     lua_pushvalue(L, formula);
-    lua_pushlightuserdata(L, results);
+    Results given = {.terms[3] = term_constant(1)};
+    lua_pushlightuserdata(L, &given);
     graph_clear(&tracer->graph);
     tracer->values.count = 0;
     tracer->trace++;
+    tracer->has_picture = false;
     tracer->tracing = kind;
     int status = guarded_call(L, 2);
     tracer->tracing = NULL;
     if (status != LUA_OK) lua_error(L);
+    memcpy(results, given.terms, sizeof given.terms);
+    return given.has_alpha;
 }

@@ -26,12 +26,15 @@ typedef struct {
     bool gives_color; // one number then stands for all three, and alpha may follow
 } FormulaKind;
 
+#define RETURNS_A_COLOR "a colour, a number, or r, g, b, and then alpha if wanted"
+
 // One for each Lua state. It is the first upvalue of every function that handles values.
 typedef struct {
     Graph graph;
     ARRAY(Value) values;
     uintptr_t trace;            // counts up
     const FormulaKind *tracing; // NULL outside a formula
+    bool has_picture;           // p.image has been read
 } Tracer;
 
 static inline Tracer *tracer_of(lua_State *L) {
@@ -42,8 +45,8 @@ static inline Tracer *tracer_of(lua_State *L) {
 Tracer *tracer_push(lua_State *L);
 Tracer *tracer_get(lua_State *L);
 // Runs the function at stack index `formula`, which fills the graph, and raises its errors.
-// `results` are three components, and alpha, which is 1 if none is given.
-void tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results[4]);
+// `results` are three components, and alpha. Returns whether it gave that; if not, it is 1.
+bool tracer_run(lua_State *L, const FormulaKind *kind, int formula, Term results[4]);
 // Raises if a formula is running. `action` follows "a formula cannot".
 void tracer_refuse(lua_State *L, const char *action);
 // Whether the value at `index` stands for a number that is not known until the formula is run.

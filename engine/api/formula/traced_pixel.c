@@ -92,7 +92,7 @@ static int push_field(lua_State *L, int field) {
 const FormulaKind lighting_kind = {.name = "a lighting formula",
                                    .argument = "p",
                                    .field = "field of p",
-                                   .returns = "a colour, a number, or r, g, b",
+                                   .returns = RETURNS_A_COLOR,
                                    .fields = NAMES,
                                    .push_field = push_field,
                                    .gives_color = true};

@@ -177,6 +177,10 @@ static int get_pixel(lua_State *L) {
     return push_pixel(L, renderer_target(api_of(L)->renderer), 1);
 }
 
+static int get_depth(lua_State *L) {
+    return push_depth(L, renderer_target(api_of(L)->renderer), 1);
+}
+
 // False when out of memory.
 static bool use_canvas(lua_State *L, Image *canvas) {
     Settings *settings = &state_of(L)->settings;
@@ -198,6 +202,11 @@ static int get_canvas(lua_State *L) {
         push_shared(L, &canvas_type, canvas);
     else
         lua_pushnil(L);
+    return 1;
+}
+
+static int get_screen(lua_State *L) {
+    push_image(L, api_of(L)->screen);
     return 1;
 }
 
@@ -253,13 +262,18 @@ static int get_scissor(lua_State *L) {
 }
 
 static int push(lua_State *L) {
-    static const char *const kinds[] = {"transform", "all", NULL};
-    bool all = check_choice(L, 1, kinds, 0) == 1;
+    static const char *const kinds[] = {"transform", "all", "camera", NULL};
+    int kind = check_choice(L, 1, kinds, 0);
     Graphics *graphics = state_of(L);
     if (graphics->depth == GRAPHICS_STACK_DEPTH)
         return luaL_error(L, "more than %d pushes without a pop", GRAPHICS_STACK_DEPTH);
-    graphics->stack[graphics->depth++] = (SavedState){graphics->transform, all, graphics->settings};
-    if (!all) return 0;
+    SavedState *saved = &graphics->stack[graphics->depth++];
+    saved->transform = graphics->transform;
+    saved->all = kind == 1;
+    saved->has_camera = kind == 2;
+    if (saved->has_camera) saved->camera = *renderer_camera(api_of(L)->renderer);
+    if (!saved->all) return 0;
+    saved->settings = graphics->settings;
     shared_retain(graphics->settings.font);
     shared_retain(graphics->settings.canvas);
     return 0;
@@ -270,6 +284,7 @@ static int pop(lua_State *L) {
     if (!graphics->depth) return luaL_error(L, "more pops than pushes");
     const SavedState *saved = &graphics->stack[--graphics->depth];
     graphics->transform = saved->transform;
+    if (saved->has_camera) renderer_set_camera(api_of(L)->renderer, &saved->camera);
     if (!saved->all) return 0;
     release_settings(&graphics->settings);
     graphics->settings = saved->settings;
@@ -303,8 +318,10 @@ void api_open_graphics(lua_State *L) {
         {"getHeight", get_height},
         {"getDimensions", get_dimensions},
         {"getPixel", get_pixel},
+        {"getDepth", get_depth},
         {"setCanvas", set_canvas},
         {"getCanvas", get_canvas},
+        {"getScreen", get_screen},
         {"setScissor", set_scissor},
         {"intersectScissor", intersect_scissor},
         {"getScissor", get_scissor},

@@ -20,8 +20,9 @@ typedef struct {
 
 typedef struct {
     Transform transform;
-    bool all; // the rest is in use
+    bool all, has_camera; // whether each of the rest is in use
     Settings settings;
+    Camera camera;
 } SavedState;
 
 typedef struct Graphics {

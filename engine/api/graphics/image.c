@@ -10,6 +10,7 @@
 #include "base/pool.h"
 #include "formats/image/image_file.h"
 #include "render/2d/shrink.h"
+#include "render/core/target.h"
 
 #include <string.h>
 
@@ -73,6 +74,19 @@ int push_pixel(lua_State *L, const Image *image, int index) {
     int x = check_coordinate(L, index, image->width);
     int y = check_coordinate(L, index + 1, image->height);
     return push_color(L, color_unpremultiply(image_row(finished(L, image), y)[x]));
+}
+
+int push_depth(lua_State *L, Image *image, int index) {
+    int x = check_coordinate(L, index, image->width);
+    int y = check_coordinate(L, index + 1, image->height);
+    finished(L, image);
+    api_check_memory(L, target_complete_depth(image));
+    lua_pushnumber(L, distance_of_depth(image->depth[(size_t)y * image->width + x]));
+    return 1;
+}
+
+static int get_depth(lua_State *L) {
+    return push_depth(L, object_check(L, 1, &canvas_type), 2);
 }
 
 static int get_pixel(lua_State *L) {
@@ -240,7 +254,8 @@ static const luaL_Reg IMAGE_METHODS[] = {
     {"save", save},
     {NULL, NULL},
 };
-static const luaL_Reg CANVAS_METHODS[] = {{"renderTo", graphics_render_to}, {NULL, NULL}};
+static const luaL_Reg CANVAS_METHODS[] = {
+    {"renderTo", graphics_render_to}, {"getDepth", get_depth}, {NULL, NULL}};
 
 const ObjectType image_type = {"Image", IMAGE_METHODS, NULL};
 const ObjectType canvas_type = {"Canvas", CANVAS_METHODS, &image_type};
@@ -261,12 +276,17 @@ static int new_image(lua_State *L) {
 }
 
 static int new_canvas(lua_State *L) {
+    static const char *const options[] = {"format", NULL};
+    static const char *const formats[] = {"normal", "depth32f", NULL};
+    bool depth_only = check_options(L, 3, options) && field_choice(L, 3, "format", formats, 0);
     if (lua_isnoneornil(L, 1) && lua_isnoneornil(L, 2)) {
         lua_settop(L, 0);
         lua_pushinteger(L, api_of(L)->screen->width);
         lua_pushinteger(L, api_of(L)->screen->height);
     }
-    return push_blank(L, &canvas_type);
+    push_blank(L, &canvas_type);
+    check_image(L, -1)->depth_only = depth_only;
+    return 1;
 }
 
 static int capture(lua_State *L) {

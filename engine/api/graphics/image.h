@@ -23,3 +23,5 @@ void check_not_target(lua_State *L, const Image *image);
 
 // Pushes the colour at the x and y that stand from `index` on, and returns 4.
 int push_pixel(lua_State *L, const Image *image, int index);
+// The same for the distance along the view. Returns 1.
+int push_depth(lua_State *L, Image *image, int index);

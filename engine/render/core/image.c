@@ -9,6 +9,7 @@ static void destroy_image(void *object) {
     image_changed(image);
     memory_free(image->tile_notes);
     memory_free(image->depth);
+    shared_release(image->previous);
     memory_free(image->pixels - IMAGE_SLACK);
     memory_free(image);
 }

@@ -31,7 +31,7 @@ static inline bool sampler_is_plain(Sampler sampler) {
            sampler.wrap[1] == WRAP_REPEAT;
 }
 
-typedef struct {
+typedef struct Image {
     Shared shared;
     int width, height;
     Pixel *pixels; // rows from the top, with no gaps
@@ -43,8 +43,13 @@ typedef struct {
 
     // What drawing to it left behind: see target.c. Each is one block too.
     struct TileNote *tile_notes;
-    float *depth;
-    bool as_drawn; // nothing else has changed its pixels since
+    float *depth;           // rows as in `pixels`, and as much slack, but only after them
+    bool as_drawn;          // nothing else has changed its pixels since
+    bool depth_only;        // drawing to it leaves its pixels transparent
+    bool depth_is_whole;    // also in the tiles where it is empty
+    bool depth_is_linear;   // the last camera was orthographic
+    bool is_set_aside;      // until the next flush, its pixels are those of `previous`
+    struct Image *previous; // a reference, or NULL: see target_set_aside
 } Image;
 
 // The pixels are transparent.

@@ -87,6 +87,7 @@ static void draw_commands(const Queue *queue, const uint32_t *found, size_t coun
         CommandKind kind = queue->commands[found[first]]->kind;
         while (end < count && queue->commands[found[end]]->kind == kind)
             end++;
+        if (tile->depth_only && kind != COMMAND_SPATIAL && kind != COMMAND_CLEAR) continue;
         if (kind != COMMAND_SPATIAL) tile_settle(tile);
         if (kind == COMMAND_2D || kind == COMMAND_KEYED_SPRITE) tile_fetch_color(tile);
         CommandRun run = {queue->commands, queue->bounds, found + first, end - first};
@@ -151,6 +152,11 @@ static bool run_commands(Run *run) {
     double start = clock_seconds();
     pool_run(queue->jobs.count, prepare_commands, run);
     if (!workers_succeeded(run)) return false;
+    if (queue->jobs.count) {
+        size_t last = queue->jobs.items[queue->jobs.count - 1].end - 1;
+        const SpatialCommand *command = (const SpatialCommand *)queue->commands[last];
+        run->target.image->depth_is_linear = command->view->orthographic;
+    }
     double prepared = clock_seconds();
     pool_run(target_tile_count(&run->target), draw_tile, run);
     queue->times.visibility += prepared - start;
@@ -161,7 +167,7 @@ static bool run_commands(Run *run) {
 
 bool queue_run(Queue *queue, Image *image, bool keep_depth) {
     Run run = {.queue = queue, .target = target_lay_out(image, keep_depth)};
-    bool succeeded = !queue->count || run_commands(&run);
+    bool succeeded = (!queue->count && !image->is_set_aside) || run_commands(&run);
     if (!keep_depth) target_forget_depth(&run.target);
     queue->count = queue->jobs.count = 0;
     for (int worker = 0; worker < pool_size(); worker++)

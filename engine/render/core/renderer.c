@@ -81,6 +81,10 @@ bool renderer_flush(Renderer *renderer) {
     return run_queue(renderer, true);
 }
 
+bool renderer_is_idle(const Renderer *renderer) {
+    return !renderer->queue.count;
+}
+
 bool renderer_finish(Renderer *renderer) {
     return run_queue(renderer, false);
 }

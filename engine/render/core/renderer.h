@@ -53,7 +53,9 @@ bool renderer_prepare(Renderer *renderer, SpatialCommand *command);
 
 // Runs the commands, so that the target's pixels can be read.
 bool renderer_flush(Renderer *renderer);
-// The same at a frame's end: the target's depth buffer is not kept.
+// Whether no command waits.
+bool renderer_is_idle(const Renderer *renderer);
+// As a flush, at a frame's end: the target's depth buffer is not kept.
 bool renderer_finish(Renderer *renderer);
 // Call before changing a shared object: flushes if a command still has to read it.
 bool renderer_settle(Renderer *renderer, const void *shared);

@@ -25,3 +25,17 @@ void target_forget_depth(const Target *target);
 // These two surround the drawing of one, on a worker.
 void target_open_tile(const Target *target, size_t index, Tile *tile);
 void target_close_tile(const Target *target, size_t index, Tile *tile);
+
+// The rest let a later pass read an image. Nothing may be queued for it.
+
+// Hands the image's pixels to `image->previous`, and returns that, or NULL when out of memory.
+// Nothing is copied: the next flush draws on from there, into the buffer that `previous` had.
+Image *target_set_aside(Image *image);
+// Makes all of `image->depth` readable, until it is next drawn to. False when out of memory.
+bool target_complete_depth(Image *image);
+
+// From a value of the depth buffer to the distance along the view, which is infinite where
+// nothing has been drawn. The sign tells the projection: see View.
+static inline float distance_of_depth(float depth) {
+    return depth > 0 ? 1 / depth : -depth;
+}

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-static const uint32_t EMPTY_DEPTH = 0xFF800000; // minus infinity
-
 static void fill(const Tile *tile, void *plane, Rect area, uint32_t value) {
     uint32_t *corner = (uint32_t *)plane + tile_offset(tile, area.left, area.top);
     KERNEL_FOR_CPU(plane_fill)(corner, TILE_PITCH, rect_width(area), rect_height(area), value);
@@ -19,6 +17,9 @@ static void fetch(const Tile *tile, void *plane, const void *from, size_t pitch)
 }
 
 void tile_fetch_color(Tile *tile) {
+    if (tile->depth_only) return;
+    if (tile->color_is == IN_PREVIOUS)
+        fetch(tile, tile->color, tile->previous_pixels, tile->target_width);
     if (tile->color_is == ALL_ONE_VALUE) fill(tile, tile->color, tile->rect, tile->plain_color);
     if (tile->color_is == IN_TARGET)
         fetch(tile, tile->color, tile->target_pixels, tile->target_width);
@@ -27,9 +28,9 @@ void tile_fetch_color(Tile *tile) {
 
 void tile_fetch(Tile *tile) {
     tile_fetch_color(tile);
-    if (tile->depth_is == ALL_ONE_VALUE) fill(tile, tile->depth, tile->rect, EMPTY_DEPTH);
+    if (tile->depth_is == ALL_ONE_VALUE) fill(tile, tile->depth, tile->rect, EMPTY_DEPTH_BITS);
     if (tile->depth_is == IN_TARGET)
-        fetch(tile, tile->depth, tile->target_depth, rect_width(tile->rect));
+        fetch(tile, tile->depth, tile->target_depth, tile->target_width);
     tile->depth_is = IN_TILE;
 }
 
@@ -42,7 +43,7 @@ void tile_clear(Tile *tile, Rect area, const Pixel *color) {
         return;
     }
     tile_fetch(tile);
-    fill(tile, tile->depth, area, EMPTY_DEPTH);
+    fill(tile, tile->depth, area, EMPTY_DEPTH_BITS);
     if (color) fill(tile, tile->color, area, *color);
 }
 

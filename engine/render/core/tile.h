@@ -19,6 +19,9 @@ enum {
     MAX_LANES = 16 // a tile's left edge is a multiple of it
 };
 
+// The depth where nothing has been drawn: minus infinity.
+#define EMPTY_DEPTH_BITS 0xFF800000U
+
 // What a surface tells a lighting formula about a pixel, beside its colour.
 typedef enum {
     PLANE_DISTANCE, // along the view
@@ -41,7 +44,7 @@ typedef struct {
 } Translucent;
 
 // Where a tile's colour or depth is. It is fetched into its plane only if something draws there.
-typedef enum { IN_TARGET, ALL_ONE_VALUE, IN_TILE } PlaneLocation;
+typedef enum { IN_TARGET, IN_PREVIOUS, ALL_ONE_VALUE, IN_TILE } PlaneLocation;
 
 struct Tile {
     _Alignas(64) Pixel color[TILE_VALUES];
@@ -59,9 +62,11 @@ struct Tile {
     int target_width, target_height;
     const Command *last_command; // if that is known, and its depth will not be kept
     PlaneLocation color_is, depth_is;
-    Pixel plain_color;    // while the colour is all one value; a depth that is, is empty
-    Pixel *target_pixels; // at the tile's corner
-    float *target_depth;  // the tile's own rows, or NULL
+    Pixel plain_color;            // while the colour is all one value; a depth that is, is empty
+    Pixel *target_pixels;         // at the tile's corner
+    const Pixel *previous_pixels; // the same in the picture that was set aside
+    float *target_depth;          // the same, or NULL
+    bool depth_only;              // its colour is thrown away, so it need not be drawn
     ARRAY(Translucent) translucent;
     ARRAY(uint32_t) indices;          // for any command to use while it draws
     ARRAY(const struct Span *) spans; // the same

@@ -25,7 +25,6 @@ Deform *deform_compile(Graph *graph, const Term position[3], Error *error) {
 }
 
 bool deform_hold(Renderer *renderer, Deform *deform) {
-    for (int i = 0; deform && i < deform->program.image_count; i++)
-        if (!renderer_hold(renderer, deform->program.images[i])) return false;
-    return renderer_hold(renderer, deform);
+    return !deform ||
+           (program_hold_images(&deform->program, renderer) && renderer_hold(renderer, deform));
 }

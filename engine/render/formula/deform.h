@@ -1,7 +1,6 @@
 // A formula for vertices: it gives each a new position. It never changes once made.
 #pragma once
 
-#include "render/core/renderer.h"
 #include "render/formula/program.h"
 
 typedef enum {

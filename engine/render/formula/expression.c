@@ -9,8 +9,8 @@ enum { LARGEST_UNROLLED_POWER = 256 };
 static const int CHANNEL_SHIFTS[] = {16, 8, 0, 24};
 
 void graph_clear(Graph *graph) {
-    while (graph->image_count)
-        shared_release(graph->images[--graph->image_count]);
+    while (graph->source_count)
+        shared_release(graph->sources[--graph->source_count].image);
     if (graph->count) memset(graph->buckets, 0, sizeof graph->buckets);
     graph->count = 0;
     graph->entries.count = 0;
@@ -88,6 +88,7 @@ static double fold(Operation operation, double a, double b, double c) {
     case OP_MAX: return MAX(a, b);
     case OP_STEP: return a <= b;
     case OP_EQUAL: return a == b;
+    case OP_ATAN: return atan2(a, b);
     case OP_CLAMP: return MIN(MAX(a, b), c);
     case OP_SELECT: return a > 0 ? b : c;
     case OP_NOISE: return KERNEL_FOR_CPU(formula_noise)((float)a, (float)b, (float)c);
@@ -99,41 +100,41 @@ static bool is_number(Term term, double value) {
     return term_is_constant(term) && term.value == value;
 }
 
-static int color_channel(const Graph *graph, int number) {
+static bool is_channel(const Graph *graph, int number, bool any_color) {
     const Node *node = &graph->nodes[number];
-    if (node->operation != OP_CHANNEL || graph->nodes[node->operands[0]].operation != OP_COLOR)
-        return -1;
-    return node->detail == 24 ? 3 : 2 - (int)node->detail / 8;
+    return node->operation == OP_CHANNEL &&
+           (any_color || graph->nodes[node->operands[0]].operation == OP_COLOR);
 }
 
 // The channel's node in a term that is `channel * factor`, or NO_NODE.
-static int split_color(const Graph *graph, Term term, Term *factor) {
+static int split_color(const Graph *graph, Term term, bool any_color, Term *factor) {
     if (term_is_constant(term)) return NO_NODE;
     *factor = term_constant(1);
-    if (color_channel(graph, term.node) >= 0) return term.node;
+    if (is_channel(graph, term.node, any_color)) return term.node;
     const Node *node = &graph->nodes[term.node];
     for (int i = 0; i < 2 && node->operation == OP_MULTIPLY; i++) {
-        if (color_channel(graph, node->operands[i]) < 0) continue;
+        if (!is_channel(graph, node->operands[i], any_color)) continue;
         *factor = term_of(graph, node->operands[1 - i]);
         return node->operands[i];
     }
     return NO_NODE;
 }
 
-int graph_split_color(const Graph *graph, Term term, Term *factor) {
-    int node = split_color(graph, term, factor);
-    return node == NO_NODE ? -1 : color_channel(graph, node);
-}
-
-int graph_split_shifted_color(const Graph *graph, Term term, Term *factor, Term *addend) {
-    if (term_is_constant(term) || graph->nodes[term.node].operation != OP_ADD) return -1;
-    const int16_t *operands = graph->nodes[term.node].operands;
-    for (int i = 0; i < 2; i++) {
-        int channel = graph_split_color(graph, term_of(graph, operands[i]), factor);
-        *addend = term_of(graph, operands[1 - i]);
-        if (channel >= 0) return channel;
+bool graph_split_channel(const Graph *graph, Term term, bool shifted, bool any_color,
+                         ScaledChannel *parts) {
+    parts->addend = term_constant(0);
+    int found = shifted ? NO_NODE : split_color(graph, term, any_color, &parts->factor);
+    bool is_sum = !term_is_constant(term) && graph->nodes[term.node].operation == OP_ADD;
+    for (int i = 0; i < 2 && shifted && is_sum && found == NO_NODE; i++) {
+        const int16_t *operands = graph->nodes[term.node].operands;
+        found = split_color(graph, term_of(graph, operands[i]), any_color, &parts->factor);
+        parts->addend = term_of(graph, operands[1 - i]);
     }
-    return -1;
+    if (found == NO_NODE) return false;
+    const Node *channel = &graph->nodes[found];
+    parts->color = channel->operands[0];
+    parts->channel = channel->detail == 24 ? 3 : 2 - (int)channel->detail / 8;
+    return true;
 }
 
 // Regroups (eye + offset) + constant as (eye + constant) + offset. The way from a light to a pixel
@@ -174,9 +175,9 @@ static Term scale(Graph *graph, Operation operation, Term a, Term b) {
 // often holds for a whole column, and the colour can stay in integers.
 static Term product(Graph *graph, Operation operation, Term a, Term b) {
     Term factor, other = b;
-    int channel = split_color(graph, a, &factor);
+    int channel = split_color(graph, a, false, &factor);
     if (channel == NO_NODE && operation == OP_MULTIPLY) {
-        channel = split_color(graph, b, &factor);
+        channel = split_color(graph, b, false, &factor);
         other = a;
     }
     if (channel == NO_NODE) return scale(graph, operation, a, b);
@@ -193,12 +194,16 @@ static Term whole_power(Graph *graph, Term base, int exponent) {
     return exponent < 0 ? scale(graph, OP_DIVIDE, term_constant(1), result) : result;
 }
 
+static bool all_constant(Operation operation, const Term *operands) {
+    for (int i = 0; i < operand_count(operation); i++)
+        if (!term_is_constant(operands[i])) return false;
+    return true;
+}
+
 Term graph_apply(Graph *graph, Operation operation, const Term *operands) {
     Term a = operands[0], b = operands[1], c = operands[2];
-    bool constant = true;
-    for (int i = 0; i < operand_count(operation); i++)
-        constant = constant && term_is_constant(operands[i]);
-    if (constant) return term_constant(fold(operation, a.value, b.value, c.value));
+    if (all_constant(operation, operands))
+        return term_constant(fold(operation, a.value, b.value, c.value));
 
     if (operation == OP_MULTIPLY || operation == OP_DIVIDE) return product(graph, operation, a, b);
     if ((operation == OP_ADD || operation == OP_SUBTRACT) && is_number(b, 0)) return a;
@@ -218,20 +223,44 @@ Term graph_channel(Graph *graph, Term color, int channel) {
     return graph_node(graph, OP_CHANNEL, CHANNEL_SHIFTS[channel], (Term[3]){color});
 }
 
-bool graph_sample(Graph *graph, Image *image, Term u, Term v, Term channels[4]) {
-    if (term_is_constant(u) && term_is_constant(v)) {
-        Pixel pixel = KERNEL_FOR_CPU(formula_texel)(image, (float)u.value, (float)v.value);
-        for (int i = 0; i < 4; i++)
-            channels[i] = term_constant((pixel >> CHANNEL_SHIFTS[i] & 255) / 255.0);
+Term graph_alpha(Graph *graph, Term alpha) {
+    const Node *node = term_is_constant(alpha) ? NULL : &graph->nodes[alpha.node];
+    if (node && node->operation == OP_CHANNEL && node->detail == 24)
+        return (Term){.node = node->operands[0]};
+    return graph_node(graph, OP_ALPHA, 0, (Term[3]){alpha});
+}
+
+static bool same_source(Source a, Source b) {
+    return a.image == b.image && a.is_depth == b.is_depth &&
+           memcmp(&a.sampler, &b.sampler, sizeof a.sampler) == 0;
+}
+
+static void sample_now(Operation operation, const Source *source, const Term at[3], Term *results) {
+    uint32_t bits = KERNEL_FOR_CPU(formula_sample)(operation, source, (float)at[0].value,
+                                                   (float)at[1].value, (float)at[2].value);
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    results[0] = term_constant(number);
+    for (int i = 0; i < 4 && operation == OP_TEXEL; i++)
+        results[i] = term_constant((bits >> CHANNEL_SHIFTS[i] & 255) / 255.0);
+}
+
+bool graph_sample(Graph *graph, Operation operation, Source source, const Term operands[3],
+                  Term *results) {
+    if (all_constant(operation, operands)) {
+        sample_now(operation, &source, operands, results);
         return true;
     }
     int slot = 0;
-    while (slot < graph->image_count && graph->images[slot] != image)
+    while (slot < graph->source_count && !same_source(graph->sources[slot], source))
         slot++;
-    if (slot == GRAPH_MAX_IMAGES) return false;
-    if (slot == graph->image_count) graph->images[graph->image_count++] = shared_retain(image);
-    Term texel = graph_node(graph, OP_TEXEL, slot, (Term[3]){u, v});
-    for (int i = 0; i < 4; i++)
-        channels[i] = graph_channel(graph, texel, i);
+    if (slot == GRAPH_MAX_SOURCES) return false;
+    if (slot == graph->source_count) {
+        graph->sources[graph->source_count++] = source;
+        shared_retain(source.image);
+    }
+    Term sample = results[0] = graph_node(graph, operation, slot, operands);
+    for (int i = 0; i < 4 && operation == OP_TEXEL; i++)
+        results[i] = graph_channel(graph, sample, i);
     return true;
 }

@@ -1,4 +1,4 @@
-// A lighting formula as a graph of operations on floats. Building it folds constants and shares
+// A formula as a graph of operations on floats. Building it folds constants and shares
 // equal terms. A node comes after its operands, so the nodes' order is an order to run them in.
 #pragma once
 
@@ -6,13 +6,13 @@
 #include "render/core/image.h"
 #include "render/core/tile.h"
 
-enum { GRAPH_MAX_NODES = 4096, GRAPH_MAX_IMAGES = 16, GRAPH_MAX_ENTRIES = 65536 };
+enum { GRAPH_MAX_NODES = 4096, GRAPH_MAX_SOURCES = 16, GRAPH_MAX_ENTRIES = 65536 };
 
 // Grouped by how many operands they take. Those marked "bits" give integers, not floats.
 typedef enum {
     OP_CONSTANT, // detail: the float's bits
     OP_COLOR,    // bits: the unlit colour
-    OP_PLANE,    // detail: a Plane
+    OP_PLANE,    // detail: a Plane, or for vertices a DeformInput
     OP_RAMP,     // detail: a Ramp
 
     OP_ABS,
@@ -25,6 +25,7 @@ typedef enum {
     OP_CHANNEL, // of a colour's bits, as 0..1; detail: the shift
     OP_ENTRY,   // entries[detail + a], where a is known to be in range
     OP_FACTOR,  // bits: a as light_factors gives it
+    OP_ALPHA,   // bits: a colour whose alpha is a
 
     OP_ADD,
     OP_SUBTRACT,
@@ -36,11 +37,14 @@ typedef enum {
     OP_MAX,
     OP_STEP, // 1 where a <= b
     OP_EQUAL,
-    OP_TEXEL, // bits: images[detail] at (a, b)
+    OP_ATAN,  // the angle of (b, a)
+    OP_TEXEL, // bits: the colour of sources[detail] at (a, b)
+    OP_DEPTH, // its distance there
 
     OP_CLAMP,
     OP_SELECT, // b where a > 0, else c
     OP_NOISE,
+    OP_SHADOW,            // how much of sources[detail] around (a, b) is no nearer than c
     OP_MULTIPLY_ADD,      // c + a * b, rounded twice
     OP_MULTIPLY_SUBTRACT, // c - a * b
 } Operation;
@@ -80,6 +84,13 @@ typedef struct {
     uint32_t detail;
 } Node;
 
+// An image that a formula reads, as it was set when the formula was traced.
+typedef struct {
+    Image *image;
+    Sampler sampler;
+    bool is_depth; // its depth is read, and not its colour
+} Source;
+
 // A zeroed one is empty.
 typedef struct {
     Node nodes[GRAPH_MAX_NODES];
@@ -87,8 +98,8 @@ typedef struct {
     bool overflowed;                       // terms made since are meaningless
     uint16_t buckets[2 * GRAPH_MAX_NODES]; // a hash table of node numbers plus 1
     ARRAY(float) entries;                  // the contents of look-up tables
-    Image *images[GRAPH_MAX_IMAGES];       // retained
-    int image_count;
+    Source sources[GRAPH_MAX_SOURCES];     // their images are retained
+    int source_count;
 } Graph;
 
 void graph_clear(Graph *graph);
@@ -104,14 +115,28 @@ Term graph_apply(Graph *graph, Operation operation, const Term *operands);
 
 // Channel 0, 1, 2 or 3 (alpha) of a colour's bits.
 Term graph_channel(Graph *graph, Term color, int channel);
-// If `term` is a channel of the unlit colour times a factor, gives that factor and the channel.
-// Otherwise returns -1.
-int graph_split_color(const Graph *graph, Term term, Term *factor);
-// The same for `channel * factor + addend`.
-int graph_split_shifted_color(const Graph *graph, Term term, Term *factor, Term *addend);
-// Red, green, blue and alpha of an image. False if the graph has its fill of images.
-bool graph_sample(Graph *graph, Image *image, Term u, Term v, Term channels[4]);
+// The reverse: bits whose alpha is the term's value.
+Term graph_alpha(Graph *graph, Term alpha);
 
-// What OP_NOISE and OP_TEXEL give for one pixel.
+// A channel of a colour, times a factor, plus an addend.
+typedef struct {
+    int color; // the node of its bits
+    int channel;
+    Term factor, addend;
+} ScaledChannel;
+
+// Whether `term` has that form, with an addend of 0 unless `shifted`. The colour is an OP_COLOR,
+// or if `any_color` that or a texel.
+bool graph_split_channel(const Graph *graph, Term term, bool shifted, bool any_color,
+                         ScaledChannel *parts);
+
+// Applies OP_TEXEL, whose results are red, green, blue and alpha, or OP_DEPTH or OP_SHADOW, which
+// have one. With constant operands it reads the image now. False if the graph has its fill of
+// sources.
+bool graph_sample(Graph *graph, Operation operation, Source source, const Term operands[3],
+                  Term *results);
+
+// What OP_NOISE gives for one pixel, and the bits that OP_TEXEL, OP_DEPTH or OP_SHADOW gives.
 KERNEL_DECLARE(float, formula_noise, (float x, float y, float z));
-KERNEL_DECLARE(Pixel, formula_texel, (const Image *image, float u, float v));
+KERNEL_DECLARE(uint32_t, formula_sample,
+               (Operation operation, const Source *source, float u, float v, float distance));

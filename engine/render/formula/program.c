@@ -2,10 +2,10 @@
 // value a register that is reused after its last reader, so that a block's values stay in cache.
 #include "render/formula/program.h"
 
+#include "render/core/target.h"
+
 #include <string.h>
 
-// More rows would spread the cost of an instruction further, but cross more surfaces' edges.
-enum { MOST_BLOCK_ROWS = 64 };
 enum { VECTOR_BYTES = MAX_LANES * sizeof(float) };
 
 typedef struct {
@@ -96,7 +96,7 @@ static bool share_room(Program *program, int register_count, Error *error) {
         return fail(error, "the formula is too large: the limit is %d values held at once",
                     PROGRAM_MAX_REGISTERS);
     int groups = PROGRAM_MAX_REGISTERS / MAX(register_count, 1);
-    program->block_rows = MIN(groups * GROUP_SIZE, MOST_BLOCK_ROWS);
+    program->block_rows = MIN(groups * GROUP_SIZE, PROGRAM_MAX_ROWS);
     for (int i = 0; i < program->instruction_count; i++) {
         Instruction *instruction = &program->instructions[i];
         instruction->room = (instruction->result - program->constant_count) * program->block_rows;
@@ -120,8 +120,8 @@ bool program_compile(Program *program, const Graph *graph, const int *results, i
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i]) fuse(&compiler, &compiler.nodes[i]);
 
-    *program = (Program){.image_count = graph->image_count};
-    memcpy(program->images, graph->images, sizeof program->images);
+    *program = (Program){.source_count = graph->source_count};
+    memcpy(program->sources, graph->sources, sizeof program->sources);
     float *values = divide_memory(program, graph, memory);
     if (graph->entries.count)
         memcpy(program->entries, graph->entries.items, graph->entries.count * sizeof(float));
@@ -140,11 +140,26 @@ bool program_compile(Program *program, const Graph *graph, const int *results, i
 }
 
 void program_retain_images(const Program *program) {
-    for (int i = 0; i < program->image_count; i++)
-        shared_retain(program->images[i]);
+    for (int i = 0; i < program->source_count; i++)
+        shared_retain(program->sources[i].image);
 }
 
 void program_release_images(const Program *program) {
-    for (int i = 0; i < program->image_count; i++)
-        shared_release(program->images[i]);
+    for (int i = 0; i < program->source_count; i++)
+        shared_release(program->sources[i].image);
+}
+
+bool program_hold_images(const Program *program, Renderer *renderer) {
+    for (int i = 0; i < program->source_count; i++) {
+        Source source = program->sources[i];
+        if (source.is_depth && !target_complete_depth(source.image)) return false;
+        if (!renderer_hold(renderer, source.image)) return false;
+    }
+    return true;
+}
+
+bool program_samples(const Program *program, const Image *image) {
+    for (int i = 0; i < program->source_count; i++)
+        if (program->sources[i].image == image) return true;
+    return false;
 }

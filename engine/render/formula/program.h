@@ -2,11 +2,14 @@
 // inputs come from or its results go: shader.h, deform.h and effect.h each add that.
 #pragma once
 
+#include "render/core/renderer.h"
 #include "render/formula/expression.h"
 
 enum {
     PROGRAM_MAX_REGISTERS = 1024,
-    PROGRAM_MAX_RESULTS = 7,
+    // More would spread the cost of an instruction further, but cross more surfaces' edges.
+    PROGRAM_MAX_ROWS = 64,
+    PROGRAM_MAX_RESULTS = 8,
     GROUP_SIZE = 4 // vectors that a loop works on at a time; a register holds whole groups
 };
 
@@ -36,8 +39,8 @@ typedef struct {
     int results[PROGRAM_MAX_RESULTS];
     Slice *constants;
     float *entries;
-    Image *images[GRAPH_MAX_IMAGES];
-    int image_count;
+    Source sources[GRAPH_MAX_SOURCES];
+    int source_count;
 } Program;
 
 // False if the graph has outgrown its limit.
@@ -51,3 +54,6 @@ bool program_compile(Program *program, const Graph *graph, const int *results, i
 // For a program that outlives the graph's hold on its images.
 void program_retain_images(const Program *program);
 void program_release_images(const Program *program);
+// As renderer_hold, for its images. It also makes the depths that it samples readable.
+bool program_hold_images(const Program *program, Renderer *renderer);
+bool program_samples(const Program *program, const Image *image);

@@ -1,19 +1,11 @@
 #include "render/formula/shader.h"
 
-// Sets the factors and addends that the finish takes, unless it is FINISH_PACK.
-static Finish choose_finish(const Graph *graph, const Term color[3], Term factors[3],
-                            Term addends[3]) {
-    bool scales = true, shifts = true;
-    for (int i = 0; i < 3 && scales; i++)
-        scales = graph_split_color(graph, color[i], &factors[i]) == i;
-    for (int i = 0; i < 3 && shifts && !scales; i++)
-        shifts = graph_split_shifted_color(graph, color[i], &factors[i], &addends[i]) == i;
-    return scales ? FINISH_SCALE : shifts ? FINISH_SHIFT : FINISH_PACK;
-}
-
-static bool is_light_level(const Graph *graph, Term term) {
-    return !term_is_constant(term) && graph->nodes[term.node].operation == OP_PLANE &&
-           graph->nodes[term.node].detail == PLANE_LIGHT;
+static bool is_default_lighting(const Graph *graph, Finish finish, const int *results) {
+    for (int i = 0; i < 3 && finish == FINISH_SCALE; i++) {
+        Node factor = graph->nodes[graph->nodes[results[RESULT_CHANNELS + i]].operands[0]];
+        if (factor.operation != OP_PLANE || factor.detail != PLANE_LIGHT) return false;
+    }
+    return finish == FINISH_SCALE;
 }
 
 static bool is_gain(const Shader *shader) {
@@ -32,37 +24,29 @@ static void destroy(void *object) {
     memory_free(object);
 }
 
-bool shader_compile(Graph *graph, const Term color[3], Shader **shader, Error *error) {
+bool shader_compile(Graph *graph, const Term color[4], Shader **shader, Error *error) {
     *shader = NULL;
-    Term factors[3], addends[3];
-    Finish finish = choose_finish(graph, color, factors, addends);
-    bool is_default = finish == FINISH_SCALE;
-    for (int i = 0; i < 3 && is_default; i++)
-        is_default = is_light_level(graph, factors[i]);
-    if (is_default) return true;
-    int results[MOST_RESULTS];
-    for (int i = 0; i < 3; i++) {
-        Term first = finish == FINISH_PACK ? color[i] : factors[i];
-        if (finish == FINISH_SCALE) first = graph_node(graph, OP_FACTOR, 0, (Term[3]){first});
-        Term second = finish == FINISH_SHIFT
-                          ? GRAPH_APPLY(graph, OP_MULTIPLY, addends[i], term_constant(255))
-                          : first;
-        results[i] = graph_node_of(graph, first);
-        results[3 + i] = graph_node_of(graph, second);
-    }
-
+    int results[RESULT_COUNT];
+    Finish finish = finish_choose(graph, color, false, results);
+    bool gives_alpha = !term_is_constant(color[3]) || !(color[3].value >= 1);
+    if (!gives_alpha && !graph->overflowed && is_default_lighting(graph, finish, results))
+        return true;
+    // The unlit colour is read from the tile, so it need not be a result.
+    int result_count = gives_alpha ? RESULT_COLOR : RESULT_ALPHA;
     Shader *made = memory_allocate(1, sizeof *made + program_size(graph));
     if (!made) return fail_memory(error);
-    if (!program_compile(&made->program, graph, results, MOST_RESULTS, made + 1, error)) {
+    if (!program_compile(&made->program, graph, results, result_count, made + 1, error)) {
         memory_free(made);
         return false;
     }
     program_retain_images(&made->program);
     made->finish = finish;
-    made->base = (Formula){.shared = SHARED(destroy),
-                           .planes = made->program.planes,
-                           .run = KERNEL_FOR_CPU(shader_run),
-                           .gain = is_gain(made) ? KERNEL_FOR_CPU(shader_gain) : NULL};
+    made->base =
+        (Formula){.shared = SHARED(destroy),
+                  .planes = made->program.planes,
+                  .gives_alpha = gives_alpha,
+                  .run = KERNEL_FOR_CPU(shader_run),
+                  .gain = !gives_alpha && is_gain(made) ? KERNEL_FOR_CPU(shader_gain) : NULL};
     *shader = made;
     return true;
 }

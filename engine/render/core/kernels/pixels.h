@@ -18,6 +18,15 @@ INLINE vuint join_bytes(vushort even, vushort odd) {
     return (vuint)(even | odd << 8);
 }
 
+INLINE vuint min_bytes(vuint a, vuint b) {
+#ifdef X86
+    return (vuint)X86(min_epu8)((vbits)a, (vbits)b);
+#else
+    typedef uint8_t vbyte VECTOR;
+    return select_uint((vint)((vbyte)a < (vbyte)b), a, b);
+#endif
+}
+
 // Channel by channel.
 INLINE vuint multiply_pixels(vuint a, vuint b) {
     return join_bytes(multiply_bytes(even_bytes(a), even_bytes(b)),

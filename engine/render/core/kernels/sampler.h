@@ -146,23 +146,15 @@ INLINE vuint sample_nearest(const uint32_t *texels, vint start, const TexelAxis 
                                            across->side));
 }
 
-INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
-                           const TexelAxis *down, vfloat u, vfloat v) {
-    TexelPair x = texels_round(across, u), y = texels_round(down, v);
-    vint upper = texel_place(start, y.before, across->side);
-    vint lower = texel_place(start, y.after, across->side);
+INLINE vuint mix_pairs(const uint32_t *texels, vint start, TexelPair x, TexelPair y, vint width) {
+    vint upper = texel_place(start, y.before, width), lower = texel_place(start, y.after, width);
     const vuint corners[4] = {
         gather_uint(texels, upper + x.before), gather_uint(texels, upper + x.after),
         gather_uint(texels, lower + x.before), gather_uint(texels, lower + x.after)};
     return mix_square(corners, x.weight, y.weight);
 }
 
-// For pixels that have no mipmaps, such as an image's own.
-INLINE vuint sample_pixels(const uint32_t *pixels, int width, int height, Sampler sampler, vfloat u,
-                           vfloat v) {
-    TexelAxis across = whole_axis(splat_int(width), sampler.wrap[0]);
-    TexelAxis down = whole_axis(splat_int(height), sampler.wrap[1]);
-    return sampler.filter == FILTER_LINEAR
-               ? sample_linear(pixels, (vint){0}, &across, &down, u, v)
-               : sample_nearest(pixels, (vint){0}, &across, &down, u, v);
+INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
+                           const TexelAxis *down, vfloat u, vfloat v) {
+    return mix_pairs(texels, start, texels_round(across, u), texels_round(down, v), across->side);
 }

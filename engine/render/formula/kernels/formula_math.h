@@ -2,7 +2,6 @@
 // every processor gives the same bits, and are good to about a part in a million.
 #pragma once
 
-#include "render/core/image.h"
 #include "render/core/kernels/pixels.h"
 
 #include <math.h>
@@ -83,17 +82,18 @@ INLINE vfloat noise(vfloat x, vfloat y, vfloat z) {
     return blend(low, high, amounts[2]) * 0x1p-24F;
 }
 
-INLINE vint wrap_coordinate(vfloat coordinate, int size) {
-    vfloat part = coordinate - floor_float(coordinate);
-    return to_int(clamp_float(part * (float)size, 0, (float)(size - 1)));
-}
-
-INLINE vuint texel(const Image *image, vfloat u, vfloat v) {
-    vint row = wrap_coordinate(v, image->height);
-    return gather_uint(image->pixels, row * image->width + wrap_coordinate(u, image->width));
-}
-
-INLINE vuint pack_color(vfloat red, vfloat green, vfloat blue) {
-    return channel_from(red * 255, 16) | channel_from(green * 255, 8) |
-           channel_from(blue * 255, 0) | COLOR_BLACK;
+// As C's atan2. The polynomial covers an eighth of a turn, around 0.
+INLINE vfloat arc_tangent(vfloat y, vfloat x) {
+    vfloat across = abs_float(x), up = abs_float(y);
+    vfloat least = min_float(across, up), most = max_float(across, up);
+    vfloat slope = select_float(least == most, one_where(most > 0), least / most);
+    vint steep = slope > (float)(M_SQRT2 - 1);
+    vfloat t = select_float(steep, (slope - 1) / (slope + 1), slope), square = t * t;
+    vfloat series = ((square * (1.0F / 13) - 1.0F / 11) * square + 1.0F / 9) * square - 1.0F / 7;
+    vfloat angle = ((series * square + 1.0F / 5) * square - 1.0F / 3) * square * t + t;
+    angle += one_where(steep) * (float)M_PI_4;
+    angle = select_float(up > across, (float)M_PI_2 - angle, angle);
+    angle = select_float((vint)x < 0, (float)M_PI - angle, angle);
+    angle = (vfloat)((vint)angle | ((vint)y & INT32_MIN));
+    return select_float(across + up >= 0, angle, splat_float(NAN));
 }

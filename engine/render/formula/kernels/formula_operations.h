@@ -3,16 +3,7 @@
 #pragma once
 
 #include "render/formula/kernels/formula_math.h"
-#include "render/formula/kernels/interpreter.h"
-
-typedef struct {
-    const Program *program;
-    int detail;
-    Slice a, b, c;
-    vfloat *result;
-    Variation variation;
-    ptrdiff_t count; // of vectors; cheap operations round it up to whole groups
-} Job;
+#include "render/formula/kernels/sampling.h"
 
 INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b, vfloat c) {
     const Program *program = job->program;
@@ -28,6 +19,7 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
     case OP_ENTRY:
         return (vfloat)gather_uint((uint32_t *)program->entries + job->detail, to_int(a));
     case OP_FACTOR: return (vfloat)light_factors(a);
+    case OP_ALPHA: return (vfloat)channel_from(a * 255, 24);
     case OP_ADD: return a + b;
     case OP_SUBTRACT: return a - b;
     case OP_MULTIPLY: return a * b;
@@ -38,7 +30,7 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
     case OP_MAX: return max_float(a, b);
     case OP_STEP: return one_where(a <= b);
     case OP_EQUAL: return one_where(a == b);
-    case OP_TEXEL: return (vfloat)texel(program->images[job->detail], a, b);
+    case OP_ATAN: return arc_tangent(a, b);
     case OP_CLAMP: return min_float(max_float(a, b), c);
     case OP_SELECT: return select_float(a > 0, b, c);
     case OP_NOISE: return noise(a, b, c);
@@ -123,9 +115,13 @@ INLINE void run_job(const Job *job, Operation operation) {
         COSTLY(OP_MODULO);
         COSTLY(OP_POWER);
         COSTLY(OP_EQUAL);
-        COSTLY(OP_TEXEL);
-        COSTLY(OP_SELECT);
+        COSTLY(OP_ATAN);
+        COSTLY(OP_ALPHA);
+        CHEAP(OP_SELECT);
         COSTLY(OP_NOISE);
+    case OP_TEXEL:
+    case OP_DEPTH:
+    case OP_SHADOW: KERNEL(sample_block)(job, operation); break;
     default: __builtin_unreachable();
     }
 }

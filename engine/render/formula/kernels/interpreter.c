@@ -4,10 +4,6 @@ float KERNEL(formula_noise)(float x, float y, float z) {
     return noise(splat_float(x), splat_float(y), splat_float(z))[0];
 }
 
-Pixel KERNEL(formula_texel)(const Image *image, float u, float v) {
-    return texel(image, splat_float(u), splat_float(v))[0];
-}
-
 void KERNEL(interpreter_run)(Interpreter *interpreter) {
     const Program *program = interpreter->program;
     const Instruction *end = program->instructions + program->instruction_count;

@@ -36,8 +36,19 @@ INLINE Slice interpreter_result(const Interpreter *interpreter, int number) {
     return interpreter->slices[interpreter->program->results[number]];
 }
 
+// One operation over a block.
+typedef struct {
+    const Program *program;
+    int detail;
+    Slice a, b, c;
+    vfloat *result;
+    Variation variation;
+    ptrdiff_t count; // of vectors; cheap operations round it up to whole groups
+} Job;
+
 // How a loop reads a slice: the one vector, a float spread over the lanes, or the next vector.
-typedef enum { SINGLE, SPREAD, SERIES } Form;
+// STRIDED does the first or the last, so that one loop serves for both.
+typedef enum { SINGLE, SPREAD, SERIES, STRIDED } Form;
 
 INLINE Form form_of(Variation variation, Variation result) {
     return !(variation & DOWN) ? SINGLE : variation == result ? SERIES : SPREAD;
@@ -53,16 +64,28 @@ typedef struct {
     const float *values;
     vfloat first;
     Form form;
+    ptrdiff_t stride;
 } Reader;
 
 INLINE Reader reader(Slice slice, Form form) {
-    return (Reader){slice.values, load_float(slice.values), form};
+    return (Reader){slice.values, load_float(slice.values), form, LANES};
 }
 
 INLINE vfloat fetch(Reader from, ptrdiff_t index) {
     if (from.form == SINGLE) return from.first;
     if (from.form == SPREAD) return (vfloat)splat_int(first_bits(from.values + index));
-    return load_float(from.values + index * LANES);
+    return load_float(from.values + index * from.stride);
+}
+
+// A slice that varies only down is spread out in `room`.
+INLINE Reader strided_reader(Slice slice, ptrdiff_t rows, vfloat *room) {
+    Reader result = reader(slice, STRIDED);
+    result.stride = slice.variation & DOWN ? LANES : 0;
+    if (slice.variation != DOWN) return result;
+    for (ptrdiff_t row = 0; row < rows; row++)
+        room[row] = fetch(reader(slice, SPREAD), row);
+    result.values = (float *)room;
+    return result;
 }
 
 // Makes `name` a constant in `statement`.

@@ -1,14 +1,15 @@
 // Feeds a program blocks of a tile's pixels, and lays its results down as colours.
 #include "render/formula/shader.h"
 
-#include "render/formula/kernels/formula_math.h"
-#include "render/formula/kernels/interpreter.h"
+#include "render/core/kernels/blend.h"
+#include "render/formula/kernels/pixel_block.h"
 
 typedef struct {
     Interpreter interpreter;
     const Shader *shader;
     Tile *tile;
     const Stretch *stretch; // gives the inputs, in place of the tile
+    Blend blend;
     int x, y, offset;
     bool solid;                 // every pixel waits, and is opaque
     float ramps[RAMP_COUNT][3]; // at the target's first pixel, for each column, for each row
@@ -27,20 +28,6 @@ static void set_ramps(Block *block, const View *view) {
         moving[1] = (float)(view->right[axis] / view->focal);
         moving[2] = (float)(view->down[axis] / view->focal);
     }
-}
-
-INLINE Slice load_ramp(const Block *block, const float ramp[3], vfloat *room) {
-    vfloat top = ramp[0] + to_float(block->x + lane_numbers()) * ramp[1];
-    room[0] = top;
-    if (ramp[2] == 0) return (Slice){(float *)room, ramp[1] == 0 ? SAME : ACROSS};
-    if (ramp[1] == 0) {
-        for (int row = 0; row < block->interpreter.rows; row += LANES)
-            room[row / LANES] = top + to_float(block->y + row + lane_numbers()) * ramp[2];
-        return (Slice){(float *)room, DOWN};
-    }
-    for (int row = 0; row < block->interpreter.rows; row++)
-        room[row] = top + (float)(block->y + row) * ramp[2];
-    return (Slice){(float *)room, BOTH};
 }
 
 INLINE bool is_zero(vint bits) {
@@ -94,73 +81,74 @@ static Slice load_stretch(const Interpreter *interpreter, Node node, vfloat *roo
 
 static Slice load_surface(const Interpreter *interpreter, Node node, vfloat *room) {
     const Block *block = (const Block *)interpreter;
-    if (node.operation == OP_RAMP) return load_ramp(block, block->ramps[node.detail], room);
+    if (node.operation == OP_RAMP)
+        return load_ramp(block->ramps[node.detail], block->x, block->y, interpreter->rows, room);
     const Tile *tile = block->tile;
     const float *plane =
         node.operation == OP_COLOR ? (float *)tile->unlit : tile->planes[node.detail];
     return load_plane(block, plane + block->offset, room);
 }
 
-INLINE vuint lay_over(vuint lit, vuint unlit, vuint backdrop) {
-    vint waits = unlit != 0;
-    if (!any_lane(waits & (unlit < COLOR_BLACK))) return select_uint(waits, lit, backdrop);
-    return blend_over(premultiply_pixels(with_alpha_of(lit, unlit)), backdrop);
+// For blocks that have gaps, or through which something shows.
+INLINE void blend_rows(const Block *block, const Reader results[RESULT_COLOR], Blend blend) {
+    Color *unlit = block->tile->unlit + block->offset;
+    Pixel *color = block->tile->color + block->offset;
+    const Finish finish = block->shader->finish;
+    const bool gives_alpha = block->shader->base.gives_alpha;
+    const ptrdiff_t rows = block->interpreter.rows;
+    for (ptrdiff_t row = 0; row < rows; row++) {
+        const ptrdiff_t at = row * TILE_PITCH;
+        vuint source = load_uint(unlit + at), lit = finish_row(finish, results, row, source);
+        vuint backdrop = load_uint(color + at);
+        vint waits = source != 0;
+        if (gives_alpha) source = multiply_pixels(source, (vuint)fetch(results[RESULT_ALPHA], row));
+        if (blend == BLEND_ALPHA && !any_lane(waits & (source < COLOR_BLACK)))
+            lit = select_uint(waits, lit, backdrop);
+        else
+            lit = blend_pixels(premultiply_pixels(with_alpha_of(lit, source)), backdrop, blend);
+        store_uint(color + at, lit);
+        store_uint(unlit + at, (vuint){0});
+    }
 }
 
-INLINE vuint finish_row(Finish finish, const Reader results[MOST_RESULTS], ptrdiff_t row,
-                        vuint source) {
-    vfloat red = fetch(results[0], row), green = fetch(results[1], row),
-           blue = fetch(results[2], row);
-    if (finish == FINISH_PACK) return pack_color(red, green, blue);
-    if (finish == FINISH_SCALE)
-        return light_channels(source, join_factors((vuint)blue, (vuint)red), (vuint)green);
-    return channel_from(channel_of(source, 16) * red + fetch(results[3], row), 16) |
-           channel_from(channel_of(source, 8) * green + fetch(results[4], row), 8) |
-           channel_from(channel_of(source, 0) * blue + fetch(results[5], row), 0) | COLOR_BLACK;
-}
-
-INLINE void write_rows(const Block *block, Finish finish, bool solid,
-                       const Reader results[MOST_RESULTS]) {
+INLINE void write_evenly(const Block *block, Finish finish, const Slice results[RESULT_ALPHA],
+                         Form form, Form addend_form) {
+    Reader readers[RESULT_ALPHA];
+#pragma GCC unroll RESULT_ALPHA
+    for (int i = 0; i < RESULT_ALPHA; i++)
+        readers[i] = reader(results[i], i < RESULT_ADDENDS ? form : addend_form);
     Color *unlit = block->tile->unlit + block->offset;
     Pixel *color = block->tile->color + block->offset;
     const ptrdiff_t rows = block->interpreter.rows;
     for (ptrdiff_t row = 0; row < rows; row++) {
         const ptrdiff_t at = row * TILE_PITCH;
-        vuint source = load_uint(unlit + at), lit = finish_row(finish, results, row, source);
-        store_uint(color + at, solid ? lit : lay_over(lit, source, load_uint(color + at)));
+        store_uint(color + at, finish_row(finish, readers, row, load_uint(unlit + at)));
         store_uint(unlit + at, (vuint){0});
     }
 }
 
-INLINE void write_evenly(const Block *block, Finish finish, const Slice results[MOST_RESULTS],
-                         Form form, Form addend_form) {
-    Reader readers[MOST_RESULTS];
-#pragma GCC unroll MOST_RESULTS
-    for (int i = 0; i < MOST_RESULTS; i++)
-        readers[i] = reader(results[i], i < 3 ? form : addend_form);
-    write_rows(block, finish, true, readers);
-}
-
 // The common cases get loops of their own.
 static void write_block(const Block *block) {
-    Slice results[MOST_RESULTS];
-    Reader readers[MOST_RESULTS];
-    bool even = block->solid;
-    for (int i = 0; i < MOST_RESULTS; i++) {
+    Slice results[RESULT_COLOR];
+    Reader readers[RESULT_COLOR];
+    bool even = block->solid && block->blend == BLEND_ALPHA && !block->shader->base.gives_alpha;
+    for (int i = 0; i < RESULT_COLOR; i++) {
         results[i] = interpreter_result(&block->interpreter, i);
         readers[i] = reader(results[i], form_of(results[i].variation, BOTH));
-        even = even && readers[i].form == readers[i < 3 ? 0 : 3].form;
+        even = even && readers[i].form == readers[i - i % 3].form;
     }
     Finish finish = block->shader->finish;
-    if (!even) {
-        write_rows(block, finish, block->solid, readers);
+    if (!even && block->blend == BLEND_ALPHA) {
+        blend_rows(block, readers, BLEND_ALPHA);
+    } else if (!even) {
+        blend_rows(block, readers, block->blend);
     } else if (finish == FINISH_SCALE) {
         WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_SCALE, results, fixed, fixed))
     } else if (finish == FINISH_PACK) {
         WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_PACK, results, fixed, fixed))
     } else {
         WITH_FORM(fixed, readers[0].form,
-                  WITH_FORM(addend_form, readers[3].form,
+                  WITH_FORM(addend_form, readers[RESULT_ADDENDS].form,
                             write_evenly(block, FINISH_SHIFT, results, fixed, addend_form)))
     }
 }
@@ -212,6 +200,7 @@ void KERNEL(shader_run)(const Formula *formula, const View *view, Tile *tile, Re
     Block block;
     begin_block(&block, formula, load_surface);
     block.tile = tile;
+    block.blend = tile->waiting->blend;
     set_ramps(&block, view);
     for (block.x = area.left & -LANES; block.x < area.right; block.x += LANES) {
         for (int y = area.top; find_block(&block, y, area.bottom);
