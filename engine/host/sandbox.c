@@ -48,6 +48,36 @@ static void print_warning(void *context, const char *piece, int continues) {
     within = continues;
 }
 
+void sandbox_push_printed(lua_State *L) {
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, "engine.printed");
+}
+
+// Lua's print, which also leaves the line for the console, whenever that is first opened.
+static int print_and_keep(lua_State *L) {
+    enum { MOST_LINES = 500, LONGEST_LINE = 4000 };
+    int count = lua_gettop(L);
+    luaL_Buffer buffer;
+    luaL_buffinit(L, &buffer);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addchar(&buffer, '\t');
+        luaL_tolstring(L, i, NULL);
+        luaL_addvalue(&buffer);
+    }
+    fwrite(luaL_buffaddr(&buffer), 1, luaL_bufflen(&buffer), stdout);
+    putchar('\n');
+    fflush(stdout);
+    sandbox_push_printed(L);
+    lua_getfield(L, -1, "count");
+    lua_Integer number = lua_tointeger(L, -1) + 1;
+    lua_pushlstring(L, luaL_buffaddr(&buffer), MIN(luaL_bufflen(&buffer), LONGEST_LINE));
+    lua_rawseti(L, -3, number);
+    lua_pushnil(L);
+    lua_rawseti(L, -3, number - MOST_LINES);
+    lua_pushinteger(L, number);
+    lua_setfield(L, -3, "count");
+    return 0;
+}
+
 lua_State *sandbox_create(Api *api) {
     lua_State *L = heap_open();
     if (!L) return NULL;
@@ -131,6 +161,7 @@ void sandbox_open(lua_State *L, bool trusted) {
     static const luaL_Reg filled_in_lua[] = {{NULL, NULL}};
     heap_start_reclaiming(L);
     luaL_openlibs(L);
+    lua_register(L, "print", print_and_keep);
     lua_getglobal(L, "table");
     lua_pushcfunction(L, table_sort);
     lua_setfield(L, -2, "sort");

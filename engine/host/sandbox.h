@@ -7,3 +7,5 @@
 lua_State *sandbox_create(Api *api);
 // Fills the global table. It may raise.
 void sandbox_open(lua_State *L, bool trusted);
+// Pushes a table of the last lines that were printed, by their numbers up to its field `count`.
+void sandbox_push_printed(lua_State *L);

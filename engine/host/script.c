@@ -67,6 +67,8 @@ static int run_boot(lua_State *L) {
         return lua_error(L);
     lua_pushcfunction(L, boot->push_host);
     lua_call(L, 0, 1);
+    sandbox_push_printed(L);
+    lua_setfield(L, -2, "printed");
     lua_call(L, 1, 1);
     luaL_checktype(L, -1, LUA_TTABLE);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &handlers_key);

@@ -1,7 +1,8 @@
 -- Ways to move the camera: paths through keyframes, orbits, following and shaking. z is up.
 -- A pose is x, y, z, yaw and pitch, then perhaps fov and roll, so that a frame needs no tables.
-local angles = require("lib.camera_angles")
-local Path = require("lib.camera_path")
+local angles = require("lib.camera.angles")
+local checkOptions = require("lib.check_options")
+local Path = require("lib.camera.path")
 local store = require("lib.store")
 
 local camera = {
@@ -37,6 +38,7 @@ Follower.__index = Follower
 ---@param options? {distance: number?, height: number?, lag: number?}
 ---@return camera.Follower
 function camera.follow(options)
+    checkOptions(options, { distance = true, height = true, lag = true }, "follow option")
     options = options or {}
     return setmetatable({
         distance = options.distance or 96,
@@ -77,6 +79,7 @@ Shake.__index = Shake
 ---@param options? {angle: number?, duration: number?, frequency: number?}
 ---@return camera.Shake
 function camera.shake(options)
+    checkOptions(options, { angle = true, duration = true, frequency = true }, "shake option")
     options = options or {}
     return setmetatable({
         angle = options.angle or 0.06,

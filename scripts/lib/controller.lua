@@ -4,6 +4,7 @@
 --     function engine.update(dt) player:update(dt) end
 --     function engine.mousemoved(_, _, dx, dy) player:mousemoved(dx, dy) end
 --     function engine.draw() player:setCamera() world:draw() end
+local checkOptions = require("lib.check_options")
 local controller = {}
 
 ---What a controller starts with. Options to `controller.new` and its own fields override these.
@@ -73,6 +74,7 @@ controller.defaults = {
 local Controller = {}
 local metatable = { __index = setmetatable(Controller, { __index = controller.defaults }) }
 
+local OPTIONS = setmetatable({ body = true }, { __index = controller.defaults })
 local EYE_CATCH_UP = 12
 local MAX_SHEARED_PITCH = 0.6 -- beyond it the picture is badly stretched
 
@@ -82,10 +84,9 @@ local MAX_SHEARED_PITCH = 0.6 -- beyond it the picture is badly stretched
 ---@return controller.Controller
 function controller.new(world, options)
     local self = { world = world, crossed = {}, onGround = true, camera = { position = {} } }
+    checkOptions(options, OPTIONS, "controller option")
+    checkOptions(options and options.keys, controller.defaults.keys, "controller action")
     for name, value in pairs(options or {}) do
-        if name ~= "body" and controller.defaults[name] == nil then
-            error(("unknown controller option '%s'"):format(name), 2)
-        end
         self[name] = value
     end
     setmetatable(self, metatable)

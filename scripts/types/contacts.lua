@@ -1,7 +1,7 @@
 ---@meta
 -- The broad phase, on which lib/objects.lua is built.
 
----An upright cylinder. Its fields must be its own, not inherited through a metatable.
+---An upright cylinder. Its fields are its own, or inherited from `__index` tables.
 ---@class engine.Body
 ---@field x number
 ---@field y number

@@ -32,6 +32,21 @@ function TestConsole.testShowsValuesAndErrors()
     lu.assertEquals(enter("'é\\195'"), '"é?"')
 end
 
+function TestConsole.testShowsWhatWasPrintedBeforeItOpened()
+    local folder = support.tempFolder({
+        ["main.lua"] = [[
+            for line = 1, 600 do print("line", line) end
+            function engine.update()
+                local entries = require("lib.ui.console").entries
+                print(#entries, entries[1].text, entries[#entries].text)
+            end]],
+        ["play.txt"] = "engine recording 1\nseed 0\nsize 320 200 1\nresolution 0 0 0\n"
+            .. "keypressed ` ` 0\nframe 0.1 -\n",
+    })
+    local result = support.run("--headless main.lua --replay play.txt", { directory = folder })
+    lu.assertStrContains(support.succeeds(result), "\n500\tline    101\tline    600\n")
+end
+
 function TestConsole.testReachesGlobalsAndKeptState()
     local state = engine.keep("game", function() return { score = 1 } end)
     enter("kept.game.score, fromConsole = 9, g == engine.graphics")

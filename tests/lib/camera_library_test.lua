@@ -131,6 +131,13 @@ return {
     assertPose({ 230.5, 221, 40, 0.25, 0.1 }, path:at(0.2))
 end
 
+function TestCameraLibrary.testASavedPathKeepsAnEaseThatIsAFunction()
+    local path = camera.path({ { 0, 0, 0 }, { 100, 0, 0 }, ease = function(t) return t ^ 3 end })
+    local loaded = camera.load(support.tempFile("walk.lua", path:serialize()))
+    assertPose({ 2.7, 0, 0, 0 }, loaded:at(0.3))
+    assertPose({ 100, 0, 0, 0 }, loaded:at(1))
+end
+
 function TestCameraLibrary.testOrbitLooksAtItsCenter()
     assertPose({ 1, 2 + 3 ^ 0.5, 4, -math.pi / 2, -math.pi / 6 },
         camera.orbit({ 1, 2, 3 }, 2, math.pi / 2, math.pi / 6))
@@ -165,4 +172,7 @@ function TestCameraLibrary.testBadPathsNameTheirFault()
     lu.assertErrorMsgContains("later", camera.path, { key, key })
     lu.assertErrorMsgContains("ease", camera.path, { { 0, 0, 0 }, ease = "wobbly" })
     lu.assertErrorMsgContains("speed", camera.path, { { 0, 0, 0 }, speed = 0 })
+    lu.assertErrorMsgContains("'sped'", camera.path, { { 0, 0, 0 }, sped = 9 })
+    lu.assertErrorMsgContains("'distanse'", camera.follow, { distanse = 9 })
+    lu.assertErrorMsgContains("'angel'", camera.shake, { angel = 9 })
 end

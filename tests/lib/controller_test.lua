@@ -41,6 +41,11 @@ function tests.testItLooksStraightDownAndRollsUnlessSheared()
     lu.assertAlmostEquals(look({ shear = true, maxPitch = 1 }), { -1, fov, 0, true }, 1e-6)
 end
 
+function tests.testAMistypedActionIsNamed()
+    local world = engine.world.newGrid({ rows = { "@" } })
+    lu.assertErrorMsgContains("'foward'", controller.new, world, { keys = { foward = { "i" } } })
+end
+
 function tests.testTheSamePathAtAnyFrameRate()
     local slow = steer(inField(), 1, 30, 1, 0, 0.5)
     local fast = steer(inField(), 1, 144, 1, 0, 0.5)

@@ -94,6 +94,13 @@ function tests.testBodiesPassOverEachOther()
     lu.assertEquals(findTouching({ low, { x = 1, y = 0, radius = 5, z = 9 } }, {}), 1)
 end
 
+function tests.testBodiesInheritFromTheirClasses()
+    local bird = { __index = setmetatable({ z = 50 }, { __index = { radius = 5 } }) }
+    local above = setmetatable({ x = 0, y = 0 }, bird)
+    lu.assertEquals(findTouching({ above, { x = 0, y = 0, radius = 5, height = 49 } }, {}), 0)
+    lu.assertEquals(findTouching({ above, { x = 9, y = 0, radius = 5, height = 51 } }, {}), 1)
+end
+
 function tests.testBadBodiesAreNamed()
     local good = { x = 0, y = 0, radius = 0 }
     local function refuses(message, body)

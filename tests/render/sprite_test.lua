@@ -125,6 +125,16 @@ function tests.testReloadKeepsExtensionsAndSurvivesABadFile()
     end)
 end
 
+function tests.testAnAddedTileKeepsItsNameWhenTheSheetGrows()
+    local path = support.tempFile("sheet.png", g.newImage(4, 2):encode())
+    local tiles = sprite.newSheet(path, 2, 2)
+    tiles:setAnimation("both", { 2, tiles:addTile(g.newImage(7, 9)) })
+    support.write(path, g.newImage(8, 2):encode())
+    tiles:reload()
+    lu.assertEquals(tiles:getFrame("both", 0), 2)
+    lu.assertEquals({ tiles:getDimension((tiles:getFrame("both", 0.1))) }, { 7, 9 })
+end
+
 function tests.testScriptsAddFieldsToOneSetOnly()
     local path = save(TWO_TILES)
     local tiles, other = sprite.newTileset(path), sprite.newTileset(path)

@@ -1,5 +1,6 @@
 -- Grid worlds: the ray cast, doors, cells that change, and drawing.
 local lu = require("luaunit")
+local support = require("tests.support")
 local g = engine.graphics
 
 local tests = {}
@@ -197,6 +198,27 @@ function tests.testCellsAreCountedAsTyped()
     lu.assertErrorMsgContains("out of range", world.getWallCell, world, 25)
     world:release()
     lu.assertErrorMsgContains("released", world.getCell, world, 1, 1)
+end
+
+function tests.testANewTextureOfAnySizeCoversOneCell()
+    local folder = support.tempFolder({ ["main.lua"] = [[
+        local g = engine.graphics
+        local halves = g.newImage(32, 16)
+        halves:mapPixel(function(x, y) return x // 16, y // 8, 1 end)
+        local function picture(look, replacement)
+            local legend = { ["#"] = { wall = look } }
+            local world = engine.world.newGrid({ legend = legend, rows = { "..#" } })
+            if replacement then world:setTexture("#", replacement) end
+            g.clear()
+            g.setCamera({ position = { 32, 32, 32 } })
+            world:draw()
+            return g.capture():encode()
+        end
+        local wanted = picture(halves)
+        print(picture(g.newImage(4, 4), halves) == wanted, picture({ 1, 0, 0 }, halves) == wanted)]],
+    })
+    local result = support.run("--headless --size 64x64 main.lua", { directory = folder })
+    lu.assertEquals(support.succeeds(result), "true\ttrue\n")
 end
 
 return tests

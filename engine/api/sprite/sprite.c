@@ -44,7 +44,10 @@ static void cut_tiles(lua_State *L, Tileset *set) {
         sheet_tiles_free(&tiles);
         api_raise(L, &error);
     }
-    object_report_size(L, 2 * sizeof(Pixel) * sheet->width * sheet->height);
+}
+
+static void report_size(lua_State *L, const Tileset *set) {
+    object_report_size(L, 2 * sizeof(Pixel) * set->sheet->width * set->sheet->height);
 }
 
 static void push_copy(lua_State *L, int table) {
@@ -90,6 +93,7 @@ static int push_tileset(lua_State *L, SheetGrid grid) {
     set->smooth = api_of(L)->graphics->smooth;
     api_check_memory(L, set->sheet || set->path);
     cut_tiles(L, set);
+    report_size(L, set);
     return 1;
 }
 
@@ -120,8 +124,15 @@ static int new_sheet(lua_State *L) {
     return push_tileset(L, grid);
 }
 
+// Added tiles follow the sheet's, so their names move when it has more or fewer.
 static int reload(lua_State *L) {
-    cut_tiles(L, check_tileset(L));
+    Tileset *set = check_tileset(L);
+    size_t first_added = set->tiles.count - set->added;
+    cut_tiles(L, set);
+    lua_getiuservalue(L, 1, 1);
+    for (lua_pushnil(L); set->added && lua_next(L, -2); lua_pop(L, 1))
+        animation_shift(lua_touserdata(L, -1), first_added, set->tiles.count - set->added);
+    report_size(L, set);
     return 0;
 }
 

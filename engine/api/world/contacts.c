@@ -10,12 +10,28 @@
 enum { OBJECTS = 1, PAIRS, WANTED, X, Y, RADIUS, FROM_X, FROM_Y, Z, HEIGHT, OBJECT };
 static const char *const field_names[] = {"x", "y", "radius", "fromX", "fromY", "z", "height"};
 
+// In place of the nil on top, looks through the object's __index tables and pushes what it finds.
+static int inherit(lua_State *L, int field) {
+    enum { DEEPEST_CLASS = 100 };
+    int type = LUA_TNIL;
+    lua_copy(L, OBJECT, -1);
+    for (int depth = 0; type == LUA_TNIL && depth < DEEPEST_CLASS; depth++) {
+        if (luaL_getmetafield(L, OBJECT + 1, "__index") != LUA_TTABLE) break;
+        lua_replace(L, OBJECT + 1);
+        lua_pushvalue(L, field);
+        type = lua_rawget(L, OBJECT + 1);
+        if (type == LUA_TNIL) lua_pop(L, 1);
+    }
+    return type;
+}
+
 // A `fallback` of NaN makes the field a required one.
 static double read_field(lua_State *L, int field, size_t object, double fallback) {
     lua_pushvalue(L, field);
     int type = lua_rawget(L, OBJECT);
+    if (type == LUA_TNIL) type = inherit(L, field);
     double number = type == LUA_TNUMBER ? lua_tonumber(L, -1) : NAN;
-    lua_pop(L, 1);
+    lua_settop(L, OBJECT);
     if (isfinite(number)) return number;
     if (type != LUA_TNIL || isnan(fallback))
         luaL_error(L, "object %d: %s must be a finite number", (int)object, lua_tostring(L, field));

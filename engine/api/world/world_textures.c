@@ -3,6 +3,7 @@
 #include "api/core/names.h"
 #include "api/graphics/image.h"
 #include "api/world/world_parts.h"
+#include "scene/world/grid.h"
 
 #include <string.h>
 
@@ -77,7 +78,9 @@ int32_t store_texture(lua_State *L, int self, int key, int image) {
         lua_type(L, key) == LUA_TSTRING ? find_texture(L, self, key) : read_slot(L, self, key);
     if (slot == NO_TEXTURE) return add_texture(L, self, key, image);
     Image *pixels = check_image_or_path(L, image);
-    Image **place = &api_edit_world(L, self)->textures.items[slot];
+    World *world = api_edit_world(L, self);
+    if (world->grid) grid_fit_texture(world, slot, pixels);
+    Image **place = &world->textures.items[slot];
     Image *old = *place;
     *place = shared_retain(pixels);
     shared_release(old);
@@ -91,9 +94,12 @@ static bool check_key_is_name(lua_State *L) {
 }
 
 int world_method_set_texture(lua_State *L) {
-    check_key_is_name(L);
+    bool by_name = check_key_is_name(L);
     check_image_or_path(L, 3);
-    lua_pushinteger(L, store_texture(L, 1, 2, 3) + 1);
+    int32_t slot = store_texture(L, 1, 2, 3);
+    World *world = api_edit_world(L, 1);
+    if (by_name && world->grid) grid_give_texture(world, lua_tostring(L, 2), slot);
+    lua_pushinteger(L, slot + 1);
     return 1;
 }
 

@@ -14,5 +14,7 @@ typedef struct {
     uint32_t tiles[];
 } TileAnimation;
 
+// Moves the tiles from `from` on, so that the first of them is `to`.
+void animation_shift(TileAnimation *animation, size_t from, size_t to);
 // The tile at a time, and whether the animation has played through by then.
 uint32_t animation_tile(const TileAnimation *animation, double seconds, bool *finished);

@@ -3,6 +3,7 @@
 #include "scene/world/grid.h"
 
 #include <math.h>
+#include <string.h>
 
 // The way that a face looks. Its number is its cell's index * SIDES + this.
 typedef enum { WEST, EAST, SOUTH, NORTH, SIDES } Side;
@@ -189,4 +190,32 @@ bool grid_cast(const Grid *grid, double x, double y, double dx, double dy, doubl
         }
     }
     return false;
+}
+
+static void rescale(Surface *surface, int32_t slot, const Image *old, const Image *image) {
+    if (surface->texture != slot) return;
+    surface->scale[0] = (float)((double)surface->scale[0] * image->width / old->width);
+    surface->scale[1] = (float)((double)surface->scale[1] * image->height / old->height);
+}
+
+void grid_fit_texture(World *world, int32_t slot, const Image *image) {
+    const Image *old = world->textures.items[slot];
+    for (size_t i = 0; i < world->grid->kinds.count; i++)
+        rescale(&world->grid->kinds.items[i].surface, slot, old, image);
+    rescale(&world->sectors.items->floor, slot, old, image);
+    rescale(&world->sectors.items->ceiling, slot, old, image);
+}
+
+void grid_give_texture(World *world, const char *symbol, int32_t slot) {
+    const Image *image = world->textures.items[slot];
+    const Sector *sector = world->sectors.items;
+    float height = MAX(sector->ceiling_height - sector->floor_height, 1);
+    for (size_t i = 0; i < world->grid->kinds.count; i++) {
+        CellKind *kind = &world->grid->kinds.items[i];
+        if (kind->surface.texture != NO_TEXTURE || strcmp(kind->symbol.text, symbol) != 0) continue;
+        kind->surface.texture = slot;
+        kind->surface.color = COLOR_WHITE;
+        kind->surface.scale[0] = (float)(image->width / world->grid->cell_size);
+        kind->surface.scale[1] = (float)image->height / height;
+    }
 }

@@ -75,3 +75,8 @@ void grid_face_cell(const Grid *grid, int64_t face, int *x, int *y);
 // not for one between two blocks. A face's front is on the left of its segment.
 typedef void GridVisit(void *context, int64_t face, const Segment *segment);
 void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, void *context);
+
+// Keeps the images of a slot stretched over one cell. Call it before `image` takes that slot.
+void grid_fit_texture(World *world, int32_t slot, const Image *image);
+// Gives a slot to the blocks or doors of this character, if they have only a colour.
+void grid_give_texture(World *world, const char *symbol, int32_t slot);

@@ -60,6 +60,7 @@ end
 local KEYS = {
     ["`"] = function()
         console = console.toggle and console or require("lib.ui.console")
+        console.showPrinted(host.printed)
         console.toggle()
     end,
     f1 = function()

@@ -13,6 +13,7 @@
 ---@field new? string
 ---@field pack? string
 ---@field seed integer
+---@field printed {count: integer?, [integer]: string?} The last lines, by their numbers.
 ---@field handover string What the last boot gave to `restart`; "" at first.
 ---@field mount fun(root: string, kind: "game"|"mod") Only during boot.
 ---@field grant fun(path: string, lasting: boolean) Only during boot.

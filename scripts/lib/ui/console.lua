@@ -1,5 +1,4 @@
--- The Lua console that drops over a running game. From when it is first opened, it also shows what
--- the game prints.
+-- The Lua console that drops over a running game. It also shows what the game prints.
 local evaluator = require("lib.ui.evaluator")
 local theme = require("lib.ui.theme")
 local g = engine.graphics
@@ -28,19 +27,21 @@ function console.log(text, color)
     end
 end
 
-local printToTerminal = print
-function _G.print(...) -- luacheck: ignore 122
-    local words = table.pack(...)
-    for index = 1, words.n do
-        words[index] = tostring(words[index])
-    end
-    local line = table.concat(words, "\t")
-    console.log(line)
-    printToTerminal(line)
-end
-
 function console.toggle()
     console.open = not console.open
+end
+
+local printed, shown = {}, 0
+
+---Adds the lines that have been printed since the last call.
+---@param lines? {count: integer?, [integer]: string?} Where the host keeps them, once.
+function console.showPrinted(lines)
+    printed = lines or printed
+    local count = printed.count or 0
+    for number = math.max(shown, count - MOST_ENTRIES) + 1, count do
+        console.log(printed[number] or "")
+    end
+    shown = count
 end
 
 local function prompt()
@@ -51,6 +52,7 @@ local function submit()
     local line = console.editor:take()
     console.log(prompt() .. line, theme.dim)
     local outcome, text = evaluator.run(unfinished .. line)
+    console.showPrinted()
     if outcome == "unfinished" and line ~= "" then -- an empty line gives up
         unfinished = unfinished .. line .. "\n"
         return
@@ -130,6 +132,7 @@ local function drawInput(font, width, top)
 end
 
 function console.draw()
+    console.showPrinted()
     theme.begin()
     local font = theme.useFont("mono", 14)
     local width, height = g.getWidth(), math.floor(g.getHeight() * HEIGHT_SHARE)

@@ -1,8 +1,11 @@
 -- A camera path: a cubic from each key to the next, with tangents scaled to the distances between
 -- keys so that uneven spacing makes no loops. A table of lengths along each cubic evens the speed.
-local angles = require("lib.camera_angles")
+local angles = require("lib.camera.angles")
+local checkOptions = require("lib.check_options")
 local easing = require("lib.easing")
 
+local OPTIONS = { speed = true, duration = true, loop = true, ease = true, fov = true }
+local EASE_STEPS = 256 -- in which a function is saved
 local SAMPLES = 64 -- lengths kept for each leg
 local TURN_RATE = math.pi / 2 -- radians a second, for a turn on the spot
 local SHORTEST_LEG = 1e-6 -- seconds
@@ -20,7 +23,7 @@ local SHORTEST_LEG = 1e-6 -- seconds
 ---@field speed? number Units a second. The default is 100.
 ---@field duration? number Seconds for the whole path, in place of a speed.
 ---@field loop? boolean Joins the last key to the first, and goes round for ever.
----@field ease? string|fun(t: number): number Shapes the progress over the whole path.
+---@field ease? string|number[]|fun(t: number): number Shapes the progress over the whole path.
 ---@field fov? number
 
 ---@class camera.Path
@@ -200,6 +203,19 @@ local function layLegs(path, keys, loop, speed)
     end
 end
 
+-- A list gives the progress at even steps of time.
+local function findEase(ease)
+    if type(ease) ~= "table" then return type(ease) == "function" and ease or easing[ease] end
+    for index = 1, math.max(#ease, 2) do
+        if not isFinite(ease[index]) then return nil end
+    end
+    return function(t)
+        local place = 1 + t * (#ease - 1)
+        local index = math.min(math.floor(place), #ease - 1)
+        return ease[index] + (ease[index + 1] - ease[index]) * (place - index)
+    end
+end
+
 ---Makes a path through keyframes.
 ---@param options camera.PathOptions
 ---@return camera.Path
@@ -207,18 +223,19 @@ function Path.new(options)
     if type(options) ~= "table" or #options == 0 then
         error("a path needs at least one key, such as {x, y, z}", 2)
     end
-    local speed, ease = options.speed or 100, options.ease or "linear"
+    checkOptions(options, OPTIONS, "path option")
+    local speed, ease = options.speed or 100, findEase(options.ease or "linear")
     if not (speed > 0 and (options.duration or 1) > 0) then
         error("a path's speed and duration must be above 0", 2)
     end
-    if type(ease) ~= "function" and not easing[ease] then
-        error("ease must be linear, start, stop, smooth, smoother or a function", 2)
+    if not ease then
+        error("ease must be linear, start, stop, smooth, smoother, a function or numbers", 2)
     end
     local kept = copyKeys(options)
     kept.speed, kept.loop, kept.fov, kept.ease = speed, options.loop, options.fov, options.ease
     local path = { options = kept, legs = {}, starts = {}, span = 0, length = 0 }
     layLegs(path, kept, options.loop, speed)
-    path.ease, path.duration = easing[ease] or ease, options.duration or path.span
+    path.ease, path.duration = ease, options.duration or path.span
     return setmetatable(path, Path)
 end
 
@@ -249,6 +266,14 @@ function Path:apply(time)
     angles.setCamera(self:at(time))
 end
 
+local function tabulate(ease)
+    local numbers = {}
+    for step = 0, EASE_STEPS do
+        numbers[step + 1] = ease(step / EASE_STEPS)
+    end
+    return numbers
+end
+
 local function describe(fields, names)
     local parts = {}
     for index, item in ipairs(fields) do
@@ -258,7 +283,8 @@ local function describe(fields, names)
     end
     for _, name in ipairs(names) do
         local value = fields[name]
-        if value and type(value) ~= "function" then
+        value = type(value) == "function" and tabulate(value) or value
+        if value then
             local text = type(value) == "table" and describe(value, {})
                 or (type(value) == "number" and "%.10g" or "%q"):format(value)
             parts[#parts + 1] = name .. " = " .. text
@@ -270,7 +296,7 @@ local function describe(fields, names)
     return "{ " .. table.concat(parts, ", ") .. " }"
 end
 
----The path as Lua source that returns its options. An ease that is a function is left out.
+---The path as Lua source that returns its options. An ease that is a function becomes a list.
 ---@return string
 function Path:serialize()
     local options = self.options
