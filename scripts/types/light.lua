@@ -43,6 +43,8 @@
 ---@field u number 0 to 1 across the texture, and on past 1 where it repeats.
 ---@field v number
 ---@field value number What the script gave the surface, mesh or billboard as its `value`.
+---@field billboard number 1 on a billboard, and otherwise 0.
+---@field anchor engine.Vector Where a billboard stands; zeros on anything else.
 
 ---What an effect knows of a pixel of the target.
 ---@class engine.EffectPixel

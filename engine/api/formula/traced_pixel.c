@@ -2,10 +2,10 @@
 #include "api/formula/traced_pixel.h"
 
 // The vectors come first.
-static const char *const NAMES[] = {"color", "position", "normal",   "eye",     "view",
-                                    "light", "depth",    "distance", "screenX", "screenY",
-                                    "u",     "v",        "value",    "r",       "g",
-                                    "b",     "x",        "y",        "z",       NULL};
+static const char *const NAMES[] = {
+    "color",    "position", "normal",  "eye", "view", "anchor", "light",     "depth",
+    "distance", "screenX",  "screenY", "u",   "v",    "value",  "billboard", "r",
+    "g",        "b",        "x",       "y",   "z",    NULL};
 
 typedef enum {
     INPUT_COLOR,
@@ -13,7 +13,8 @@ typedef enum {
     INPUT_NORMAL = INPUT_POSITION + 3,
     INPUT_EYE = INPUT_NORMAL + 3,
     INPUT_VIEW = INPUT_EYE + 3,
-    INPUT_LIGHT = INPUT_VIEW + 3,
+    INPUT_ANCHOR = INPUT_VIEW + 3,
+    INPUT_LIGHT = INPUT_ANCHOR + 3,
     INPUT_DEPTH,
     INPUT_DISTANCE,
     INPUT_SCREEN_X,
@@ -21,6 +22,7 @@ typedef enum {
     INPUT_U,
     INPUT_V,
     INPUT_VALUE,
+    INPUT_BILLBOARD,
     INPUT_COUNT
 } Input;
 
@@ -66,6 +68,8 @@ static Term trace_input(Graph *graph, int input) {
     case INPUT_NORMAL: return plane(graph, PLANE_NORMAL_X + axis);
     case INPUT_EYE: return ramp(graph, RAMP_ORIGIN + axis);
     case INPUT_VIEW: return towards_eye(graph, axis);
+    case INPUT_ANCHOR: return ramp(graph, RAMP_ANCHOR + axis);
+    case INPUT_BILLBOARD: return ramp(graph, RAMP_BILLBOARD);
     case INPUT_LIGHT: return plane(graph, PLANE_LIGHT);
     case INPUT_DEPTH: return plane(graph, PLANE_DISTANCE);
     case INPUT_DISTANCE: return distance(graph);

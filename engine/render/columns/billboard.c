@@ -5,6 +5,7 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     (void)scratch;
     BillboardCommand *command = (BillboardCommand *)spatial;
     const Billboard *billboard = &command->billboard;
+    spatial->anchor = billboard->position;
     const View *view = spatial->view;
     double seen[3];
     view_transform(view, billboard->position, seen);

@@ -40,6 +40,7 @@ struct SpatialCommand {
     const View *view; // shared by the commands that were recorded under one setting of the camera
     Blend blend;
     const Formula *formula; // NULL for the default lighting
+    const double *anchor;   // where a billboard stands, once it is prepared; otherwise NULL
     Rect clip;              // the scissor and the viewport
     Rect bounds;            // starts as `clip`; part 0 may shrink it
 };

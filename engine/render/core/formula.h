@@ -22,8 +22,9 @@ typedef void FormulaGain(const Formula *formula, const Stretch *stretch, uint32_
 
 struct Formula {
     Shared shared;
-    unsigned planes;  // a bit for each Plane that it reads; rasterizers fill no others
-    bool gives_alpha; // which multiplies the surface's, so all surfaces are translucent under it
+    unsigned planes;   // a bit for each Plane that it reads; rasterizers fill no others
+    bool gives_alpha;  // which multiplies the surface's, so all surfaces are translucent under it
+    bool reads_anchor; // so billboards cannot wait together
     FormulaRun *run;
     // Set if the formula is the colour times a factor that a Stretch tells. A wall then needs it
     // once for each column, and a floor once for each row, and they are lit as they are painted.

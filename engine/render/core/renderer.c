@@ -194,6 +194,7 @@ bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command) {
     command->view = renderer->view;
     command->blend = renderer->blend;
     command->formula = renderer->formula;
+    command->anchor = NULL;
     command->bounds = command->clip = renderer_spatial_clip(renderer);
     return renderer_hold(renderer, renderer->formula) &&
            (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) &&

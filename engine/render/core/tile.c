@@ -57,7 +57,8 @@ void tile_light(Tile *tile) {
 void tile_begin_surfaces(Tile *tile, const SpatialCommand *command, Rect area) {
     if (tile->depth_is != IN_TILE) tile_fetch(tile);
     const SpatialCommand *waiting = tile->waiting;
-    if (waiting && (waiting->formula != command->formula || waiting->view != command->view))
+    if (waiting && (waiting->formula != command->formula || waiting->view != command->view ||
+                    (waiting->formula->reads_anchor && waiting->anchor != command->anchor)))
         tile_light(tile);
     if (!command->formula) return;
     tile->waiting_area = tile->waiting ? rect_union(tile->waiting_area, area) : area;

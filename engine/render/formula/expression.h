@@ -59,7 +59,9 @@ typedef enum {
     RAMP_ROW,
     RAMP_ORIGIN,
     RAMP_RAY = RAMP_ORIGIN + 3,
-    RAMP_COUNT = RAMP_RAY + 3
+    RAMP_BILLBOARD = RAMP_RAY + 3, // these are the same all over a billboard, and 0 elsewhere
+    RAMP_ANCHOR,
+    RAMP_COUNT = RAMP_ANCHOR + 3
 } Ramp;
 
 // A node, or a constant. Constants are folded in doubles, exactly as Lua would work them out.

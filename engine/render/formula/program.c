@@ -59,6 +59,7 @@ static void emit(Compiler *compiler, Program *program, int number) {
             compiler->free_registers[compiler->free_count++] = place;
     }
     if (node->operation == OP_PLANE) program->planes |= 1U << node->detail;
+    if (node->operation == OP_RAMP) program->ramps |= 1U << node->detail;
 }
 
 static size_t count_constants(const Graph *graph) {

@@ -34,8 +34,8 @@ typedef struct {
 typedef struct {
     Instruction *instructions;
     int instruction_count, constant_count;
-    int block_rows;  // the vectors in a register
-    unsigned planes; // a bit for the detail of each OP_PLANE
+    int block_rows;         // the vectors in a register
+    unsigned planes, ramps; // a bit for the detail of each OP_PLANE, and of each OP_RAMP
     int results[PROGRAM_MAX_RESULTS];
     Slice *constants;
     float *entries;

@@ -45,6 +45,7 @@ bool shader_compile(Graph *graph, const Term color[4], Shader **shader, Error *e
         (Formula){.shared = SHARED(destroy),
                   .planes = made->program.planes,
                   .gives_alpha = gives_alpha,
+                  .reads_anchor = made->program.ramps >> RAMP_BILLBOARD,
                   .run = KERNEL_FOR_CPU(shader_run),
                   .gain = !gives_alpha && is_gain(made) ? KERNEL_FOR_CPU(shader_gain) : NULL};
     *shader = made;

@@ -9,6 +9,7 @@ local Shadows = {}
 -- In the canvas's pixels: how far off its surface a point is tested, along the normal and towards
 -- the light, so that the surface does not shade itself. The filter reaches 1.5 each way.
 local LIFT, NUDGE = 2.2, 0.5
+local BILLBOARD_FACING = 0.75 -- a billboard stands for something round, lit from any side
 local SUN_DISTANCE = 8 -- in reaches: what is farther towards the sun casts no shadow
 
 ---@class lighting.ShadowOptions
@@ -60,22 +61,30 @@ local function face(x, y, z, name)
     set(up, right[2] * ahead[3], -right[1] * ahead[3], level / length)
 end
 
--- What reaches the pixel of a light whose canvas is `spread` across at a distance of 1 and `width`
--- across at the light, where `toLight` points to it.
-local function lightAt(p, toLight, width, spread)
-    local normal, offset = L.normalize(p.normal), p.position - position
-    local facing = L.dot(normal, toLight)
-    local span = spread > 0 and L.dot(offset, ahead) * spread or width
-    local pixel = span * (1 / depths:getWidth())
-    local point = offset + normal * (pixel * LIFT)
-    local distance = L.dot(point, ahead)
-    local scale = 1 / (spread > 0 and distance * spread or width)
-    local u, v = 0.5 + L.dot(point, right) * scale, 0.5 - L.dot(point, up) * scale
-    return L.sampleShadow(depths, u, v, distance - pixel * NUDGE) * L.max(facing, 0)
+-- A billboard turns to the light to cast its shadow, and so passes through the one that the eye
+-- sees. This is the distance beyond which it would shade itself; for other surfaces there is none.
+local function ownDistance(p, above, pixel)
+    local anchor = p.anchor - position
+    local lean = L.min((above - L.dot(anchor, up)) * ahead[3], 0)
+    return L.select(p.billboard, L.dot(anchor, ahead), math.huge) - LIFT * pixel + lean
+end
+
+-- What reaches the pixel from a light whose canvas is `width` across, or if `spreads`, that much
+-- for each unit of distance.
+local function lightAt(p, toLight, width, spreads)
+    local offset = p.position - position
+    local pixel = (spreads and L.dot(offset, ahead) or 1) * (width / depths:getWidth())
+    local point = offset + p.normal * (pixel * LIFT)
+    local above, distance = L.dot(point, up), L.dot(point, ahead)
+    local scale = 1 / width / (spreads and distance or 1)
+    local u, v = 0.5 + L.dot(point, right) * scale, 0.5 - above * scale
+    distance = L.min(distance - pixel * NUDGE, ownDistance(p, above, pixel))
+    local facing = L.max(L.dot(p.normal, toLight), p.billboard * BILLBOARD_FACING)
+    return L.sampleShadow(depths, u, v, distance) * facing
 end
 
 local function sunFormula(p)
-    local lit = lightAt(p, -L.vec(ahead), 2 * sun.reach, 0)
+    local lit = lightAt(p, -L.vec(ahead), 2 * sun.reach, false)
     return sun.shade(p, lit * L.vec(sun.color) + sun.ambient)
 end
 
@@ -85,7 +94,7 @@ local function spotFormula(p)
     toLight = toLight * (1 / distance)
     local beam = L.smoothstep(math.cos(spot.angle), math.cos(spot.angle * 0.7), -L.dot(toLight, ahead))
     local falloff = L.max(1 - (distance * (1 / spot.reach)) ^ 2, 0)
-    local lit = lightAt(p, toLight, 0, 2 * math.tan(spotCamera.fov / 2)) * beam * falloff
+    local lit = lightAt(p, toLight, 2 * math.tan(spotCamera.fov / 2), true) * beam * falloff
     return spot.shade(p, lit * L.vec(spot.color) + spot.ambient)
 end
 

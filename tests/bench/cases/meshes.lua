@@ -90,8 +90,32 @@ local function pattern()
     return image
 end
 
+-- The mesh stands on a floor, and is seen from 30 degrees above.
+local function underTheSun(mesh, distance)
+    local lighting, matrix = require("lib.lighting"), engine.matrix.identity()
+    local corners = { { -4, -1, -4 }, { -4, -1, 4 }, { 4, -1, 4 }, { 4, -1, -4 } }
+    local floor, smooth = engine.mesh.new(corners, { { 1, 2, 3, 4 } }), { shading = "smooth" }
+    local sun = { sun = { 1, 1, 0 }, center = { 0, 0, 0 }, reach = 3, resolution = 1024 }
+    local camera = {
+        position = { 0, distance / 2, distance * math.sqrt(0.75) }, target = { 0, 0, 0 },
+        up = { 0, 1, 0 }, fov = math.pi / 3,
+    }
+    local function draw()
+        mesh:draw(matrix, smooth)
+        floor:draw()
+    end
+    return function(frame)
+        g.setCamera(camera)
+        matrix:setRotation("x", "z", frame * TURN)
+        lighting.drawSunlit(draw, sun)
+    end
+end
+
 local function setUp(bench, scene)
     local mesh = engine.mesh.load(modelFile(bench, scene))
+    if scene.mode == "shadows" then
+        return underTheSun(mesh, DISTANCES[scene.view])
+    end
     local mode, matrix = scene.mode, engine.matrix.identity()
     local options = {
         shading = (mode == "smooth" or mode == "wireframe") and mode or nil,
@@ -169,6 +193,7 @@ for _, mode in ipairs({ "painter", "edges", "wireframe", "textured", "translucen
     add({ model = models[1], mode = mode })
     add({ model = models[2], mode = mode })
 end
+add({ model = { name = "100k", make = ball, source = 1e5 }, mode = "shadows", sizes = ONE_SIZE })
 add({ model = { name = "36", make = ball, source = 36 }, view = "crowd", copies = 5000 })
 
 return cases

@@ -1,6 +1,7 @@
 // libraries: osmesa
 // Draws a spinning mesh with Mesa's llvmpipe, from buffer objects, as cases/meshes.lua does.
 // Arguments: an STOFF file of triangles in the unit sphere, width, height, distance, mode, copies.
+// In the mode "shadows" it stands on a floor, under a sun.
 #define GL_GLEXT_PROTOTYPES
 #include "peer.h"
 
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXTURE_SIDE = 256, CROWD_COLUMNS = 100 };
+enum { TEXTURE_SIDE = 256, CROWD_COLUMNS = 100, SHADOW_SIDE = 1024 };
 
 typedef struct {
     float position[3], normal[3], uv[2];
@@ -20,6 +21,8 @@ typedef struct {
     int index_count, frame, copies;
     float distance;
     bool edges;
+    int width, height;
+    GLuint shadow_target, program;
 } Scene;
 
 static double read_number(char **text) {
@@ -131,6 +134,108 @@ static void draw(void *context) {
     glFinish();
 }
 
+// Four filtered comparisons cover the 3x3 texels that the engine's one does.
+static const char *const SHADOW_SHADERS[] = {
+    "varying vec3 place; varying float facing;"
+    "void main() {"
+    "    gl_Position = ftransform();"
+    "    place = (gl_TextureMatrix[0] * (gl_Vertex + vec4(gl_Normal * 0.013, 0.0))).xyz;"
+    "    facing = dot(gl_NormalMatrix * gl_Normal, gl_LightSource[0].position.xyz);"
+    "}",
+    "uniform sampler2DShadow depths; varying vec3 place; varying float facing;"
+    "float lit(float x, float y) { return shadow2D(depths, place + vec3(x, y, 0.0) / 2048.0).r; }"
+    "void main() {"
+    "    float sun = (lit(-1.0, -1.0) + lit(1.0, -1.0) + lit(-1.0, 1.0) + lit(1.0, 1.0)) * 0.25;"
+    "    vec3 light = sun * max(facing, 0.0) * vec3(0.85, 0.77, 0.62) + vec3(0.36, 0.4, 0.5);"
+    "    gl_FragColor = vec4(light, 1.0);"
+    "}"};
+
+static bool set_up_shadows(Scene *scene) {
+    GLuint depths;
+    glGenTextures(1, &depths);
+    glBindTexture(GL_TEXTURE_2D, depths);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT32F, SHADOW_SIDE, SHADOW_SIDE, 0,
+                 GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glGenFramebuffers(1, &scene->shadow_target);
+    glBindFramebuffer(GL_FRAMEBUFFER, scene->shadow_target);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depths, 0);
+    glDrawBuffer(GL_NONE);
+    glDisable(GL_LIGHTING);
+    scene->program = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, &SHADOW_SHADERS[i], NULL);
+        glCompileShader(shader);
+        glAttachShader(scene->program, shader);
+    }
+    glLinkProgram(scene->program);
+    GLint linked;
+    glGetProgramiv(scene->program, GL_LINK_STATUS, &linked);
+    return linked && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+static void look_from_sun(void) {
+    glOrtho(-3, 3, -3, 3, -24, 24);
+    glRotatef(45, 1, 0, 0);
+    glRotatef(-90, 0, 1, 0);
+}
+
+// The texture's matrix follows the model's, to lead from a vertex to the sun's picture.
+static void draw_stage(const Scene *scene, float degrees) {
+    glMatrixMode(GL_TEXTURE);
+    glLoadIdentity();
+    glTranslatef(0.5F, 0.5F, 0.5F);
+    glScalef(0.5F, 0.5F, 0.5F);
+    look_from_sun();
+    glPushMatrix();
+    glRotatef(degrees, 0, 1, 0);
+    glMatrixMode(GL_MODELVIEW);
+    glPushMatrix();
+    glRotatef(degrees, 0, 1, 0);
+    glDrawElements(GL_TRIANGLES, scene->index_count, GL_UNSIGNED_INT, NULL);
+    glPopMatrix();
+    glMatrixMode(GL_TEXTURE);
+    glPopMatrix();
+    glBegin(GL_QUADS);
+    glNormal3f(0, 1, 0);
+    for (int i = 0; i < 4; i++)
+        glVertex3f(i < 2 ? -4 : 4, -1, i % 3 ? 4 : -4);
+    glEnd();
+}
+
+static void draw_with_shadows(void *context) {
+    Scene *scene = context;
+    float degrees = (float)(++scene->frame * 0.37 * 180 / M_PI);
+    glBindFramebuffer(GL_FRAMEBUFFER, scene->shadow_target);
+    glViewport(0, 0, SHADOW_SIDE, SHADOW_SIDE);
+    glUseProgram(0);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glMatrixMode(GL_PROJECTION);
+    glPushMatrix();
+    glLoadIdentity();
+    look_from_sun();
+    glMatrixMode(GL_MODELVIEW);
+    glLoadIdentity();
+    draw_stage(scene, degrees);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, scene->width, scene->height);
+    glUseProgram(scene->program);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glMatrixMode(GL_PROJECTION);
+    glPopMatrix();
+    glMatrixMode(GL_MODELVIEW);
+    glTranslatef(0, 0, -scene->distance);
+    glRotatef(30, 1, 0, 0);
+    glLightfv(GL_LIGHT0, GL_POSITION, (const float[]){M_SQRT1_2, M_SQRT1_2, 0, 0});
+    draw_stage(scene, degrees);
+    glFinish();
+}
+
 int main(int count, char **arguments) {
     FILE *file = count == 7 ? fopen(arguments[1], "r") : NULL;
     char *text = NULL;
@@ -143,10 +248,16 @@ int main(int count, char **arguments) {
     bool ready = OSMesaMakeCurrent(context, pixels, GL_UNSIGNED_BYTE, width, height) &&
                  strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
     if (ready) {
-        Scene scene = {upload(text), 0, (int)read_number(&arguments[6]),
-                       (float)read_number(&arguments[4]), strcmp(arguments[5], "edges") == 0};
+        Scene scene = {.index_count = upload(text),
+                       .copies = (int)read_number(&arguments[6]),
+                       .distance = (float)read_number(&arguments[4]),
+                       .edges = strcmp(arguments[5], "edges") == 0,
+                       .width = width,
+                       .height = height};
         set_up(arguments[5], (double)height / width);
-        peer_measure(draw, &scene);
+        bool shadows = strcmp(arguments[5], "shadows") == 0;
+        ready = !shadows || set_up_shadows(&scene);
+        if (ready) peer_measure(shadows ? draw_with_shadows : draw, &scene);
     }
     OSMesaDestroyContext(context);
     free(pixels);

@@ -16,14 +16,16 @@ typedef struct {
 } Block;
 
 // view_ray, as a function of whole pixel numbers.
-static void set_ramps(Block *block, const View *view) {
+static void set_ramps(Block *block, const View *view, const double *anchor) {
     memset(block->ramps, 0, sizeof block->ramps);
     block->ramps[RAMP_COLUMN][1] = block->ramps[RAMP_ROW][2] = 1;
+    block->ramps[RAMP_BILLBOARD][0] = anchor != NULL;
     double origin[3], direction[3];
     view_ray(view, 0.5, 0.5, origin, direction);
     for (int axis = 0; axis < 3; axis++) {
         block->ramps[RAMP_ORIGIN + axis][0] = (float)origin[axis];
         block->ramps[RAMP_RAY + axis][0] = (float)direction[axis];
+        if (anchor) block->ramps[RAMP_ANCHOR + axis][0] = (float)anchor[axis];
         float *moving = block->ramps[(view->orthographic ? RAMP_ORIGIN : RAMP_RAY) + axis];
         moving[1] = (float)(view->right[axis] / view->focal);
         moving[2] = (float)(view->down[axis] / view->focal);
@@ -201,7 +203,7 @@ void KERNEL(shader_run)(const Formula *formula, const View *view, Tile *tile, Re
     begin_block(&block, formula, load_surface);
     block.tile = tile;
     block.blend = tile->waiting->blend;
-    set_ramps(&block, view);
+    set_ramps(&block, view, tile->waiting->anchor);
     for (block.x = area.left & -LANES; block.x < area.right; block.x += LANES) {
         for (int y = area.top; find_block(&block, y, area.bottom);
              y = block.y + block.interpreter.rows) {

@@ -1,0 +1,65 @@
+-- Draws the pictures of effects.md, and those of shadows in lighting.md, each from the code that
+-- follows it on its page:
+--   build/engine --headless docs/images/effects.lua docs/effects.md --out docs/images
+local effects, lighting = require("lib.effects"), require("lib.lighting")
+local g, matrix = engine.graphics, engine.matrix
+
+local WIDTH, HEIGHT = 480, 270
+local CAMERA = { position = { -7.5, -4.5, 4 }, target = { 0, 0, 0.7 }, fov = 1.05 }
+local SUN = { sun = { 0.15, -0.8, 0.7 }, center = { 0, 0, 0 }, reach = 8 }
+
+local tree = engine.sprite.newTileset("models/bunnies_tree.png")
+local bunny = engine.sprite.newTileset("models/bunny.png")
+local checks = g.newImage(2, 2)
+checks:mapPixel(function(x, y)
+    return x == y and { 0.45, 0.68, 0.36 } or { 0.52, 0.75, 0.4 }
+end)
+local ground = engine.mesh.new({
+    { -5, -5, 0, uv = { 0, 0 } }, { 5, -5, 0, uv = { 5, 0 } },
+    { 5, 5, 0, uv = { 5, 5 } }, { -5, 5, 0, uv = { 0, 5 } },
+}, { { 1, 2, 3, 4 } })
+
+local things = {}
+for _, thing in ipairs({
+    { "torus", 1.6, { 0.8, 0, 1.55 }, { 1, 0.75, 0.3 }, "smooth" },
+    { "cube", 1.2, { -1, 2.6, 0.69 }, { 0.9, 0.3, 0.25 } },
+    { "icosahedron", 0.9, { 0.4, -2.8, 0.75 }, { 0.95, 0.95, 1 } },
+}) do
+    local mesh = engine.mesh.load(("models/%s.off"):format(thing[1]))
+    local place = matrix.rotation("y", "z", math.pi / 2):rotate("x", "y", 0.4)
+    place:scale(thing[2] / select(4, mesh:getSphere())):translate(table.unpack(thing[3]))
+    things[#things + 1] = { mesh = mesh, place = place, color = thing[4], shading = thing[5] }
+end
+
+local function drawScene()
+    ground:draw(nil, { texture = checks })
+    for _, thing in ipairs(things) do
+        g.setColor(thing.color)
+        thing.mesh:draw(thing.place, { shading = thing.shading })
+    end
+    g.setColor(1, 1, 1)
+    tree:drawBillboard(1, 2.5, 3.5, 0, 3 / select(2, tree:getDimension(1)))
+    bunny:drawBillboard(8, -2.6, -1.2, 0, 1.5 / select(2, bunny:getDimension(8)))
+end
+
+local function drawPicture(name, code)
+    g.clear(0.1, 0.13, 0.25)
+    g.setCamera(CAMERA)
+    if name:find("^effect") then
+        lighting.drawSunlit(drawScene, SUN)
+    end
+    local names = { g = g, L = engine.light, effects = effects, lighting = lighting }
+    names.drawScene = drawScene
+    assert(load(code, name, "t", setmetatable(names, { __index = _G })))()
+end
+
+function engine.load(args)
+    local page = assert(engine.filesystem.read(args[1]))
+    for name, code in page:gmatch("%(images/(%a+%-%a+%.png)%)[%s|]*`+([^`]*)`") do
+        if not name:find("^lighting") then
+            local picture = g.newCanvas(WIDTH, HEIGHT)
+            picture:renderTo(drawPicture, name, (code:gsub("^lua[^\n]*", "")))
+            picture:save(engine.filesystem.getOutput() .. "/" .. name)
+        end
+    end
+end

@@ -1,0 +1,1 @@
+dofile("tests/bench/peers/love_2d/conf.lua")
