@@ -68,6 +68,17 @@ function tests.testAJpegPastTheLimitsIsRefusedBeforeDecoding()
 end
 
 -- Its rows are stored unpacked, and its chunks' checksums, which are not read, are 0.
+local function chunk(kind, data)
+    local crc = 0xFFFFFFFF
+    for byte in (kind .. data):gmatch(".") do
+        crc = crc ~ byte:byte()
+        for _ = 1, 8 do
+            crc = crc >> 1 ~ 0xEDB88320 * (crc & 1)
+        end
+    end
+    return (">I4"):pack(#data) .. kind .. data .. (">I4"):pack(crc ~ 0xFFFFFFFF)
+end
+
 local function interlacedPng(width, height, channels, bytesAt)
     local rows, low, high = "", 1, 0
     for _, pass in ipairs({ "0088", "4088", "0448", "2044", "0224", "1022", "0112" }) do
@@ -86,8 +97,8 @@ local function interlacedPng(width, height, channels, bytesAt)
     local data = ("<c3I2I2"):pack("\x78\1\1", #rows, ~#rows & 0xFFFF) .. rows
         .. (">I2I2"):pack(high, low)
     local kind = channels == 3 and 2 or 6
-    return ("\x89PNG\r\n\x1A\n\0\0\0\rIHDR" .. (">I4I4BBI3I4"):pack(width, height, 8, kind, 1, 0))
-        .. (">I4c4"):pack(#data, "IDAT") .. data .. (">I4I4c4I4"):pack(0, 0, "IEND", 0)
+    return "\x89PNG\r\n\x1A\n" .. chunk("IHDR", (">I4I4BBI3"):pack(width, height, 8, kind, 1))
+        .. chunk("IDAT", data) .. chunk("IEND", "")
 end
 
 function tests.testAnInterlacedPngHasEveryPixelAtAnySize()
@@ -99,6 +110,21 @@ function tests.testAnInterlacedPngHasEveryPixelAtAnySize()
             lu.assertEquals(pixel, 0xFF0000C8 | x << 16 | y << 8)
         end)
     end
+end
+
+function tests.testAPngWithAFlippedBitIsRefused()
+    local folder = support.tempFolder({ ["main.lua"] = [[
+        local files = engine.filesystem
+        local sound = files.read("a.png")
+        engine.graphics.newImage("a.png")
+        for at = 1, #sound - 12 do -- the last chunk holds nothing
+            files.write("b.png",
+                sound:sub(1, at - 1) .. string.char(sound:byte(at) ~ 4) .. sound:sub(at + 1))
+            assert(not pcall(engine.graphics.newImage, "b.png"), at)
+        end]] })
+    support.shell("convert -size 2x2 xc:red -fill none -draw 'color 0,0 point' -strip PNG8:"
+        .. folder .. "/a.png")
+    support.succeeds(support.run({ "--headless", "." }, { directory = folder }))
 end
 
 return tests

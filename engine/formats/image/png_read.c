@@ -24,6 +24,28 @@ static uint32_t big_endian_at(const uint8_t *bytes) {
     return __builtin_bswap32(word);
 }
 
+// These change no pixel here, and some programs write them carelessly.
+static bool is_note(const uint8_t *type) {
+    static const char notes[] = "tEXtzTXtiTXtiCCPsRGBgAMAcHRMpHYstIMEeXIf";
+    for (const char *note = notes; *note; note += 4)
+        if (memcmp(type, note, 4) == 0) return true;
+    return false;
+}
+
+// libspng sees neither the file's own IDAT chunks nor those after them, so all are checked here.
+static bool has_sound_chunks(Bytes file) {
+    for (size_t at = SIGNATURE, size; at + CHUNK_HEAD + CHECKSUM <= file.size;
+         at += CHUNK_HEAD + size + CHECKSUM) {
+        const uint8_t *type = file.bytes + at + 4;
+        size = big_endian_at(file.bytes + at);
+        if (size > file.size - at - CHUNK_HEAD - CHECKSUM) return false;
+        if (!is_note(type) && libdeflate_crc32(0, type, 4 + size) != big_endian_at(type + 4 + size))
+            return false;
+        if (memcmp(type, "IEND", 4) == 0) break;
+    }
+    return true;
+}
+
 // Joins the IDAT chunks in `packed`, and finds where the first is. 0 if none is there whole.
 static size_t join_data(Bytes file, uint8_t *packed, size_t *first) {
     size_t joined = 0;
@@ -141,6 +163,8 @@ static int read_pixels(spng_ctx *decoder, Bytes file, Image *image) {
 static bool decode(Bytes file, Image *image, const char *name, Error *error) {
     enum { MOST_NOTE_BYTES = 64 << 20 }; // texts and profiles, unpacked
     size_t size;
+    if (!has_sound_chunks(file))
+        return fail(error, "%s: cannot decode the image: it is damaged or cut short", name);
     uint8_t *plain = unpack(file, image, name, &size, error);
     if (!plain) return false;
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
