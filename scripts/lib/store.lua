@@ -1,9 +1,10 @@
 -- Stores a table in the save folder, and loads it back. The file looks like Lua, so that people can
 -- read and edit it, but it is parsed as data and never run.
 
-local decode = require("lib.store_decode")
-local store = { decode = decode.text }
+local filesystem = engine.filesystem
+local store = {}
 
+local DEEPEST = 100 -- that engine.luadata.decode reads
 local TYPE_ORDER = { boolean = 1, number = 2, string = 3 }
 local KEYWORDS = " and break do else elseif end false for function goto if in local nil not or"
     .. " repeat return then true until while "
@@ -50,8 +51,8 @@ local function write(value, parts, depth)
     if type(value) ~= "table" then
         parts[#parts + 1] = plainText(value)
         return
-    elseif depth > decode.DEEPEST then
-        error(("a table holds itself, or is nested more than %d deep"):format(decode.DEEPEST), 0)
+    elseif depth > DEEPEST then
+        error(("a table holds itself, or is nested more than %d deep"):format(DEEPEST), 0)
     end
     local length, keys, indent = 0, {}, "\n" .. ("    "):rep(depth)
     parts[#parts + 1] = "{"
@@ -85,25 +86,68 @@ function store.encode(value)
     return table.concat(parts) .. "\n"
 end
 
+---Returns the value, or nil and a message of the form "name:line: cause".
+---@param text string
+---@param name? string
+---@return any
+---@return string? failure
+function store.decode(text, name)
+    return engine.luadata.decode(text, name)
+end
+
+---@type table<string, string>
+local onlyCopies = {} -- files that could be neither loaded nor copied, and why
+
 ---A kill at any moment leaves the old or the new file whole. A value that is not data is an error.
 ---@param name string The file's path in the save folder.
 ---@param value table
 ---@return boolean saved
 ---@return string? failure
 function store.save(name, value)
-    return engine.filesystem.write(name, store.encode(value))
+    if onlyCopies[name] and filesystem.getInfo(name) then
+        return false, name .. " could not be loaded, so it is not replaced: " .. onlyCopies[name]
+    end
+    return filesystem.write(name, store.encode(value))
 end
 
----Returns nil and a message if the file is missing or damaged.
+---Copies a damaged file to a name that no other damage has taken.
+---@param name string
+---@param text string
+---@return string? copy
+---@return string? failure
+local function keepDamaged(name, text)
+    local copy, number = name .. ".damaged", 1
+    while filesystem.getInfo(copy) do
+        if filesystem.read(copy) == text then
+            return copy
+        end
+        number = number + 1
+        copy = name .. ".damaged-" .. number
+    end
+    local written, failure = filesystem.write(copy, text)
+    return written and copy or nil, failure
+end
+
+---Returns nil and a message if the file is missing or damaged. A damaged one is also warned of, and
+---copied to NAME.damaged, so that the next save does not wipe it.
 ---@param name string
 ---@return any
 ---@return string? failure
 function store.load(name)
-    local text, failure = engine.filesystem.read(name)
+    local text, unread = filesystem.read(name)
+    onlyCopies[name] = not text and filesystem.getInfo(name) and tostring(unread) or nil
     if not text then
-        return nil, tostring(failure)
+        return nil, tostring(unread)
     end
-    return store.decode(text, name)
+    local value, damage = store.decode(text, name)
+    if not damage then
+        return value
+    end
+    local copy, failure = keepDamaged(name, text)
+    onlyCopies[name] = failure
+    local kept = copy and ("as %s/%s"):format(filesystem.getSaveDirectory(), copy) or "where it is"
+    warn(damage, "; the damaged file is kept ", kept)
+    return nil, damage
 end
 
 return store

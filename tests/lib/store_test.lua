@@ -49,6 +49,21 @@ function TestStore.testReadsWhatPeopleWrite()
     lu.assertEquals(store.decode(text), { -0.01, "y", a = "xA" })
 end
 
+function TestStore.testLineEndingsInStringsAreAllAlike()
+    for _, ending in ipairs({ "\n", "\r\n", "\r" }) do
+        local text = ("{ [==[\na\nb]]]==], 'c\\\nd', 0x1e, 2E+2 }\n"):gsub("\n", ending)
+        lu.assertEquals(store.decode(text), { "a\nb]]", "c\nd", 30, 200 })
+        lu.assertStrContains(select(2, store.decode(text .. "!")), "data:5: expected the end")
+    end
+end
+
+function TestStore.testASaveThatIsCutShortAnywhereIsRefused()
+    local text = store.encode({ "a\0\n", -1 / 0, [1.5] = { key = true } }):sub(1, -2)
+    for length = 0, #text - 1 do
+        lu.assertStrContains(select(2, store.decode(text:sub(1, length))), "data:")
+    end
+end
+
 function TestStore.testCodeIsNotData()
     for _, text in ipairs({ "{\nprint(1)}", "{\n('x'):rep(9)}", "{}\nprint()", "{\n1", "{\n'a" }) do
         local value, failure = store.decode(text, "save")

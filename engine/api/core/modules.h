@@ -7,6 +7,7 @@
 #define API_MODULES(X) \
     X(camera) \
     X(filesystem) \
+    X(luadata) \
     X(joystick) \
     X(keyboard) \
     X(mouse) \

@@ -1,0 +1,12 @@
+---@meta
+-- Data that is written as Lua, on which lib/store.lua is built.
+
+engine.luadata = {}
+
+---Parses an optional `return`, and then a constant or a table of them, up to 100 deep. Nothing is
+---run. A failure reads "name:line: cause".
+---@param text string
+---@param name? string For the message.
+---@return any value nil on failure.
+---@return string? failure
+function engine.luadata.decode(text, name) end
