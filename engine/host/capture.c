@@ -2,67 +2,95 @@
 
 #include "base/memory.h"
 #include "formats/image/image_file.h"
+#include "platform/files/outputs.h"
 #include "platform/files/saves.h"
 
-static bool add_frame(Gif **gif, const Image *frame, double dt, Error *error) {
-    if (!*gif) *gif = gif_create(frame->width, frame->height, error);
-    return *gif && gif_add_frame(*gif, frame, dt, error);
+bool capture_open(Capture *capture, const Options *options, Error *error) {
+    *capture = (Capture){0};
+    return (!options->screenshot || outputs_check(options->screenshot, FORMAT_PNG, error)) &&
+           (!options->gif || outputs_check(options->gif, FORMAT_GIF, error));
 }
 
-// Frees the bytes, which are NULL if `error` already says what went wrong.
-static void save_for_player(Path *name, void *bytes, size_t size, Error *error) {
-    if (bytes && saves_write(name->text, bytes, size, error))
+static void take_screenshot(Path *name, const Image *frame) {
+    Error error;
+    size_t size = 0;
+    void *bytes = image_encode_png(frame, &size, &error);
+    if (bytes && saves_write(name->text, bytes, size, &error))
         printf("saved %s/%s\n", saves_folder(), name->text);
     else
-        fprintf(stderr, "engine: %s\n", error->message);
+        fprintf(stderr, "engine: %s\n", error.message);
     fflush(stdout);
     memory_free(bytes);
     name->text[0] = '\0';
 }
 
+static void report_cut_clip(const Error *error) {
+    fprintf(stderr, "engine: the clip ends here: %s\n", error->message);
+}
+
 void capture_end_clip(Capture *capture) {
     Error error;
-    size_t size = 0;
-    if (capture->clip) {
-        void *bytes = gif_finish(capture->clip, &size, &error);
-        save_for_player(&capture->clip_name, bytes, size, &error);
+    if (!capture->clip.file) return;
+    if (!clip_close(&capture->clip, &error)) report_cut_clip(&error);
+    if (capture->clip.size)
+        printf("saved %s\n", capture->clip_path.text);
+    else
+        remove(capture->clip_path.text);
+    fflush(stdout);
+}
+
+void capture_toggle_clip(Capture *capture, const char *name) {
+    Error error;
+    if (capture->clip.file) {
+        capture_end_clip(capture);
+        return;
     }
-    capture->clip = NULL;
-    capture->clip_name.text[0] = '\0';
+    FILE *file = saves_open_clip(name, &capture->clip_path, &error);
+    if (file)
+        clip_open(&capture->clip, file, saves_admit_clip);
+    else
+        fprintf(stderr, "engine: %s\n", error.message);
+}
+
+static bool add_to_whole_run(Clip *clip, const char *path, const Image *frame, double dt,
+                             Error *error) {
+    if (!clip->file) {
+        FILE *file = outputs_open(path, FORMAT_GIF, error);
+        if (!file) return false;
+        clip_open(clip, file, NULL);
+    }
+    return clip_add_frame(clip, frame, dt, error) ||
+           fail(error, "cannot write %s: %s", path, error->message);
 }
 
 bool capture_frame(Capture *capture, const Options *options, const Image *frame, double dt,
                    Error *error) {
-    if (*capture->screenshot_name.text) {
-        size_t size = 0;
-        void *bytes = image_encode_png(frame, &size, error);
-        save_for_player(&capture->screenshot_name, bytes, size, error);
-    }
-    if (*capture->clip_name.text && !add_frame(&capture->clip, frame, dt, error)) {
-        fprintf(stderr, "engine: %s\n", error->message);
+    if (*capture->screenshot_name.text) take_screenshot(&capture->screenshot_name, frame);
+    if (capture->clip.file && !clip_add_frame(&capture->clip, frame, dt, error)) {
+        report_cut_clip(error);
         capture_end_clip(capture);
     }
-    return !options->gif || add_frame(&capture->whole_run, frame, dt, error);
+    return !options->gif || add_to_whole_run(&capture->whole_run, options->gif, frame, dt, error);
 }
 
-static bool write_output(const char *path, void *bytes, size_t size, Error *error) {
-    bool written = bytes && system_write_file(path, bytes, size, false, error);
-    memory_free(bytes);
-    return written;
+static bool finish_whole_run(Clip *clip, const char *path, const Image *last_frame, Error *error) {
+    bool added = clip->file || !last_frame || add_to_whole_run(clip, path, last_frame, 1, error);
+    if (!clip->file) return added;
+    bool closed =
+        clip_close(clip, error) || fail(error, "cannot write %s: %s", path, error->message);
+    if (!clip->size) outputs_withdraw(path);
+    return added && closed;
 }
 
 bool capture_finish(Capture *capture, const Options *options, const Image *last_frame,
                     Error *error) {
     size_t size = 0;
-    bool written = true;
     capture_end_clip(capture);
-    if (options->gif && last_frame && !capture->whole_run)
-        written = add_frame(&capture->whole_run, last_frame, 1, error);
-    if (capture->whole_run) {
-        void *bytes = gif_finish(capture->whole_run, &size, error);
-        written = write_output(options->gif, bytes, size, error) && written;
-    }
+    bool written =
+        !options->gif || finish_whole_run(&capture->whole_run, options->gif, last_frame, error);
     if (!options->screenshot || !last_frame) return written;
     void *bytes = image_encode_png(last_frame, &size, error);
-    return write_output(options->screenshot, bytes, size, error) && written;
+    written = bytes && outputs_write(options->screenshot, bytes, size, error) && written;
+    memory_free(bytes);
+    return written;
 }

@@ -7,6 +7,7 @@
 #include "host/watchdog.h"
 #include "platform/audio.h"
 #include "platform/files/files.h"
+#include "platform/files/outputs.h"
 #include "platform/files/saves.h"
 #include "platform/files/watch.h"
 #include "platform/input/input.h"
@@ -16,11 +17,16 @@ enum { STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };
 
 static bool open_host(const Options *options, Error *error) {
     uint64_t save_limit = options->save_mib ? (uint64_t)options->save_mib << 20 : UINT64_MAX;
-    saves_configure(options->out, save_limit, options->trusted);
+    saves_configure(
+        (SaveSettings){options->out, save_limit, options->trusted, options->replay != NULL});
+    // In a window, the user expects to see what a script says it wrote while it is still running.
+    if (options->screenshot || options->gif || options->record || options->out)
+        outputs_expect(!options->headless);
     watchdog_start(options->time_limit, !options->headless);
     files_report_granted_reads(watchdog_allow_for_file);
     if (options->headless) audio_silence();
-    if (!files_open(options->trusted, error) || !source_open(&host.source, options, error) ||
+    if (!files_open(options->trusted, error) || !capture_open(&host.capture, options, error) ||
+        !source_open(&host.source, options, error) ||
         !pool_start(options->threads ? (int)options->threads : system_processor_count(), error))
         return false;
     if (!options->headless && !options->replay && !options->no_reload) watch_enable();
@@ -28,9 +34,16 @@ static bool open_host(const Options *options, Error *error) {
     return options->headless || window_open(display.window.width, display.window.height, error);
 }
 
+// A status that the script chose is no failure.
+static bool has_succeeded(void) {
+    return !host.failed && !host.aborted;
+}
+
 static void close_host(void) {
     Error error;
-    if (!source_close(&host.source, &error)) host_abort(&error);
+    if (!source_close(&host.source, has_succeeded(), &error)) host_abort(&error);
+    if (!outputs_finish(has_succeeded(), &error)) host_abort(&error);
+    saves_close();
     memory_free(host.handover.bytes);
     window_close();
     pool_stop();

@@ -8,5 +8,6 @@ Host host;
 void host_abort(const Error *error) {
     fprintf(stderr, "engine: %s\n", error->message);
     host.status = STATUS_ERROR;
+    host.aborted = true;
     host.next = NEXT_EXIT;
 }

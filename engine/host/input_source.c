@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "host/renderer_identity.h"
 #include "platform/files/files.h"
+#include "platform/files/outputs.h"
 #include "platform/window.h"
 
 #include <errno.h>
@@ -17,15 +18,17 @@ static const double LONGEST_STEP = 0.25;
 
 static void advance(InputSource *source) {
     Error checked_before;
-    recording_read_entry(&source->reader, &source->next, &checked_before);
+    do
+        recording_read_entry(&source->reader, &source->next, &checked_before);
+    while (source->next.kind == ENTRY_SAVES || source->next.kind == ENTRY_SAVED_FILE);
 }
 
 static bool open_replay(InputSource *source, const char *path, Error *error) {
     FileData *file = &source->replayed;
-    if (!system_read_file(path, file, error)) return false;
+    if (!outputs_note_input(path, error) || !system_read_file(path, file, error)) return false;
     source->reader = (RecordingReader){path, file->bytes, file->bytes + file->size, 0};
     if (!recording_read_header(&source->reader, &source->header, error)) return false;
-    RecordingReader ahead = source->reader;
+    RecordingReader ahead = source->saves.replayed = source->reader;
     do {
         if (!recording_read_entry(&ahead, &source->next, error)) return false;
     } while (source->next.kind != ENTRY_END);
@@ -61,15 +64,17 @@ bool source_open(InputSource *source, const Options *options, Error *error) {
     if (options->replay && !open_replay(source, options->replay, error)) return false;
     if (options->replay || options->record) settle_renderer(source);
     if (!options->record) return true;
-    source->record = fopen(options->record, "we");
-    if (!source->record) return refuse_record(source, error);
+    source->record = source->saves.record = outputs_open(options->record, FORMAT_RECORDING, error);
+    if (!source->record) return false;
     recording_write_header(source->record, &source->header);
     return true;
 }
 
-bool source_close(InputSource *source, Error *error) {
+bool source_close(InputSource *source, bool succeeded, Error *error) {
+    path_set_free(&source->saves.opened);
     memory_free(source->replayed.bytes);
     if (!source->record) return true;
+    if (!succeeded && !source->frames) outputs_withdraw(source->options->record);
     bool written = !ferror(source->record);
     return (fclose(source->record) == 0 && written) || refuse_record(source, error);
 }

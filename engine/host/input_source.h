@@ -3,7 +3,7 @@
 #pragma once
 
 #include "host/options.h"
-#include "host/recording.h"
+#include "host/recorded_saves.h"
 #include "platform/system.h"
 
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     Entry next;                                                      // of a replay
     enum { CHECK_STRICTLY, CHECK_AND_TELL, CHECK_NOTHING } checking; // a replay's checksums
     FILE *record;
+    RecordedSaves saves;
     double dt, last_time;
     long frames;        // that have ended
     double frame_limit; // may be infinite
@@ -21,7 +22,8 @@ typedef struct {
 
 // Fills in `header`. A replay is checked from end to end before anything runs.
 bool source_open(InputSource *source, const Options *options, Error *error);
-bool source_close(InputSource *source, Error *error);
+// A run that failed before its first frame leaves no recording.
+bool source_close(InputSource *source, bool succeeded, Error *error);
 
 bool source_is_over(const InputSource *source);
 // False when the frame has no more events.

@@ -3,6 +3,7 @@
 
 #include "api/core/names.h"
 #include "base/pool.h"
+#include "platform/files/file_format.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -144,6 +145,19 @@ static bool looks_like_option(const char *argument) {
     return argument[0] == '-' && argument[1] && !strchr("0123456789.", argument[1]);
 }
 
+static bool check_output_names(const Options *options, Error *error) {
+    const struct {
+        const char *option, *path;
+        FileFormat format;
+    } outputs[] = {{"--screenshot", options->screenshot, FORMAT_PNG},
+                   {"--gif", options->gif, FORMAT_GIF},
+                   {"--record", options->record, FORMAT_RECORDING}};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i].path && !file_format_check_name(outputs[i].path, outputs[i].format, error))
+            return fail(error, "%s: %s", outputs[i].option, error->message);
+    return true;
+}
+
 static bool apply_defaults(Options *options, Error *error) {
     if (options->new_game || options->pack) {
         if (options->operand_count || options->mods[0] || (options->new_game && options->pack))
@@ -170,5 +184,5 @@ bool options_parse(int count, char **arguments, Options *options, Error *error) 
             return false;
         }
     }
-    return apply_defaults(options, error);
+    return check_output_names(options, error) && apply_defaults(options, error);
 }

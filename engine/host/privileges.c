@@ -9,10 +9,8 @@
 #include "api/core/results.h"
 #include "api/system/input.h"
 #include "base/memory.h"
+#include "platform/files/folder.h"
 #include "platform/input/input.h"
-
-#include <libdeflate.h>
-#include <stdlib.h>
 
 static void store_list(lua_State *L, const char *name, const char *const texts[], int most) {
     lua_newtable(L);
@@ -53,17 +51,35 @@ static int end_grants(lua_State *L) {
     return 0;
 }
 
+static int explain_absence(lua_State *L) {
+    files_explain_absence(luaL_checkstring(L, 1));
+    return 0;
+}
+
+static const char *optional_path(lua_State *L, int index) {
+    return luaL_opt(L, check_path, index, NULL);
+}
+
 static int select_saves(lua_State *L) {
     Error error;
-    return check(L, saves_select(check_unsealed_path(L), &error), &error);
+    Identity identity = {
+        check_path(L, 1), optional_path(L, 2), {optional_path(L, 3), optional_path(L, 4)}};
+    if (recorded_saves_select(&host.source.saves, &identity, &error)) return 0;
+    lua_pushstring(L, error.message);
+    return 1;
 }
 
 static int resolve(lua_State *L) {
     Path real;
-    if (!realpath(check_unsealed_path(L), real.text)) return 0;
+    if (!system_real_path(check_unsealed_path(L), &real)) return 0;
     lua_pushstring(L, real.text);
     lua_pushboolean(L, system_file_info(real.text).kind == FILE_FOLDER);
     return 2;
+}
+
+static int is_private(lua_State *L) {
+    lua_pushboolean(L, !host.options.trusted && folder_is_private(check_unsealed_path(L)));
+    return 1;
 }
 
 static int is_granted(lua_State *L) {
@@ -124,16 +140,14 @@ static int hide_input(lua_State *L) {
     return 0;
 }
 
+// The keys for these two are in recordings, but the player took those pictures then.
 static int take_screenshot(lua_State *L) {
-    path_format(&host.capture.screenshot_name, "%s", check_path(L, 1));
+    if (!host.options.replay) path_format(&host.capture.screenshot_name, "%s", check_path(L, 1));
     return 0;
 }
 
 static int toggle_clip(lua_State *L) {
-    if (!*host.capture.clip_name.text)
-        path_format(&host.capture.clip_name, "%s", check_path(L, 1));
-    else
-        capture_end_clip(&host.capture);
+    if (!host.options.replay) capture_toggle_clip(&host.capture, check_path(L, 1));
     return 0;
 }
 
@@ -160,19 +174,28 @@ static int suggest(lua_State *L) {
     return 1;
 }
 
-static int deflate(lua_State *L) {
-    enum { LEVEL = 9 };
-    size_t size;
-    const char *bytes = luaL_checklstring(L, 1, &size);
-    size_t room = libdeflate_deflate_compress_bound(NULL, size);
-    char *packed = api_push_scratch(L, room, 1);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
-    api_check_memory(L, compressor);
-    size_t packed_size = libdeflate_deflate_compress(compressor, bytes, size, packed, room);
-    libdeflate_free_compressor(compressor);
-    lua_pushlstring(L, packed, packed_size);
-    lua_pushinteger(L, libdeflate_crc32(0, bytes, size));
-    return 2;
+// The string stays in the table, and so lives on.
+static const char *string_field(lua_State *L, const char *name) {
+    const char *text = lua_getfield(L, -1, name) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
+    lua_pop(L, 1);
+    return text;
+}
+
+static int write_zip(lua_State *L) {
+    Error error;
+    const char *path = check_unsealed_path(L);
+    size_t count = (size_t)luaL_len(L, 2);
+    ArchiveEntry *entries = api_push_scratch(L, count, sizeof *entries);
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        lua_geti(L, 2, (lua_Integer)i + 1);
+        entries[i] = (ArchiveEntry){string_field(L, "name"), string_field(L, "path"),
+                                    string_field(L, "text")};
+    }
+    Path folder;
+    bool written = path_beside(path, ".", &folder, &error) &&
+                   system_make_folders(folder.text, &error) &&
+                   archive_write(path, entries, count, &error);
+    return check(L, written, &error);
 }
 
 static int raise_out_of_memory(lua_State *L) {
@@ -186,7 +209,9 @@ int host_push_privileges(lua_State *L) {
         {"grant", grant},
         {"endGrants", end_grants},
         {"selectSaves", select_saves},
+        {"explainAbsence", explain_absence},
         {"resolve", resolve},
+        {"isPrivate", is_private},
         {"isGranted", is_granted},
         {"getLayers", get_layers},
         {"readLayer", read_layer},
@@ -198,7 +223,7 @@ int host_push_privileges(lua_State *L) {
         {"toggleClip", toggle_clip},
         {"getTimes", get_times},
         {"suggest", suggest},
-        {"deflate", deflate},
+        {"writeZip", write_zip},
         {"raiseOutOfMemory", raise_out_of_memory},
         {NULL, NULL},
     };

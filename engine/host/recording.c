@@ -26,23 +26,47 @@ static bool find_line(RecordingReader *reader) {
     return reader->next < reader->end;
 }
 
-// A lone % is the empty text.
-static bool read_word(RecordingReader *reader, Path *word) {
-    size_t length = 0;
+// The next word as it is written, or false if the line has none.
+static bool read_encoded(RecordingReader *reader, const char **start, size_t *length) {
     if (at_line_end(reader)) return false;
-    while (reader->next < reader->end && !isspace((unsigned char)*reader->next)) {
-        const unsigned char *at = (const unsigned char *)reader->next++;
-        char byte = (char)*at;
-        if (byte == '%') {
-            if (reader->end - reader->next < 2 || !isxdigit(at[1]) || !isxdigit(at[2])) continue;
-            byte = (char)strtol((char[]){(char)at[1], (char)at[2], '\0'}, NULL, 16);
-            reader->next += 2;
-        }
-        if (!byte || length + 1 == sizeof word->text) return false;
-        word->text[length++] = byte;
-    }
-    word->text[length] = '\0';
+    *start = reader->next;
+    while (reader->next < reader->end && !isspace((unsigned char)*reader->next))
+        reader->next++;
+    *length = (size_t)(reader->next - *start);
     return true;
+}
+
+static int digit_value(char digit) {
+    return digit <= '9' ? digit - '0' : tolower((unsigned char)digit) - 'a' + 10;
+}
+
+// Returns the count of bytes, of which it gives at most `room`. A lone % is the empty text.
+static size_t decode(const char *at, size_t length, char *bytes, size_t room) {
+    size_t size = 0;
+    for (const char *end = at + length; at < end && size < room; at++) {
+        if (*at != '%') {
+            bytes[size++] = *at;
+        } else if (end - at > 2 && isxdigit((unsigned char)at[1]) &&
+                   isxdigit((unsigned char)at[2])) {
+            bytes[size++] = (char)(digit_value(at[1]) * 16 + digit_value(at[2]));
+            at += 2;
+        }
+    }
+    return size;
+}
+
+size_t recording_decode_file(const RecordedFile *file, char *bytes) {
+    return decode(file->encoded, file->length, bytes, file->length);
+}
+
+static bool read_word(RecordingReader *reader, Path *word) {
+    const char *start;
+    size_t length;
+    if (!read_encoded(reader, &start, &length)) return false;
+    size_t size = decode(start, length, word->text, sizeof word->text);
+    if (size == sizeof word->text) return false;
+    word->text[size] = '\0';
+    return strlen(word->text) == size;
 }
 
 static bool read_keyword(RecordingReader *reader, const char *keyword) {
@@ -140,6 +164,17 @@ bool recording_read_entry(RecordingReader *reader, Entry *entry, Error *error) {
         return (read_frame(reader, &entry->frame) && at_line_end(reader)) ||
                refuse(reader, "a time step and a checksum", error);
     }
+    if (strcmp(name.text, "saves") == 0) {
+        entry->kind = ENTRY_SAVES;
+        return at_line_end(reader) || refuse(reader, "nothing after 'saves'", error);
+    }
+    if (strcmp(name.text, "saved") == 0) {
+        RecordedFile *file = &entry->file;
+        entry->kind = ENTRY_SAVED_FILE;
+        return (read_word(reader, &file->path) &&
+                read_encoded(reader, &file->encoded, &file->length) && at_line_end(reader)) ||
+               refuse(reader, "a saved file's path and bytes", error);
+    }
     for (int type = 0; type < EVENT_TYPE_COUNT; type++) {
         if (strcmp(name.text, EVENT_KINDS[type].name) != 0) continue;
         entry->kind = ENTRY_EVENT;
@@ -161,10 +196,39 @@ void recording_write_header(FILE *file, const RecordingHeader *header) {
     fprintf(file, "renderer %08" PRIx32 "\n", header->renderer);
 }
 
+// Bytes above `highest` are encoded too.
+static void write_encoded(FILE *file, const char *bytes, size_t size, int highest) {
+    static const char digits[] = "0123456789ABCDEF";
+    char chunk[4096];
+    size_t length = 0;
+    fputs(size ? " " : " %", file);
+    for (size_t i = 0; i < size; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        bool plain = byte > ' ' && byte <= highest && byte != '%';
+        chunk[length++] = (char)(plain ? byte : '%');
+        if (!plain) {
+            chunk[length++] = digits[byte >> 4];
+            chunk[length++] = digits[byte & 15];
+        }
+        if (length + 3 <= sizeof chunk && i + 1 < size) continue;
+        fwrite(chunk, 1, length, file);
+        length = 0;
+    }
+}
+
 static void write_word(FILE *file, const char *text) {
-    fputs(*text ? " " : " %", file);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
-        fprintf(file, *byte <= ' ' || *byte == '%' ? "%%%02X" : "%c", *byte);
+    write_encoded(file, text, strlen(text), UINT8_MAX);
+}
+
+void recording_write_saves(FILE *file) {
+    fputs("saves\n", file);
+}
+
+void recording_write_saved_file(FILE *file, const char *path, const char *bytes, size_t size) {
+    fputs("saved", file);
+    write_word(file, path);
+    write_encoded(file, bytes, size, '~');
+    fputc('\n', file);
 }
 
 void recording_write_event(FILE *file, const Event *event) {

@@ -1,7 +1,9 @@
 #include "host/renderer_identity.h"
 
 #include "base/memory.h"
+#include "base/numbers.h"
 #include "platform/files/files.h"
+#include "platform/files/folder.h"
 
 #include <SDL_image.h>
 #include <SDL_ttf.h>
@@ -13,32 +15,27 @@
 #define SOURCES_CHECKSUM 0
 #endif
 
-typedef struct {
-    const char *folder;
-    uint32_t *sum;
-} Walk;
-
-// Files are summed, so the order of a listing does not matter.
-static void add_stock_file(void *context, const char *name) {
-    const Walk *walk = context;
-    Path path;
+static bool add_stock_file(void *sum, const char *inner, const char *path, FileInfo info,
+                           Error *error) {
     FileData data;
-    Error unreadable;
-    if (*name == '.' || !path_format(&path, "%s/%s", walk->folder, name)) return;
-    if (files_info(path.text).kind == FILE_FOLDER) {
-        files_list(path.text, add_stock_file, &(Walk){path.text, walk->sum});
-    } else if (files_read_layer(0, path.text, &data, &unreadable) && data.bytes) {
-        uint32_t of_name = libdeflate_crc32(0, path.text, strlen(path.text));
-        *walk->sum += libdeflate_crc32(of_name, data.bytes, data.size);
+    if (info.kind == FILE_PLAIN && !path_is_hidden(inner) && system_read_file(path, &data, error)) {
+        uint32_t *checksum = sum;
+        *checksum = libdeflate_crc32(*checksum, inner, strlen(inner));
+        *checksum = libdeflate_crc32(*checksum, data.bytes, data.size);
         memory_free(data.bytes);
     }
+    return true;
 }
 
 uint32_t renderer_identity(void) {
+    static const char *const folders[] = {"scripts", "maps", "models"};
     uint32_t stock = 0;
-    files_list("scripts", add_stock_file, &(Walk){"scripts", &stock});
-    files_list("maps", add_stock_file, &(Walk){"maps", &stock});
-    files_list("models", add_stock_file, &(Walk){"models", &stock});
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Path folder;
+        Error unreadable;
+        path_format(&folder, "%s/%s", files_layer(0)->root, folders[i]);
+        folder_walk(folder.text, add_stock_file, &stock, &unreadable);
+    }
 
     // FreeType tells its version only while it is started. SDL_ttf counts starts and stops.
     int freetype[3] = {0}, harfbuzz[3] = {0};

@@ -1,5 +1,6 @@
 # make install and make uninstall, with PREFIX and DESTDIR, and make deb. The binary finds
-# ../share/engine from its own place, so an installed tree can be moved.
+# ../share/engine-stock from its own place, so an installed tree can be moved. Nothing here may touch
+# share/engine, which under ~/.local holds the saves.
 
 PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
@@ -7,16 +8,16 @@ VERSION := $(shell sed -n 's/.*ENGINE_VERSION "\(.*\)"/\1/p' engine/host/options
 
 .PHONY: install uninstall deb
 install: $(BUILD)/engine $(BUILD)/engine.1
-	rm -rf "$(ROOT)/share/engine" "$(ROOT)/share/doc/engine"
+	rm -rf "$(ROOT)/share/engine-stock" "$(ROOT)/share/doc/engine"
 	install -D -m 755 $(BUILD)/engine "$(ROOT)/bin/engine"
 	install -D -m 644 $(BUILD)/engine.1 "$(ROOT)/share/man/man1/engine.1"
-	install -d "$(ROOT)/share/engine" "$(ROOT)/share/doc/engine"
-	cp -R scripts maps models "$(ROOT)/share/engine"
+	install -d "$(ROOT)/share/engine-stock" "$(ROOT)/share/doc/engine"
+	cp -R scripts maps models "$(ROOT)/share/engine-stock"
 	cp -R $(wildcard README.md) docs $(BUILD)/DejaVu-licence.txt "$(ROOT)/share/doc/engine"
-	chmod -R u=rwX,go=rX "$(ROOT)/share/engine" "$(ROOT)/share/doc/engine"
+	chmod -R u=rwX,go=rX "$(ROOT)/share/engine-stock" "$(ROOT)/share/doc/engine"
 
 uninstall:
-	rm -rf "$(ROOT)/bin/engine" "$(ROOT)/share/man/man1/engine.1" "$(ROOT)/share/engine" \
+	rm -rf "$(ROOT)/bin/engine" "$(ROOT)/share/man/man1/engine.1" "$(ROOT)/share/engine-stock" \
 		"$(ROOT)/share/doc/engine"
 
 # The options come from the program's own help.

@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -17,11 +19,12 @@
 
 #define PARTIAL_PREFIX ".partial-"
 
-enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16 };
+enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, OPEN_FOLDERS = 16 };
 
 bool system_stock_folder(Path *folder, Error *error) {
-    // Installed in bin/, built in build/, or built in a folder inside build/.
-    static const char *const places[] = {"../share/engine", "..", "../.."};
+    // Installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
+    // share/engine is where the saves are.
+    static const char *const places[] = {"../share/engine-stock", "..", "../.."};
     Path program, candidate;
     if (!realpath("/proc/self/exe", program.text))
         return fail(error, "cannot find the engine's own file: %s", strerror(errno));
@@ -39,6 +42,41 @@ bool system_data_folder(Path *folder) {
     const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
     if (data && *data == '/' && path_format(folder, "%s/engine", data)) return true;
     return home && *home && path_format(folder, "%s/.local/share/engine", home);
+}
+
+// The desktop's own names for those folders are lines such as XDG_MUSIC_DIR="$HOME/Musik".
+static void list_desktop_folders(const char *home, FileVisitor *visit, void *context) {
+    const char *settings = getenv("XDG_CONFIG_HOME");
+    bool is_set = settings && *settings == '/';
+    Path path, line, value;
+    path_format(&path, "%s%s/user-dirs.dirs", is_set ? settings : home, is_set ? "" : "/.config");
+    FILE *file = fopen(path.text, "re");
+    if (!file) return;
+    while (fgets(line.text, sizeof line.text, file)) {
+        if (sscanf(line.text, " XDG_%*[A-Z_]=\"%4095[^\"]", value.text) != 1) continue;
+        const char *rest = path_within("$HOME", value.text);
+        if (!rest || path_format(&value, "%s/%s", home, rest)) visit(context, value.text);
+    }
+    fclose(file);
+}
+
+void system_list_private_folders(FileVisitor *visit, void *context) {
+    static const char *const usual[] = {"",      "Desktop",  "Documents", "Downloads",
+                                        "Music", "Pictures", "Videos"};
+    const char *home = getenv("HOME");
+    Path path;
+    if (!home || !*home) return;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (path_format(&path, "%s/%s", home, usual[i])) visit(context, path.text);
+    list_desktop_folders(home, visit, context);
+}
+
+bool system_make_scratch_folder(Path *folder, Error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/') parent = P_tmpdir;
+    path_format(folder, "%s/engine-XXXXXX", parent);
+    return mkdtemp(folder->text) ||
+           fail(error, "cannot make a folder in %.800s: %s", parent, strerror(errno));
 }
 
 int system_processor_count(void) {
@@ -71,6 +109,31 @@ uint64_t system_file_stamp(const char *path) {
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         stamp = (stamp ^ parts[i]) * 0x9E3779B97F4A7C15U;
     return stamp;
+}
+
+bool system_real_path(const char *path, Path *real) {
+    char text[PATH_MAX];
+    return realpath(path, text) && path_format(real, "%s", text);
+}
+
+static bool is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+void system_list_folder(const char *path, FileVisitor *visit, void *context) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0) return;
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        Path whole;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+            path_format(&whole, "%s/%s", path, name) && !is_link(whole.text))
+            visit(context, name);
+        free(entries[i]);
+    }
+    free(entries);
 }
 
 // A pipe has no size, so this reads until the end whatever `expected` is.
@@ -114,6 +177,24 @@ bool system_make_folders(const char *path, Error *error) {
     return system_file_info(path).kind == FILE_FOLDER || fail(error, "%s: not a folder", path);
 }
 
+static int remove_visited(const char *path, const struct stat *status, int type,
+                          struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+void system_remove_folder(const char *path) {
+    nftw(path, remove_visited, OPEN_FOLDERS, FTW_PHYS | FTW_DEPTH);
+}
+
+void system_set_modified(const char *path, int64_t modified) {
+    utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {modified, 0}}, 0);
+}
+
+bool system_truncate(FILE *file, uint64_t size) {
+    return ftruncate(fileno(file), (off_t)size) == 0 && fseeko(file, (off_t)size, SEEK_SET) == 0;
+}
+
 // On failure, errno says why.
 static bool write_all(const char *path, int flags, const char *bytes, size_t size, bool durable) {
     int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
@@ -135,15 +216,22 @@ bool system_write_file(const char *path, const void *bytes, size_t size, bool du
         return write_all(path, 0, bytes, size, false) || refuse_writing(path, error);
     Path resolved, partial;
     const char *target = realpath(path, resolved.text) ? resolved.text : path;
-    path_format(&partial, PARTIAL_PREFIX "%d", (int)getpid());
-    if (!path_beside(target, partial.text, &partial, error)) return false;
+    if (!system_partial_path(target, &partial, error)) return false;
     unlink(partial.text);
     if (write_all(partial.text, O_CREAT | O_EXCL, bytes, size, durable) &&
         rename(partial.text, target) == 0)
         return true;
-    refuse_writing(path, error);
+    int cause = errno;
     unlink(partial.text);
-    return false;
+    errno = cause;
+    return refuse_writing(path, error);
+}
+
+bool system_partial_path(const char *path, Path *partial, Error *error) {
+    static unsigned long count;
+    Path name;
+    path_format(&name, PARTIAL_PREFIX "%d-%lu", (int)getpid(), count++);
+    return path_beside(path, name.text, partial, error);
 }
 
 bool system_is_partial(const char *name) {
@@ -169,18 +257,17 @@ static int add_cost(const char *path, const struct stat *status, int type, struc
 
 uint64_t system_folder_cost(const char *path) {
     folder_cost = 0;
-    nftw(path, add_cost, 16, FTW_PHYS);
+    nftw(path, add_cost, OPEN_FOLDERS, FTW_PHYS);
     return folder_cost;
 }
 
-bool system_crosses_link(const char *path, size_t trusted_length) {
+bool system_crosses_link(const char *path, size_t start) {
     Path part;
-    struct stat status;
-    path_format(&part, "%s/", path);
-    for (char *slash = part.text + trusted_length; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        if (lstat(part.text, &status) != 0) return false;
-        if (S_ISLNK(status.st_mode)) return true;
+    if (!path_format(&part, "%s/", path)) return true;
+    for (char *at = part.text + start; *(at += strspn(at, "/")); *at = '/') {
+        at += strcspn(at, "/");
+        *at = '\0';
+        if (is_link(part.text)) return true;
     }
     return false;
 }

@@ -14,15 +14,16 @@ end
 
 math.randomseed(host.seed)
 loadPart("filesystem")()
+local identity = loadPart("identity")(host)
 
 if host.new or host.pack then
-    loadPart(host.new and "new" or "pack")(host)
+    loadPart(host.new and "new" or "pack")(host, identity)
     host.exit(0)
     return {}
 end
 
-local launch = loadPart("launch")(host)
-local code = loadPart("code")(host)
+local launch = loadPart("launch")(host, identity)
+local code = loadPart("code")(host, launch)
 local interface = loadPart("interface")(host, code)
 loadPart("typos")(host)
 return loadPart("handlers")(host, launch, code, interface)

@@ -18,10 +18,6 @@ local function classOf(item)
     end
 end
 
-local function beside(path, name)
-    return name:sub(1, 1) == "/" and name or (path:match(".*/") or "") .. name
-end
-
 -- Returns a tile's image, and its entry in the tileset.
 local function findTile(map, gid)
     local owner
@@ -36,9 +32,9 @@ local function findTile(map, gid)
     for _, entry in ipairs(owner.tiles or {}) do
         if entry.id == id then tile = entry end
     end
-    if tile.image then return beside(map.path, tile.image), tile end
+    if tile.image then return map.find(tile.image), tile end
     if not owner.image then refuse("tile %d has no image", gid) end
-    owner.sheet = owner.sheet or engine.sprite.newSheet(beside(map.path, owner.image),
+    owner.sheet = owner.sheet or engine.sprite.newSheet(map.find(owner.image),
         owner.tilewidth, owner.tileheight, { margin = owner.margin, spacing = owner.spacing })
     return owner.sheet:getTileImage(id + 1), tile
 end
@@ -116,7 +112,7 @@ local function describe(map)
     for _, name in ipairs({ "floor", "ceiling", "sky" }) do
         local look = properties[name] ~= "" and properties[name] or nil -- a file, or #AARRGGBB
         local color = look and look:match("^#%x?%x?(%x%x%x%x%x%x)$")
-        description[name] = color or look and beside(map.path, look)
+        description[name] = color or look and map.find(look)
     end
     readLayers(map, description, map.layers, 0, 0)
     for row = 1, map.height do
@@ -131,12 +127,13 @@ end
 
 ---Reads an export as data. Nothing in it is run.
 ---@param text string
----@param path string Where the text is from; images are found beside it.
+---@param path string Where the text is from.
+---@param find fun(name: string): string Gives the path of an image that the text names.
 ---@return engine.GridDescription
-function tiled.describe(text, path)
+function tiled.describe(text, path, find)
     local map, failure = store.decode(text, path)
     if type(map) ~= "table" then refuse("%s", failure or path .. ": not a map from Tiled") end
-    map.path, map.cells, map.characters = path, {}, {}
+    map.find, map.cells, map.characters = find, {}, {}
     local described, result = pcall(describe, map)
     if not described then refuse("%s: %s", path, result) end
     return result

@@ -64,6 +64,15 @@ function engine.filesystem.createDirectory(path) end
 ---@return string? failure
 function engine.filesystem.remove(path) end
 
+---Picks the save folder by name, as games with one identity share their saves. It holds through a
+---switch to another of the game's scripts.
+---@param name string Up to 200 bytes, with no dot first and no `/`, `\` or `:`.
+function engine.filesystem.setIdentity(name) end
+
+---Gives the save folder's name.
+---@return string
+function engine.filesystem.getIdentity() end
+
 ---Gives the save folder's real path, to show to the user.
 ---@return string?
 function engine.filesystem.getSaveDirectory() end

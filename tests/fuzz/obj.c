@@ -3,8 +3,9 @@
 
 #include "formats/text/tokenizer.h"
 
-static bool exists(void *context, const char *path) {
-    (void)context;
+static bool find(const char *owner, const char *name, char path[PATH_MAX]) {
+    (void)owner;
+    memcpy(path, name, strlen(name) + 1);
     return strlen(path) % 4 != 0;
 }
 
@@ -28,6 +29,6 @@ static void warn(void *context, const char *message) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Token input = {(const char *)bytes, size};
     check_file("in/fuzz.obj", bytes, size,
-               &(MeshAssets){&input, exists, read_input, read_image, warn});
+               &(MeshAssets){&input, find, read_input, read_image, warn});
     return 0;
 }

@@ -43,19 +43,23 @@ end
 
 function TestReading.testWhatTheUserNamedIsReadable()
     local home = support.tempFolder({
-        named = "", other = "", ["set/a/b"] = "", ["up.png"] = "",
+        named = "", other = "", ["set/a/b"] = "", ["set/.git/key"] = "", ["up.png"] = "",
+        ["m/b.obj"] = "",
         ["m/a.obj"] = "", ["m/a.mtl"] = "", ["m/t/a.PNG"] = "", ["m/notes.txt"] = "",
     })
     link("../other", home .. "/set/link")
     local game, named = support.tempFolder(), { "named", "set/", home .. "/m/a.obj" }
     local m = home .. "/m/"
-    local allowed = { "named", "set/a/b", m .. "a.obj", m .. "a.mtl", m .. "t/a.PNG" }
-    local refused = { "other", "set/../other", "set/link", m .. "notes.txt", m .. "../up.png" }
-    lu.assertEquals(readable(game, allowed, named, home), "11111")
-    lu.assertEquals(readable(game, refused, named, home), "00000")
+    local allowed = { "named", "set/a/b", m .. "a.obj" }
+    local refused = {
+        "other", "set/../other", "set/link", "set/.git/key", m .. "notes.txt", m .. "../up.png",
+        m .. "a.mtl", m .. "t/a.PNG", m .. "b.obj",
+    }
+    lu.assertEquals(readable(game, allowed, named, home), "111")
+    lu.assertEquals(readable(game, refused, named, home), "000000000")
 end
 
-function TestReading.testANamedModelListsOnlyTheAssetsBesideIt()
+function TestReading.testANamedModelListsOnlyTheModelsBesideIt()
     local home = support.tempFolder({ ["a.off"] = "", ["b.obj"] = "", ["notes.txt"] = "" })
     local source = "print(table.unpack(engine.filesystem.getDirectoryItems((...):match('.*/'))))"
     lu.assertEquals(succeeds(runScript(source, home .. "/a.off")), "a.off\tb.obj\n")
@@ -74,8 +78,67 @@ end
 function TestReading.testALinkInAZipIsNotFollowed()
     local folder, zip = support.tempFolder({ a = "", b = "" }), support.tempPath("mod.zip")
     link(support.tempFile("secret", ""), folder .. "/link")
-    support.shell(("cd %s && zip -qy %s a b link"):format(quote(folder), quote(zip)))
+    link("nowhere", folder .. "/dangling")
+    support.shell(("cd %s && zip -qy %s a b dangling link"):format(quote(folder), quote(zip)))
     lu.assertEquals(readable(support.tempFolder(), { "a", "link" }, { "--mod", zip }), "10")
+    local lister = "print(table.concat(engine.filesystem.getDirectoryItems(''), ' '))"
+    lu.assertEquals(succeeds(runScript(lister, "--mod", zip)), "a b main.lua\n")
+end
+
+function TestReading.testNamesThatStartWithADotAreHidden()
+    local game = support.tempFolder({
+        [".env"] = "", [".git/config"] = "", ["d/.key"] = "", ["d/a"] = "",
+    })
+    lu.assertEquals(readable(game, { ".env", ".git/config", "d/.key", "d/../.env", "d/a" }),
+        "00001")
+    support.write(game .. "/.list.lua",
+        "print(table.unpack(engine.filesystem.getDirectoryItems('d')))")
+    lu.assertEquals(succeeds(run({ "--headless", game .. "/.list.lua" })), "a\n")
+end
+
+local SNOOP = [[
+    local files, seen = engine.filesystem, {}
+    local function visit(folder)
+        for _, name in ipairs(files.getDirectoryItems(folder)) do
+            local path = folder .. "/" .. name
+            seen[#seen + 1] = name:find("%.txt$") and files.read(path) or nil
+            if name ~= "maps" then visit(path) end
+        end
+    end
+    visit(".")
+    visit(HOME)
+    print(table.concat(seen, " "), (files.read("diary.txt")))]]
+
+function TestReading.testNoScriptOwnsTheHomeFolderOrDownloads()
+    local above = support.tempFolder({
+        ["top.txt"] = "top", ["me/diary.txt"] = "diary", ["me/work/plan.txt"] = "plan",
+        ["me/Downloads/bill.txt"] = "bill", ["me/scripts/own.txt"] = "own",
+        ["me/Bureau/todo.txt"] = "todo", ["me/Downloads/game/level.txt"] = "level",
+        ["me/.config/user-dirs.dirs"] = '# mine\nXDG_DESKTOP_DIR="$HOME/Bureau"\n',
+    })
+    local home = above .. "/me"
+    local options = { directory = home, prefix = "env -u XDG_CONFIG_HOME HOME=" .. home }
+    local owned = {
+        ["x.lua"] = "", ["main.lua"] = "", ["scripts/x.lua"] = "own", ["Downloads/x.lua"] = "",
+        ["Bureau/x.lua"] = "", ["Downloads/game/x.lua"] = "level", ["../x.lua"] = "top",
+    }
+    for script, expected in pairs(owned) do
+        support.write(home .. "/" .. script, (SNOOP:gsub("HOME", ("%q"):format(home))))
+        local named = script == "main.lua" and home or script
+        lu.assertEquals(succeeds(run({ "--headless", named }, options)), expected .. "\tnil\n",
+            script)
+    end
+    for _, source in ipairs({ "engine.graphics.newImage('a.png')", "require('helper')" }) do
+        support.write(home .. "/x.lua", source)
+        support.fails(run("--headless x.lua", options), "x.lua:1:", "give it a folder of its own")
+    end
+end
+
+function TestReading.testAFolderOfModelsMayHoldAnyName()
+    local cube = support.read("models/cube.off")
+    local folder = support.tempFolder({ ["m/12:30.off"] = cube, ["m/a\\b.off"] = cube })
+    succeeds(run("--headless m --out pictures", { directory = folder }))
+    lu.assertEquals(support.shell("ls " .. folder .. "/pictures"), "12:30.png\na\\b.png\n")
 end
 
 function TestReading.testSwitchingOpensNothing()
@@ -104,11 +167,11 @@ function TestWriting.testSavesCanBeListedChangedAndRemoved()
         assert(not pcall(require, "saved"))]]))
 end
 
-function TestWriting.testASaveThatCouldNotBeReadBackIsRefused()
+function TestWriting.testANameThatSomeSystemsRefuseIsRefused()
     succeeds(runScript([[
         local files = engine.filesystem
         for _, name in ipairs({ "12:30.txt", "slots\\1.txt" }) do
-            for _, act in ipairs({ files.write, files.createDirectory, files.read }) do
+            for _, act in ipairs({ files.write, files.createDirectory }) do
                 local done, failure = act(name, "text")
                 assert(not done and failure:find("cannot hold ':' or", 1, true))
             end
@@ -131,7 +194,8 @@ function TestWriting.testNoWayOutOfTheSaveFolderOrTheOutput()
         local files = engine.filesystem
         local out = files.getOutput()
         assert(files.write(out .. "/a/b", "made") and not files.remove(out .. "/kept"))
-        local paths = { "../x", "a/../../x", "", ".", out .. "/../x", out .. "/up/x", out .. "x" }
+        local paths = { "../x", "a/../../x", "", ".", out .. "/../x", out .. "/up/x", out .. "x",
+            out .. "/.profile" }
         for _, path in ipairs(paths) do
             assert(not files.write(path, "") and not files.createDirectory(path), path)
         end]], "--out", outer .. "/out"))

@@ -18,7 +18,7 @@ end
 
 local function assertRuns(program)
     local stock = "print(engine.filesystem.read('scripts/installed'))"
-    support.write(program:gsub("bin/engine$", "share/engine/scripts/installed"), "here")
+    support.write(program:gsub("bin/engine$", "share/engine-stock/scripts/installed"), "here")
     local command = "cd / && " .. quote(program) .. " --headless --size 64x48 "
     shell(command .. "scripts/dog3d.lua && " .. command .. "scripts/rotator.lua")
     lu.assertEquals(shell(command .. quote(support.tempFile("a.lua", stock))), "here\t4\n")
@@ -37,11 +37,31 @@ function TestInstall.testInstallsRunsAndUninstalls()
     lu.assertEquals(shell("find " .. quote(root) .. " -type f"), "")
 end
 
+function TestInstall.testAnInstallationInTheHomeFolderIsApartFromTheSaves()
+    local home = support.tempFolder({
+        [".local/share/engine/older/scores"] = "kept",
+        ["scripts/main.lua"] = [[
+            engine.filesystem.setIdentity("scripts")
+            print((engine.filesystem.read("lib/boot.lua")))
+            assert(engine.filesystem.write("lib/boot.lua", "saved"))]],
+    })
+    local where = "PREFIX=" .. quote(home .. "/.local")
+    local play = ("cd %s && env -u XDG_DATA_HOME HOME=%s .local/bin/engine --headless scripts")
+        :format(home, home)
+    make("install " .. where)
+    lu.assertEquals(shell(play), "nil\n")
+    make("install " .. where)
+    lu.assertEquals(shell(play), "saved\n")
+    make("uninstall " .. where)
+    lu.assertEquals(shell("cd " .. home .. "/.local && find . -type f | grep -v origins | sort"),
+        "./share/engine/older/scores\n./share/engine/scripts/lib/boot.lua\n")
+end
+
 function TestInstall.testThePackageRunsAndNamesItsLibraries()
     lu.skipIf(support.shell("command -v dpkg-shlibdeps") == "", "this system has no dpkg")
     local package, root = make("deb"):match("engine_[%d.]+_%w+%.deb"), support.tempPath("root")
     local depends = shell("dpkg-deb -f build/" .. package .. " Depends")
-    for _, library in ipairs({ "liblua5.4", "libsdl2-2.0", "libphysfs" }) do
+    for _, library in ipairs({ "liblua5.4", "libsdl2-2.0", "libzip" }) do
         lu.assertStrContains(depends, library)
     end
     shell("dpkg-deb -x build/" .. package .. " " .. quote(root))

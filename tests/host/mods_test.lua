@@ -124,11 +124,44 @@ function TestShipping.testANewGamePacksAndRunsTheSame()
     succeeds(run({ "--pack", "my game/" }, here))
     local zip = quote(parent .. "/my game.zip")
     lu.assertEquals(select(2, support.shell("unzip -t " .. zip)), 0)
-    lu.assertEquals(select(2, support.shell("unzip -Z1 " .. zip):gsub("\n", "")), 3)
+    local unpack =
+        "cd %s && LC_ALL=C.UTF-8 unzip -q %s -d out && diff -r -x .luarc.json out 'my game'"
+    lu.assertEquals({ support.shell(unpack:format(quote(parent), zip)) }, { "", 0 })
     succeeds(run({ "--headless", "my game", "--screenshot", "a.png" }, here))
     succeeds(run({ "--headless", "my game.zip", "--screenshot", "b.png" }, here))
     lu.assertTrue(support.read(parent .. "/a.png") == support.read(parent .. "/b.png"))
     lu.assertTrue(engine.graphics.newImage(parent .. "/a.png"):getPixel(400, 300) > 0)
+end
+
+function TestShipping.testAZipWithAFlippedBitNeverGivesWrongData()
+    math.randomseed(1)
+    local words = {}
+    for index = 1, 300 do
+        words[index] = math.random(1000)
+    end
+    local data = table.concat(words, " ")
+    local folder = folderOf({
+        ["main.lua"] = "print((assert(engine.filesystem.read('d'))))", d = data,
+    })
+    for _, level in ipairs({ "-0", "-9" }) do
+        local zip = support.tempPath("game.zip")
+        support.shell(("cd %s && zip -qX %s %s d main.lua"):format(quote(folder), level, zip))
+        local sound, refused = support.read(zip), 0
+        for _ = 1, 30 do
+            local at = math.random(#sound)
+            local flipped = string.char(sound:byte(at) ~ 1 << math.random(0, 7))
+            support.write(zip, sound:sub(1, at - 1) .. flipped .. sound:sub(at + 1))
+            local result = run({ "--headless", zip })
+            lu.assertTrue(result.status == 1 or succeeds(result) == data .. "\n")
+            refused = refused + result.status
+        end
+        lu.assertTrue(refused > 15)
+    end
+end
+
+function TestShipping.testAZipWithBackslashesHasFolders()
+    local zip = zipOf({ ["main.lua"] = "require('lib.a')", ["lib\\a.lua"] = "print('a')" })
+    lu.assertEquals(succeeds(run({ "--headless", zip })), "a\n")
 end
 
 function TestShipping.testNothingIsOverwritten()

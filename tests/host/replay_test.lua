@@ -37,7 +37,7 @@ function TestReplay.testTheFirstFrameThatDiffersIsNamed()
     local own = support.tempPath("own.txt")
     succeeds(runScript(PAINTER, "--replay", FORMAT_1, "--record", own))
     for _, text in ipairs({ support.read(own), forAnyRenderer(support.read(FORMAT_1)) }) do
-        fails(replay(PAINTER:gsub("dt %* 8", "dt * 16"), text), "play.txt:9: frame 3 differs")
+        fails(replay(PAINTER:gsub("dt %* 8", "dt * 16"), text), ": frame 3 differs")
         fails(replay(PAINTER, (text:gsub("seed 5", "seed 6"))), "frame 1 differs")
     end
 end
@@ -85,7 +85,7 @@ function TestReplay.testEventsSurviveRecordingAgain()
     succeeds(replay("", text, "--record", once))
     succeeds(runScript("", "--replay", once, "--record", twice))
     lu.assertEquals(support.read(twice), support.read(once))
-    local unnamed = support.read(once):gsub("renderer %x+\n", "")
+    local unnamed = support.read(once):gsub("renderer %x+\nsaves\n", "")
     lu.assertEquals(unnamed:match("^.-\nframe"), text:match("^.-\nframe"))
 end
 

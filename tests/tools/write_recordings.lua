@@ -29,7 +29,8 @@ for frame = 1, FRAMES do
 end
 local play = support.tempFile("play.txt", table.concat(lines, "\n"))
 for _, demo in ipairs(DEMOS) do
-    local script, recording = "scripts/" .. demo .. ".lua", "tests/demos/recordings/" .. demo .. ".txt"
+    local script = "scripts/" .. demo .. ".lua"
+    local recording = "tests/demos/recordings/" .. demo .. ".txt"
     support.succeeds(support.run({
         "--headless", script, "--mod", "tests/data/dot_text", "--replay", play,
         "--record", recording,

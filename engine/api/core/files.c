@@ -2,6 +2,7 @@
 
 #include "api/core/object.h"
 #include "base/memory.h"
+#include "platform/files/file_format.h"
 
 #include <string.h>
 
@@ -31,6 +32,27 @@ const FileData *api_push_file(lua_State *L, const char *path) {
     return &file->data;
 }
 
+// A game can replace the parser, so only a name that the file really holds brings an asset.
+static int find_reference(lua_State *L) {
+    size_t size;
+    const char *name = check_path(L, 1), *bytes = lua_tolstring(L, lua_upvalueindex(1), &size);
+    const char *owner = lua_tostring(L, lua_upvalueindex(2));
+    Path path;
+    if (memmem(bytes, size, name, strlen(name)))
+        references_follow(owner, name, &path);
+    else
+        references_find(owner, name, &path);
+    lua_pushstring(L, path.text);
+    return 1;
+}
+
+void api_push_reference_finder(lua_State *L, int bytes, int path) {
+    path = lua_absindex(L, path);
+    lua_pushvalue(L, bytes);
+    lua_pushvalue(L, path);
+    lua_pushcclosure(L, find_reference, 2);
+}
+
 void api_push_then_free(lua_State *L, lua_CFunction push, void *context, void *block) {
     lua_pushcfunction(L, push);
     lua_pushlightuserdata(L, context);
@@ -51,7 +73,8 @@ void api_push_bytes(lua_State *L, FileData data) {
 
 void api_save_bytes(lua_State *L, const char *path, FileData data) {
     Error error;
-    bool written = saves_write(path, data.bytes, data.size, &error);
+    bool written = file_format_check_name(path, file_format_of(data.bytes, data.size), &error) &&
+                   saves_write(path, data.bytes, data.size, &error);
     memory_free(data.bytes);
     if (!written) api_raise(L, &error);
 }

@@ -13,9 +13,16 @@ enum { DEFAULT_STEP_BYTES = 32 << 20 };
 
 static const ObjectType loader_type;
 
-static bool asset_exists(void *context, const char *path) {
-    (void)context;
-    return files_info(path).kind == FILE_PLAIN;
+typedef bool AssetFinder(const char *owner, const char *name, char path[PATH_MAX]);
+
+static bool find_for_file(const char *owner, const char *name, char path[PATH_MAX]) {
+    Path found;
+    return references_follow(owner, name, &found) && snprintf(path, PATH_MAX, "%s", found.text) > 0;
+}
+
+static bool find_for_text(const char *owner, const char *name, char path[PATH_MAX]) {
+    Path found;
+    return references_find(owner, name, &found) && snprintf(path, PATH_MAX, "%s", found.text) > 0;
 }
 
 static char *read_asset(void *context, const char *path, size_t *size, Error *error) {
@@ -54,10 +61,10 @@ static void **push_loader(lua_State *L) {
 
 // Pushes the mesh, if `budget` more bytes finish it. A loader that has ended is released at once,
 // since it holds the whole file.
-static int advance(lua_State *L, int loader, size_t budget) {
+static int advance(lua_State *L, int loader, size_t budget, AssetFinder *find) {
     void **slot = object_push_empty(L, &mesh_type);
     MeshFile *file = object_check(L, loader, &loader_type);
-    MeshAssets assets = {L, asset_exists, read_asset, read_texture, warn};
+    MeshAssets assets = {L, find, read_asset, read_texture, warn};
     size_t start = mesh_file_bytes_read(file);
     Mesh *mesh = NULL;
     Error error;
@@ -76,7 +83,7 @@ static int advance(lua_State *L, int loader, size_t budget) {
 
 int api_mesh_load(lua_State *L) {
     push_loader(L);
-    return advance(L, lua_gettop(L), SIZE_MAX);
+    return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
 }
 
 int api_mesh_decode(lua_State *L) {
@@ -87,7 +94,7 @@ int api_mesh_decode(lua_State *L) {
     char *bytes = memory_duplicate(text, size + 1, 1); // with the NUL that a file has
     api_check_memory(L, bytes);
     open_bytes(L, slot, name, bytes, size);
-    return advance(L, lua_gettop(L), SIZE_MAX);
+    return advance(L, lua_gettop(L), SIZE_MAX, find_for_text);
 }
 
 int api_mesh_new_loader(lua_State *L) {
@@ -99,7 +106,7 @@ static int step(lua_State *L) {
     object_check(L, 1, &loader_type);
     lua_Integer bytes =
         lua_isnoneornil(L, 2) ? DEFAULT_STEP_BYTES : check_range(L, 2, 1, LUA_MAXINTEGER);
-    return advance(L, 1, (size_t)bytes);
+    return advance(L, 1, (size_t)bytes, find_for_file);
 }
 
 static int get_progress(lua_State *L) {

@@ -12,7 +12,7 @@
 static int read_file(lua_State *L) {
     FileData data;
     Error error;
-    if (files_read(check_path(L, 1), &data, &error)) {
+    if (files_read_for_script(check_path(L, 1), &data, &error)) {
         api_push_bytes(L, data);
         lua_pushinteger(L, (lua_Integer)data.size);
     } else {

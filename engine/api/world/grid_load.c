@@ -55,15 +55,24 @@ static World *push_built_world(lua_State *L, GridPlan *plan, const char *name) {
     return world;
 }
 
-static Image *load_beside(const char *name, const char *path, Error *error) {
-    Path beside;
-    return path_beside(name, path, &beside, error) ? load_image(beside.text, error) : NULL;
+// An image that is not found fails to load, with the reason.
+static Image *load_for_file(const char *map, const char *name, Error *error) {
+    Path path;
+    references_follow(map, name, &path);
+    return load_image(path.text, error);
 }
 
-static void push_from_text(lua_State *L, const char *name, const char *bytes, size_t size) {
+static Image *load_for_text(const char *map, const char *name, Error *error) {
+    Path path;
+    references_find(map, name, &path);
+    return load_image(path.text, error);
+}
+
+static void push_from_text(lua_State *L, const char *name, const char *bytes, size_t size,
+                           Image *(*load)(const char *, const char *, Error *)) {
     GridPlan *plan = push_plan(L);
     Error error;
-    if (!grid_text_read(name, bytes, size, load_beside, plan, &error)) api_raise(L, &error);
+    if (!grid_text_read(name, bytes, size, load, plan, &error)) api_raise(L, &error);
     push_built_world(L, plan, name);
 }
 
@@ -91,7 +100,7 @@ int api_new_grid(lua_State *L) {
     size_t size;
     const char *text = lua_tolstring(L, 1, &size);
     if (text)
-        push_from_text(L, "grid", text, size);
+        push_from_text(L, "grid", text, size, load_for_text);
     else
         push_from_table(L, 1);
     return 1;
@@ -104,7 +113,8 @@ static void push_from_tiled(lua_State *L, const char *path, const FileData *file
     lua_getfield(L, -1, "describe");
     lua_pushlstring(L, file->bytes, file->size);
     lua_pushstring(L, path);
-    lua_call(L, 2, 1);
+    api_push_reference_finder(L, -2, -1);
+    lua_call(L, 3, 1);
     push_from_table(L, lua_gettop(L));
 }
 
@@ -115,7 +125,7 @@ bool api_load_grid_world(lua_State *L, const char *path) {
         push_from_tiled(L, path, file);
     } else if (path_has_extension(path, (const char *const[]){"grid", NULL}) ||
                grid_text_has_map(file->bytes, file->size)) {
-        push_from_text(L, path, file->bytes, file->size);
+        push_from_text(L, path, file->bytes, file->size, load_for_file);
     } else {
         api_pop_closing(L);
         return false;

@@ -69,9 +69,9 @@ void api_name_texture(lua_State *L, int index, const char *name, int32_t slot) {
 static void add_map_texture(lua_State *L, World *world, const Tokenizer *text, Token token) {
     Error cause;
     Path name, path;
-    bool named = (path_format(&name, "%.*s", (int)MIN(token.length, sizeof name), token.text) ||
-                  fail(&cause, "the image's name is too long")) &&
-                 path_beside(text->name, name.text, &path, &cause);
+    bool named = path_format(&name, "%.*s", (int)MIN(token.length, sizeof name), token.text) ||
+                 fail(&cause, "the image's name is too long");
+    if (named) references_follow(text->name, name.text, &path);
     Image *image = named ? load_image(path.text, &cause) : NULL;
     int32_t slot = image ? world_add_texture(world, image, &cause) : -1;
     shared_release(image);

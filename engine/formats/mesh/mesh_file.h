@@ -4,10 +4,13 @@
 
 #include "scene/mesh/mesh.h"
 
+#include <limits.h>
+
 // How an OBJ file gets at the files that it names. None of these may raise.
 typedef struct {
     void *context;
-    bool (*exists)(void *context, const char *path);
+    // Sets `path` to the file that the one at `owner` means by `name`, if there is one.
+    bool (*find)(const char *owner, const char *name, char path[PATH_MAX]);
     // The bytes are in counted memory, and become the caller's. NULL on failure.
     char *(*read)(void *context, const char *path, size_t *size, Error *error);
     Image *(*read_image)(void *context, const char *path, Error *error);

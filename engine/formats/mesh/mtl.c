@@ -58,23 +58,14 @@ static int compare_materials(const void *a, const void *b) {
     return order ? order : ((const Material *)a)->order > ((const Material *)b)->order ? 1 : -1;
 }
 
-// Files often name a place on their maker's disk, so the bare name is tried too.
 static bool find_beside(const MeshAssets *assets, const char *owner, Token name,
                         char path[PATH_MAX]) {
-    const char *slash = strrchr(owner, '/');
-    size_t folder = slash ? (size_t)(slash + 1 - owner) : 0;
+    char text[PATH_MAX];
     if (name.length > 2 && name.text[0] == '"' && name.text[name.length - 1] == '"')
         name = (Token){name.text + 1, name.length - 2};
-    if (folder + name.length >= PATH_MAX) return false;
-    snprintf(path, PATH_MAX, "%.*s%.*s", (int)folder, owner, (int)name.length, name.text);
-    char *own = path + folder;
-    for (char *at = own; (at = strchr(at, '\\'));)
-        *at = '/';
-    if (strncmp(own, "./", 2) == 0) memmove(own, own + 2, strlen(own + 2) + 1);
-    if (*own != '/' && assets->exists(assets->context, path)) return true;
-    const char *last = strrchr(own, '/');
-    if (last) memmove(own, last + 1, strlen(last + 1) + 1);
-    return last && assets->exists(assets->context, path);
+    if (name.length >= PATH_MAX) return false;
+    snprintf(text, sizeof text, "%.*s", (int)name.length, name.text);
+    return assets->find(owner, text, path);
 }
 
 static void warn_missing(const MeshAssets *assets, const char *owner, Token name) {

@@ -1,23 +1,25 @@
-// PhysicsFS opens folders and zips alike, and refuses symbolic links. Each root is mounted apart,
-// at a point of its own, so that this file decides the order and knows where a file came from.
 #include "platform/files/files.h"
 
-#include "base/array.h"
 #include "base/numbers.h"
+#include "platform/files/folder.h"
+#include "platform/files/outputs.h"
+#include "platform/files/path_set.h"
+#include "platform/files/saves.h"
 #include "platform/files/watch.h"
 
-#include <physfs.h>
 #include <string.h>
 
-enum { LARGEST_UNPACKED_MIB = 1024 };
+enum { LARGEST_FILE_MIB = 1024 };
 
-typedef enum { GRANT_FILE, GRANT_FOLDER, GRANT_ASSETS } GrantKind;
+typedef enum { GRANT_FILE, GRANT_FOLDER, GRANT_MODELS } GrantKind;
 
 typedef struct {
     GrantKind kind;
     bool lasting;
     char *path;
 } Grant;
+
+typedef enum { FOR_SCRIPT, FOR_LOADER } Reader;
 
 // Where a path leads: to `inner` within the root of `layer`, or with no root to a real path.
 typedef struct {
@@ -27,145 +29,167 @@ typedef struct {
 } Place;
 
 static const char *const MODELS[] = {"off", "obj", NULL};
-static const char *const ASSETS[] = {"off",  "obj", "mtl", "png", "jpg",
-                                     "jpeg", "bmp", "tga", "gif", NULL};
 
 static struct {
     bool trusted;
     ARRAY(Layer) layers;
     ARRAY(Grant) grants;
-    unsigned mounts;
+    PathSet assets;
+    Error absence;
     void (*granted_read)(uint64_t size);
 } files;
-
-static const char *last_failure(void) {
-    return PHYSFS_getErrorByCode(PHYSFS_getLastErrorCode());
-}
-
-static char *copy_text(const char *text) {
-    return memory_duplicate(text, strlen(text) + 1, 1);
-}
-
-// The name that PhysicsFS knows a file by. It mounts the root on first use.
-static bool mounted_name(const Layer *layer, const char *inner, Path *name) {
-    if (!PHYSFS_getMountPoint(layer->root)) {
-        path_format(name, "%u", files.mounts++);
-        if (!PHYSFS_mount(layer->root, name->text, 1)) return false;
-    }
-    return path_format(name, "%s%s%s", PHYSFS_getMountPoint(layer->root), layer->top, inner);
-}
 
 static bool is_stock_path(const char *inner) {
     return path_within("scripts", inner) || path_within("maps", inner) ||
            path_within("models", inner);
 }
 
+// Whether the layer shows what it may hold at that path. All in a save folder is the game's own.
+static bool shows(const Layer *layer, const char *inner) {
+    if (layer->kind == LAYER_SAVES) return !system_is_partial(path_name(inner));
+    if (layer->kind == LAYER_STOCK && !is_stock_path(inner)) return false;
+    if (files.trusted) return true;
+    return !path_is_hidden(inner) &&
+           !(layer->kind == LAYER_GAME && folder_enters_private(layer->root, inner));
+}
+
+// The path within the layer's zip, or the real one.
+static bool full_path(const Layer *layer, const char *inner, Path *path) {
+    if (!layer->zip) return path_format(path, "%s/%s", layer->root, inner);
+    return path_format(path, "%.*s%s", (int)strlen(layer->top) - (*layer->top && !*inner),
+                       layer->top, inner);
+}
+
 static bool find_in(const Layer *layer, Place *place) {
-    Path name;
-    PHYSFS_Stat status;
-    if (layer->kind == LAYER_STOCK && !is_stock_path(place->inner.text)) return false;
-    if (!mounted_name(layer, place->inner.text, &name) || !PHYSFS_stat(name.text, &status))
+    Path path;
+    if (!shows(layer, place->inner.text) || !full_path(layer, place->inner.text, &path))
         return false;
-    bool folder = status.filetype == PHYSFS_FILETYPE_DIRECTORY;
-    if (!folder && status.filetype != PHYSFS_FILETYPE_REGULAR) return false;
+    FileInfo info = layer->zip ? archive_info(layer->zip, path.text) : system_file_info(path.text);
+    if (info.kind != FILE_PLAIN && info.kind != FILE_FOLDER) return false;
+    if (!layer->zip && system_crosses_link(path.text, strlen(layer->root) + 1)) return false;
     place->layer = *layer;
-    place->info =
-        (FileInfo){folder ? FILE_FOLDER : FILE_PLAIN, (uint64_t)status.filesize, status.modtime};
+    place->info = info;
+    if (info.kind == FILE_FOLDER) place->info.size = 0;
     return true;
 }
 
 static bool find_real(const char *path, Place *place) {
-    place->layer = (Layer){LAYER_GAME, NULL, ""};
+    place->layer = (Layer){.kind = LAYER_NAMED};
     place->info = system_file_info(path);
     return path_format(&place->inner, "%s", path) && place->info.kind != FILE_ABSENT;
 }
 
 static Layer layer_of(const Grant *grant) {
-    return (Layer){LAYER_GAME, *grant->path ? grant->path : ".", ""};
+    return (Layer){LAYER_NAMED, *grant->path ? grant->path : ".", "", NULL};
 }
 
-static bool find_in_grant(const Grant *grant, const char *path, Place *place) {
+// Sets `inner` to where the path leads within a granted folder.
+static bool enter_grant(const Grant *grant, const char *path, Path *inner) {
+    Error escapes;
+    const char *rest = grant->kind == GRANT_FILE ? NULL : path_within(grant->path, path);
+    return rest && path_confine(rest, inner, &escapes);
+}
+
+static bool find_in_grant(const Grant *grant, const char *path, Reader reader, Place *place) {
     if (grant->kind == GRANT_FILE) return strcmp(path, grant->path) == 0 && find_real(path, place);
-    Error ignored;
-    const char *rest = path_within(grant->path, path);
-    if (!rest || !path_confine(rest, &place->inner, &ignored)) return false;
-    if (grant->kind == GRANT_ASSETS && !path_has_extension(place->inner.text, ASSETS)) return false;
+    if (!enter_grant(grant, path, &place->inner)) return false;
+    const char *inner = place->inner.text;
+    if (grant->kind == GRANT_MODELS &&
+        (reader == FOR_SCRIPT || strchr(inner, '/') || !path_has_extension(inner, MODELS)))
+        return false;
     Layer layer = layer_of(grant);
     return find_in(&layer, place);
 }
 
-static bool find_granted(const char *path, Place *place) {
+static bool find_granted(const char *path, Reader reader, Place *place) {
     for (size_t i = 0; i < files.grants.count; i++)
-        if (find_in_grant(&files.grants.items[i], path, place)) return true;
-    return false;
+        if (find_in_grant(&files.grants.items[i], path, reader, place)) return true;
+    return reader == FOR_LOADER && path_set_find(&files.assets, path) >= 0 &&
+           find_real(path, place);
 }
 
-bool files_check_name(const char *path, Error *error) {
-    return !strpbrk(path, ":\\") ||
-           fail(error, "%s: a path in a game or its saves cannot hold ':' or '\\'", path);
+// A script reads back what it wrote under --out. A loader that wants a file with a draft gets the
+// older one, which is then an input and is kept.
+static bool find_written(const char *path, Reader reader, Place *place) {
+    bool is_draft;
+    if (!saves_output() || !path_within(saves_output(), path)) return false;
+    const char *own = outputs_find(path, &is_draft);
+    if (!own || (is_draft && reader == FOR_LOADER) || !find_real(own, place)) return false;
+    place->layer.kind = LAYER_SAVES;
+    return true;
 }
 
-static bool find_in_layers(const char *path, Place *place, Error *error) {
-    if (!path_confine(path, &place->inner, error)) return false;
-    for (size_t i = 0; i < files.layers.count; i++)
+static bool refuse_absent(const char *path, Reader reader, const Path *inner, Error *error) {
+    Place asset;
+    if (reader == FOR_SCRIPT && find_granted(path, FOR_LOADER, &asset))
+        return fail(error, "%s: only loaders may read it, unless you name it or its folder", path);
+    if (inner && path_is_hidden(inner->text) && !files.trusted)
+        return fail(error, "%s: no such file (names that start with a dot are hidden)", path);
+    return inner && fail(error, "%s: no such file%s", path, files.absence.message);
+}
+
+static bool find(const char *path, Reader reader, Place *place, Error *error) {
+    if (find_written(path, reader, place) || find_granted(path, reader, place)) return true;
+    bool confined = path_confine(path, &place->inner, error);
+    for (size_t i = 0; confined && i < files.layers.count; i++)
         if (find_in(&files.layers.items[i], place)) return true;
-    return files_check_name(path, error) && fail(error, "%s: no such file", path);
-}
-
-static bool find(const char *path, Place *place, Error *error) {
-    if (find_granted(path, place) || find_in_layers(path, place, error)) return true;
-    return files.trusted && (find_real(path, place) || fail(error, "%s: no such file", path));
+    if (files.trusted) return find_real(path, place) || fail(error, "%s: no such file", path);
+    return refuse_absent(path, reader, confined ? &place->inner : NULL, error);
 }
 
 // What a script saves itself is not watched, or saving would reload it.
 static void watch_in(const Layer *layer, const char *inner) {
     Path real;
-    if (layer->kind == LAYER_SAVES) return;
+    if (layer->kind == LAYER_SAVES || layer->zip) return;
     if (!layer->root)
         watch_add(inner);
-    else if (path_format(&real, "%s/%s", layer->root, inner))
+    else if (full_path(layer, inner, &real))
         watch_add(real.text);
 }
 
-static bool read_mounted(const Place *place, FileData *data, Error *error) {
-    size_t size = place->info.size;
-    if (size > (size_t)LARGEST_UNPACKED_MIB << 20)
-        return fail(error, "larger than the limit of %d MiB", LARGEST_UNPACKED_MIB);
-    char *bytes = memory_allocate(size + 1, 1);
-    if (!bytes) return fail_memory(error);
-    Path name;
-    mounted_name(&place->layer, place->inner.text, &name);
-    PHYSFS_File *file = PHYSFS_openRead(name.text);
-    bool whole = file && PHYSFS_readBytes(file, bytes, size) == (PHYSFS_sint64)size;
-    if (!whole) error_set(error, "%s", file ? "damaged or cut short" : last_failure());
-    if (file) PHYSFS_close(file);
-    bytes[size] = '\0';
-    if (whole)
-        *data = (FileData){bytes, size};
-    else
-        memory_free(bytes);
-    return whole;
+static bool read_in_layer(const Place *place, FileData *data, Error *error) {
+    const Layer *layer = &place->layer;
+    Path path;
+    if (layer->kind < LAYER_SAVES && place->info.size > (uint64_t)LARGEST_FILE_MIB << 20)
+        return fail(error, "larger than the limit of %d MiB", LARGEST_FILE_MIB);
+    full_path(layer, place->inner.text, &path);
+    if (layer->zip) return archive_read(layer->zip, path.text, data, error);
+    if (!outputs_note_input(path.text, error)) return false;
+    // The script knows the file by another path than the one that starts this message.
+    return system_read_file(path.text, data, error) ||
+           fail(error, "%s", error->message + MIN(strlen(path.text) + 2, strlen(error->message)));
 }
 
 static bool read_place(const char *path, const Place *place, FileData *data, Error *error) {
+    const char *real = place->inner.text;
     if (place->info.kind == FILE_FOLDER) return fail(error, "%s: a folder, not a file", path);
-    if (!place->layer.root) return system_read_file(path, data, error);
-    return read_mounted(place, data, error) || fail(error, "%s: %s", path, error->message);
+    if (!place->layer.root)
+        return outputs_note_input(real, error) && system_read_file(real, data, error);
+    return read_in_layer(place, data, error) || fail(error, "%s: %s", path, error->message);
 }
 
-bool files_read(const char *path, FileData *data, Error *error) {
+static bool read_for(Reader reader, const char *path, FileData *data, Error *error) {
     *data = (FileData){0};
     Place place;
     Path inner;
     Error ignored;
-    bool granted = find_granted(path, &place), found = granted || find(path, &place, error);
-    if (granted && files.granted_read) files.granted_read(place.info.size);
+    if (files.granted_read && find_granted(path, reader, &place))
+        files.granted_read(place.info.size);
+    bool found = find(path, reader, &place, error);
     if (found) watch_in(&place.layer, place.inner.text);
     // A file that appears later, in any layer, is a change too.
     if (path_confine(path, &inner, &ignored))
         for (size_t i = 0; i < files.layers.count; i++)
             watch_in(&files.layers.items[i], inner.text);
     return found && read_place(path, &place, data, error);
+}
+
+bool files_read(const char *path, FileData *data, Error *error) {
+    return read_for(FOR_LOADER, path, data, error);
+}
+
+bool files_read_for_script(const char *path, FileData *data, Error *error) {
+    return read_for(FOR_SCRIPT, path, data, error);
 }
 
 bool files_read_layer(size_t index, const char *path, FileData *data, Error *error) {
@@ -179,80 +203,109 @@ bool files_read_layer(size_t index, const char *path, FileData *data, Error *err
 FileInfo files_info(const char *path) {
     Place place;
     Error ignored;
-    return find(path, &place, &ignored) ? place.info : (FileInfo){FILE_ABSENT, 0, 0};
+    return find(path, FOR_LOADER, &place, &ignored) ? place.info : (FileInfo){FILE_ABSENT, 0, 0};
 }
 
 typedef struct {
     FileVisitor *visit;
     void *context;
-    bool only_assets;
+    bool only_models;
+    const Place *folder;
 } Listing;
 
-static void list_in(const Layer *layer, const char *inner, Listing listing) {
-    Path name;
-    char **names = mounted_name(layer, inner, &name) ? PHYSFS_enumerateFiles(name.text) : NULL;
-    for (char **each = names; each && *each; each++)
-        if (!system_is_partial(*each) &&
-            (!listing.only_assets || path_has_extension(*each, ASSETS)))
-            listing.visit(listing.context, *each);
-    PHYSFS_freeList(names);
+static void visit_if_shown(void *context, const char *name) {
+    const Listing *listing = context;
+    const char *folder = listing->folder->inner.text;
+    Path inner;
+    if (path_format(&inner, "%s%s%s", folder, *folder ? "/" : "", name) &&
+        shows(&listing->folder->layer, inner.text) && !system_is_partial(name) &&
+        (!listing->only_models || path_has_extension(name, MODELS)))
+        listing->visit(listing->context, name);
 }
 
-static void list_granted(const Grant *grant, const char *folder, Listing listing) {
-    Path inner;
-    Error ignored;
-    Layer layer = layer_of(grant);
-    const char *rest = grant->kind == GRANT_FILE ? NULL : path_within(grant->path, folder);
-    listing.only_assets = grant->kind == GRANT_ASSETS;
-    if (rest && path_confine(rest, &inner, &ignored)) list_in(&layer, inner.text, listing);
+// Lists the folder that `place->inner` leads to in a layer, if it has one.
+static void list_in(const Layer *layer, Place *place, Listing listing) {
+    Path path;
+    if (!find_in(layer, place) || place->info.kind != FILE_FOLDER) return;
+    listing.folder = place;
+    full_path(layer, place->inner.text, &path);
+    if (layer->zip)
+        archive_list(layer->zip, path.text, visit_if_shown, &listing);
+    else
+        system_list_folder(path.text, visit_if_shown, &listing);
 }
 
 void files_list(const char *folder, FileVisitor *visit, void *context) {
     Place place;
     Error ignored;
-    Listing listing = {visit, context, false};
-    for (size_t i = 0; i < files.grants.count; i++)
-        list_granted(&files.grants.items[i], folder, listing);
-    if (find_granted(folder, &place) || !find(folder, &place, &ignored)) return;
+    for (size_t i = 0; i < files.grants.count; i++) {
+        const Grant *grant = &files.grants.items[i];
+        Layer layer = layer_of(grant);
+        bool only_models = grant->kind == GRANT_MODELS;
+        if (enter_grant(grant, folder, &place.inner) && !(only_models && *place.inner.text))
+            list_in(&layer, &place, (Listing){visit, context, only_models, NULL});
+    }
+    Listing listing = {visit, context, false, NULL};
+    if (find_granted(folder, FOR_LOADER, &place) || !find(folder, FOR_LOADER, &place, &ignored))
+        return;
     if (!place.layer.root) {
-        if (place.info.kind == FILE_FOLDER) list_in(&(Layer){LAYER_GAME, folder, ""}, "", listing);
+        place.inner.text[0] = '\0';
+        list_in(&(Layer){LAYER_NAMED, folder, "", NULL}, &place, listing);
         return;
     }
     for (size_t i = 0; i < files.layers.count; i++)
-        if (find_in(&files.layers.items[i], &place))
-            list_in(&place.layer, place.inner.text, listing);
+        list_in(&files.layers.items[i], &place, listing);
+}
+
+typedef struct {
+    Path name;
+    int count;
+} TopNames;
+
+static void count_top_name(void *context, const char *name) {
+    TopNames *top = context;
+    if (*name != '.' && strcmp(name, "__MACOSX") != 0 && top->count++ == 0)
+        path_format(&top->name, "%s", name);
 }
 
 // Zipping a folder puts everything under its name. A lone scripts/ or the like is content.
-static void find_top_folder(const Layer *layer, Path *top) {
-    Place place;
-    int count = 0;
-    char **names = PHYSFS_enumerateFiles(PHYSFS_getMountPoint(layer->root));
-    for (char **each = names; each && *each; each++)
-        if (**each != '.' && strcmp(*each, "__MACOSX") != 0 && count++ == 0)
-            path_format(&place.inner, "%s", *each);
-    PHYSFS_freeList(names);
-    if (count == 1 && !is_stock_path(place.inner.text) && find_in(layer, &place) &&
-        place.info.kind == FILE_FOLDER)
-        path_format(top, "%s/", place.inner.text);
+static void find_top_folder(const Archive *zip, Path *folder) {
+    TopNames top = {.count = 0};
+    archive_list(zip, "", count_top_name, &top);
+    if (top.count == 1 && !is_stock_path(top.name.text) &&
+        archive_info(zip, top.name.text).kind == FILE_FOLDER)
+        path_format(folder, "%s/", top.name.text);
+}
+
+static void remove_top_layer(void) {
+    Layer *layers = files.layers.items;
+    archive_close(layers->zip);
+    memory_free((char *)layers->root);
+    memmove(layers, layers + 1, --files.layers.count * sizeof *layers);
 }
 
 bool files_mount(LayerKind kind, const char *root, Error *error) {
-    Layer layer = {kind, root, ""};
-    Path name, top = {""};
+    Layer layer = {.kind = kind};
+    Path top = {""};
     FileKind found = system_file_info(root).kind;
-    if (kind != LAYER_SAVES) { // which need not exist yet
-        if (found == FILE_ABSENT) return fail(error, "%s: no such folder or zip", root);
-        if (found == FILE_OTHER || !mounted_name(&layer, "", &name))
-            return fail(error, "%s: not a folder or a sound zip (%s)", root, last_failure());
-        if (found == FILE_PLAIN) find_top_folder(&layer, &top);
+    if (kind != LAYER_SAVES && found != FILE_FOLDER) { // a save folder need not exist yet
+        if (found != FILE_PLAIN) return fail(error, "%s: no such folder or zip", root);
+        if (!outputs_note_input(root, error)) return false;
+        layer.zip = archive_open(root, error);
+        if (!layer.zip)
+            return fail(error, "%s: not a folder or a sound zip (%s)", root, error->message);
+        find_top_folder(layer.zip, &top);
     }
     size_t root_size = strlen(root) + 1, top_size = strlen(top.text) + 1, at = 0;
     char *text = array_reserve(&files.layers, 1) ? memory_allocate(root_size + top_size, 1) : NULL;
-    if (!text) return fail_memory(error);
+    if (!text) {
+        archive_close(layer.zip);
+        return fail_memory(error);
+    }
     layer.root = memcpy(text, root, root_size);
     layer.top = memcpy(text + root_size, top.text, top_size);
     Layer *layers = files.layers.items;
+    if (kind == LAYER_SAVES && layers->kind == LAYER_SAVES) remove_top_layer();
     while (at < files.layers.count && layers[at].kind > kind)
         at++;
     memmove(layers + at + 1, layers + at, (files.layers.count++ - at) * sizeof *layers);
@@ -260,22 +313,22 @@ bool files_mount(LayerKind kind, const char *root, Error *error) {
     return true;
 }
 
+void files_explain_absence(const char *explanation) {
+    error_set(&files.absence, " (%s)", explanation);
+}
+
 const Layer *files_layer(size_t index) {
     return index < files.layers.count ? &files.layers.items[index] : NULL;
 }
 
 void files_unmount(void) {
-    Layer *layers = files.layers.items;
-    for (size_t i = 0; i + 1 < files.layers.count; i++) {
-        PHYSFS_unmount(layers[i].root);
-        memory_free((char *)layers[i].root);
-    }
-    layers[0] = layers[files.layers.count - 1];
-    files.layers.count = 1;
+    while (files.layers.count > 1)
+        remove_top_layer();
+    files.absence.message[0] = '\0';
 }
 
 static bool add_grant(GrantKind kind, const char *path, bool lasting, Error *error) {
-    char *copy = copy_text(path);
+    char *copy = memory_duplicate(path, strlen(path) + 1, 1);
     if (copy && array_push(&files.grants, (Grant){kind, lasting, copy})) return true;
     memory_free(copy);
     return fail_memory(error);
@@ -289,7 +342,11 @@ bool files_grant(const char *path, bool lasting, Error *error) {
     if (!add_grant(GRANT_FILE, path, lasting, error)) return false;
     return !path_has_extension(path, MODELS) ||
            (path_beside(path, "", &folder, error) &&
-            add_grant(GRANT_ASSETS, folder.text, lasting, error));
+            add_grant(GRANT_MODELS, folder.text, lasting, error));
+}
+
+bool files_grant_asset(const char *path) {
+    return path_set_add(&files.assets, path);
 }
 
 void files_end_grants(void) {
@@ -301,6 +358,7 @@ void files_end_grants(void) {
             memory_free(files.grants.items[i].path);
     }
     files.grants.count = kept;
+    path_set_free(&files.assets);
 }
 
 void files_report_granted_reads(void (*listener)(uint64_t size)) {
@@ -310,22 +368,28 @@ void files_report_granted_reads(void (*listener)(uint64_t size)) {
 bool files_is_granted(const char *path) {
     Place place;
     Error ignored;
-    return find_granted(path, &place) || (find(path, &place, &ignored) && !place.layer.root);
+    return find(path, FOR_SCRIPT, &place, &ignored) && place.layer.kind == LAYER_NAMED;
+}
+
+bool files_is_users(const char *path) {
+    Place place;
+    bool is_draft;
+    return find_granted(path, FOR_LOADER, &place) && (!outputs_find(path, &is_draft) || is_draft);
 }
 
 bool files_open(bool trusted, Error *error) {
     Path stock;
     files.trusted = trusted;
-    if (!PHYSFS_init(NULL)) return fail(error, "cannot start PhysicsFS: %s", last_failure());
     return system_stock_folder(&stock, error) && files_mount(LAYER_STOCK, stock.text, error);
 }
 
 void files_close(void) {
-    for (size_t i = 0; i < files.layers.count; i++)
-        memory_free((char *)files.layers.items[i].root);
+    while (files.layers.count)
+        remove_top_layer();
     for (size_t i = 0; i < files.grants.count; i++)
         memory_free(files.grants.items[i].path);
     array_free(&files.layers);
     array_free(&files.grants);
-    PHYSFS_deinit();
+    path_set_free(&files.assets);
+    folder_forget_private();
 }

@@ -1,28 +1,29 @@
 // The files that a script may read. A path is looked for among what the user named, then in one
 // tree of layers: the save folder, the mods from last to first, the game, and the stock folders.
+// What a named file brings with it is an asset: loaders read it, but a script never gets its bytes.
 // Main thread only.
 #pragma once
 
-#include "platform/system.h"
+#include "platform/files/archive.h"
 
-// Reads a file that a script named, and remembers it for live reload. The error names the path.
+// Reads a file for a loader, and remembers it for live reload. The error names the path.
 bool files_read(const char *path, FileData *data, Error *error);
-// FILE_ABSENT also for what a script may not read.
+// The same, for bytes that a script will see.
+bool files_read_for_script(const char *path, FileData *data, Error *error);
+// FILE_ABSENT also for what no loader may read.
 FileInfo files_info(const char *path);
 // Visits each name in a folder, once for each layer that has it. `visit` may not raise.
-typedef void FileVisitor(void *context, const char *name);
 void files_list(const char *folder, FileVisitor *visit, void *context);
-// Fails for a path that no layer can hold, since PhysicsFS refuses some characters.
-bool files_check_name(const char *path, Error *error);
 
-// The rest is for the host.
+// The rest is for the host, and for references.h.
 
-typedef enum { LAYER_STOCK, LAYER_GAME, LAYER_MOD, LAYER_SAVES } LayerKind;
+typedef enum { LAYER_STOCK, LAYER_GAME, LAYER_MOD, LAYER_SAVES, LAYER_NAMED } LayerKind;
 
 typedef struct {
     LayerKind kind;
-    const char *root; // a folder or a zip, as the user spelled it
+    const char *root; // a folder or a zip; a game's is its real path
     const char *top;  // "", or a zip's only folder with a slash after it
+    Archive *zip;     // NULL for a folder
 } Layer;
 
 // With `trusted`, a path that is in no layer is opened as it stands.
@@ -30,18 +31,25 @@ bool files_open(bool trusted, Error *error);
 void files_close(void);
 // Removes every layer but the stock one.
 void files_unmount(void);
-// Lays a folder or a zip over the layers of its kind and of the kinds listed before it.
+// Lays a folder or a zip over the layers of its kind and of the kinds listed before it. A save
+// folder takes the place of the last one.
 bool files_mount(LayerKind kind, const char *root, Error *error);
+// Until files_unmount, this follows the message for a file that is not found.
+void files_explain_absence(const char *explanation);
 // The layers from the top down; NULL past the last.
 const Layer *files_layer(size_t index);
 // Reads from that layer alone. If it lacks the file, this succeeds with no bytes.
 bool files_read_layer(size_t index, const char *path, FileData *data, Error *error);
 
-// Lets scripts read a file or folder by this spelling, and the assets beside it if it is a model.
-// A grant that is not `lasting` ends at the next files_end_grants.
+// Lets scripts read a file or folder by this spelling. A model brings the models beside it.
+// A grant that is not `lasting` ends at the next files_end_grants, as assets do.
 bool files_grant(const char *path, bool lasting, Error *error);
+// Makes a real file an asset. False when out of memory.
+bool files_grant_asset(const char *path);
 void files_end_grants(void);
 // `listener` hears the size of each file that the user named, just before it is read.
 void files_report_granted_reads(void (*listener)(uint64_t size));
 // Whether the path means a real file that the user named, rather than one in the layers.
 bool files_is_granted(const char *path);
+// Whether it means such a file or an asset, and so holds nothing that a script wrote.
+bool files_is_users(const char *path);

@@ -64,6 +64,10 @@ const char *path_within(const char *folder, const char *path) {
     return *rest == '/' || !*rest ? rest + strspn(rest, "/") : NULL;
 }
 
+bool path_is_hidden(const char *confined) {
+    return *confined == '.' || strstr(confined, "/.");
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

@@ -20,6 +20,8 @@ bool path_beside(const char *file, const char *name, Path *path, Error *error);
 
 // What follows `folder` in `path`, as both are spelled, or NULL. Every relative path is in "".
 const char *path_within(const char *folder, const char *path);
+// Whether any part of a confined path starts with a dot.
+bool path_is_hidden(const char *confined);
 // What follows the last slash.
 const char *path_name(const char *path);
 // `extensions` ends with NULL, and has no dots. Letter case is ignored.

@@ -1,44 +1,69 @@
 #include "platform/files/saves.h"
 
 #include "platform/files/files.h"
+#include "platform/files/folder.h"
+#include "platform/files/outputs.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST_FOLDER = 32 };
+enum { DEEPEST_FOLDER = 32, PARTS_KEPT_FROM_CLIPS = 8 }; // one in so many, of the limit
 
 static struct {
-    const char *output;
-    bool trusted;
-    Path folder;
-    uint64_t limit, cost;
+    SaveSettings settings;
+    Path folder, scratch;
+    Path origin;
+    bool needs_note; // of its origin, once the folder is written to
+    uint64_t cost;
     bool measured; // whether `cost` is known
 } saves;
 
 typedef struct {
     Path path;
-    bool is_save;
+    enum { TO_SAVES, TO_OUTPUT, TO_ANYWHERE } kind;
 } Destination;
 
-void saves_configure(const char *output, uint64_t limit, bool trusted) {
-    saves.output = output;
-    saves.limit = limit;
-    saves.trusted = trusted;
+void saves_configure(SaveSettings settings) {
+    saves.settings = settings;
 }
 
-bool saves_select(const char *game, Error *error) {
+void saves_close(void) {
+    if (*saves.scratch.text) system_remove_folder(saves.scratch.text);
+}
+
+static bool prepare_rehearsal(const Identity *identity, bool copied, Path *folder, Error *error) {
+    Path real;
+    if (!*saves.scratch.text) {
+        if (!system_make_scratch_folder(folder, error)) return false;
+        saves.scratch = *folder;
+    }
+    path_format(folder, "%s/%s", saves.scratch.text, identity->name);
+    if (system_file_info(folder->text).kind == FILE_FOLDER) return true;
+    return copied && save_folders_find(identity, &real)
+               ? folder_copy(real.text, folder->text, error)
+               : system_make_folders(folder->text, error);
+}
+
+bool saves_select(const Identity *identity, bool copied, Error *error) {
+    Path folder;
+    bool rehearsal = saves.settings.rehearsal;
+    if (!save_folders_check_name(identity->name, error)) return false;
+    if (rehearsal && !prepare_rehearsal(identity, copied, &folder, error)) return false;
+    // Having no home is an error only if the game saves.
+    if (!rehearsal && !save_folders_claim(identity, &folder)) return true;
+    if (!files_mount(LAYER_SAVES, folder.text, error)) return false;
+    saves.folder = folder;
     saves.measured = false;
-    saves.folder.text[0] = '\0';
-    Path data, name;
-    if (!system_data_folder(&data)) return true; // an error only if the game saves
-    if (!path_confine(game, &name, error)) return false;
-    path_format(&saves.folder, "%s/%s", data.text, *name.text ? name.text : "unnamed");
-    return files_mount(LAYER_SAVES, saves.folder.text, error);
+    bool is_own = !rehearsal && strcmp(path_name(folder.text), identity->name) == 0;
+    saves.needs_note =
+        is_own && (identity->origin || system_file_info(folder.text).kind == FILE_ABSENT);
+    path_format(&saves.origin, "%s", identity->origin ? identity->origin : "");
+    return true;
 }
 
 const char *saves_output(void) {
-    return saves.output;
+    return saves.settings.output;
 }
 
 const char *saves_folder(void) {
@@ -52,55 +77,98 @@ static int count_folders(const char *path) {
     return count;
 }
 
-static bool locate(const char *path, Destination *to, Error *error) {
-    const char *rest = saves.output ? path_within(saves.output, path) : NULL;
-    const char *root = rest ? saves.output : saves_folder();
+static bool locate_under(const char *root, const char *rest, const char *path, Path *real,
+                         Error *error) {
     Path inner;
-    to->is_save = false;
-    if (rest && !*rest) return path_format(&to->path, "%s", path);
-    if (!path_confine(rest ? rest : path, &inner, error))
-        return saves.trusted && path_format(&to->path, "%s", path);
+    if (!path_confine(rest, &inner, error)) return false;
     if (!root) return fail(error, "%s: there is no save folder, as HOME is not set", path);
     if (!*inner.text || system_is_partial(path_name(inner.text)))
         return fail(error, "'%s' cannot be a file's name", path);
-    if (count_folders(inner.text) > DEEPEST_FOLDER ||
-        !path_format(&to->path, "%s/%s", root, inner.text))
+    if (count_folders(inner.text) > DEEPEST_FOLDER || !path_format(real, "%s/%s", root, inner.text))
         return fail(error, "%.100s: the path is too long", path);
-    if (system_crosses_link(to->path.text, strlen(root)))
-        return fail(error, "%s: a script may not follow a symbolic link", path);
-    to->is_save = !rest;
+    return !system_crosses_link(real->text, strlen(root) + 1) ||
+           fail(error, "%s: a script may not follow a symbolic link", path);
+}
+
+static bool locate(const char *path, Destination *to, Error *error) {
+    const char *output = saves.settings.output, *rest = output ? path_within(output, path) : NULL;
+    Path inner;
+    to->kind = rest ? TO_OUTPUT : TO_SAVES;
+    if (rest && !*rest) return path_format(&to->path, "%s", path);
+    if (!path_confine(rest ? rest : path, &inner, error)) {
+        to->kind = TO_ANYWHERE;
+        return saves.settings.trusted && path_format(&to->path, "%s", path);
+    }
+    // A script could otherwise leave a shell's or an editor's settings there.
+    if (rest && path_is_hidden(inner.text) && !saves.settings.trusted)
+        return fail(error, "%s: a name under --out cannot start with a dot", path);
+    return locate_under(rest ? output : saves_folder(), rest ? rest : path, path, &to->path, error);
+}
+
+// Counts `growth` more bytes in the save folder, if that keeps it within `most`.
+static bool charge(uint64_t growth, uint64_t most, Error *error) {
+    // The running cost errs on the high side, so measure again before refusing.
+    if (!saves.measured || saves.cost + growth > most)
+        saves.cost = system_folder_cost(saves.folder.text);
+    saves.measured = true;
+    if (growth && saves.cost + growth > most)
+        return fail(error,
+                    "the save folder is full: the limit is %llu MiB (--save-limit raises it)",
+                    (unsigned long long)(saves.settings.limit >> 20));
+    saves.cost += growth;
+    if (saves.needs_note) save_folders_note_origin(saves.folder.text, saves.origin.text);
+    saves.needs_note = false;
     return true;
 }
 
 // Lets a file of `size` bytes into the save folder, and counts it in place of what is there, with
 // the folders it may need.
 static bool admit(const char *path, const Destination *to, size_t size, Error *error) {
-    if (!to->is_save) return true;
-    if (!files_check_name(path, error)) return false; // it could never be read back
+    if (to->kind != TO_SAVES) return true;
+    if (strpbrk(path, ":\\")) // which some systems refuse
+        return fail(error, "%s: a path in the save folder cannot hold ':' or '\\'", path);
     FileInfo old = system_file_info(to->path.text);
     uint64_t folders = (uint64_t)count_folders(to->path.text + strlen(saves.folder.text) + 1);
     uint64_t before = old.kind == FILE_ABSENT ? 0 : system_disk_cost(old.size);
     uint64_t after = system_disk_cost(size) + (before ? 0 : folders * system_disk_cost(0));
-    uint64_t growth = after > before ? after - before : 0;
-    // The running cost errs on the high side, so measure again before refusing.
-    if (!saves.measured || saves.cost + growth > saves.limit)
-        saves.cost = system_folder_cost(saves.folder.text);
-    saves.measured = true;
-    if (growth && saves.cost + growth > saves.limit)
-        return fail(error,
-                    "%s: the save folder is full: the limit is %llu MiB (--save-limit raises it)",
-                    path, (unsigned long long)(saves.limit >> 20));
-    saves.cost += growth;
-    return true;
+    return charge(after > before ? after - before : 0, saves.settings.limit, error) ||
+           fail(error, "%s: %s", path, error->message);
+}
+
+static bool make_folders_for(const Path *file, Error *error) {
+    Path folder;
+    return path_beside(file->text, ".", &folder, error) && system_make_folders(folder.text, error);
 }
 
 bool saves_write(const char *path, const void *bytes, size_t size, Error *error) {
     Destination to;
-    Path folder;
-    return locate(path, &to, error) && admit(path, &to, size, error) &&
-           path_beside(to.path.text, ".", &folder, error) &&
-           system_make_folders(folder.text, error) &&
-           system_write_file(to.path.text, bytes, size, to.is_save, error);
+    if (!locate(path, &to, error) || !admit(path, &to, size, error) ||
+        !make_folders_for(&to.path, error))
+        return false;
+    if (to.kind == TO_OUTPUT) return outputs_write(to.path.text, bytes, size, error);
+    bool durable = to.kind == TO_SAVES && !saves.settings.rehearsal;
+    return system_write_file(to.path.text, bytes, size, durable, error);
+}
+
+bool saves_restore(const char *path, const void *bytes, size_t size, Error *error) {
+    Path real;
+    if (!locate_under(saves_folder(), path, path, &real, error)) return false;
+    if (!*path_name(path)) return system_make_folders(real.text, error);
+    return make_folders_for(&real, error) &&
+           system_write_file(real.text, bytes, size, false, error);
+}
+
+FILE *saves_open_clip(const char *name, Path *path, Error *error) {
+    if (!locate_under(saves_folder(), name, name, path, error) || !make_folders_for(path, error))
+        return NULL;
+    FILE *file = fopen(path->text, "wbxe");
+    if (!file) error_set(error, "cannot write %s: %s", name, strerror(errno));
+    return file;
+}
+
+bool saves_admit_clip(uint64_t size, Error *error) {
+    uint64_t limit = saves.settings.limit;
+    return charge(size, limit - limit / PARTS_KEPT_FROM_CLIPS, error);
 }
 
 bool saves_make_folder(const char *path, Error *error) {
@@ -112,6 +180,7 @@ bool saves_make_folder(const char *path, Error *error) {
 bool saves_remove(const char *path, Error *error) {
     Destination to;
     if (!locate(path, &to, error)) return false;
-    if (!to.is_save) return fail(error, "%s: only what is in the save folder can be removed", path);
+    if (to.kind != TO_SAVES)
+        return fail(error, "%s: only what is in the save folder can be removed", path);
     return remove(to.path.text) == 0 || fail(error, "cannot remove %s: %s", path, strerror(errno));
 }

@@ -1,7 +1,7 @@
 // The files that a script may write: those in its save folder, and what --out names.
 #pragma once
 
-#include "platform/system.h"
+#include "platform/files/save_folders.h"
 
 // Writes to --out if the path is that or lies under it, and otherwise into the save folder, making
 // folders on the way. A kill at any moment leaves the old or the new file whole. A trusted script
@@ -16,7 +16,24 @@ const char *saves_output(void);
 // The save folder's real path, or NULL if the user has no data folder. It may not exist yet.
 const char *saves_folder(void);
 
-// For the host. `limit` is in bytes.
-void saves_configure(const char *output, uint64_t limit, bool trusted);
-// Picks the save folder of the game with this name, and lays it over the files that scripts read.
-bool saves_select(const char *game, Error *error);
+// The rest is for the host.
+
+typedef struct {
+    const char *output;
+    uint64_t limit; // in bytes
+    bool trusted;
+    bool rehearsal; // saves go to copies of the folders, which saves_close removes
+} SaveSettings;
+
+void saves_configure(SaveSettings settings);
+void saves_close(void);
+// Picks a game's save folder, and lays it over the files that scripts read. In a rehearsal, a
+// folder that is picked for the first time starts empty unless `copied`.
+bool saves_select(const Identity *identity, bool copied, Error *error);
+// Fills a rehearsal's folder. A path that ends in a slash is a folder.
+bool saves_restore(const char *path, const void *bytes, size_t size, Error *error);
+
+// Opens a new file in the save folder for a clip, and gives its real path. NULL on failure.
+FILE *saves_open_clip(const char *name, Path *path, Error *error);
+// Counts more bytes of a clip. A clip always leaves the game room for its saves.
+bool saves_admit_clip(uint64_t size, Error *error);

@@ -1,15 +1,16 @@
 -- Loads Lua from the game's files, for `require` too, and traces an error back to its source.
 -- Code never comes from the save folder, so a mod cannot leave any behind.
 
----@type engine.Host
-local host = ...
+local host, launch = ...
+---@cast host engine.Host
+---@cast launch engine.Launch
 local code = {}
 
 local MOD_SCRIPT = "mod.lua"
 local MODULE_PATHS = { "%s.lua", "%s/init.lua", "scripts/%s.lua", "scripts/%s/init.lua" }
 local LINES_AROUND = 4
 
-local layers = host.getLayers()
+local layers, read = host.getLayers(), engine.filesystem.read
 ---@type table<string, {text: string, mod: string?}>
 local sources = {} -- by the name that messages use
 
@@ -57,7 +58,12 @@ function code.loadScript(path, name)
             return chunk
         end
     end
-    error(name .. ": no such file", 0)
+    local text = launch.isNamedAlone and read(name)
+    if not text then
+        error(name .. ": no such file", 0)
+    end
+    local chunk, failure = compile(text, name)
+    return chunk or error(failure, 0)
 end
 
 ---The mods' own scripts, in the order that they were given.
@@ -88,7 +94,8 @@ table.insert(package.searchers, 2, function(name)
             end
         end
     end
-    return ("no file '%s.lua' in the game, its mods or the stock scripts"):format(base)
+    local why = launch.absence and " (" .. launch.absence .. ")" or ""
+    return ("no file '%s.lua' in the game, its mods or the stock scripts%s"):format(base, why)
 end)
 
 ---Makes `require` run each module afresh.

@@ -13,6 +13,9 @@ local steps = {}
 local kept = {}
 local quitStatus, handover, wantsReload
 local delta, averageDelta = 0, 0
+-- A game that has failed still gets to save as it quits. One that failed to load has nothing to
+-- save but its defaults, so this is the callback of the last one that did load.
+local hasLoaded, lastQuit = false, nil
 
 ---@param name string
 ---@return any
@@ -25,6 +28,26 @@ local function callGame(name, ...)
     end
     local result = callback(...) -- not a tail call, so that the traceback is whole
     return result
+end
+
+local function stopGame()
+    if hasLoaded then
+        lastQuit = rawget(engine, "quit")
+    end
+    running, hasLoaded, wantsReload = false, false, false
+end
+
+---An error in the callback must not bring it round again.
+---@return any refused
+local function callQuit()
+    local callback, wasLoaded = lastQuit, hasLoaded
+    hasLoaded, lastQuit = false, nil
+    if not running then
+        return type(callback) == "function" and callback() and false
+    end
+    local refused = callGame("quit")
+    hasLoaded = wasLoaded
+    return refused
 end
 
 function engine.keep(name, create)
@@ -131,10 +154,12 @@ end
 local function callLoad()
     running = true
     callGame("load", { table.unpack(launch.args) })
+    hasLoaded = true
 end
 
 function handlers.restart()
-    running, wantsReload, starts = false, false, starts + 1
+    stopGame()
+    starts = starts + 1
     steps = { interface.prepare, runScript, queueMods, callLoad }
     interface.clearError()
     if starts > 1 then
@@ -153,7 +178,8 @@ end
 ---@param message string
 ---@param traceback string
 function handlers.failed(message, traceback)
-    running, wantsReload, quitStatus, handover = false, false, nil, nil
+    stopGame()
+    quitStatus, handover = nil, nil
     engine.audio.stop()
     interface.showError(message, traceback)
 end
@@ -180,7 +206,7 @@ function handlers.settle()
     if not status and not nextScript then
         return wantsReload
     end
-    local refused = callGame("quit")
+    local refused = callQuit()
     quitStatus, handover = nil, nil
     if nextScript then
         host.restart(nextScript)
@@ -193,7 +219,7 @@ end
 
 ---The run is over, whatever the game says.
 function handlers.leave()
-    callGame("quit")
+    callQuit()
     host.exit(quitStatus or 0)
 end
 

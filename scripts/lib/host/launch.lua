@@ -1,7 +1,7 @@
 -- Picks the script for what the user named, and lays out the files that it reads.
 
----@type engine.Host
-local host = ...
+local host, identity = ...
+---@cast host engine.Host
 local filesystem = engine.filesystem
 
 local LAUNCHER = "scripts/launcher.lua"
@@ -15,12 +15,14 @@ local OPENERS = {
 }
 local MAP_EXTENSIONS = { txt = true, map = true, [""] = true }
 local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
+local HANDOVER = "BssBss" -- what starts one, before the arguments
 
 ---@class engine.Request
 ---@field target? string A script, game, model or map; nil for the launcher.
 ---@field args string[]
 ---@field game? string The game whose files hold the target; "" for the stock ones.
 ---@field fromLauncher? boolean
+---@field identity? engine.Identity That of the game which switched to one of its own scripts.
 
 ---@class engine.Launch
 ---@field script string Its path among the game's files.
@@ -30,7 +32,11 @@ local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
 ---@field name string What messages call it.
 ---@field args string[]
 ---@field game? string The real path of the game's folder or zip.
+---@field isNamedAlone? boolean No layer shows the script, which is read by its `name`.
+---@field absence? string Why the files beside the script are not found.
 local launch = {}
+local saves = { name = STOCK_GAME, former = {} } ---@type engine.Identity
+local title = STOCK_GAME
 local stockRoot = host.getLayers()[1].root
 
 ---@param message string
@@ -48,22 +54,23 @@ end
 ---@return engine.Request
 local function readRequest()
     if host.handover == "" then
-        for _, path in ipairs(host.operands) do
-            host.grant(path, true)
+        for index = 2, #host.operands do
+            host.grant(host.operands[index], true)
         end
         return { target = host.operands[1], args = { table.unpack(host.operands, 2) } }
     end
-    local fromLauncher, target, game, isReal, at = string.unpack("BssB", host.handover)
+    local fromLauncher, target, game, isReal, name, origin, at =
+        string.unpack(HANDOVER, host.handover)
     local request = { fromLauncher = fromLauncher == 1, args = {} }
     request.target = target ~= "" and target or nil
     request.game = isReal == 0 and game or nil
+    if isReal == 0 then
+        request.identity = { name = name, origin = origin ~= "" and origin or nil, former = {} }
+    end
     while at <= #host.handover do
         request.args[#request.args + 1], at = string.unpack("s", host.handover, at)
     end
     host.endGrants()
-    if request.target and isReal == 1 then
-        host.grant(target, false)
-    end
     return request
 end
 
@@ -103,17 +110,48 @@ end
 
 ---@param root string
 local function mountGame(root)
-    launch.game = root
+    launch.game, title = root, identity.titleOf(root)
     host.mount(root, "game")
 end
 
+---@param path string
+local function grantTarget(path)
+    host.grant(path, host.handover == "")
+end
+
+---The identity of the game that has just been mounted.
+---@return engine.Identity
+local function identityOfGame()
+    local text = host.readLayer(1, identity.FILE)
+    return text and identity.decode(text, launch.game) or identity.fromPlace(launch.game)
+end
+
+---A script's game is its folder, or the one above a folder named scripts, but never a private one.
 ---@param path string
 ---@param real string
 local function openScript(path, real)
     local folder, name = real:match("^(.*)/(.*)$")
     local parent = folder:match("^(.*)/scripts$")
-    mountGame((parent or folder):gsub("^$", "/") --[[@as string]])
+    local outermost = (parent or folder):gsub("^$", "/")
+    parent = not host.isPrivate(outermost) and parent or nil
+    local root = (parent or folder):gsub("^$", "/")
     launch.script, launch.name = parent and "scripts/" .. name or name, path
+    if host.isPrivate(root) then
+        launch.absence = ("a script that lies in %s reads nothing beside it: %s"):format(
+            root, "give it a folder of its own")
+        host.explainAbsence(launch.absence)
+    else
+        mountGame(root)
+    end
+    launch.isNamedAlone = launch.absence ~= nil or name:find("^%.") ~= nil
+    if launch.isNamedAlone then
+        grantTarget(path)
+    end
+    if root ~= stockRoot then
+        local isMain = launch.game and name == "main.lua"
+        saves = isMain and identityOfGame() or identity.fromPlace(root, real)
+        saves.former[1] = saves.former[1] and identity.titleOf(outermost)
+    end
 end
 
 ---@param path string
@@ -121,7 +159,7 @@ end
 local function openGame(path, real)
     mountGame(real)
     launch.script = findMain("") or refuse(path .. ": it holds no main.lua, and no models")
-    launch.name = launch.script
+    launch.name, saves = launch.script, identityOfGame()
 end
 
 ---The stock script that shows a model or a map, which becomes its first argument.
@@ -131,21 +169,25 @@ end
 local function scriptFor(path, isFolder)
     local script = isFolder and holdsModels(path) and VIEWER or not isFolder and openerOfFile(path)
     table.insert(launch.args, 1, path)
-    return script or refuse(path .. ": not a script, a game, a model or a map")
+    local fault = isFolder and "it holds no main.lua, and no models"
+    return script or refuse(path .. ": " .. (fault or "not a script, a game, a model or a map"))
 end
 
 ---@param path string
 ---@param real string
 ---@param isFolder boolean
 local function openReal(path, real, isFolder)
-    if isFolder and not findMain(path .. "/") and holdsModels(path) then
-        launch.script = scriptFor(path, true)
-    elseif isFolder or extensionOf(path) == "zip" then
+    local main = isFolder and (host.resolve(real .. "/main.lua") and "/main.lua"
+        or host.resolve(real .. "/scripts/main.lua") and "/scripts/main.lua")
+    if main and host.isPrivate(real) then
+        openScript(path .. main, real .. main)
+    elseif main or not isFolder and extensionOf(path) == "zip" then
         openGame(path, real)
-    elseif extensionOf(path) == "lua" then
+    elseif not isFolder and extensionOf(path) == "lua" then
         openScript(path, real)
     else
-        launch.script = scriptFor(path, false)
+        grantTarget(path)
+        launch.script = scriptFor(path, isFolder)
     end
 end
 
@@ -180,15 +222,7 @@ end
 
 ---@return boolean
 local function isStockGame()
-    return not launch.game or launch.game == stockRoot
-end
-
----@return string
-local function saveFolderName()
-    if isStockGame() then
-        return STOCK_GAME
-    end
-    return (launch.game:match("[^/]*$"):gsub("%.[Zz][Ii][Pp]$", ""):gsub("^%.+", ""))
+    return not launch.isNamedAlone and (not launch.game or launch.game == stockRoot)
 end
 
 ---@param request engine.Request
@@ -226,7 +260,30 @@ local isLauncher = launch.script == LAUNCHER and isStockGame()
 if isLauncher and not host.mods[1] then
     host.grant(".", false)
 end
-host.selectSaves(saveFolderName())
+
+saves = request.identity or saves
+local unselected = identity.select(saves)
+if unselected then
+    refuse((launch.game and launch.game .. "/" .. identity.FILE .. ": " or "") .. unselected)
+end
+
+local current = saves
+
+function filesystem.getIdentity()
+    return current.name
+end
+
+function filesystem.setIdentity(name)
+    if type(name) ~= "string" then
+        error("an identity is a string", 2)
+    end
+    local chosen = name == saves.name and saves or { name = name, former = {} }
+    local fault = identity.select(chosen)
+    if fault then
+        error(fault, 2)
+    end
+    current = chosen
+end
 
 ---What the next boot needs in order to run `path`, which this script can read.
 ---@param path string "" for the launcher
@@ -235,7 +292,9 @@ host.selectSaves(saveFolderName())
 function launch.handOver(path, args)
     local returns = path ~= "" and (isLauncher or request.fromLauncher) and 1 or 0
     local isReal = (path == "" or host.isGranted(path)) and 1 or 0
-    local parts = { string.pack("BssB", returns, path, launch.game or "", isReal) }
+    local parts = {
+        HANDOVER:pack(returns, path, launch.game or "", isReal, current.name, current.origin or ""),
+    }
     for _, argument in ipairs(args) do
         parts[#parts + 1] = string.pack("s", argument)
     end
@@ -243,6 +302,6 @@ function launch.handOver(path, args)
 end
 
 local stem = launch.script:match("([^/]*)%.%a+$")
-launch.title = stem == "main" and saveFolderName() or stem
+launch.title = stem == "main" and launch.game and title or stem
 launch.fromLauncher = request.fromLauncher
 return launch

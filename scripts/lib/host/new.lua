@@ -1,7 +1,7 @@
--- engine --new FOLDER: a copy of template.lua, and settings that give editors the API.
+-- engine --new FOLDER: a copy of template.lua, an identity, and settings that give editors the API.
 
----@type engine.Host
-local host = ...
+local host, identity = ...
+---@cast host engine.Host
 local filesystem = engine.filesystem
 
 local SETTINGS = [[
@@ -18,9 +18,10 @@ local stock = host.getLayers()[1].root:gsub('[\\"]', "\\%0")
 local files = {
     ["main.lua"] = assert(host.readLayer(1, "scripts/lib/host/template.lua")),
     [".luarc.json"] = SETTINGS:format(stock),
+    [identity.FILE] = identity.encode(identity.new((folder:gsub("[/.]+$", "")))),
 }
 
-for _, name in ipairs({ "main.lua", ".luarc.json" }) do
+for _, name in ipairs({ "main.lua", ".luarc.json", identity.FILE }) do
     if host.resolve(folder .. "/" .. name) then
         error(("engine: %s/%s exists, so nothing was written"):format(host.new, name), 0)
     end

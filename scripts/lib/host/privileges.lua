@@ -5,6 +5,11 @@
 ---@field kind "saves"|"mod"|"game"|"stock"
 ---@field root string
 
+---@class engine.ZipEntry
+---@field name string
+---@field path? string A real file.
+---@field text? string In place of a file.
+
 ---@class engine.Host
 ---@field operands string[] The command line without its options.
 ---@field mods string[]
@@ -17,8 +22,10 @@
 ---@field handover string What the last boot gave to `restart`; "" at first.
 ---@field mount fun(root: string, kind: "game"|"mod") Only during boot.
 ---@field grant fun(path: string, lasting: boolean) Only during boot.
----@field selectSaves fun(game: string) Only during boot.
+---@field explainAbsence fun(text: string) It follows each "no such file".
+---@field selectSaves fun(name: string, origin?: string, ...: string?): string? Gives any failure.
 ---@field resolve fun(path: string): string?, boolean? Only during boot: real path, is a folder.
+---@field isPrivate fun(real: string): boolean Only during boot: the home folder, or the like.
 ---@field endGrants fun()
 ---@field isGranted fun(path: string): boolean
 ---@field getLayers fun(): engine.Layer[] From the top down.
@@ -31,5 +38,5 @@
 ---@field toggleClip fun(name: string)
 ---@field getTimes fun(): number, number, number, number, integer
 ---@field suggest fun(typed: string, names: table<string, any>): string?
----@field deflate fun(bytes: string): string, integer The raw stream, and the CRC-32 of `bytes`.
+---@field writeZip fun(path: string, entries: engine.ZipEntry[]) Only during boot.
 ---@field raiseOutOfMemory fun()

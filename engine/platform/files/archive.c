@@ -1,0 +1,191 @@
+// A zip is a flat list of names, and need not list its folders. So the names are sorted, and a
+// folder is the run of those that start with its own and a slash.
+#include "platform/files/archive.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zip.h>
+
+// A Unix mode is in the high half of an entry's external attributes.
+enum { MODE_SHIFT = 16, MODE_TYPE = 0170000, MODE_LINK = 0120000, MODE_PLAIN_FILE = 0100644 };
+
+typedef struct {
+    char *name; // a folder's ends with a slash
+    zip_uint64_t index;
+    FileInfo info;
+} Member;
+
+struct Archive {
+    zip_t *zip;
+    ARRAY(Member) members;
+};
+
+static zip_t *open_zip(const char *path, int flags, Error *error) {
+    int code;
+    zip_t *zip = zip_open(path, flags, &code);
+    if (zip) return zip;
+    zip_error_t cause;
+    zip_error_init_with_code(&cause, code);
+    error_set(error, "%s", zip_error_strerror(&cause));
+    zip_error_fini(&cause);
+    return NULL;
+}
+
+static bool is_link(zip_t *zip, zip_uint64_t index) {
+    zip_uint8_t system;
+    zip_uint32_t attributes;
+    return zip_file_get_external_attributes(zip, index, 0, &system, &attributes) == 0 &&
+           system == ZIP_OPSYS_UNIX && (attributes >> MODE_SHIFT & MODE_TYPE) == MODE_LINK;
+}
+
+// False only when out of memory.
+static bool add_member(Archive *archive, zip_uint64_t index) {
+    zip_stat_t status;
+    Path given, name;
+    Error left_out;
+    // Some of Windows' tools part the names with backslashes, which path_beside turns round.
+    if (zip_stat_index(archive->zip, index, 0, &status) != 0 || is_link(archive->zip, index) ||
+        !path_beside("", status.name, &given, &left_out) ||
+        !path_confine(given.text, &name, &left_out) || !*name.text)
+        return true;
+    if (!*path_name(given.text) && !path_format(&name, "%s/", name.text)) return true;
+    Member member = {memory_duplicate(name.text, strlen(name.text) + 1, 1), index,
+                     (FileInfo){FILE_PLAIN, status.size, status.mtime}};
+    if (member.name && array_push(&archive->members, member)) return true;
+    memory_free(member.name);
+    return false;
+}
+
+// Of two entries with one name, the later comes first.
+static int compare_members(const void *first, const void *second) {
+    const Member *a = first, *b = second;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->index < b->index) - (a->index > b->index);
+}
+
+Archive *archive_open(const char *path, Error *error) {
+    zip_t *zip = open_zip(path, ZIP_RDONLY, error);
+    if (!zip) return NULL;
+    Archive *archive = memory_allocate_zeroed(1, sizeof *archive);
+    if (!archive) {
+        zip_discard(zip);
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    archive->zip = zip;
+    for (zip_int64_t i = 0; i < zip_get_num_entries(zip, 0); i++) {
+        if (add_member(archive, (zip_uint64_t)i)) continue;
+        archive_close(archive);
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    if (archive->members.count)
+        qsort(archive->members.items, archive->members.count, sizeof(Member), compare_members);
+    return archive;
+}
+
+void archive_close(Archive *archive) {
+    if (!archive) return;
+    zip_discard(archive->zip);
+    for (size_t i = 0; i < archive->members.count; i++)
+        memory_free(archive->members.items[i].name);
+    array_free(&archive->members);
+    memory_free(archive);
+}
+
+// The place of the first member whose name is not before `name`.
+static size_t lower_bound(const Archive *archive, const char *name) {
+    size_t low = 0, high = archive->members.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(archive->members.items[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// What follows `start` in the name of the member at a place, or NULL.
+static const char *rest_of_name(const Archive *archive, size_t place, const char *start) {
+    if (place == archive->members.count) return NULL;
+    const char *name = archive->members.items[place].name;
+    return strncmp(name, start, strlen(start)) == 0 ? name + strlen(start) : NULL;
+}
+
+FileInfo archive_info(const Archive *archive, const char *inner) {
+    Path folder;
+    if (!*inner) return (FileInfo){FILE_FOLDER, 0, 0};
+    size_t place = lower_bound(archive, inner);
+    const char *rest = rest_of_name(archive, place, inner);
+    if (rest && !*rest) return archive->members.items[place].info;
+    if (!path_format(&folder, "%s/", inner)) return (FileInfo){FILE_ABSENT, 0, 0};
+    place = lower_bound(archive, folder.text);
+    if (!rest_of_name(archive, place, folder.text)) return (FileInfo){FILE_ABSENT, 0, 0};
+    return (FileInfo){FILE_FOLDER, 0, archive->members.items[place].info.modified};
+}
+
+void archive_list(const Archive *archive, const char *folder, FileVisitor *visit, void *context) {
+    Path start, last = {""};
+    if (!path_format(&start, "%s%s", folder, *folder ? "/" : "")) return;
+    const char *rest;
+    for (size_t place = lower_bound(archive, start.text);
+         (rest = rest_of_name(archive, place, start.text)); place++) {
+        size_t length = strcspn(rest, "/");
+        if (!length || (strlen(last.text) == length && memcmp(last.text, rest, length) == 0))
+            continue;
+        path_format(&last, "%.*s", (int)length, rest);
+        visit(context, last.text);
+    }
+}
+
+bool archive_read(const Archive *archive, const char *inner, FileData *data, Error *error) {
+    const Member *member = &archive->members.items[lower_bound(archive, inner)];
+    size_t size = member->info.size;
+    char *bytes = memory_allocate(size + 1, 1);
+    if (!bytes) return fail_memory(error);
+    zip_file_t *file = zip_fopen_index(archive->zip, member->index, 0);
+    // libzip checks the CRC only when a read meets the end.
+    bool whole = file && zip_fread(file, bytes, size) == (zip_int64_t)size &&
+                 zip_fread(file, bytes + size, 1) == 0;
+    if (whole) {
+        bytes[size] = '\0';
+        *data = (FileData){bytes, size};
+    } else {
+        if (file)
+            error_set(error, "its bytes in the zip are damaged or cut short");
+        else
+            error_set(error, "cannot read it from the zip: %s", zip_strerror(archive->zip));
+        memory_free(bytes);
+    }
+    if (file) zip_fclose(file);
+    return whole;
+}
+
+static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
+    enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
+    zip_source_t *source = entry->path
+                               ? zip_source_file(zip, entry->path, 0, -1)
+                               : zip_source_buffer(zip, entry->text, strlen(entry->text), 0);
+    zip_int64_t index = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
+    if (index < 0) zip_source_free(source);
+    return index >= 0 && zip_file_set_dostime(zip, (zip_uint64_t)index, 0, FIRST_DATE, 0) == 0 &&
+           zip_file_set_external_attributes(zip, (zip_uint64_t)index, 0, ZIP_OPSYS_UNIX,
+                                            (zip_uint32_t)MODE_PLAIN_FILE << MODE_SHIFT) == 0;
+}
+
+bool archive_write(const char *path, const ArchiveEntry *entries, size_t count, Error *error) {
+    zip_t *zip = open_zip(path, ZIP_CREATE | ZIP_EXCL, error);
+    if (!zip) return fail(error, "cannot write %s: %s", path, error->message);
+    size_t added = 0;
+    while (added < count && add_entry(zip, &entries[added]))
+        added++;
+    // This writes to a temporary name, and renames.
+    if (added == count && zip_close(zip) == 0) return true;
+    error_set(error, "cannot write %s: %s", added < count ? entries[added].name : path,
+              zip_strerror(zip));
+    zip_discard(zip);
+    return false;
+}

@@ -1,0 +1,24 @@
+// Zips, through libzip. Paths inside one are as path_confine gives them.
+#pragma once
+
+#include "platform/system.h"
+
+typedef struct Archive Archive;
+
+// Symbolic links, and names that lead out of the zip, are left out. NULL on failure.
+Archive *archive_open(const char *path, Error *error);
+void archive_close(Archive *archive);
+
+FileInfo archive_info(const Archive *archive, const char *inner);
+void archive_list(const Archive *archive, const char *folder, FileVisitor *visit, void *context);
+// `inner` is a plain file. It fails if the bytes do not have their CRC. The error names no path.
+bool archive_read(const Archive *archive, const char *inner, FileData *data, Error *error);
+
+typedef struct {
+    const char *name;
+    const char *path; // a real file, or NULL if the entry holds `text`
+    const char *text;
+} ArchiveEntry;
+
+// Writes a new zip. Equal entries give an equal file.
+bool archive_write(const char *path, const ArchiveEntry *entries, size_t count, Error *error);
