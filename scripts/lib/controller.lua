@@ -115,7 +115,7 @@ end
 function Controller:turn(left, up)
     local body = self.body
     body.yaw = (body.yaw + left) % (2 * math.pi)
-    local limit = self.maxPitch
+    local limit = self.maxPitch --[[@as number]]
     if self.shear and not rawget(self, "maxPitch") then
         limit = math.min(limit, MAX_SHEARED_PITCH)
     end

@@ -42,6 +42,11 @@ function tests.testTheyMakeRoomForLuasOwnDataToo()
     lu.assertEquals(support.succeeds(run(source)), "39\n")
 end
 
+function tests.testThoseThatWaitToBeDrawnMakeRoom()
+    local source = "for _ = 1, 30 do g.draw(g.newImage(1024, 1024)) end"
+    lu.assertEquals(support.succeeds(run(source)), "39\n")
+end
+
 function tests.testWhatIsInUseStillMeetsTheLimit()
     support.fails(run("for i = 1, 30 do kept[i] = g.newCanvas(1024, 1024) end"), "--memory-limit")
 end

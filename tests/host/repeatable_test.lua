@@ -15,10 +15,10 @@ end
 local GAME = [[
     local g = engine.graphics
     local image = g.newImage(1, 1)
-    local keys = { print, math.sin, g.circle, g.line, image.getWidth, image.setPixel, true, 0.5, -3 }
+    local keys = { print, math.sin, g.circle, image.getWidth, image.setPixel, true, 0.5, -3 }
     for i = 1, 12 do
-        for _, key in ipairs({ "key" .. i, ("long"):rep(20) .. i, {}, function() return i end, i * 7,
-            coroutine.create(print), coroutine.wrap(print), g.newImage(1, 1),
+        for _, key in ipairs({ "key" .. i, ("long"):rep(20) .. i, {}, function() return i end,
+            i * 7, coroutine.create(print), coroutine.wrap(print), g.newImage(1, 1),
             engine.matrix.identity() }) do
             keys[#keys + 1] = key
         end

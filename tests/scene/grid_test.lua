@@ -215,8 +215,8 @@ function tests.testANewTextureOfAnySizeCoversOneCell()
             return g.capture():encode()
         end
         local wanted = picture(halves)
-        print(picture(g.newImage(4, 4), halves) == wanted, picture({ 1, 0, 0 }, halves) == wanted)]],
-    })
+        local resized, plain = picture(g.newImage(4, 4), halves), picture({ 1, 0, 0 }, halves)
+        print(resized == wanted, plain == wanted)]] })
     local result = support.run("--headless --size 64x64 main.lua", { directory = folder })
     lu.assertEquals(support.succeeds(result), "true\ttrue\n")
 end

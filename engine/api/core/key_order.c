@@ -7,6 +7,7 @@
 
 #include "api/core/heap.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,9 +153,12 @@ static int compare_keys(const void *a, const void *b) {
 
 // qsort's calls would be most of the time that a small table takes.
 static void insertion_sort(const SortKey *keys, uint32_t count, uint32_t *places) {
-    for (uint32_t i = 0, at; i < count; places[at] = ++i)
-        for (at = i; at && precedes(&keys[i], &keys[places[at - 1] - 1]); at--)
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t at = i;
+        for (; at && precedes(&keys[i], &keys[places[at - 1] - 1]); at--)
             places[at] = places[at - 1];
+        places[at] = keys[i].place;
+    }
 }
 
 static uint32_t run_length(lua_State *L) {
@@ -259,6 +263,7 @@ static Recent *find_recent(lua_State *L) {
         found++;
     if (found) move_recent(state, found, 0);
     Recent *recent = state->recent;
+    assert(recent->spare);
     lua_settop(L, KEY);
     if (recent->table != table || recent->order != recent->spare) {
         if (recent->table != table) recent->order = NULL;
@@ -278,7 +283,7 @@ static Recent *find_recent(lua_State *L) {
 
 // KEY keeps its place though it may have been removed, so a traversal can go on from it.
 static bool sort_small(lua_State *L, Recent *recent) {
-    SortKey keys[SMALL + 1];
+    SortKey keys[SMALL + 1] = {0};
     Order *order = recent->spare;
     uint32_t run = run_length(L);
     recent->order = NULL;
@@ -291,7 +296,7 @@ static bool sort_small(lua_State *L, Recent *recent) {
         gather(L, order, keys);
     }
     lua_settop(L, KEYS);
-    insertion_sort(keys, order->count - order->run, order->places);
+    insertion_sort(keys, order->count - run, order->places);
     recent->order = order;
     return true;
 }
@@ -334,7 +339,9 @@ static bool is_large(const Recent *recent) {
 static Recent *sort(lua_State *L, Recent *recent, bool key_first) {
     if (!is_large(recent) && sort_small(L, recent)) return recent;
     sort_large(L, key_first);
-    return find_recent(L);
+    recent = find_recent(L);
+    assert(recent->order);
+    return recent;
 }
 
 static int give_entry(lua_State *L, Recent *recent, uint32_t position) {

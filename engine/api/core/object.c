@@ -103,6 +103,7 @@ void object_report_size(lua_State *L, size_t bytes) {
     if (used < least_used / 2 + limit / 2) {
         lua_gc(L, LUA_GCSTEP, kilobytes);
     } else {
+        api_check_memory(L, renderer_flush(api_of(L)->renderer)); // it holds what was drawn
         lua_gc(L, LUA_GCCOLLECT);
         least_used = memory_used();
     }

@@ -7,10 +7,8 @@
 // A longer sleep could not be told from a hang.
 static const double LONGEST_SLEEP = 1;
 
-static double started;
-
 static int get_time(lua_State *L) {
-    lua_pushnumber(L, clock_seconds() - started);
+    lua_pushnumber(L, clock_seconds() - lua_tonumber(L, lua_upvalueindex(1)));
     return 1;
 }
 
@@ -23,6 +21,8 @@ static int sleep_for(lua_State *L) {
 
 void api_open_timer(lua_State *L) {
     static const luaL_Reg functions[] = {{"getTime", get_time}, {"sleep", sleep_for}, {NULL, NULL}};
-    started = clock_seconds();
-    api_register(L, "timer", functions);
+    api_push_module(L, "timer");
+    lua_pushnumber(L, clock_seconds());
+    luaL_setfuncs(L, functions, 1);
+    lua_pop(L, 1);
 }
