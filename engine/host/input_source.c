@@ -20,7 +20,8 @@ static void advance(InputSource *source) {
     Error checked_before;
     do
         recording_read_entry(&source->reader, &source->next, &checked_before);
-    while (source->next.kind == ENTRY_SAVES || source->next.kind == ENTRY_SAVED_FILE);
+    while (source->next.kind == ENTRY_CLOCK || source->next.kind == ENTRY_SAVES ||
+           source->next.kind == ENTRY_SAVED_FILE);
 }
 
 static bool open_replay(InputSource *source, const char *path, Error *error) {
@@ -28,7 +29,7 @@ static bool open_replay(InputSource *source, const char *path, Error *error) {
     if (!outputs_note_input(path, error) || !system_read_file(path, file, error)) return false;
     source->reader = (RecordingReader){path, file->bytes, file->bytes + file->size, 0};
     if (!recording_read_header(&source->reader, &source->header, error)) return false;
-    RecordingReader ahead = source->saves.replayed = source->reader;
+    RecordingReader ahead = source->clocks = source->saves.replayed = source->reader;
     do {
         if (!recording_read_entry(&ahead, &source->next, error)) return false;
     } while (source->next.kind != ENTRY_END);
@@ -118,6 +119,20 @@ bool source_next_gamepad(InputSource *source, Event *event) {
     return found;
 }
 
+double source_pass_clock(InputSource *source, double reading) {
+    Entry entry;
+    Error checked_before;
+    while (source->clocks.next) {
+        recording_read_entry(&source->clocks, &entry, &checked_before);
+        if (entry.kind == ENTRY_FRAME || entry.kind == ENTRY_END) source->clocks.next = NULL;
+        if (entry.kind != ENTRY_CLOCK) continue;
+        reading = entry.clock;
+        break;
+    }
+    if (source->record) recording_write_clock(source->record, reading);
+    return reading;
+}
+
 void source_skip_time(InputSource *source) {
     source->last_time = clock_seconds();
 }
@@ -145,6 +160,7 @@ bool source_end_frame(InputSource *source, const Image *frame, Error *error) {
         fprintf(stderr, "engine: %s, which another version made, so it plays on\n", error->message);
         source->checking = CHECK_NOTHING;
     }
+    source->clocks = source->reader;
     if (source->options->replay) advance(source);
     return true;
 }

@@ -11,7 +11,8 @@ typedef struct {
     RecordingHeader header;
     FileData replayed;
     RecordingReader reader;
-    Entry next;                                                      // of a replay
+    RecordingReader clocks; // looks for the next reading of a clock in this frame
+    Entry next;             // of a replay
     enum { CHECK_STRICTLY, CHECK_AND_TELL, CHECK_NOTHING } checking; // a replay's checksums
     FILE *record;
     RecordedSaves saves;
@@ -31,6 +32,8 @@ bool source_next_event(InputSource *source, Event *event);
 // Before the first script loads: false when no more gamepads are plugged in.
 bool source_next_gamepad(InputSource *source, Event *event);
 double source_step(InputSource *source);
+// Takes what a real clock says, and gives what it said at this point of the recording.
+double source_pass_clock(InputSource *source, double reading);
 // Makes the time so far, which a load took, no part of the next step.
 void source_skip_time(InputSource *source);
 // It fails if a replay's frame is not the one that this renderer recorded.

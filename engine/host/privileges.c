@@ -135,6 +135,11 @@ static int set_frame_limit(lua_State *L) {
     return 1;
 }
 
+static int pass_clock(lua_State *L) {
+    lua_pushnumber(L, source_pass_clock(&host.source, luaL_checknumber(L, 1)));
+    return 1;
+}
+
 static int hide_input(lua_State *L) {
     input.hidden = lua_toboolean(L, 1);
     return 0;
@@ -218,6 +223,7 @@ int host_push_privileges(lua_State *L) {
         {"exit", exit_with},
         {"restart", restart_with},
         {"setFrameLimit", set_frame_limit},
+        {"passClock", pass_clock},
         {"hideInput", hide_input},
         {"takeScreenshot", take_screenshot},
         {"toggleClip", toggle_clip},
@@ -234,6 +240,7 @@ int host_push_privileges(lua_State *L) {
     store_list(L, "mods", options->mods, MOST_MODS);
     store_string(L, "version", ENGINE_VERSION);
     store_string(L, "gif", options->gif);
+    store_string(L, "recording", options->record ? options->record : options->replay);
     store_string(L, "new", options->new_game);
     store_string(L, "pack", options->pack);
     store_integer(L, "seed", (lua_Integer)host.source.header.seed);

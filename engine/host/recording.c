@@ -7,6 +7,8 @@
 
 enum { FORMAT = 1, LONGEST_STEP = 3600 };
 
+static const double LATEST_CLOCK = 1e12;
+
 static bool refuse(const RecordingReader *reader, const char *wanted, Error *error) {
     return fail(error, "%s:%ld: expected %s", reader->name, reader->line, wanted);
 }
@@ -164,6 +166,11 @@ bool recording_read_entry(RecordingReader *reader, Entry *entry, Error *error) {
         return (read_frame(reader, &entry->frame) && at_line_end(reader)) ||
                refuse(reader, "a time step and a checksum", error);
     }
+    if (strcmp(name.text, "clock") == 0) {
+        entry->kind = ENTRY_CLOCK;
+        return (read_number(reader, 0, LATEST_CLOCK, &entry->clock) && at_line_end(reader)) ||
+               refuse(reader, "a clock's reading", error);
+    }
     if (strcmp(name.text, "saves") == 0) {
         entry->kind = ENTRY_SAVES;
         return at_line_end(reader) || refuse(reader, "nothing after 'saves'", error);
@@ -218,6 +225,10 @@ static void write_encoded(FILE *file, const char *bytes, size_t size, int highes
 
 static void write_word(FILE *file, const char *text) {
     write_encoded(file, text, strlen(text), UINT8_MAX);
+}
+
+void recording_write_clock(FILE *file, double reading) {
+    fprintf(file, "clock %.17g\n", reading);
 }
 
 void recording_write_saves(FILE *file) {

@@ -8,6 +8,7 @@
 //   saves                     the game opens a save folder, which holds what follows
 //   saved scores 12%0A        a path, with a slash after a folder's, and the bytes
 //   keypressed w w 0          a callback's name and arguments; text is percent-encoded
+//   clock 12.5                what a real clock said, each time that the frame asked
 //   frame 0.016 1f2e3d4c5b6a7988   the time step, then the pixels' checksum or "-" for any
 #pragma once
 
@@ -36,9 +37,10 @@ typedef struct {
 } RecordedFile;
 
 typedef struct {
-    enum { ENTRY_END, ENTRY_EVENT, ENTRY_FRAME, ENTRY_SAVES, ENTRY_SAVED_FILE } kind;
+    enum { ENTRY_END, ENTRY_EVENT, ENTRY_FRAME, ENTRY_CLOCK, ENTRY_SAVES, ENTRY_SAVED_FILE } kind;
     Event event;
     RecordedFrame frame;
+    double clock;
     RecordedFile file;
 } Entry;
 
@@ -55,6 +57,7 @@ size_t recording_decode_file(const RecordedFile *file, char *bytes);
 
 void recording_write_header(FILE *file, const RecordingHeader *header);
 void recording_write_event(FILE *file, const Event *event);
+void recording_write_clock(FILE *file, double reading);
 void recording_write_saves(FILE *file);
 void recording_write_saved_file(FILE *file, const char *path, const char *bytes, size_t size);
 void recording_write_frame(FILE *file, double dt, uint64_t checksum);

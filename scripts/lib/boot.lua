@@ -22,6 +22,10 @@ if host.new or host.pack then
     return {}
 end
 
+if host.recording then
+    loadPart("clock")(host)
+end
+
 local launch = loadPart("launch")(host, identity)
 local code = loadPart("code")(host, launch)
 local interface = loadPart("interface")(host, code)

@@ -89,6 +89,20 @@ function TestReplay.testEventsSurviveRecordingAgain()
     lu.assertEquals(unnamed:match("^.-\nframe"), text:match("^.-\nframe"))
 end
 
+function TestReplay.testTheClocksReadAsTheyDid()
+    local source = [[
+        print(os.time(), os.date("!%Y"))
+        function engine.keypressed() math.randomseed() print(os.clock(), math.random(0)) end
+        function engine.update() print(engine.timer.getTime(), engine.timer.getTime()) end]]
+    local path = support.tempPath("play.txt")
+    local first = succeeds(replay(source, HEADER .. ("keypressed a a 0\nframe 0 -\n"):rep(3),
+        "--record", path))
+    lu.assertEquals(succeeds(runScript(source, "--replay", path)), first)
+    local text = HEADER .. "clock 7\nclock 8\nclock 1\nclock 2\nclock 99\nframe 0 -\n"
+        .. "clock 3\nclock 4\nframe 0 -"
+    lu.assertEquals(succeeds(replay(source, text)), "7\t1970\n1.0\t2.0\n3.0\t4.0\n")
+end
+
 function TestReplay.testGamepadsComeAndGo()
     local output = succeeds(replay([[
         local pad

@@ -15,6 +15,7 @@
 ---@field mods string[]
 ---@field version string
 ---@field gif? string
+---@field recording? string One that is being made or played.
 ---@field new? string
 ---@field pack? string
 ---@field seed integer
@@ -33,6 +34,7 @@
 ---@field exit fun(status: integer)
 ---@field restart fun(handover: string) Boots again, in a fresh state.
 ---@field setFrameLimit fun(frames: number): number
+---@field passClock fun(reading: number): number What the clock said in the recording.
 ---@field hideInput fun(hidden: boolean)
 ---@field takeScreenshot fun(name: string)
 ---@field toggleClip fun(name: string)
