@@ -10,6 +10,7 @@ local g, L = engine.graphics, engine.light
 local effects = {}
 
 local BRIGHTNESS = { 0.3, 0.59, 0.11 }
+local RIM = 1 / 2000 -- how far from the edge of the glass the picture fades
 local STRIPES = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
 
 ---@class effects.CrtOptions
@@ -17,23 +18,26 @@ local STRIPES = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
 ---@field lines? number How many scan lines there are. The default is 270, or a third of the height.
 ---@field scanlines? number How dark the gaps between them are, from 0 to 1. The default is 0.45.
 ---@field mask? number How strong the red, green and blue stripes are. The default is 0.2.
----@field vignette? number How dark the corners are. The default is 0.35.
+---@field vignette? number How dark the corners are. The default is 0.3.
 
 local crt, readCrt = defineOptions("crt", {
-    curvature = 0.06, lines = false, scanlines = 0.45, mask = 0.2, vignette = 0.35,
+    curvature = 0.06, lines = false, scanlines = 0.45, mask = 0.2, vignette = 0.3,
 })
 
+-- Terms that change only across or only down are grouped, since those cost next to nothing.
 local function tube(p)
     local x, y = p.u - 0.5, p.v - 0.5
     local u = 0.5 + x * (1 + 4 * crt.curvature * y * y)
     local v = 0.5 + y * (1 + 4 * crt.curvature * x * x)
-    local glass = L.clamp(L.max(u - u * u, 0) * (v - v * v) * 600)
-    local shade = (1 - 2 * crt.vignette * x * x) * (1 - 2 * crt.vignette * y * y)
-    local offLine = L.fract(v * (crt.lines or math.min(270, p.height / 3))) - 0.5
-    local beam = 1 + crt.scanlines / 3 - offLine * offLine * (4 * crt.scanlines)
+    local glass = L.clamp(L.max(u - u * u, 0) * (v - v * v), 0, RIM)
+    local phase = L.fract(v * (crt.lines or math.min(270, p.height / 3)))
+    local down = (1 - 2 * crt.vignette * y * y) / RIM
+    local beam = (1 - crt.scanlines / 2) * down + (phase - phase * phase) * (4 * crt.scanlines * down)
     local stripe = 1 + crt.mask * (L.lookup(STRIPES, p.screenX % 3 + 1) * 1.5 - 0.5)
+    local across = stripe * (1 - 2 * crt.vignette * x * x)
     p.image:setFilter("linear")
-    return L.sample(p.image, u, v) * (glass * shade * beam * stripe)
+    local color, alpha = L.sample(p.image, u, v)
+    return color * (glass * beam * across), alpha
 end
 
 ---An old television: bulging glass, scan lines and stripes of phosphor.

@@ -18,6 +18,7 @@ typedef enum {
     COMMAND_2D,           // it finds the tile's colour fetched
     COMMAND_KEYED_SPRITE, // a 2D one, that keyed_sprites_draw can draw with its neighbours
     COMMAND_CLEAR,
+    COMMAND_EFFECT, // it fetches what it needs
     COMMAND_SPATIAL // it is a SpatialCommand
 } CommandKind;
 

@@ -27,7 +27,7 @@ bool effect_apply(Renderer *renderer, Graph *graph, const Term color[4], Error *
     Finish finish = finish_choose(graph, color, true, results);
     EffectCommand *effect = renderer_take(renderer, sizeof *effect + program_size(graph));
     if (!effect) return fail_memory(error);
-    effect->base = (Command){KERNEL_FOR_CPU(effect_draw), COMMAND_2D};
+    effect->base = (Command){KERNEL_FOR_CPU(effect_draw), COMMAND_EFFECT};
     effect->finish = finish;
     if (!program_compile(&effect->program, graph, results, RESULT_COUNT, effect + 1, error))
         return false;

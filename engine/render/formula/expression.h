@@ -37,9 +37,10 @@ typedef enum {
     OP_MAX,
     OP_STEP, // 1 where a <= b
     OP_EQUAL,
-    OP_ATAN,  // the angle of (b, a)
-    OP_TEXEL, // bits: the colour of sources[detail] at (a, b)
-    OP_DEPTH, // its distance there
+    OP_FACTOR_OF_PRODUCT, // OP_FACTOR of a * b
+    OP_ATAN,              // the angle of (b, a)
+    OP_TEXEL,             // bits: the colour of sources[detail] at (a, b)
+    OP_DEPTH,             // its distance there
 
     OP_CLAMP,
     OP_SELECT, // b where a > 0, else c

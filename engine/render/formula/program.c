@@ -28,16 +28,20 @@ static void count_readers(Compiler *compiler, const int *results, int result_cou
     }
 }
 
+// Takes over an operand that is a product, if nothing else reads that.
 static void fuse(Compiler *compiler, Node *node) {
-    bool adds = node->operation == OP_ADD;
-    if (!adds && node->operation != OP_SUBTRACT) return;
-    for (int side = 1; side >= (adds ? 0 : 1); side--) {
+    Operation operation = node->operation;
+    if (operation != OP_ADD && operation != OP_SUBTRACT && operation != OP_FACTOR) return;
+    Operation fused = operation == OP_ADD        ? OP_MULTIPLY_ADD
+                      : operation == OP_SUBTRACT ? OP_MULTIPLY_SUBTRACT
+                                                 : OP_FACTOR_OF_PRODUCT;
+    for (int side = operand_count(operation) - 1; side >= (operation == OP_SUBTRACT); side--) {
         int number = node->operands[side];
         const Node *product = &compiler->nodes[number];
         if (product->operation != OP_MULTIPLY || compiler->readers[number] != 1) continue;
         compiler->readers[number] = 0;
         *node = (Node){
-            .operation = adds ? OP_MULTIPLY_ADD : OP_MULTIPLY_SUBTRACT,
+            .operation = fused,
             .operands = {product->operands[0], product->operands[1], node->operands[1 - side]},
         };
         return;
@@ -59,6 +63,7 @@ static void emit(Compiler *compiler, Program *program, int number) {
             compiler->free_registers[compiler->free_count++] = place;
     }
     if (node->operation == OP_PLANE) program->planes |= 1U << node->detail;
+    program->reads_color |= node->operation == OP_COLOR;
     if (node->operation == OP_RAMP) program->ramps |= 1U << node->detail;
 }
 

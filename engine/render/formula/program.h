@@ -36,6 +36,7 @@ typedef struct {
     int instruction_count, constant_count;
     int block_rows;         // the vectors in a register
     unsigned planes, ramps; // a bit for the detail of each OP_PLANE, and of each OP_RAMP
+    bool reads_color;
     int results[PROGRAM_MAX_RESULTS];
     Slice *constants;
     float *entries;

@@ -10,10 +10,7 @@ static bool is_default_lighting(const Graph *graph, Finish finish, const int *re
 
 static bool is_gain(const Shader *shader) {
     const Program *program = &shader->program;
-    for (int i = 0; i < program->instruction_count; i++) {
-        Operation operation = program->instructions[i].node.operation;
-        if (operation == OP_RAMP || operation == OP_COLOR) return false;
-    }
+    if (program->ramps || program->reads_color) return false;
     bool holds_a_stretch = program->block_rows * FEWEST_LANES >= TILE_MAX_HEIGHT;
     return shader->finish == FINISH_SCALE && holds_a_stretch &&
            !(program->planes & (1U << PLANE_U | 1U << PLANE_V));

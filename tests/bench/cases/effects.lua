@@ -1,6 +1,11 @@
--- A picture that fills the frame, and then one of lib.effects. LÖVE runs the effect alone.
+-- One of lib.effects over a canvas that is drawn already, and the same in LÖVE.
 local effects = require("lib.effects")
 local g = engine.graphics
+
+local function pattern(p)
+    local x, y = p.screenX, p.screenY
+    return x % 256 / 255, y % 256 / 255, x * y % 16 / 16, 1
+end
 
 local function case(name, hasPeer)
     local function love(bench)
@@ -10,20 +15,15 @@ local function case(name, hasPeer)
     return {
         name = "effect, " .. name,
         sizes = { "1920x1080" },
-        setup = function(bench)
-            local picture = g.newCanvas(bench.width, bench.height)
-            picture:renderTo(g.applyEffect, function(p)
-                local x, y = p.screenX, p.screenY
-                return x % 256 / 255, y % 256 / 255, x * y % 16 / 16, 1
-            end)
-            g.setBlendMode("replace")
+        setup = function()
+            local picture = g.newCanvas()
+            picture:renderTo(g.applyEffect, pattern)
             return function()
-                g.draw(picture)
-                effects[name]()
+                picture:renderTo(effects[name])
             end
         end,
         peers = { ["LÖVE"] = hasPeer and love or nil },
     }
 end
 
-return { case("crt", true), case("bloom", true), case("palette"), case("outline"), case("smooth") }
+return { case("crt", true), case("bloom", true), case("outline"), case("smooth") }

@@ -94,9 +94,13 @@ typedef struct {
     vint before, after, weight;
 } TexelPair;
 
+// From the first texel's middle, in 32768ths of a texel. The coordinate is from 0 to 1.
+INLINE vint fixed_place(const TexelAxis *axis, vfloat coordinate) {
+    return to_int(coordinate * to_float(axis->side << 15)) - (1 << 14);
+}
+
 INLINE TexelPair texels_round(const TexelAxis *axis, vfloat coordinate) {
-    vint place = to_int(fold_coordinate(coordinate, axis->wrap) * to_float(axis->side << 15));
-    place -= 1 << 14;
+    vint place = fixed_place(axis, fold_coordinate(coordinate, axis->wrap));
     TexelPair pair = {place >> 15, (place >> 15) + 1, place & 0x7FFF};
     if (axis->wrap == WRAP_REPEAT) {
         pair.before += pair.before >> 31 & axis->side;
@@ -146,15 +150,13 @@ INLINE vuint sample_nearest(const uint32_t *texels, vint start, const TexelAxis 
                                            across->side));
 }
 
-INLINE vuint mix_pairs(const uint32_t *texels, vint start, TexelPair x, TexelPair y, vint width) {
-    vint upper = texel_place(start, y.before, width), lower = texel_place(start, y.after, width);
+INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
+                           const TexelAxis *down, vfloat u, vfloat v) {
+    TexelPair x = texels_round(across, u), y = texels_round(down, v);
+    vint upper = texel_place(start, y.before, across->side);
+    vint lower = texel_place(start, y.after, across->side);
     const vuint corners[4] = {
         gather_uint(texels, upper + x.before), gather_uint(texels, upper + x.after),
         gather_uint(texels, lower + x.before), gather_uint(texels, lower + x.after)};
     return mix_square(corners, x.weight, y.weight);
-}
-
-INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
-                           const TexelAxis *down, vfloat u, vfloat v) {
-    return mix_pairs(texels, start, texels_round(across, u), texels_round(down, v), across->side);
 }

@@ -61,7 +61,8 @@ static void write_block(const Block *block, Finish finish, LaneMask inside) {
 void KERNEL(effect_draw)(const Command *command, Tile *tile, Rect area) {
     const EffectCommand *effect = (const EffectCommand *)command;
     const Program *program = &effect->program;
-    if (program->planes) tile_fetch(tile);
+    if (!program->reads_color && rect_equals(area, tile->rect)) tile->color_is = IN_TILE;
+    (program->planes ? tile_fetch : tile_fetch_color)(tile);
     Block block;
     block.tile = tile;
     interpreter_begin(&block.interpreter, program, load_picture);

@@ -20,6 +20,7 @@ INLINE vfloat calculate(const Job *job, Operation operation, vfloat a, vfloat b,
         return (vfloat)gather_uint((uint32_t *)program->entries + job->detail, to_int(a));
     case OP_FACTOR: return (vfloat)light_factors(a);
     case OP_ALPHA: return (vfloat)channel_from(a * 255, 24);
+    case OP_FACTOR_OF_PRODUCT: return (vfloat)light_factors(a * b);
     case OP_ADD: return a + b;
     case OP_SUBTRACT: return a - b;
     case OP_MULTIPLY: return a * b;
@@ -96,6 +97,7 @@ INLINE void run_job(const Job *job, Operation operation) {
         CHEAP(OP_FLOOR);
         CHEAP(OP_CHANNEL);
         CHEAP(OP_FACTOR);
+        CHEAP(OP_FACTOR_OF_PRODUCT);
         CHEAP(OP_ADD);
         CHEAP(OP_SUBTRACT);
         CHEAP(OP_MULTIPLY);
@@ -121,7 +123,11 @@ INLINE void run_job(const Job *job, Operation operation) {
         COSTLY(OP_NOISE);
     case OP_TEXEL:
     case OP_DEPTH:
-    case OP_SHADOW: KERNEL(sample_block)(job, operation); break;
+    case OP_SHADOW: {
+        Job copy = *job; // so that the job itself can stay in registers
+        KERNEL(sample_block)(&copy, operation);
+        break;
+    }
     default: __builtin_unreachable();
     }
 }

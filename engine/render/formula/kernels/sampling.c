@@ -5,6 +5,8 @@
 #include "render/core/kernels/row_reader.h"
 #include "render/core/kernels/sampler.h"
 
+#include <math.h>
+
 // A weight this near to 0 or to 32768 changes no byte.
 enum { SLIGHT_WEIGHT = 64, FULL_WEIGHT = 1 << 15 };
 
@@ -125,124 +127,153 @@ static void linear_grid(const Job *job, const Texels *texels) {
     }
 }
 
-// Elsewhere, as in a bent picture, a vector's texels often lie in a window two rows tall.
+// Elsewhere, as in a bent picture, most vectors still read texels that follow each other. Finding
+// all the places first keeps each loop short enough for the processor to overlap its turns.
 
-typedef struct {
-    RowReader reader;
-    ptrdiff_t start;
-    vint in_second_row;
-    bool holds_all;
-} Window;
-
-INLINE Window find_window(const Texels *texels, vint columns, vint rows) {
-    int top = MIN(rows[0], rows[LANES - 1]);
-    vint below = rows - top;
-    Window window = {row_reader(texels->values, columns), top * texels->width, below > 0, false};
-    window.holds_all = LANES > 4 && window.reader.nearby && top + 2 < texels->height &&
-                       !any_lane(below | (1 - below));
-    return window;
+INLINE Reader operand(const Job *job, Slice slice) {
+    return reader(slice, form_of(slice.variation, job->variation));
 }
 
-INLINE vuint nearest_anywhere(const Texels *texels, vfloat u, vfloat v) {
-    vint columns = nearest_texel(&texels->across, u), rows = nearest_texel(&texels->down, v);
-    Window window = find_window(texels, columns, rows);
-    if (!window.holds_all)
-        return gather_uint(texels->values, texel_place(columns, rows, texels->across.side));
-    __builtin_prefetch(window.reader.first + window.start + 3 * MAX_LANES);
-    return select_where(where_negative(window.in_second_row),
-                        read_nearby(&window.reader, window.start + texels->width),
-                        read_nearby(&window.reader, window.start));
+INLINE bool is_in_order(const Texels *texels, const int32_t places[LANES]) {
+    __builtin_prefetch(texels->values + places[0] + 3 * MAX_LANES);
+    return all_lanes(load_int(places) - splat_int(places[0]) == lane_numbers());
 }
 
-INLINE vuint linear_anywhere(const Texels *texels, vfloat u, vfloat v) {
-    TexelPair x = texels_round(&texels->across, u), y = texels_round(&texels->down, v);
-    Window window = find_window(texels, x.before, y.before);
-    vint are_next = (x.after - x.before == 1) & (y.after - y.before == 1);
-    if (!window.holds_all || !all_lanes(are_next))
-        return mix_pairs(texels->values, (vint){0}, x, y, texels->across.side);
-    __builtin_prefetch(window.reader.first + window.start + 3 * MAX_LANES);
-    LaneMask lower = where_negative(window.in_second_row);
-    vuint corners[4];
-#pragma GCC unroll 2
-    for (int right = 0; right < 2; right++) {
-        ptrdiff_t start = window.start + right;
-        vuint first = read_nearby(&window.reader, start);
-        vuint second = read_nearby(&window.reader, start + texels->width);
-        vuint third = read_nearby(&window.reader, start + 2 * texels->width);
-        corners[right] = select_where(lower, second, first);
-        corners[2 + right] = select_where(lower, third, second);
+static void nearest_anywhere(const Job *job, const Texels *source) {
+    const Texels texels = *source;
+    const Reader u = operand(job, job->a), v = operand(job, job->b);
+    const ptrdiff_t count = job->count;
+    vfloat *result = job->result;
+    int32_t places[PROGRAM_MAX_ROWS][LANES];
+    for (ptrdiff_t i = 0; i < count; i++)
+        store_int(places[i],
+                  texel_place(nearest_texel(&texels.across, fetch(u, i)),
+                              nearest_texel(&texels.down, fetch(v, i)), texels.across.side));
+    for (ptrdiff_t i = 0; i < count; i++)
+        result[i] = (vfloat)(is_in_order(&texels, places[i])
+                                 ? load_uint(texels.values + places[i][0])
+                                 : gather_uint(texels.values, load_int(places[i])));
+}
+
+// Clear of the edges, where alone the wrapping matters, each lane reads a square of texels.
+static void linear_anywhere(const Job *job, const Texels *source) {
+    const Texels texels = *source;
+    const Reader u = operand(job, job->a), v = operand(job, job->b);
+    const ptrdiff_t count = job->count;
+    vfloat *result = job->result;
+    int32_t places[PROGRAM_MAX_ROWS][LANES];
+    vint weights[PROGRAM_MAX_ROWS][2];
+    bool at_edge[PROGRAM_MAX_ROWS];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        vint x = fixed_place(&texels.across, clamp_float(fetch(u, i), 0, 1)), column = x >> 15;
+        vint y = fixed_place(&texels.down, clamp_float(fetch(v, i), 0, 1)), row = y >> 15;
+        at_edge[i] =
+            !all_lanes(~(x | y) & (column - texels.across.last) & (row - texels.down.last));
+        store_int(places[i], texel_place(column, row, texels.across.side));
+        weights[i][0] = x & 0x7FFF;
+        weights[i][1] = y & 0x7FFF;
     }
-    return mix_square(corners, x.weight, y.weight);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        if (at_edge[i]) {
+            result[i] = (vfloat)sample_linear(texels.values, (vint){0}, &texels.across,
+                                              &texels.down, fetch(u, i), fetch(v, i));
+            continue;
+        }
+        vuint corners[4];
+        if (is_in_order(&texels, places[i])) {
+#pragma GCC unroll 4
+            for (int n = 0; n < 4; n++)
+                corners[n] = load_uint(texels.values + places[i][0] + n / 2 * texels.width + n % 2);
+        } else {
+#pragma GCC unroll 2
+            for (ptrdiff_t row = 0; row < 2; row++) {
+                vfloat fours[4];
+                load_fours((const float *)texels.values + row * texels.width, places[i], fours);
+                corners[2 * row] = (vuint)fours[0];
+                corners[2 * row + 1] = (vuint)fours[1];
+            }
+        }
+        result[i] = (vfloat)mix_square(corners, weights[i][0], weights[i][1]);
+    }
 }
 
-// Shadows.
+// Shadows compare the 3x3 depths around each place.
 
-// The weights of three texels for a place in the middle one: a quadratic B-spline, so that an edge
-// shows no steps. Returns the first of them, and clears `inside` where they are not all there.
-INLINE vint spread_over_three(vfloat coordinate, ptrdiff_t side, vfloat weights[3], vint *inside) {
-    vfloat place = coordinate * (float)side - 1, last = splat_float((float)(side - 3));
-    *inside &= (place >= 0) & (place < last + 1);
-    vint first = to_int(min_float(max_float(place, splat_float(0)), last));
-    vfloat part = place - to_float(first), rest = 1 - part;
-    weights[0] = rest * rest * 0.5F;
-    weights[2] = part * part * 0.5F;
-    weights[1] = 1 - weights[0] - weights[2];
+// Gives the first of three texels, and how far across the middle one the place is. Clears `inside`
+// where they are not all there.
+INLINE vint first_of_three(vfloat coordinate, ptrdiff_t side, vfloat *part, vint *inside) {
+    vfloat place = coordinate * (float)side - 1;
+    vfloat kept = clamp_float(place, 0, (float)(side - 2) - 0x1p-9F);
+    vint first = to_int(kept);
+    *inside &= kept == place;
+    *part = kept - to_float(first);
     return first;
+}
+
+// A quadratic B-spline, so that an edge shows no steps.
+INLINE void weights_of_three(vfloat part, vfloat weights[3]) {
+    weights[2] = part * part * 0.5F;
+    weights[0] = weights[2] + (0.5F - part);
+    weights[1] = 1 - weights[0] - weights[2];
 }
 
 INLINE vfloat weight_where(vint mask, vfloat weight) {
     return (vfloat)(mask & (vint)weight);
 }
 
-INLINE vfloat light_reaching(const Image *image, vfloat u, vfloat v, vfloat distance) {
-    const ptrdiff_t width = image->width;
-    vfloat across[3], down[3], shade = {0};
-    vint inside = distance > 0;
-    vint column = spread_over_three(u, width, across, &inside);
-    vint row = spread_over_three(v, image->height, down, &inside);
-    if (!any_lane(inside)) return splat_float(1);
-    int32_t places[LANES];
-    store_int(places, texel_place(column, row, splat_int(image->width)));
-    vfloat depth = image->depth_is_linear ? -distance : 1 / distance;
-#pragma GCC unroll 3
-    for (ptrdiff_t y = 0; y < 3; y++) {
-        vfloat stored[4];
-        load_fours(image->depth + y * width, places, stored);
-        shade += down[y] * (weight_where(stored[0] > depth, across[0]) +
-                            weight_where(stored[1] > depth, across[1]) +
-                            weight_where(stored[2] > depth, across[2]));
-    }
-    return max_float(1 - weight_where(inside, shade), splat_float(0));
-}
-
-INLINE void sample_anywhere(const Job *job, const Source *source, const Texels *texels,
-                            Operation operation, Filter filter) {
-    Reader u = reader(job->a, form_of(job->a.variation, job->variation));
-    Reader v = reader(job->b, form_of(job->b.variation, job->variation));
-    Reader distance = reader(job->c, form_of(job->c.variation, job->variation));
+static void shadow_anywhere(const Job *job, const Image *image) {
+    const Reader u = operand(job, job->a), v = operand(job, job->b), far = operand(job, job->c);
+    const ptrdiff_t count = job->count, width = image->width, height = image->height;
+    const bool is_linear = image->depth_is_linear;
+    const float *stored = image->depth;
     vfloat *result = job->result;
-    for (ptrdiff_t i = 0, count = job->count; i < count; i++) {
-        if (operation == OP_SHADOW)
-            result[i] = light_reaching(source->image, fetch(u, i), fetch(v, i), fetch(distance, i));
-        else if (filter == FILTER_LINEAR)
-            result[i] = (vfloat)linear_anywhere(texels, fetch(u, i), fetch(v, i));
-        else
-            result[i] = (vfloat)nearest_anywhere(texels, fetch(u, i), fetch(v, i));
+    int32_t places[PROGRAM_MAX_ROWS][LANES];
+    vfloat parts[PROGRAM_MAX_ROWS][2], depths[PROGRAM_MAX_ROWS];
+    bool is_outside[PROGRAM_MAX_ROWS];
+    for (ptrdiff_t i = 0; i < count; i++) {
+        vfloat distance = fetch(far, i);
+        vint inside = distance > 0;
+        vint column = first_of_three(fetch(u, i), width, &parts[i][0], &inside);
+        vint row = first_of_three(fetch(v, i), height, &parts[i][1], &inside);
+        store_int(places[i], texel_place(column, row, splat_int((int)width)));
+        depths[i] =
+            select_float(inside, is_linear ? -distance : 1 / distance, splat_float(INFINITY));
+        is_outside[i] = !any_lane(inside);
+    }
+    for (ptrdiff_t i = 0; i < count; i++) {
+        result[i] = splat_float(1);
+        if (is_outside[i]) continue;
+        vint hides[3][3], any = {0};
+#pragma GCC unroll 3
+        for (ptrdiff_t y = 0; y < 3; y++) {
+            vfloat fours[4];
+            load_fours(stored + y * width, places[i], fours);
+#pragma GCC unroll 3
+            for (int x = 0; x < 3; x++)
+                any |= hides[y][x] = fours[x] > depths[i];
+        }
+        if (!any_lane(any)) continue;
+        vfloat across[3], down[3], shade = {0};
+        weights_of_three(parts[i][0], across);
+        weights_of_three(parts[i][1], down);
+#pragma GCC unroll 3
+        for (int y = 0; y < 3; y++)
+            shade += down[y] *
+                     (weight_where(hides[y][0], across[0]) + weight_where(hides[y][1], across[1]) +
+                      weight_where(hides[y][2], across[2]));
+        result[i] = clamp_float(1 - shade, 0, 1);
     }
 }
 
 static void sample_source(const Job *job, const Source *source, Operation operation) {
     const Texels texels = texels_of(source);
     bool is_linear = source->sampler.filter == FILTER_LINEAR;
-    bool is_grid = job->a.variation == ACROSS && job->b.variation == DOWN;
     if (operation == OP_SHADOW)
-        sample_anywhere(job, source, &texels, OP_SHADOW, FILTER_NEAREST);
-    else if (is_grid)
+        shadow_anywhere(job, source->image);
+    else if (job->a.variation == ACROSS && job->b.variation == DOWN)
         (is_linear ? linear_grid : nearest_grid)(job, &texels);
-    else if (is_linear)
-        sample_anywhere(job, source, &texels, OP_TEXEL, FILTER_LINEAR);
     else
-        sample_anywhere(job, source, &texels, OP_TEXEL, FILTER_NEAREST);
+        (is_linear ? linear_anywhere : nearest_anywhere)(job, &texels);
     for (ptrdiff_t i = 0; operation == OP_DEPTH && i < job->count; i++)
         job->result[i] = distances_of(job->result[i]);
 }

@@ -1,15 +1,14 @@
--- lib.effects' CRT and bloom in GLSL. The picture is a texture already, so LÖVE runs the effect's
--- passes alone, where the engine also draws the picture.
+-- lib.effects' CRT and bloom in GLSL, over a texture that is drawn already.
 local love = rawget(_G, "love")
 
 local CRT = [[
 vec4 effect(vec4 tint, Image image, vec2 uv, vec2 screen) {
-    vec2 off = uv - 0.5, square = off * off, shade = 1.0 - 0.7 * square;
-    vec2 at = 0.5 + off * (1.0 + 0.24 * square.yx), inside = at - at * at;
-    float glass = clamp(max(inside.x, 0.0) * inside.y * 600.0, 0.0, 1.0);
-    float offLine = fract(at.y * 270.0) - 0.5, beam = 1.15 - offLine * offLine * 1.8;
+    vec2 off = uv - 0.5, at = 0.5 + off * (1.0 + 0.24 * off.yx * off.yx), rim = at - at * at;
+    vec2 shade = 1.0 - 0.6 * off * off;
+    float glass = clamp(max(rim.x, 0.0) * rim.y * 2000.0, 0.0, 1.0) * shade.x * shade.y;
+    float phase = fract(at.y * 270.0), beam = 0.775 + (phase - phase * phase) * 1.8;
     vec3 stripe = 0.9 + 0.3 * vec3(equal(vec3(floor(mod(screen.x, 3.0))), vec3(0.0, 1.0, 2.0)));
-    return vec4(Texel(image, at).rgb * (glass * shade.x * shade.y * beam) * stripe, 1.0);
+    return vec4(Texel(image, at).rgb * (glass * beam) * stripe, 1.0);
 }]]
 
 local BRIGHT = [[
