@@ -56,7 +56,7 @@ end
 ---@param root string
 ---@return engine.Identity
 function identity.new(root)
-    math.randomseed()
+    math.randomseed(os.time(), math.floor(engine.timer.getTime() * 1e9))
     local stem = plainStem(identity.titleOf(root))
     return { name = ("%s-%016x"):format(stem, math.random(0) ~ checksum(root)), former = {} }
 end
