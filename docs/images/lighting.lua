@@ -11,9 +11,13 @@ local size = 55 / select(4, ring:getSphere())
 local place = engine.matrix.rotation("x", "z", 1):rotate("x", "y", 0.5):scale(size)
 place:translate(-210, 10, 85)
 
-local function drawStage()
+-- A formula that gives alpha is shown on the ring alone.
+local function drawStage(ringAlone)
+    local formula = g.getLighting()
+    g.setLighting(not ringAlone and formula or nil)
     g.setCamera({ position = { -390, -20, 90 }, yaw = 0.1, pitch = -0.05 })
     world:draw()
+    g.setLighting(formula)
     ring:draw(place, { shading = "smooth" })
 end
 
@@ -24,7 +28,7 @@ function engine.load(args)
         local source = block or "engine.graphics.setLighting(" .. code .. ")"
         assert(load(source, name, "t", { engine = engine, lighting = lighting }))()
         local picture = g.newCanvas(WIDTH, HEIGHT)
-        picture:renderTo(drawStage)
+        picture:renderTo(drawStage, name:find("glass"))
         picture:save(engine.filesystem.getOutput() .. "/" .. name)
     end
 end

@@ -49,9 +49,9 @@ end
 
 ---@class effects.PaletteOptions
 ---@field colors? number[][] Up to 256 of {r, g, b}. The default is 16 of all hues.
----@field dither? number How far a pixel may stray to mix two of them. The default is 0.18.
+---@field dither? number How far a pixel may stray to mix two of them. The default is 0.22.
 
-local palette, readPalette = defineOptions("palette", { colors = Palette.DEFAULT, dither = 0.18 })
+local palette, readPalette = defineOptions("palette", { colors = Palette.DEFAULT, dither = 0.22 })
 local nearest
 
 local function fewColors(p)
@@ -68,11 +68,11 @@ function effects.palette(options)
 end
 
 ---@class effects.BloomOptions
----@field threshold? number What is brighter than this glows. The default is 0.6.
----@field strength? number The default is 1.
+---@field threshold? number What is brighter than this glows. The default is 0.7.
+---@field strength? number The default is 1.5.
 ---@field radius? number How far the glow spreads, as a part of the height. The default is 0.06.
 
-local bloom, readBloom = defineOptions("bloom", { threshold = 0.6, strength = 1, radius = 0.06 })
+local bloom, readBloom = defineOptions("bloom", { threshold = 0.7, strength = 1.5, radius = 0.06 })
 local glow
 
 local function brightPart(color)
@@ -80,9 +80,11 @@ local function brightPart(color)
     return color * L.clamp(excess * (1 / math.max(1 - bloom.threshold, 1e-3)))
 end
 
+-- The glow is screened over the picture, so that what is bright already keeps its detail.
 local function addGlow(p)
     local light, cover = L.sample(glow, p.u, p.v)
-    return p.color + light * bloom.strength, p.a + cover * bloom.strength
+    light = light * bloom.strength
+    return p.color * (1 - light) + light, p.a + cover * bloom.strength
 end
 
 ---Makes bright things glow.

@@ -1,4 +1,5 @@
 -- One frame that passes through every rasterizer, under each kind of lighting.
+local effects, lighting = require("lib.effects"), require("lib.lighting")
 local g, matrix, L = engine.graphics, engine.matrix, engine.light
 
 local function pattern(width, height, alphaOf)
@@ -78,6 +79,50 @@ local function drawScene(top, height)
     g.billboard(glass, 120, 110, 30)
 end
 
+local function drawCasters()
+    fine:draw(matrix.translation(0, 0, 1), { shading = "smooth" })
+    coarse:draw(matrix.scaling(4):translate(1, 0, -4))
+    g.billboard(bars, 0, 1.5, 0, 0.03)
+end
+
+local function drawShadowsAndGlass()
+    g.setCamera({ position = { -4, 0, 3 }, target = { 0, 0, 0 } })
+    lighting.drawSunlit(drawCasters, { reach = 5, resolution = 200 })
+    g.setScissor(0, 0, 101, 150)
+    g.clearDepth()
+    lighting.drawSpotlit(drawCasters, { position = { -2, 3, 5 }, direction = { 2, -3, -5 } })
+    g.setScissor()
+    g.setLighting(function(p) return p.color, L.atan(p.y, p.z) / 4 + 0.5 end)
+    coarse:draw(matrix.translation(-1.5, -1, 1))
+    g.setLighting()
+end
+
+local function swirl(p)
+    local turn = L.length(p.u - 0.5, p.v - 0.5)
+    return L.sample(p.image, p.u + 0.1 * L.sin(turn * 9), p.v * 0.97)
+end
+
+-- Side by side, each inside a scissor whose edges are not those of a vector.
+local function drawEffects()
+    local canvas = g.newCanvas(333, 150)
+    g.setCanvas(canvas)
+    g.clear(0.1, 0.1, 0.3)
+    drawShadowsAndGlass()
+    for index, name in ipairs({ "crt", "bloom", "outline", "smooth", "palette" }) do
+        g.setScissor(index * 45 - 20, 3, 61, 141)
+        effects[name]()
+    end
+    g.setScissor(0, 120, 333, 30)
+    g.applyEffect(swirl)
+    g.setScissor()
+    g.setCanvas()
+    g.setBlendMode("add") -- so that it hides nothing
+    g.setColor(0.5, 0.5, 0.5)
+    g.draw(canvas, g.getWidth() - 333, 0)
+    g.setColor(1, 1, 1)
+    g.setBlendMode("alpha")
+end
+
 function engine.draw()
     g.setColor(1, 1, 1)
     local third = g.getHeight() // 3
@@ -92,6 +137,7 @@ function engine.draw()
         return p.color * p.light * glow + p.normal * 0.15
     end)
     drawScene(2 * third, third)
+    drawEffects()
     for i = 1, 900 do
         g.draw(bars, i * 37 % 130, i * 11 % 70)
     end

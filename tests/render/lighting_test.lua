@@ -228,6 +228,26 @@ function TestLighting.testMeshesAndTranslucentBillboardsAreLit()
     end
 end
 
+function TestLighting.testAFormulaMayGiveAlpha()
+    local corners = { { 4, 9, -9 }, { 4, -9, -9 }, { 4, -9, 9 }, { 4, 9, 9 } }
+    local quad = engine.mesh.new(corners, { { 1, 2, 3, 4 } })
+    local function overBlue(tintAlpha, formula)
+        return bytesAt(room.render(nil, function()
+            g.clear(0, 0, 1)
+            g.setCamera({})
+            g.setLighting(formula)
+            g.setColor(1, 0, 0, tintAlpha)
+            quad:draw()
+            g.setColor(1, 1, 1)
+        end), 10, 20)
+    end
+    lu.assertEquals(overBlue(1, function(p) return p.color, p.screenX / 50 end), { 51, 0, 204 })
+    lu.assertEquals(overBlue(0.5, function() return 0, 1, 0, 0.4 end), { 0, 51, 204 })
+    lu.assertEquals(overBlue(1, function(p) return p.color * p.light, 0 end), { 0, 0, 255 })
+    local clear = g.newImage(1, 1)
+    lu.assertEquals(overBlue(1, function(p) return L.sample(clear, p.y, p.z) end), { 0, 0, 0 })
+end
+
 function TestLighting.testManyLiveValues()
     lu.assertEquals(middle(function(p)
         local terms, sum = {}, 0

@@ -22,8 +22,9 @@ static size_t texel_count(Level level) {
 static TextureOpacity copy_first_level(const Image *image, Color *texels) {
     size_t count = (size_t)image->width * image->height;
     Pixel common = COLOR_BLACK;
+    const Pixel *pixels = (image->is_set_aside ? image->previous : image)->pixels;
     for (size_t i = 0; i < count; i++)
-        common &= texels[i] = image->pixels[i];
+        common &= texels[i] = pixels[i];
     if (common == COLOR_BLACK) return TEXTURE_OPAQUE;
     TextureOpacity opacity = TEXTURE_CUTOUT;
     for (size_t i = 0; i < count; i++) {

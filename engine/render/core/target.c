@@ -122,8 +122,7 @@ void target_close_tile(const Target *target, size_t index, Tile *tile) {
 
 Image *target_set_aside(Image *image) {
     Error error;
-    if (!image->previous)
-        image->previous = image_create_uninitialised(image->width, image->height, &error);
+    if (!image->previous) image->previous = image_create(image->width, image->height, &error);
     Image *previous = image->previous;
     if (!previous) return NULL;
     Pixel *spare = previous->pixels;

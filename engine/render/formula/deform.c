@@ -1,5 +1,7 @@
 #include "render/formula/deform.h"
 
+enum { BLOCK_ROWS = 64 }; // so that the registers stay in the nearest cache
+
 static void destroy(void *object) {
     program_release_images(&((Deform *)object)->program);
     memory_free(object);
@@ -14,7 +16,8 @@ Deform *deform_compile(Graph *graph, const Term position[3], Error *error) {
         error_set_out_of_memory(error);
         return NULL;
     }
-    if (!program_compile(&deform->program, graph, results, 3, deform + 1, error)) {
+    ProgramPlan plan = {results, 3, BLOCK_ROWS, deform + 1};
+    if (!program_compile(&deform->program, graph, plan, error)) {
         memory_free(deform);
         return NULL;
     }

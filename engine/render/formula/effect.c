@@ -29,8 +29,8 @@ bool effect_apply(Renderer *renderer, Graph *graph, const Term color[4], Error *
     if (!effect) return fail_memory(error);
     effect->base = (Command){KERNEL_FOR_CPU(effect_draw), COMMAND_EFFECT};
     effect->finish = finish;
-    if (!program_compile(&effect->program, graph, results, RESULT_COUNT, effect + 1, error))
-        return false;
+    ProgramPlan plan = {results, RESULT_COUNT, PROGRAM_MAX_ROWS, effect + 1};
+    if (!program_compile(&effect->program, graph, plan, error)) return false;
     return (program_hold_images(&effect->program, renderer) &&
             renderer_submit(renderer, &effect->base, renderer_clip(renderer)) &&
             (!runs_alone || renderer_flush(renderer))) ||

@@ -97,12 +97,12 @@ static void place_constant(Program *program, float *values, uint32_t bits) {
 }
 
 // A formula that holds many values at once gets shorter blocks.
-static bool share_room(Program *program, int register_count, Error *error) {
+static bool share_room(Program *program, int register_count, int most_rows, Error *error) {
     if (register_count > PROGRAM_MAX_REGISTERS)
         return fail(error, "the formula is too large: the limit is %d values held at once",
                     PROGRAM_MAX_REGISTERS);
     int groups = PROGRAM_MAX_REGISTERS / MAX(register_count, 1);
-    program->block_rows = MIN(groups * GROUP_SIZE, PROGRAM_MAX_ROWS);
+    program->block_rows = MIN(groups * GROUP_SIZE, most_rows);
     for (int i = 0; i < program->instruction_count; i++) {
         Instruction *instruction = &program->instructions[i];
         instruction->room = (instruction->result - program->constant_count) * program->block_rows;
@@ -115,20 +115,19 @@ bool program_check_size(const Graph *graph, Error *error) {
            fail(error, "the formula is too large: the limit is %d terms", GRAPH_MAX_NODES);
 }
 
-bool program_compile(Program *program, const Graph *graph, const int *results, int result_count,
-                     void *memory, Error *error) {
+bool program_compile(Program *program, const Graph *graph, ProgramPlan plan, Error *error) {
     if (!program_check_size(graph, error)) return false;
     Compiler compiler;
     compiler.count = graph->count;
     compiler.free_count = compiler.register_count = 0;
     memcpy(compiler.nodes, graph->nodes, compiler.count * sizeof(Node));
-    count_readers(&compiler, results, result_count);
+    count_readers(&compiler, plan.results, plan.result_count);
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i]) fuse(&compiler, &compiler.nodes[i]);
 
     *program = (Program){.source_count = graph->source_count};
     memcpy(program->sources, graph->sources, sizeof program->sources);
-    float *values = divide_memory(program, graph, memory);
+    float *values = divide_memory(program, graph, plan.memory);
     if (graph->entries.count)
         memcpy(program->entries, graph->entries.items, graph->entries.count * sizeof(float));
     place_constant(program, values, 0);
@@ -140,9 +139,9 @@ bool program_compile(Program *program, const Graph *graph, const int *results, i
     for (int i = 0; i < compiler.count; i++)
         if (compiler.readers[i] && compiler.nodes[i].operation != OP_CONSTANT)
             emit(&compiler, program, i);
-    for (int i = 0; i < result_count; i++)
-        program->results[i] = compiler.places[results[i]];
-    return share_room(program, compiler.register_count, error);
+    for (int i = 0; i < plan.result_count; i++)
+        program->results[i] = compiler.places[plan.results[i]];
+    return share_room(program, compiler.register_count, plan.most_rows, error);
 }
 
 void program_retain_images(const Program *program) {

@@ -7,8 +7,7 @@
 
 enum {
     PROGRAM_MAX_REGISTERS = 1024,
-    // More would spread the cost of an instruction further, but cross more surfaces' edges.
-    PROGRAM_MAX_ROWS = 64,
+    PROGRAM_MAX_ROWS = 128,
     PROGRAM_MAX_RESULTS = 8,
     GROUP_SIZE = 4 // vectors that a loop works on at a time; a register holds whole groups
 };
@@ -48,9 +47,15 @@ typedef struct {
 bool program_check_size(const Graph *graph, Error *error);
 // The memory that a program of the graph needs for its arrays.
 size_t program_size(const Graph *graph);
-// `results` are nodes. `memory` is of that size, and lasts as long as the program.
-bool program_compile(Program *program, const Graph *graph, const int *results, int result_count,
-                     void *memory, Error *error);
+
+typedef struct {
+    const int *results; // nodes
+    int result_count;
+    int most_rows; // of a block: a multiple of GROUP_SIZE, up to PROGRAM_MAX_ROWS
+    void *memory;  // of program_size bytes, which last as long as the program
+} ProgramPlan;
+
+bool program_compile(Program *program, const Graph *graph, ProgramPlan plan, Error *error);
 
 // For a program that outlives the graph's hold on its images.
 void program_retain_images(const Program *program);

@@ -1,5 +1,8 @@
 #include "render/formula/shader.h"
 
+// More would spread the cost of an instruction further, but cross more surfaces' edges.
+enum { BLOCK_ROWS = 64 };
+
 static bool is_default_lighting(const Graph *graph, Finish finish, const int *results) {
     for (int i = 0; i < 3 && finish == FINISH_SCALE; i++) {
         Node factor = graph->nodes[graph->nodes[results[RESULT_CHANNELS + i]].operands[0]];
@@ -32,7 +35,8 @@ bool shader_compile(Graph *graph, const Term color[4], Shader **shader, Error *e
     int result_count = gives_alpha ? RESULT_COLOR : RESULT_ALPHA;
     Shader *made = memory_allocate(1, sizeof *made + program_size(graph));
     if (!made) return fail_memory(error);
-    if (!program_compile(&made->program, graph, results, result_count, made + 1, error)) {
+    ProgramPlan plan = {results, result_count, BLOCK_ROWS, made + 1};
+    if (!program_compile(&made->program, graph, plan, error)) {
         memory_free(made);
         return false;
     }

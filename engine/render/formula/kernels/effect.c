@@ -62,7 +62,10 @@ void KERNEL(effect_draw)(const Command *command, Tile *tile, Rect area) {
     const EffectCommand *effect = (const EffectCommand *)command;
     const Program *program = &effect->program;
     if (!program->reads_color && rect_equals(area, tile->rect)) tile->color_is = IN_TILE;
+    PlaneLocation depth_was = tile->depth_is;
     (program->planes ? tile_fetch : tile_fetch_color)(tile);
+    tile->depth_is =
+        depth_was; // it is only read, and must not be written back while others sample it
     Block block;
     block.tile = tile;
     interpreter_begin(&block.interpreter, program, load_picture);

@@ -14,7 +14,7 @@ vec4 effect(vec4 tint, Image image, vec2 uv, vec2 screen) {
 local BRIGHT = [[
 vec4 effect(vec4 tint, Image image, vec2 uv, vec2 screen) {
     vec3 color = Texel(image, uv).rgb;
-    return vec4(color * clamp((max(color.r, max(color.g, color.b)) - 0.6) * 2.5, 0.0, 1.0), 1.0);
+    return vec4(color * clamp((max(color.r, max(color.g, color.b)) - 0.7) / 0.3, 0.0, 1.0), 1.0);
 }]]
 
 local BLUR = [[
@@ -29,7 +29,8 @@ vec4 effect(vec4 tint, Image image, vec2 uv, vec2 screen) {
 local GLOW = [[
 uniform Image glow;
 vec4 effect(vec4 tint, Image image, vec2 uv, vec2 screen) {
-    return Texel(image, uv) + Texel(glow, uv);
+    vec3 light = Texel(glow, uv).rgb * 1.5;
+    return vec4(Texel(image, uv).rgb * (1.0 - light) + light, 1.0);
 }]]
 
 local function newPicture(g, width, height)

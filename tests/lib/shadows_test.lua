@@ -1,0 +1,121 @@
+local lu = require("luaunit")
+local lighting = require("lib.lighting")
+local g = engine.graphics
+
+TestShadows = {}
+
+function TestShadows.tearDown()
+    g.reset()
+    g.setLighting()
+end
+
+local function quad(...)
+    return engine.mesh.new({ ... }, { { 1, 2, 3, 4 } })
+end
+
+local floor = quad({ -9, -9, 0 }, { 9, -9, 0 }, { 9, 9, 0 }, { -9, 9, 0 })
+local panel = quad({ 0, -1, 0 }, { 0, 1, 0 }, { 0, 1, 2 }, { 0, -1, 2 })
+local white = g.newImage(4, 4)
+white:mapPixel(function() return 1, 1, 1, 1 end)
+
+-- Both come down along +x, so a caster of height 2 at the origin shades from x = 0 to about 2.
+local LIGHTS = {
+    drawSunlit = { sun = { -1, 0, 1 }, center = { 0, 0, 0 }, reach = 8 },
+    drawSpotlit = { position = { -30, 0, 32 }, direction = { 1, 0, -1 }, angle = 0.25, reach = 999 },
+}
+
+-- Gives a function from a point to how bright it is seen.
+local function lit(name, draw, eye, changes)
+    local options = { color = { 1, 1, 1 }, ambient = 0 }
+    for _, fields in ipairs({ LIGHTS[name], changes }) do
+        for field, value in pairs(fields) do
+            options[field] = value
+        end
+    end
+    local canvas = g.newCanvas(400, 300)
+    g.setCanvas(canvas)
+    g.clear(0, 0, 0)
+    g.setCamera({ position = eye or { 1, -5, 6 }, target = { 1, 0, 0 } })
+    lighting[name](draw, options)
+    return function(x, y, z)
+        local column, row = g.project(x, y, z)
+        return (canvas:getPixel(column, row))
+    end
+end
+
+local function assertShadowFromTheFoot(at, label)
+    for x = 0.1, 1.8, 0.1 do
+        lu.assertEquals(at(x, 0.3, 0), 0, label)
+    end
+    for _, point in ipairs({ { -0.6, -0.8 }, { 3.5, 0 }, { 1, -1.3 }, { 2, 1.3 } }) do
+        lu.assertAlmostEquals(at(point[1], point[2], 0), 0.71, 0.05, label)
+    end
+end
+
+function TestShadows.testAMeshShadesAFloorWithNoGap()
+    for name in pairs(LIGHTS) do
+        assertShadowFromTheFoot(lit(name, function()
+            floor:draw()
+            panel:draw()
+        end), name)
+    end
+end
+
+function TestShadows.testNoSurfaceShadesItselfAtAnyAngle()
+    for elevation = 0.1, 1.6, 0.21 do
+        local level = math.cos(elevation)
+        local sun = { level * math.cos(9 * elevation), level * math.sin(9 * elevation), math.sin(elevation) }
+        local at = lit("drawSunlit", function() floor:draw() end, nil, { sun = sun, resolution = 128 })
+        for step = 0, 200 do
+            lu.assertAlmostEquals(at(step * 0.017 - 1, step * 0.011 - 1, 0), sun[3], 0.01, elevation)
+        end
+    end
+end
+
+function TestShadows.testAnEdgeIsSoft()
+    local at = lit("drawSunlit", function()
+        floor:draw()
+        panel:draw()
+    end, nil, { resolution = 64 })
+    local shades = {}
+    for y = -1.6, -0.4, 0.04 do
+        shades[at(1, y, 0)] = true
+    end
+    local count = 0
+    for _ in pairs(shades) do
+        count = count + 1
+    end
+    lu.assertTrue(count > 8)
+end
+
+function TestShadows.testABillboardCastsAndTakesShadowsButNotItsOwn()
+    for name in pairs(LIGHTS) do
+        local at = lit(name, function()
+            floor:draw()
+            g.billboard(white, 0, 0, 0, 0.5)
+            g.billboard(white, 1.2, 0, 0, 0.05)
+        end, { 1, -6, 0.8 })
+        for x = -0.9, 0.9, 0.3 do
+            for z = 0.1, 1.9, 0.3 do
+                lu.assertAlmostEquals(at(x, 0, z), 0.75, 0.05, name)
+            end
+        end
+        lu.assertEquals({ at(1.2, 0, 0.1), at(1.5, -0.5, 0) }, { 0, 0 }, name)
+    end
+end
+
+function TestShadows.testStateIsPutBackAndMistakesAreNamed()
+    local function own(p) return p.color end
+    g.setLighting(own)
+    g.setScissor(1, 2, 3, 4)
+    g.setCamera({ position = { 1, 2, 3 } })
+    lighting.drawSunlit(function() floor:draw() end)
+    lu.assertErrorMsgContains("no good", lighting.drawSunlit, function() error("no good") end)
+    lu.assertErrorMsgContains("must not set the camera", lighting.drawSunlit, g.setCamera, nil, {})
+    lu.assertErrorMsgContains("no option 'angle'", lighting.drawSunlit, print, { angle = 1 })
+    lu.assertErrorMsgContains("sun must be", lighting.drawSunlit, print, { sun = { 0, 0, 0 } })
+    lu.assertErrorMsgContains("needs a position", lighting.drawSpotlit, print, {})
+    lu.assertEquals({ g.getLighting(), g.getStackDepth(), (g.getCamera()) }, { own, 0, 1 })
+    lu.assertEquals({ g.getScissor() }, { 1, 2, 3, 4 })
+    lu.assertNil(g.getCanvas())
+end
