@@ -32,7 +32,8 @@ local function tube(p)
     local glass = L.clamp(L.max(u - u * u, 0) * (v - v * v), 0, RIM)
     local phase = L.fract(v * (crt.lines or math.min(270, p.height / 3)))
     local down = (1 - 2 * crt.vignette * y * y) / RIM
-    local beam = (1 - crt.scanlines / 2) * down + (phase - phase * phase) * (4 * crt.scanlines * down)
+    local gap, swell = (1 - crt.scanlines / 2) * down, 4 * crt.scanlines * down
+    local beam = gap + (phase - phase * phase) * swell
     local stripe = 1 + crt.mask * (L.lookup(STRIPES, p.screenX % 3 + 1) * 1.5 - 0.5)
     local across = stripe * (1 - 2 * crt.vignette * x * x)
     p.image:setFilter("linear")
@@ -139,7 +140,8 @@ local function blurAlongEdges(p)
     local rising = L.dot(near(p, 0.5, -0.5) - near(p, -0.5, 0.5), BRIGHTNESS)
     local across, down = (falling + rising) ^ 2, (falling - rising) ^ 2
     local level = down / (across + down + 1e-9)
-    local along = L.mix(near(p, 0, -1.4) + near(p, 0, 1.4), near(p, -1.4, 0) + near(p, 1.4, 0), level)
+    local upright = near(p, 0, -1.4) + near(p, 0, 1.4)
+    local along = L.mix(upright, near(p, -1.4, 0) + near(p, 1.4, 0), level)
     local contrast = L.clamp((across + down) * (1 / smooth.threshold ^ 2) - 1)
     return L.mix(p.color, along * 0.5, contrast * (0.35 + 0.8 * L.abs(level - 0.5)))
 end

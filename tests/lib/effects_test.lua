@@ -30,7 +30,8 @@ end
 function TestEffects.testCrtHasARimLinesAndStripes()
     local plain = { scanlines = 0, mask = 0, vignette = 0 }
     local picture = drawn(grey, effects.crt, plain)
-    lu.assertEquals({ red(picture, 0, 0), red(picture, 80, 60), red(picture, 80, 3) }, { 0, 128, 128 })
+    lu.assertEquals(red(picture, 0, 0), 0)
+    lu.assertEquals({ red(picture, 80, 60), red(picture, 80, 3) }, { 128, 128 })
     picture = drawn(grey, effects.crt, { mask = 0, lines = 30 })
     lu.assertTrue(red(picture, 80, 61) > red(picture, 80, 60) + 15)
     picture = drawn(grey, effects.crt, { scanlines = 0 })
@@ -72,7 +73,7 @@ function TestEffects.testBloomSpreadsWhatIsBrightAlone()
 end
 
 function TestEffects.testOutlinesFollowJumpsInDepthAndNotSlopes()
-    local floor = engine.mesh.new({ { 0, -99, -1 }, { 99, -99, -1 }, { 99, 99, -1 }, { 0, 99, -1 } },
+    local floor = engine.mesh.new({ { 0, -9, -1 }, { 9, -9, -1 }, { 9, 9, -1 }, { 0, 9, -1 } },
         { { 1, 2, 3, 4 } })
     local panel = engine.mesh.new({ { 2, 0, -1 }, { 2, 1, -1 }, { 2, 1, 1 }, { 2, 0, 1 } },
         { { 1, 2, 3, 4 } })

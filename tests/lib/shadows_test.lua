@@ -21,7 +21,7 @@ white:mapPixel(function() return 1, 1, 1, 1 end)
 -- Both come down along +x, so a caster of height 2 at the origin shades from x = 0 to about 2.
 local LIGHTS = {
     drawSunlit = { sun = { -1, 0, 1 }, center = { 0, 0, 0 }, reach = 8 },
-    drawSpotlit = { position = { -30, 0, 32 }, direction = { 1, 0, -1 }, angle = 0.25, reach = 999 },
+    drawSpotlit = { position = { -30, 0, 32 }, direction = { 1, 0, -1 }, angle = 0.3, reach = 999 },
 }
 
 -- Gives a function from a point to how bright it is seen.
@@ -63,11 +63,12 @@ end
 
 function TestShadows.testNoSurfaceShadesItselfAtAnyAngle()
     for elevation = 0.1, 1.6, 0.21 do
-        local level = math.cos(elevation)
-        local sun = { level * math.cos(9 * elevation), level * math.sin(9 * elevation), math.sin(elevation) }
-        local at = lit("drawSunlit", function() floor:draw() end, nil, { sun = sun, resolution = 128 })
+        local level, bearing = math.cos(elevation), 9 * elevation
+        local sun = { level * math.cos(bearing), level * math.sin(bearing), math.sin(elevation) }
+        local options = { sun = sun, resolution = 128 }
+        local at = lit("drawSunlit", function() floor:draw() end, nil, options)
         for step = 0, 200 do
-            lu.assertAlmostEquals(at(step * 0.017 - 1, step * 0.011 - 1, 0), sun[3], 0.01, elevation)
+            lu.assertAlmostEquals(at(step * 0.017 - 1, step * 0.011 - 1, 0), sun[3], 0.01)
         end
     end
 end

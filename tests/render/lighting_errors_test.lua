@@ -67,7 +67,7 @@ function TestLightingErrors.testEqualityIsCaughtInAUsersGameWheneverItIsReached(
         for _, test in ipairs({ "p.u == 10", "list[p.u]" }) do
             local folder = support.tempFolder({ ["main.lua"] = ([[
                 local g, frame, list = engine.graphics, 0, {}
-                local mesh = engine.mesh.new({ { 1, 0, 0 }, { 1, 1, 0 }, { 1, 0, 1 } }, { { 1, 2, 3 } })
+                local mesh = engine.mesh.load("models/cube.off")
                 local function formula(p)
                     if frame == 3 and %s then return 1, 0, 0 end
                     return 0, 0, 1

@@ -17,7 +17,7 @@ local SUN_DISTANCE = 8 -- in reaches: what is farther towards the sun casts no s
 ---@field ambient? number|number[] The light in the shadows.
 ---@field reach? number How far from `center` the sun casts shadows, or how far a spotlight carries.
 ---@field resolution? integer The side of the canvas of depths. The default is 1024.
----@field shade? fun(p: engine.Pixel, light: engine.Vector): engine.Value, number? In place of `p.color * light`.
+---@field shade? function Takes `p` and the light on it. The default gives `p.color * light`.
 
 ---@class lighting.SunOptions: lighting.ShadowOptions
 ---@field sun? number[] Towards the sun.
@@ -92,7 +92,8 @@ local function spotFormula(p)
     local toLight = position - p.position
     local distance = L.length(toLight)
     toLight = toLight * (1 / distance)
-    local beam = L.smoothstep(math.cos(spot.angle), math.cos(spot.angle * 0.7), -L.dot(toLight, ahead))
+    local aim = -L.dot(toLight, ahead)
+    local beam = L.smoothstep(math.cos(spot.angle), math.cos(spot.angle * 0.7), aim)
     local falloff = L.max(1 - (distance * (1 / spot.reach)) ^ 2, 0)
     local lit = lightAt(p, toLight, 2 * math.tan(spotCamera.fov / 2), true) * beam * falloff
     return spot.shade(p, lit * L.vec(spot.color) + spot.ambient)
