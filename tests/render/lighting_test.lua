@@ -297,7 +297,8 @@ function TestLighting.testCycle()
 end
 
 function TestLighting.testPixelsAreTheSameOnAnyThreadsAndInstructionSet()
-    local source = support.read("tests/support/formula_support.lua"):gsub("return room%s*$", "") .. [[
+    local source = support.read("tests/support/formula_support.lua"):gsub("return room%s*$", "")
+    source = source .. [[
         room.width, room.height = 291, 173
         local function show(formula)
             local hash, bytes = 0, room.render(formula):encode()

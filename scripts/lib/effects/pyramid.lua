@@ -9,6 +9,7 @@ local TAIL = 0.7 -- the share of a level that comes from the smaller ones
 
 local pyramids = setmetatable({}, { __mode = "k" }) -- by target
 local source, filter
+local screen -- held, or its pyramid would be collected
 
 local function levelsFor(target, count)
     local width, height = target:getDimensions()
@@ -38,7 +39,7 @@ end
 -- Four samples, each of which the filter spreads over four pixels.
 local function blurred(p, reach)
     local across, down = reach / source:getWidth(), reach / source:getHeight()
-    local color, alpha = 0, 0
+    local color, alpha = L.vec(0), 0
     for corner = 0, 3 do
         local x, y = corner % 2 * 2 - 1, corner // 2 * 2 - 1
         local sample, cover = L.sample(source, p.u + x * across, p.v + y * down)
@@ -67,7 +68,8 @@ end
 ---@param radius number As a part of the target's height. It is met within a factor of two.
 ---@return engine.Canvas
 function Pyramid.blur(colorFilter, radius)
-    local target = g.getCanvas() or g.getScreen()
+    screen = g.getScreen()
+    local target = g.getCanvas() or screen
     local height = target:getHeight()
     local reach = L.clamp(radius * height, 1, height / SMALLEST_SIDE)
     local count = math.max(math.floor(math.log(reach, 2)), SHARPEST)

@@ -45,7 +45,8 @@ local spot, readSpot = defineOptions("drawSpotlit", {
 local position, target, ahead, right, up = { 0, 0, 0 }, { 0, 0, 0 }, {}, {}, {}
 local sunCamera = { position = position, target = target, up = up }
 local spotCamera = { position = position, target = target, up = up }
-local canvases, depths = {}, nil
+local canvases = setmetatable({}, { __mode = "v" }) -- by resolution
+local depths ---@type engine.Canvas
 
 local function set(vector, x, y, z)
     vector[1], vector[2], vector[3] = x, y, z
