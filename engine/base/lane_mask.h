@@ -80,6 +80,15 @@ INLINE vuint select_where(LaneMask mask, vuint yes, vuint no) {
 
 #endif
 
+// The other lanes are 0.
+INLINE vuint keep_where(LaneMask mask, vuint value) {
+#if LANES == 16
+    return (vuint)_mm512_maskz_mov_epi32(mask, (vbits)value);
+#else
+    return (vuint)mask & value;
+#endif
+}
+
 INLINE bool all_set(LaneMask mask) {
     return lane_mask_bits(mask) == (1U << LANES) - 1;
 }

@@ -212,6 +212,23 @@ INLINE int32_t highest_lane(vint value) {
     return ~lowest_lane(~value);
 }
 
+INLINE uint32_t bits_of_any_lane(vuint value) {
+    uint32_t lanes[LANES], bits = 0;
+    memcpy(lanes, &value, sizeof lanes);
+    EACH_LANE(lane) bits |= lanes[lane];
+    return bits;
+}
+
+// The bits from `first` up, which may be any number.
+INLINE vuint high_bits_from(vint first) {
+    first = max_int(first, (vint){0});
+#if LANES > 4
+    return (vuint)X86(sllv_epi32)((vbits)splat_int(-1), (vbits)first);
+#else
+    return splat_uint(UINT32_MAX) << (vuint)(first & 31) & (vuint)(first < 32);
+#endif
+}
+
 INLINE vfloat abs_float(vfloat value) {
     return (vfloat)((vint)value & INT32_MAX);
 }
@@ -334,6 +351,35 @@ INLINE vuint gather_uint(const uint32_t *base, vint index) {
 #endif
 }
 
+// The same for indices that are in memory. Loading each lane takes half as long as AVX2's gather.
+INLINE vuint gather_stored(const uint32_t *base, const vuint *indices) {
+#if LANES == 8
+    __asm__("" : "+r"(indices) : "m"(*indices)); // or GCC picks them out of a register
+    __m256i pairs[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        pairs[i] = _mm256_blend_epi32(_mm256_set1_epi32((int)base[(*indices)[2 * i]]),
+                                      _mm256_set1_epi32((int)base[(*indices)[2 * i + 1]]), 0xAA);
+    return (vuint)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xCC),
+                                     _mm256_blend_epi32(pairs[2], pairs[3], 0xCC), 0xF0);
+#else
+    return gather_uint(base, (vint)*indices);
+#endif
+}
+
+// For indices below LANES.
+INLINE vuint permute_lanes(vuint value, vint index) {
+#if LANES == 16
+    return (vuint)_mm512_permutexvar_epi32((vbits)index, (vbits)value);
+#elif LANES == 8
+    return (vuint)_mm256_permutevar8x32_epi32((vbits)value, (vbits)index);
+#else
+    uint32_t lanes[LANES];
+    store_uint(lanes, value);
+    return gather_uint(lanes, index);
+#endif
+}
+
 // Lanes of `low`, and then of `high`, for indices below 2 * LANES.
 INLINE vuint pick_lanes(vuint low, vuint high, vint index) {
 #if LANES == 16
@@ -388,6 +434,24 @@ INLINE void load_fours(const float *base, const int32_t places[LANES], vfloat va
 #else
     for (int n = 0; n < 4; n++)
         EACH_LANE(lane) values[n][lane] = base[places[lane] + n];
+#endif
+}
+
+// The reverse, for lanes whose fours follow each other.
+INLINE void store_fours(float *to, const vfloat values[4]) {
+#ifdef X86
+    vfloat low[] = {X86(unpacklo_ps)(values[0], values[1]), X86(unpacklo_ps)(values[2], values[3])};
+    vfloat high[] = {X86(unpackhi_ps)(values[0], values[1]),
+                     X86(unpackhi_ps)(values[2], values[3])};
+    const vfloat rows[] = {
+        X86(shuffle_ps)(low[0], low[1], 0x44), X86(shuffle_ps)(low[0], low[1], 0xEE),
+        X86(shuffle_ps)(high[0], high[1], 0x44), X86(shuffle_ps)(high[0], high[1], 0xEE)};
+#pragma GCC unroll 16
+    EACH_LANE(lane)
+    memcpy(to + 4 * lane, (const float *)&rows[lane % 4] + lane / 4 * 4, 4 * sizeof *to);
+#else
+    for (int n = 0; n < 4; n++)
+        EACH_LANE(lane) to[4 * lane + n] = values[n][lane];
 #endif
 }
 

@@ -42,20 +42,21 @@ local function decode(wad, kind, letter)
     return views
 end
 
-local function widestReach(frames)
-    local reach = 0
+local function measure(frames)
+    local reach, height = 0, 0
     for _, views in ipairs(frames) do
         for _, view in ipairs(views) do
             local width = view.image:getWidth()
             local anchor = view.anchorX or width / 2
             reach = math.max(reach, anchor, width - anchor)
+            height = math.max(height, view.image:getHeight(), math.abs(view.anchorY or 0))
         end
     end
-    return reach
+    return reach, height
 end
 
 -- Gives a list of frames, each a list of views. It also tells whether those differ, and how far any
--- reaches to the side of its place.
+-- reaches to the side of its place and above it.
 local function loadFrames(kind, wad, decoded)
     local frames = { turns = false }
     for i, path in ipairs(kind.images or {}) do
@@ -67,7 +68,8 @@ local function loadFrames(kind, wad, decoded)
         decoded[name], frames[#frames + 1] = views, views
         frames.turns = frames.turns or views ~= nil and views[1] ~= views[2]
     end
-    frames.reach = widestReach(frames) * math.abs(kind.scale or 1)
+    local scale, reach, height = math.abs(kind.scale or 1), measure(frames)
+    frames.reach, frames.height = reach * scale, height * scale
     return frames
 end
 
@@ -76,12 +78,14 @@ local function findClumps(shown)
     for _, thing in ipairs(shown) do
         local place = thing.sector .. " " .. thing.x // CLUMP_SIDE .. " " .. thing.y // CLUMP_SIDE
         if not clumpAt[place] then
-            clumpAt[place] = { sector = thing.sector, x = thing.x, y = thing.y, radius = 0 }
+            clumpAt[place] =
+                { sector = thing.sector, x = thing.x, y = thing.y, radius = 0, height = 0 }
             table.insert(clumps, clumpAt[place])
         end
         local clump = clumpAt[place]
         local away = math.sqrt((thing.x - clump.x) ^ 2 + (thing.y - clump.y) ^ 2)
         clump[#clump + 1], clump.radius = thing, math.max(clump.radius, away + thing.frames.reach)
+        clump.height = math.max(clump.height, thing.frames.height)
     end
     return clumps
 end
@@ -160,7 +164,7 @@ function Things:draw(time)
     local mayShow = world.mayShow
     for i = 1, #clumps do
         local clump = clumps[i]
-        if mayShow(world, clump.x, clump.y, clump.radius) then
+        if mayShow(world, clump.x, clump.y, clump.radius, clump.height) then
             drawClump(world, clump, step, eyeX, eyeY)
         end
     end

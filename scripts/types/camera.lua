@@ -51,3 +51,8 @@ function engine.graphics.getRay(screenX, screenY) end
 
 ---Empties the depth buffer inside the scissor, so that what follows is drawn over the scene.
 function engine.graphics.clearDepth() end
+
+---Draws a sky behind all that is drawn in 3D, before it or after. No lighting touches it, and the
+---current colour tints it. A panorama has +x in its middle, and runs from straight up to straight down.
+---@param sky engine.Image|engine.Image[] A panorama, or six faces towards +x, -x, +y, -y, +z and -z.
+function engine.graphics.skybox(sky) end

@@ -16,6 +16,7 @@ local MeshLoader = {}
 ---@field color? number[] r, g, b and an optional a. The default is white.
 ---@field normal? number[] For smooth shading. Give one to every vertex or to none.
 ---@field uv? number[] A place on the texture, from its bottom left. To every vertex or to none.
+---@field uv2? number[] The same, for a lightmap.
 
 ---@class engine.MeshFace
 ---@field [integer] integer Vertex numbers, counter-clockwise from the front. One is a point, two a line.
@@ -34,6 +35,10 @@ local MeshLoader = {}
 ---@field ambient? number The light on a face that the light misses, 0 to 1. The default is 0.2.
 ---@field value? number What a lighting formula reads as `p.value`.
 ---@field texture? engine.Image Replaces the mesh's own textures.
+---@field lightmap? engine.Image Multiplies the colour, by the vertices' `uv2`. With it, `shading` defaults to "unlit".
+---@field decal? boolean|integer Draws it over a surface that it lies on. Of two decals, the higher number (1 to 64) is on top.
+---@field affine? boolean Textures and shading ignore perspective within each triangle, as on the PlayStation.
+---@field deform? fun(v: any): any A formula for each vertex, which gives its new position in the mesh's axes.
 ---@field pivot? number[] The point of the mesh that the matrix sees as its origin. It is subtracted at full precision.
 ---@field lineWidth? number Of edges, wires and lines, in pixels, up to 256. The default is 1.
 ---@field pointSize? number In pixels, up to 256. The default is 3.
@@ -117,12 +122,17 @@ function Mesh:getSphere() end
 ---@return number z
 function Mesh:getVertex(vertex) end
 
----Moves a vertex. From then on, smooth shading works out its own normals.
+---Moves a vertex. What has been drawn stays as it was, and normals that the mesh was given are kept.
 ---@param vertex integer
 ---@param x number
 ---@param y number
 ---@param z number
 function Mesh:setVertex(vertex, x, y, z) end
+
+---Moves many vertices.
+---@param positions number[]|number[][] x, y, z, x, y, z ... or a list of {x, y, z}.
+---@param first? integer The vertex that gets the first. The default is 1.
+function Mesh:setVertices(positions, first) end
 
 ---Gives a vertex's colour, or nothing if no vertex has one.
 ---@param vertex integer

@@ -100,8 +100,9 @@ function World:draw(options) end
 ---@param x number
 ---@param y number
 ---@param radius number
+---@param height? number Of the tallest billboard there, which leans as the camera pitches. The default is 8 radii.
 ---@return boolean
-function World:mayShow(x, y, radius) end
+function World:mayShow(x, y, radius, height) end
 
 ---Gives the place where the player starts. If the map does not say, it is an open place by the first wall.
 ---@return number x

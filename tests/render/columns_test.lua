@@ -96,6 +96,9 @@ function tests.testSkippingWhatMayNotShowChangesNoPixel()
     local worlds = { newGrid(), newGrid(), engine.world.load("maps/dog3d.txt") }
     for trial = 1, 60 do
         local world, camera = worlds[trial % #worlds + 1], anyCamera(14 * 64)
+        camera.shear = trial % 2 == 0
+        camera.roll = not camera.shear and math.random() - 0.5 or nil
+        local z, height = camera.shear and -2000 or 0, camera.shear and 4000 or 60
         local function draw(skips)
             math.randomseed(trial)
             return pictures.draw(WIDTH, HEIGHT, function()
@@ -104,10 +107,10 @@ function tests.testSkippingWhatMayNotShowChangesNoPixel()
                 world:draw({ order = trial % 5 == 0 and "backToFront" or nil })
                 for _ = 1, 100 do
                     local x, y, radius = math.random(900), math.random(900), math.random(40)
-                    if skips and not world:mayShow(x, y, radius) then
+                    if skips and not world:mayShow(x, y, radius, height) then
                         skipped = skipped + 1
                     else
-                        g.billboard(post, x, y, -2000, 2 * radius, 4000)
+                        g.billboard(post, x, y, z, 2 * radius, height)
                     end
                 end
             end)

@@ -30,6 +30,7 @@
     X(batch) \
     X(sprite) \
     X(billboard) \
+    X(skybox) \
     X(bsp) \
     X(world) \
     X(grid) \

@@ -7,6 +7,7 @@
 #include "api/core/results.h"
 #include "base/memory.h"
 #include "formats/mesh/off.h"
+#include "scene/mesh/mesh_edit.h"
 #include "scene/polygon/triangulate.h"
 
 #include <limits.h>
@@ -15,7 +16,6 @@
 static Mesh *edit_mesh(lua_State *L) {
     Mesh *mesh = check_mesh(L, 1);
     api_check_memory(L, renderer_settle(api_of(L)->renderer, mesh));
-    mesh_changed(mesh);
     return mesh;
 }
 
@@ -69,6 +69,41 @@ static int set_vertex(lua_State *L) {
     return 0;
 }
 
+// Reads the list's nth vertex: a table, or three of its numbers.
+static void read_listed_vertex(lua_State *L, bool flat, lua_Integer nth, const double origin[3],
+                               float position[3]) {
+    double point[3];
+    bool is_list = flat || lua_rawgeti(L, 2, nth + 1) == LUA_TTABLE;
+    int list = flat ? 2 : lua_gettop(L), are_numbers = is_list;
+    for (int axis = 0; axis < 3 && are_numbers; axis++) {
+        are_numbers = lua_rawgeti(L, list, (flat ? 3 * nth : 0) + axis + 1) == LUA_TNUMBER;
+        point[axis] = lua_tonumber(L, -1);
+    }
+    if (!are_numbers || !mesh_localize(origin, point, position))
+        luaL_error(L, "vertex %I of the list needs three finite numbers, below 1e38", nth + 1);
+    lua_pop(L, 3 + !flat);
+}
+
+// The list is read raw, so no Lua runs meanwhile. A vertex at fault leaves those before it moved.
+static int set_vertices(lua_State *L) {
+    luaL_checktype(L, 2, LUA_TTABLE);
+    size_t total = check_mesh(L, 1)->vertex_count, length = lua_rawlen(L, 2);
+    size_t first = lua_isnoneornil(L, 3) ? 0 : check_index(L, 3, total);
+    bool flat = lua_rawgeti(L, 2, 1) == LUA_TNUMBER;
+    luaL_argcheck(L, !flat || length % 3 == 0, 2, "must hold x, y and z for each vertex");
+    size_t count = flat ? length / 3 : length;
+    if (count > total - first)
+        luaL_error(L, "the list has %I vertices, and the mesh has only %I from there on",
+                   (lua_Integer)count, (lua_Integer)(total - first));
+    Mesh *mesh = edit_mesh(L);
+    for (size_t i = 0; i < count; i++) {
+        float position[3];
+        read_listed_vertex(L, flat, (lua_Integer)i, mesh->origin, position);
+        mesh_move_vertex(mesh, (uint32_t)(first + i), position);
+    }
+    return 0;
+}
+
 static int get_vertex_color(lua_State *L) {
     uint32_t vertex = check_vertex(L);
     const Mesh *mesh = check_mesh(L, 1);
@@ -81,6 +116,7 @@ static int set_vertex_color(lua_State *L) {
     Mesh *mesh = edit_mesh(L);
     api_check_memory(L, mesh_add_vertex_colors(mesh));
     mesh->vertex_colors[vertex] = color;
+    mesh_colors_changed(mesh);
     return 0;
 }
 
@@ -104,6 +140,7 @@ static int set_face_color(lua_State *L) {
     api_check_memory(L, mesh_add_face_colors(mesh));
     mesh->face_colors[face] = color;
     mesh->face_color_kinds[face] = colored ? FACE_RGB : FACE_UNCOLORED;
+    mesh_colors_changed(mesh);
     return 0;
 }
 
@@ -139,6 +176,7 @@ static const luaL_Reg METHODS[] = {
     {"getSphere", get_sphere},
     {"getVertex", get_vertex},
     {"setVertex", set_vertex},
+    {"setVertices", set_vertices},
     {"getVertexColor", get_vertex_color},
     {"setVertexColor", set_vertex_color},
     {"getFace", get_face},

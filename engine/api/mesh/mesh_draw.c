@@ -2,6 +2,7 @@
 #include "scene/mesh/mesh_draw.h"
 #include "api/core/arguments.h"
 #include "api/core/results.h"
+#include "api/formula/deform.h"
 #include "api/formula/lighting.h"
 #include "api/graphics/image.h"
 #include "api/graphics/matrix.h"
@@ -9,24 +10,25 @@
 
 #include <math.h>
 
-enum { MAX_PIXELS_WIDE = 256 };
+enum { MAX_PIXELS_WIDE = 256, MAX_DECAL = 64 };
 
 typedef struct {
     double transform[3][4], pivot[3];
     MeshStyle style;
-    int texture, face_color; // places on the stack, or 0
+    int texture, lightmap, face_color, deform; // places on the stack, or 0
+    bool has_shading;
 } Request;
 
 // clang-format off
 typedef enum {
     OPTION_SHADING, OPTION_CULL, OPTION_EDGES, OPTION_VISIBILITY, OPTION_LIGHT, OPTION_AMBIENT,
     OPTION_VALUE, OPTION_TEXTURE, OPTION_PIVOT, OPTION_LINE_WIDTH, OPTION_POINT_SIZE,
-    OPTION_FACE_COLOR
+    OPTION_FACE_COLOR, OPTION_LIGHTMAP, OPTION_DECAL, OPTION_AFFINE, OPTION_DEFORM
 } Option;
 static const char *const OPTION_NAMES[] = {
     "shading", "cull", "edges", "visibility", "light", "ambient",
     "value", "texture", "pivot", "lineWidth", "pointSize",
-    "faceColor", NULL
+    "faceColor", "lightmap", "decal", "affine", "deform", NULL
 };
 // clang-format on
 
@@ -61,13 +63,34 @@ static int option_keep(lua_State *L) {
     return lua_gettop(L) - 2;
 }
 
+static int option_image(lua_State *L, const char *name) {
+    if (!object_test(L, -1, &image_type)) luaL_error(L, "%s must be an Image", name);
+    return option_keep(L);
+}
+
+static int option_function(lua_State *L, const char *name) {
+    if (!lua_isfunction(L, -1)) luaL_error(L, "%s must be a function", name);
+    return option_keep(L);
+}
+
+static int option_decal(lua_State *L) {
+    if (lua_isboolean(L, -1)) return lua_toboolean(L, -1);
+    lua_Integer layer = lua_type(L, -1) == LUA_TNUMBER ? lua_tointeger(L, -1) : 0;
+    if (layer < 1 || layer > MAX_DECAL)
+        luaL_error(L, "decal must be true, false or a whole number from 1 to %d", MAX_DECAL);
+    return (int)layer;
+}
+
 static void read_option(lua_State *L, Option option, Request *request) {
     static const char *const shadings[] = {"flat", "smooth", "unlit", "wireframe", NULL};
     static const char *const visibilities[] = {"depth", "painter", "convex", NULL};
     const char *name = OPTION_NAMES[option];
     MeshStyle *style = &request->style;
     switch (option) {
-    case OPTION_SHADING: style->shading = option_choice(L, name, shadings); break;
+    case OPTION_SHADING:
+        style->shading = option_choice(L, name, shadings);
+        request->has_shading = true;
+        break;
     case OPTION_VISIBILITY: style->visibility = option_choice(L, name, visibilities); break;
     case OPTION_EDGES: style->edge_color = option_edges(L); break;
     case OPTION_LIGHT: option_light(L, style->light); break;
@@ -77,14 +100,12 @@ static void read_option(lua_State *L, Option option, Request *request) {
     case OPTION_POINT_SIZE: style->point_size = option_number(L, name, 0, MAX_PIXELS_WIDE); break;
     case OPTION_PIVOT: read_numbers(L, lua_gettop(L), name, 3, request->pivot); break;
     case OPTION_CULL: style->cull = option_boolean(L, name); break;
-    case OPTION_TEXTURE:
-        if (!object_test(L, -1, &image_type)) luaL_error(L, "texture must be an Image");
-        request->texture = option_keep(L);
-        break;
-    case OPTION_FACE_COLOR:
-        if (!lua_isfunction(L, -1)) luaL_error(L, "faceColor must be a function");
-        request->face_color = option_keep(L);
-        break;
+    case OPTION_AFFINE: style->affine = option_boolean(L, name); break;
+    case OPTION_DECAL: style->decal = option_decal(L); break;
+    case OPTION_TEXTURE: request->texture = option_image(L, name); break;
+    case OPTION_LIGHTMAP: request->lightmap = option_image(L, name); break;
+    case OPTION_FACE_COLOR: request->face_color = option_function(L, name); break;
+    case OPTION_DEFORM: request->deform = option_function(L, name); break;
     }
 }
 
@@ -101,6 +122,7 @@ static void read_request(lua_State *L, int matrix, Request *request) {
     luaL_checktype(L, options, LUA_TTABLE);
     for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1))
         read_option(L, option_key(L, OPTION_NAMES), request);
+    if (request->lightmap && !request->has_shading) request->style.shading = SHADING_UNLIT;
 }
 
 // The handle keeps the buffer, so that a steady frame allocates nothing. It is taken out, and left
@@ -136,18 +158,36 @@ static const Color *ask_face_colors(lua_State *L, const Request *request) {
     return colors;
 }
 
+// Its handle stays on the stack until the binding returns.
+static void trace_deform(lua_State *L, Request *request) {
+    if (!request->deform) return;
+    request->style.deform = api_push_deform(L, request->deform);
+    lua_toclose(L, -1);
+}
+
+static Image *check_texture(lua_State *L, int place, const char *name, const void *coordinates,
+                            const char *field) {
+    if (!place) return NULL;
+    if (!coordinates && check_mesh(L, 1)->vertex_count)
+        luaL_error(L, "%s cannot take effect: the mesh's vertices have no %s", name, field);
+    Image *image = check_image(L, place);
+    check_not_target(L, image);
+    return image;
+}
+
 int api_mesh_draw(lua_State *L) {
     Request request;
     read_request(L, 2, &request);
+    trace_deform(L, &request);
     const Color *face_colors = request.face_color ? ask_face_colors(L, &request) : NULL;
     api_prepare_lighting(L);
-    if (request.texture) {
-        request.style.texture = check_image(L, request.texture);
-        check_not_target(L, request.style.texture);
-    }
+    Mesh *mesh = check_mesh(L, 1);
+    request.style.texture = check_texture(L, request.texture, "texture", mesh->uvs, "uv");
+    request.style.lightmap =
+        check_texture(L, request.lightmap, "lightmap", mesh->lightmap_uvs, "uv2");
     const Api *api = api_of(L);
     request.style.tint = api->color;
-    api_check_memory(L, mesh_draw(api->renderer, check_mesh(L, 1), request.transform, request.pivot,
+    api_check_memory(L, mesh_draw(api->renderer, mesh, request.transform, request.pivot,
                                   &request.style, face_colors));
     if (face_colors) lua_setiuservalue(L, 1, 1);
     return 0;
@@ -157,7 +197,13 @@ int api_mesh_pick(lua_State *L) {
     double x = check_finite(L, 2), y = check_finite(L, 3), origin[3], direction[3], placed[3][4];
     Request request;
     read_request(L, 4, &request);
-    const Mesh *mesh = check_mesh(L, 1);
+    trace_deform(L, &request);
+    float(*moved)[3] =
+        request.deform ? api_push_scratch(L, check_mesh(L, 1)->vertex_count, sizeof *moved) : NULL;
+    if (moved)
+        api_check_memory(L, mesh_deform_positions(check_mesh(L, 1), request.style.deform, moved));
+    Mesh posed = *check_mesh(L, 1), *mesh = &posed;
+    if (moved) posed.positions = moved;
     View view = renderer_view(api_of(L)->renderer);
     view_ray(&view, x, y, origin, direction);
     mesh_place(mesh, request.transform, request.pivot, placed);

@@ -78,6 +78,7 @@ static void read_vertices(lua_State *L, MeshBuilder *builder) {
             api_check_memory(L, builder_attach(builder, COLUMN_VERTEX_COLORS, color));
         read_vector(L, vertex, builder, COLUMN_NORMALS, "normal", 3);
         read_vector(L, vertex, builder, COLUMN_UVS, "uv", 2);
+        read_vector(L, vertex, builder, COLUMN_LIGHTMAP_UVS, "uv2", 2);
     }
 }
 

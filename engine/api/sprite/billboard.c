@@ -1,5 +1,5 @@
 // Images and tiles that stand in the 3D scene.
-#include "render/columns/billboard.h"
+#include "render/billboards/billboard.h"
 
 #include "api/core/arguments.h"
 #include "api/core/modules.h"

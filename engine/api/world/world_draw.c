@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { SELF = 1, OPTIONS, FUNCTION, VALUES, SCRATCH };
+enum { USUAL_RADII_HIGH = 8 };
 
 static Color *take_scratch(lua_State *L, size_t walls) {
     size_t size = walls * (sizeof(Color) + sizeof(bool));
@@ -23,8 +24,8 @@ static Color *take_scratch(lua_State *L, size_t walls) {
     return lua_touserdata(L, SCRATCH);
 }
 
-static const World *check_unchanged(lua_State *L, size_t walls) {
-    const World *world = api_check_world(L, SELF);
+static World *check_unchanged(lua_State *L, size_t walls) {
+    World *world = api_check_world(L, SELF);
     if (world->walls.count != walls)
         luaL_error(L, "walls were added while they were being coloured");
     return world;
@@ -43,7 +44,7 @@ static Color ask_color(lua_State *L, const Wall *wall, size_t index) {
 }
 
 static const Color *ask_colors(lua_State *L) {
-    const World *world = world_peek(L, SELF);
+    World *world = world_peek(L, SELF);
     if (world->grid) luaL_error(L, "a grid cannot be drawn with a color function");
     size_t count = world->walls.count;
     Color *colors = take_scratch(L, count);
@@ -59,21 +60,10 @@ static const Color *ask_colors(lua_State *L) {
     return colors;
 }
 
-static void check_camera(lua_State *L) {
-    if (renderer_camera(api_of(L)->renderer)->width > 0)
-        luaL_error(L, "a world cannot be drawn with an orthographic camera");
-    Camera sheared = *renderer_camera(api_of(L)->renderer);
-    View view = renderer_view(api_of(L)->renderer);
-    sheared.shear = true;
-    sheared.roll = 0;
-    if (!view_is_level(&view)) renderer_set_camera(api_of(L)->renderer, &sheared);
-}
-
 int world_method_draw(lua_State *L) {
     static const char *const options[] = {"order", "overdraw", "color", NULL};
     WorldStyle style = {.order = BSP_FRONT_TO_BACK};
     lua_settop(L, OPTIONS);
-    check_camera(L);
     if (check_options(L, OPTIONS, options)) {
         style.order = field_choice(L, OPTIONS, "order", ORDER_NAMES, BSP_FRONT_TO_BACK);
         style.overdraw = field_boolean(L, OPTIONS, "overdraw", false);
@@ -85,7 +75,6 @@ int world_method_draw(lua_State *L) {
     }
     size_t walls = world_peek(L, SELF)->walls.count;
     api_prepare_lighting(L);
-    check_camera(L);
     World *world = api_check_world(L, SELF);
     if (style.wall_colors) check_unchanged(L, walls);
     for (size_t i = 0; i < world->textures.count; i++)
@@ -99,8 +88,10 @@ int world_method_may_show(lua_State *L) {
     double circle[3];
     check_numbers(L, 2, 3, circle);
     luaL_argcheck(L, circle[2] >= 0, 4, "must not be negative");
+    double height = optional_finite(L, 5, USUAL_RADII_HIGH * circle[2]);
     bool shows;
-    api_check_memory(L, world_may_show(api_of(L)->renderer, world_peek(L, SELF), circle, &shows));
+    api_check_memory(
+        L, world_may_show(api_of(L)->renderer, world_peek(L, SELF), circle, height, &shows));
     lua_pushboolean(L, shows);
     return 1;
 }

@@ -213,6 +213,7 @@ static bool fill_row(Filler *filler, const GridRow *row, int y) {
         const Cell *example = filler->examples[at < end ? (uint8_t)*at : ' '];
         if (example) {
             cells[x] = *example;
+            if (example->shape != CELL_EMPTY) grid_note_filled(grid, x, y);
             at += at < end;
             continue;
         }

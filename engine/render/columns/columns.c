@@ -2,10 +2,6 @@
 // its column.
 #include "render/columns/columns.h"
 
-static double near_distance(const View *view) {
-    return view->near > 0 ? view->near : COLUMNS_DEFAULT_NEAR;
-}
-
 static uint64_t bits_below(int count) {
     return count >= STRIP_WIDTH ? UINT64_MAX : count > 0 ? (1ULL << count) - 1 : 0;
 }
@@ -65,7 +61,7 @@ static void see_point(const View *view, const double point[2], double seen[2]) {
 
 bool strip_span_wall(const Strip *strip, const double part[2][2], ColumnWall *wall) {
     const View *view = strip->view;
-    double ends[2][2], near = near_distance(view);
+    double ends[2][2], near = view_near(view);
     see_point(view, part[0], ends[0]);
     see_point(view, part[1], ends[1]);
     if (!(ends[0][1] >= near || ends[1][1] >= near)) return false;
@@ -85,7 +81,7 @@ bool strip_span_wall(const Strip *strip, const double part[2][2], ColumnWall *wa
 void strip_aim_wall(const Strip *strip, const double whole[2][2], const double part[2][2],
                     ColumnWall *wall) {
     const View *view = strip->view;
-    double left[2], ends[2][2], near = near_distance(view);
+    double left[2], ends[2][2], near = view_near(view);
     see_point(view, whole[0], left);
     see_point(view, part[0], ends[0]);
     see_point(view, part[1], ends[1]);

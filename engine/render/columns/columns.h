@@ -8,8 +8,6 @@
 
 enum { STRIP_WIDTH = 64 }; // a bit for each column fits a word
 
-#define COLUMNS_DEFAULT_NEAR (1.0 / 256)
-
 typedef enum { LOOK_NOTHING, LOOK_SURFACE, LOOK_SKY } LookKind;
 
 // Texture coordinates, 1 for each repeat, are offset + scale * (distance from the wall's left end,
@@ -22,6 +20,11 @@ typedef struct {
     float offset[2], scale[2];
     float light, value;
 } Look;
+
+static inline bool look_is_translucent(const Look *look) {
+    return look->color >> 24 < 255 ||
+           (look->texture && look->texture->opacity == TEXTURE_TRANSLUCENT);
+}
 
 // A wall's line as the eye sees it. At a column whose ray goes `slope` across for each unit ahead,
 // the depth is (direction[0] - slope * direction[1]) / distance.

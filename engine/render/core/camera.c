@@ -61,10 +61,10 @@ View camera_view(const Camera *camera, int target_width, int target_height) {
         .center = {port[0] + port[2] / 2, port[1] + port[3] / 2},
         .focal = camera->width > 0 ? port[2] / camera->width : port[2] / 2 / tan(camera->fov / 2),
         .near = camera->near,
-        .roll = camera->roll,
+        .roll = {cos(camera->roll), sin(camera->roll)},
         .orthographic = camera->width > 0,
     };
-    double cosine = cos(camera->roll), sine = sin(camera->roll);
+    double cosine = view.roll[0], sine = view.roll[1];
     for (int i = 0; i < 3; i++) {
         view.position[i] = camera->position[i];
         view.right[i] = camera->right[i] * cosine - camera->up[i] * sine;

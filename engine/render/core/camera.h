@@ -28,14 +28,20 @@ typedef struct {
     double position[3];
     double right[3], down[3], ahead[3];
     double center[2], focal;
-    double near, roll; // as in Camera
-    double lean;       // how much farther a point gets by rising one unit, if the camera stands
+    double near;    // as in Camera
+    double roll[2]; // its cosine and sine
+    double lean;    // how much farther a point gets by rising one unit, if the camera stands
     bool orthographic;
 } View;
 
 View camera_view(const Camera *camera, int target_width, int target_height);
 // Whether verticals are columns of the screen, and horizontal planes have one depth along each row.
 bool view_is_level(const View *view);
+// The near distance of what has no size to suit one to, in perspective.
+static inline double view_near(const View *view) {
+    return view->near > 0 ? view->near : 1.0 / 256;
+}
+
 // To (across, down, ahead).
 void view_transform(const View *view, const double point[3], double result[3]);
 void view_turn(const View *view, const double direction[3], double result[3]);

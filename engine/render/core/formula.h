@@ -30,3 +30,12 @@ struct Formula {
     // once for each column, and a floor once for each row, and they are lit as they are painted.
     FormulaGain *gain;
 };
+
+// Whether even opaque surfaces are blended with what is behind them.
+static inline bool drawing_blends(Blend blend, const Formula *formula) {
+    return blend == BLEND_ADD || blend == BLEND_MULTIPLY || (formula && formula->gives_alpha);
+}
+
+static inline bool command_blends(const SpatialCommand *command) {
+    return drawing_blends(command->blend, command->formula);
+}

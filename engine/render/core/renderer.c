@@ -154,6 +154,10 @@ void renderer_set_blend(Renderer *renderer, Blend blend) {
     renderer->blend = blend;
 }
 
+bool renderer_blends(const Renderer *renderer) {
+    return drawing_blends(renderer->blend, renderer->formula);
+}
+
 void *renderer_take(Renderer *renderer, size_t size) {
     return arena_take(&renderer->arena, size);
 }
@@ -193,8 +197,10 @@ bool renderer_submit_spatial(Renderer *renderer, SpatialCommand *command) {
     command->prepared = false;
     command->view = renderer->view;
     command->blend = renderer->blend;
-    command->formula = renderer->formula;
     command->anchor = NULL;
+    // Where only depth is kept, a formula matters only if it makes surfaces translucent.
+    command->formula =
+        renderer->target->depth_only && !renderer_blends(renderer) ? NULL : renderer->formula;
     command->bounds = command->clip = renderer_spatial_clip(renderer);
     return renderer_hold(renderer, renderer->formula) &&
            (rect_is_empty(command->clip) || queue_add_spatial(&renderer->queue, command)) &&

@@ -30,6 +30,8 @@ View renderer_view(const Renderer *renderer);
 void renderer_set_formula(Renderer *renderer, Formula *formula);
 // For the 3D commands that follow.
 void renderer_set_blend(Renderer *renderer, Blend blend);
+// As command_blends will say of them.
+bool renderer_blends(const Renderer *renderer);
 
 // Fills the clip rectangle, and empties the depth buffer there.
 bool renderer_clear(Renderer *renderer, Pixel color);

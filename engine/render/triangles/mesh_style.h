@@ -21,10 +21,14 @@ typedef struct {
     Color edge_color; // polygon outlines; none if its alpha is 0
     float line_width; // of outlines, wires and two-corner faces, in pixels
     float point_size;
-    float light[3]; // towards the light, in the world; all 0 lights from the eye
-    float ambient;  // p.light is ambient + (1 - ambient) * the diffuse term
-    float value;    // p.value
-    Image *texture; // replaces the mesh's own, or NULL
+    float light[3];  // towards the light, in the world; all 0 lights from the eye
+    float ambient;   // p.light is ambient + (1 - ambient) * the diffuse term
+    float value;     // p.value
+    Image *texture;  // replaces the mesh's own, or NULL
+    Image *lightmap; // multiplies the colour, by the second texture coordinates; or NULL
+    int decal;       // above 0: it is drawn over what it lies on, and over decals of lower numbers
+    bool affine;     // textures and shading ignore perspective within each triangle
+    struct Deform *deform; // or NULL
 } MeshStyle;
 
 #define MESH_STYLE_DEFAULT                                                                         \

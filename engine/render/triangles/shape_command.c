@@ -66,7 +66,6 @@ static void project_normals(const ShapeCommand *command, Projection *projection)
 Projection shape_projection(const ShapeCommand *command, const Tile *tile) {
     const View *view = command->spatial.view;
     Projection projection = {.orthographic = view->orthographic, .pixel = (float)(1 / view->focal)};
-    projection.exact_depth = command->style.visibility == VISIBILITY_DEPTH || view_is_level(view);
     project_positions(command, tile, &projection);
     project_normals(command, &projection);
     return projection;

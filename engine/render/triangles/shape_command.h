@@ -2,10 +2,13 @@
 #pragma once
 
 #include "render/core/boxes.h"
+#include "render/core/mipmaps.h"
 #include "render/triangles/mesh_style.h"
 #include "render/triangles/shape.h"
 
-enum { CLUSTERS_PER_PART = 2048, FACES_PER_PART = 32768 };
+#include <stdatomic.h>
+
+enum { FACES_PER_PART = 32768 };
 
 // From the shape's coordinates to x and y, in pixels from the target's middle (times z, unless
 // orthographic), and z, the distance along the view.
@@ -17,8 +20,7 @@ typedef struct {
     float normals[3][3]; // to the world; it keeps lengths if `rigid`
     float light[3];      // so that a normal's diffuse term is its dot product with this
     bool rigid, orthographic;
-    bool mirrored;    // so front faces run clockwise
-    bool exact_depth; // otherwise a face has one depth all over
+    bool mirrored; // so front faces run clockwise
 } Projection;
 
 // The faces of the mesh, for the painter's order.
@@ -28,23 +30,48 @@ typedef struct {
     uint32_t count;
 } Polygons;
 
+// What a draw's deform makes of a pose, as it is prepared.
+typedef struct {
+    Pose result;
+    float origin[3]; // added to the positions that the formula reads
+    // For smooth shading, and otherwise NULL: each vertex's sums of its triangles' normals, before
+    // and after.
+    float (*normal_sums)[8];
+    atomic_size_t parts_left;
+} Deforming;
+
 typedef struct {
     SpatialCommand spatial;
     const Shape *shape;
-    MeshStyle style;
+    const ShapeColors *colors; // or NULL
+    const Pose *pose;          // or NULL for a still shape
+    Deforming *deforming;      // or NULL
+    MeshStyle style;           // its images are not to be read: these are their mipmaps
+    const Mipmaps *texture, *lightmap, **textures;
     double transform[3][4];
     const Color *face_colors; // replace the shape's, or NULL
-    Image *const *textures;
     Polygons polygons;
 
     // Filled in when the command is prepared.
     Projection projection;
-    Boxes *cluster_boxes;
+    Boxes *cluster_boxes;     // NULL for a still shape of one cluster
     float *cluster_distances; // z of each one's nearest point
     float *face_distances;    // z of each one's farthest corner; NULL if triangles can tell
 } ShapeCommand;
 
+static inline const Pose *drawn_pose(const ShapeCommand *command) {
+    return command->deforming ? &command->deforming->result : command->pose;
+}
+
+static inline size_t clusters_per_part(const ShapeCommand *command) {
+    return command->deforming ? 4 * MAX_LANES : 128 * MAX_LANES;
+}
+
 Projection shape_projection(const ShapeCommand *command, const Tile *tile);
 
+// Fits the bounds of some clusters to the pose's vertices, leaving out those that are NaN.
+KERNEL_DECLARE(void, pose_measure, (const Shape *shape, Pose *pose, size_t first, size_t end));
+// Works out the deform of the clusters of one part.
+KERNEL_DECLARE(void, deform_part, (ShapeCommand * command, size_t first, size_t end));
 KERNEL_DECLARE(void, shape_prepare, (SpatialCommand * spatial, size_t part, Tile *scratch));
 KERNEL_DECLARE(void, shape_draw, (const Command *base, Tile *tile, Rect area));

@@ -22,6 +22,12 @@ static inline uint32_t corner_vertex(const Mesh *mesh, uint32_t corner) {
     return mesh->face_count ? mesh->corners[corner] : corner;
 }
 
+// NULL if it has none.
+static inline const float *corner_uv(const Mesh *mesh, uint32_t corner) {
+    uint32_t index = mesh->corner_uvs ? mesh->corner_uvs[corner] : corner_vertex(mesh, corner);
+    return index == MESH_NO_INDEX ? NULL : mesh->uvs[index];
+}
+
 static inline uint32_t face_triangle_count(const Mesh *mesh, uint32_t face) {
     uint32_t size = face_size(mesh, face);
     return size > 4 && face_is_star(mesh, face) ? 2 * size : size > 2 ? size - 2 : size > 0;

@@ -9,11 +9,12 @@ static void destroy(void *object) {
     Mesh *mesh = object;
     for (uint32_t i = 0; i < mesh->texture_count; i++)
         shared_release(mesh->textures[i]);
-    shared_release(mesh->shape);
-    void *arrays[] = {mesh->positions, mesh->vertex_colors,  mesh->face_starts,
-                      mesh->corners,   mesh->face_colors,    mesh->face_color_kinds,
-                      mesh->normals,   mesh->corner_normals, mesh->uvs,
-                      mesh->textures,  mesh->corner_uvs,     mesh->face_textures};
+    mesh_forget_shape(mesh);
+    void *arrays[] = {mesh->positions,   mesh->vertex_colors,  mesh->face_starts,
+                      mesh->corners,     mesh->face_colors,    mesh->face_color_kinds,
+                      mesh->normals,     mesh->corner_normals, mesh->uvs,
+                      mesh->textures,    mesh->corner_uvs,     mesh->face_textures,
+                      mesh->lightmap_uvs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         memory_free(arrays[i]);
     memory_free(mesh);
@@ -43,20 +44,17 @@ bool mesh_add_face_colors(Mesh *mesh) {
     }
     mesh->face_colors = memset(colors, 0xFF, mesh->face_count * sizeof *colors);
     mesh->face_color_kinds = kinds;
+    mesh_forget_shape(mesh); // faces that lie on others may now show
     return true;
 }
 
-void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]) {
-    memcpy(mesh->positions[vertex], position, sizeof *mesh->positions);
-    memory_free(mesh->normals);
-    memory_free(mesh->corner_normals);
-    mesh->normals = NULL;
-    mesh->corner_normals = NULL;
-}
-
-void mesh_changed(Mesh *mesh) {
+void mesh_forget_shape(Mesh *mesh) {
     shared_release(mesh->shape);
+    shared_release(mesh->colors);
+    shared_release(mesh->motion);
     mesh->shape = NULL;
+    mesh->colors = NULL;
+    mesh->motion = NULL;
 }
 
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {

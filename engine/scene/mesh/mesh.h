@@ -26,13 +26,18 @@ typedef struct {
     uint32_t *corner_normals;
     float (*uvs)[2]; // v grows upwards from the image's bottom, as in OFF and OBJ files
     uint32_t *corner_uvs;
+    float (*lightmap_uvs)[2]; // by vertex
 
     Image **textures; // retained
     uint32_t texture_count;
     uint16_t *face_textures; // an index into `textures` plus 1, or 0 for none
 
-    // Laid out for the rasterizer on first draw. Shared; release it and set NULL after any change.
+    // What is derived for drawing, and kept up to date by mesh_edit.h. Each is shared, or NULL.
     struct Shape *shape;
+    struct ShapeColors *colors;
+    struct MeshMotion *motion;
+    bool changes; // it has been edited after a draw, so its shape is indexed
+    bool colors_are_stale;
 } Mesh;
 
 enum { MESH_MAX_COUNT = 1 << 30 }; // of vertices, of faces and of corners
@@ -43,10 +48,8 @@ Mesh *mesh_create_bare(void);
 bool mesh_add_vertex_colors(Mesh *mesh);
 // Adds `face_colors` and their kinds, all FACE_UNCOLORED, unless the mesh has them.
 bool mesh_add_face_colors(Mesh *mesh);
-// Drops the normals that the mesh was given, since they no longer fit.
-void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]);
-// Call renderer_settle before changing a mesh, and this after.
-void mesh_changed(Mesh *mesh);
+// Drops what is derived, so that the next draw lays the mesh out again.
+void mesh_forget_shape(Mesh *mesh);
 
 // Of all vertices, used or not, with `origin` added. False if there are none.
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]);

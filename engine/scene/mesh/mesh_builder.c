@@ -14,6 +14,7 @@ static const struct {
     [COLUMN_POSITIONS] = {sizeof(float[3]), COLUMN_POSITIONS, 0},
     [COLUMN_NORMALS] = {sizeof(float[3]), COLUMN_NORMALS, 0},
     [COLUMN_UVS] = {sizeof(float[2]), COLUMN_UVS, 0},
+    [COLUMN_LIGHTMAP_UVS] = {sizeof(float[2]), COLUMN_LIGHTMAP_UVS, 0},
     [COLUMN_FACE_STARTS] = {sizeof(uint32_t), COLUMN_FACE_STARTS, 0},
     [COLUMN_CORNERS] = {sizeof(uint32_t), COLUMN_CORNERS, 0},
     [COLUMN_VERTEX_COLORS] = {sizeof(Color), COLUMN_POSITIONS, 0xFF},
@@ -156,6 +157,7 @@ Mesh *builder_finish(MeshBuilder *builder) {
     mesh->corners = take(builder, COLUMN_CORNERS);
     mesh->normals = take_if_used(builder, COLUMN_NORMALS);
     mesh->uvs = take_if_used(builder, COLUMN_UVS);
+    mesh->lightmap_uvs = take_if_used(builder, COLUMN_LIGHTMAP_UVS);
     mesh->vertex_colors = take_if_used(builder, COLUMN_VERTEX_COLORS);
     mesh->face_colors = take_if_used(builder, COLUMN_FACE_COLORS);
     mesh->face_color_kinds = take_if_used(builder, COLUMN_FACE_COLOR_KINDS);

@@ -9,6 +9,7 @@ typedef enum {
     COLUMN_POSITIONS,
     COLUMN_NORMALS,
     COLUMN_UVS,
+    COLUMN_LIGHTMAP_UVS,
     COLUMN_FACE_STARTS,
     COLUMN_CORNERS,
     COLUMN_VERTEX_COLORS, // this and the rest follow one of the above

@@ -10,3 +10,5 @@
 // copied. A mesh without faces is drawn as points. False when out of memory.
 bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], const double pivot[3],
                const MeshStyle *style, const Color *face_colors);
+// Where a deform puts each vertex; some may be NaN. False when out of memory.
+bool mesh_deform_positions(Mesh *mesh, struct Deform *deform, float (*positions)[3]);

@@ -3,6 +3,7 @@
 #include "base/pool.h"
 #include "scene/mesh/face_geometry.h"
 #include "scene/mesh/face_order.h"
+#include "scene/mesh/shape_parts.h"
 #include "scene/polygon/triangulate.h"
 
 #include <stdatomic.h>
@@ -19,6 +20,7 @@ typedef struct {
     Shape *shape;
     FaceOrder order;
     float (*vertex_normals)[3];
+    LaidCorner (*corners)[3]; // by slot, if they are needed
     atomic_bool out_of_memory;
 } Layout;
 
@@ -27,28 +29,23 @@ typedef struct {
     uint32_t index, start, size;
     float normal[3];
     uint32_t packed_normal;
-    bool own_color;
-    Color color;
 } Face;
 
 static void destroy_shape(void *object) {
     Shape *shape = object;
-    void *blocks[] = {shape->clusters,
-                      shape->bounds,
-                      shape->groups,
-                      shape->faces,
-                      shape->marks,
-                      shape->colors,
-                      shape->corner_colors,
-                      shape->corner_uvs,
-                      shape->corner_normals,
-                      shape->bases,
-                      shape};
+    void *blocks[] = {shape->clusters,        shape->bounds,
+                      shape->groups,          shape->faces,
+                      shape->marks,           shape->uvs,
+                      shape->lightmap_uvs,    shape->corner_normals,
+                      shape->open_edges,      shape->bases,
+                      shape->face_cells,      shape->cells,
+                      shape->vertices.starts, shape->vertices.corners,
+                      shape->vertices.items,  shape};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
 }
 
-static inline uint32_t pack_normal(const float normal[3], float scale) {
+static inline uint32_t pack_scaled(const float normal[3], float scale) {
     uint32_t packed = 0;
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
@@ -58,21 +55,40 @@ static inline uint32_t pack_normal(const float normal[3], float scale) {
     return packed;
 }
 
-// Turned to the side of the face's own normal, which stands in for a missing one.
-static uint32_t corner_normal(const Layout *layout, const Face *face, uint32_t corner) {
+static inline uint32_t pack_towards(const float normal[3], double sign) {
+    double squares = 0;
+    for (int axis = 0; axis < 3; axis++)
+        squares += (double)normal[axis] * normal[axis];
+    return squares > 0 ? pack_scaled(normal, (float)(sign / sqrt(squares))) : 0;
+}
+
+uint32_t pack_normal(const float normal[3]) {
+    return pack_towards(normal, 1);
+}
+
+// It is turned to the side of the face's own normal, which stands in for a missing one.
+static void put_normal(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
+                       int place) {
     const Mesh *mesh = layout->mesh;
     uint32_t vertex = corner_vertex(mesh, corner),
              given = mesh->corner_normals ? mesh->corner_normals[corner] : vertex;
     const float *normal = !mesh->normals           ? layout->vertex_normals[vertex]
                           : given != MESH_NO_INDEX ? mesh->normals[given]
-                                                   : face->normal;
-    double squares = 0, agreement = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        squares += (double)normal[axis] * normal[axis];
-        agreement += normal[axis] * face->normal[axis];
-    }
-    if (!(squares > 0)) return face->packed_normal;
-    return pack_normal(normal, (float)((agreement < 0 ? -1 : 1) / sqrt(squares)));
+                                                   : (const float[3]){0};
+    bool flipped =
+        normal[0] * face->normal[0] + normal[1] * face->normal[1] + normal[2] * face->normal[2] < 0;
+    uint32_t packed = pack_towards(normal, flipped ? -1 : 1);
+    layout->shape->corner_normals[slot / GROUP][place][slot % GROUP] =
+        packed ? packed : face->packed_normal;
+    if (!layout->corners) return;
+    layout->corners[slot][place].normal = flipped ? pack_normal(normal) : packed;
+    layout->corners[slot][place].flipped = flipped;
+}
+
+// A texture's rows run downwards. `uv` may be NULL.
+static void put_uv(float to[3][2][GROUP], size_t slot, int place, const float *uv) {
+    to[place][0][slot % GROUP] = uv ? uv[0] : 0;
+    to[place][1][slot % GROUP] = uv ? 1 - uv[1] : 0;
 }
 
 static void put_attributes(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
@@ -80,17 +96,11 @@ static void put_attributes(const Layout *layout, const Face *face, uint32_t corn
     const Mesh *mesh = layout->mesh;
     Shape *shape = layout->shape;
     uint32_t vertex = corner_vertex(mesh, corner);
-
-    if (shape->corner_normals)
-        shape->corner_normals[slot / GROUP][place][slot % GROUP] =
-            corner_normal(layout, face, corner);
-    if (shape->corner_colors)
-        shape->corner_colors[slot][place] =
-            face->own_color ? face->color : mesh->vertex_colors[vertex];
-    if (!shape->corner_uvs) return;
-    uint32_t uv = mesh->corner_uvs ? mesh->corner_uvs[corner] : vertex;
-    shape->corner_uvs[slot][place][0] = uv == MESH_NO_INDEX ? 0 : mesh->uvs[uv][0];
-    shape->corner_uvs[slot][place][1] = uv == MESH_NO_INDEX ? 0 : 1 - mesh->uvs[uv][1];
+    if (layout->corners) layout->corners[slot][place] = (LaidCorner){.vertex = vertex};
+    if (shape->corner_normals) put_normal(layout, face, corner, slot, place);
+    if (shape->uvs) put_uv(shape->uvs[slot / GROUP], slot, place, corner_uv(mesh, corner));
+    if (shape->lightmap_uvs)
+        put_uv(shape->lightmap_uvs[slot / GROUP], slot, place, mesh->lightmap_uvs[vertex]);
 }
 
 static void put_triangle(const Layout *layout, const Face *face, const uint32_t corners[3],
@@ -110,16 +120,16 @@ static void put_triangle(const Layout *layout, const Face *face, const uint32_t 
         positions[i][1][slot % GROUP] = position[1];
         positions[i][2][slot % GROUP] = position[2];
     }
-    if (shape->corner_normals || shape->corner_colors || shape->corner_uvs)
+    if (shape->corner_normals || shape->uvs || shape->lightmap_uvs || layout->corners)
         for (int i = 0; i < 3; i++)
             put_attributes(layout, face, face->start + corners[i], slot, i);
     shape->groups[slot / GROUP].normals[slot % GROUP] = face->packed_normal;
     shape->faces[slot] = face->index;
     shape->marks[slot] = (uint8_t)marks;
-    if (shape->colors) shape->colors[slot] = face->color;
 }
 
-// The middle and the notch take all but their place from the tip.
+// Each of a star's triangles runs from its middle to a tip and a notch. The middle and the notch
+// are not vertices of the mesh, so they borrow the tip's colour, normal and texture coordinates.
 static void put_star(const Layout *layout, const Face *face, size_t slot) {
     Shape *shape = layout->shape;
     Star star;
@@ -128,6 +138,8 @@ static void put_star(const Layout *layout, const Face *face, size_t slot) {
         uint32_t tip = i % 2 ? star.tips[i / 2].next : i / 2, notch_place = i % 2 ? 1 : 2;
         put_triangle(layout, face, (const uint32_t[]){tip, tip, tip}, slot);
         shape->marks[slot] |= 1 << 1;
+        if (layout->corners)
+            layout->corners[slot][0].made_up = layout->corners[slot][notch_place].made_up = true;
         for (int axis = 0; axis < 3; axis++) {
             float(*positions)[3][GROUP] = shape->groups[slot / GROUP].positions;
             positions[0][axis][slot % GROUP] = star.middle[axis];
@@ -155,15 +167,9 @@ static bool put_face(const Layout *layout, const Face *face, uint32_t count,
 }
 
 static Face describe_face(const Mesh *mesh, uint32_t index) {
-    Face face = {index, face_start(mesh, index), face_size(mesh, index), .color = COLOR_WHITE};
+    Face face = {index, face_start(mesh, index), face_size(mesh, index), .packed_normal = 0};
     if (face.size > 2) face_normal(mesh, index, face.normal);
-    face.packed_normal = pack_normal(face.normal, 1);
-    face.own_color =
-        mesh->face_count && mesh->face_colors && mesh->face_color_kinds[index] != FACE_UNCOLORED;
-    if (face.own_color)
-        face.color = mesh->face_colors[index];
-    else if (mesh->vertex_colors && face.size)
-        face.color = mesh->vertex_colors[corner_vertex(mesh, face.start)];
+    face.packed_normal = pack_scaled(face.normal, 1);
     return face;
 }
 
@@ -203,11 +209,6 @@ static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t nu
         .texture = mesh->face_count && mesh->face_textures ? mesh->face_textures[face] : 0,
         .kind = face_kind(mesh, face),
     };
-    size_t first = (size_t)cluster.first_group * GROUP, end = first + cluster.count;
-    for (size_t slot = first; slot < end && shape->corner_colors; slot++) {
-        const Color *colors = shape->corner_colors[slot];
-        cluster.has_corner_colors |= colors[0] != colors[1] || colors[0] != colors[2];
-    }
     for (int axis = 0; axis < 3; axis++) {
         float low, high;
         find_range(shape, &cluster, axis, &low, &high);
@@ -284,7 +285,7 @@ static void *take(Layout *layout, bool wanted, size_t count, size_t size) {
     return block;
 }
 
-static bool lay_out(Layout *layout, bool smooth) {
+static bool lay_out(Layout *layout, bool smooth, bool indexed) {
     const Mesh *mesh = layout->mesh;
     Shape *shape = layout->shape;
     measure(mesh, shape);
@@ -294,31 +295,33 @@ static bool lay_out(Layout *layout, bool smooth) {
         if (!layout->vertex_normals) return false;
     }
     shape->cluster_count = layout->order.cluster_count;
-    size_t groups = layout->order.group_count, slots = groups * GROUP;
+    size_t groups = shape->group_count = layout->order.group_count, slots = groups * GROUP;
     shape->clusters = take(layout, true, shape->cluster_count, sizeof *shape->clusters);
     shape->bounds =
         memory_allocate_zeroed(divide_up(shape->cluster_count, MAX_LANES), sizeof *shape->bounds);
     shape->groups = take(layout, true, groups, sizeof *shape->groups);
     shape->faces = take(layout, true, slots, sizeof *shape->faces);
     shape->marks = take(layout, true, slots, sizeof *shape->marks);
-    shape->colors =
-        take(layout, mesh->face_colors || mesh->vertex_colors, slots, sizeof *shape->colors);
-    shape->corner_colors = take(layout, mesh->vertex_colors, slots, sizeof *shape->corner_colors);
-    shape->corner_uvs = take(layout, mesh->uvs, slots, sizeof *shape->corner_uvs);
+    shape->uvs = take(layout, mesh->uvs, groups, sizeof *shape->uvs);
+    shape->lightmap_uvs = take(layout, mesh->lightmap_uvs, groups, sizeof *shape->lightmap_uvs);
+    layout->corners = take(layout, indexed || mesh->vertex_colors, slots, sizeof *layout->corners);
     shape->corner_normals = take(layout, smooth, groups, sizeof *shape->corner_normals);
     if (layout->out_of_memory || !shape->bounds) return false;
     pool_run(divide_up(layout->order.runs.count, RUNS_PER_JOB), put_runs, layout);
-    return !layout->out_of_memory;
+    return !layout->out_of_memory && shape_find_open_edges(shape) &&
+           (!indexed || shape_index(shape, layout->corners));
 }
 
-Shape *mesh_make_shape(const Mesh *mesh, bool smooth) {
-    Layout layout = {.mesh = mesh, .shape = memory_allocate(1, sizeof(Shape))};
-    if (!layout.shape) return NULL;
+bool mesh_lay_out(Mesh *mesh, bool smooth, bool indexed) {
+    mesh_forget_shape(mesh);
+    Layout layout = {.mesh = mesh, .shape = mesh->shape = memory_allocate(1, sizeof(Shape))};
+    if (!layout.shape) return false;
     *layout.shape = (Shape){.shared = SHARED(destroy_shape)};
-    bool succeeded = lay_out(&layout, smooth);
+    bool succeeded =
+        lay_out(&layout, smooth || indexed, indexed) && shape_color(mesh, layout.corners);
     face_order_free(&layout.order);
     memory_free(layout.vertex_normals);
-    if (succeeded) return layout.shape;
-    destroy_shape(layout.shape);
-    return NULL;
+    memory_free(layout.corners);
+    if (!succeeded) mesh_forget_shape(mesh);
+    return succeeded;
 }

@@ -4,5 +4,9 @@
 #include "render/triangles/shape.h"
 #include "scene/mesh/mesh.h"
 
-// NULL when out of memory. Corner normals are made only if `smooth`.
-Shape *mesh_make_shape(const Mesh *mesh, bool smooth);
+// Sets `mesh->shape` and `mesh->colors`. An `indexed` shape is `smooth` too. False when out of
+// memory.
+bool mesh_lay_out(Mesh *mesh, bool smooth, bool indexed);
+
+// Of a normal of any length; 0 for one of none.
+uint32_t pack_normal(const float normal[3]);

@@ -8,12 +8,22 @@
 // The way that a face looks. Its number is its cell's index * SIDES + this.
 typedef enum { WEST, EAST, SOUTH, NORTH, SIDES } Side;
 
+// The squares of each level follow those of the level below, starting with level 1.
+static size_t square_index(const Grid *grid, int x, int y, int level) {
+    size_t start = 0;
+    for (int below = 1; below < level; below++)
+        start += (size_t)((grid->width >> below) + 1) * ((grid->height >> below) + 1);
+    return start + (size_t)(y >> level) * ((grid->width >> level) + 1) + (x >> level);
+}
+
 Grid *grid_create(int width, int height, double cell_size) {
-    Grid *grid = memory_allocate_zeroed(1, sizeof *grid + (size_t)width * height * sizeof(Cell));
+    Grid sizes = {.width = width, .height = height, .cell_size = cell_size};
+    size_t cells = (size_t)width * height;
+    Grid *grid = memory_allocate_zeroed(1, sizeof *grid + cells * sizeof(Cell) +
+                                               square_index(&sizes, 0, 0, GRID_TOP_LEVEL + 1));
     if (!grid) return NULL;
-    grid->width = width;
-    grid->height = height;
-    grid->cell_size = cell_size;
+    *grid = sizes;
+    grid->was_filled = (uint8_t *)(grid->cells + cells);
     return grid;
 }
 
@@ -22,12 +32,26 @@ void grid_destroy(Grid *grid) {
     memory_free(grid);
 }
 
+void grid_note_filled(Grid *grid, int x, int y) {
+    for (int level = 1; level <= GRID_TOP_LEVEL; level++) {
+        uint8_t *filled = &grid->was_filled[square_index(grid, x, y, level)];
+        if (*filled) return;
+        *filled = true;
+    }
+}
+
 void grid_set_cell(Grid *grid, int x, int y, uint16_t kind) {
     grid->cells[grid_index(grid, x, y)] = (Cell){kind, grid->kinds.items[kind].shape, 0};
+    if (grid->kinds.items[kind].shape != CELL_EMPTY) grid_note_filled(grid, x, y);
 }
 
 static CellShape shape_at(const Grid *grid, int x, int y) {
     return grid_contains(grid, x, y) ? grid->cells[grid_index(grid, x, y)].shape : CELL_EMPTY;
+}
+
+bool grid_may_be_filled(const Grid *grid, int x, int y, int level) {
+    if (level == 0) return shape_at(grid, x, y) != CELL_EMPTY;
+    return grid_contains(grid, x, y) && grid->was_filled[square_index(grid, x, y, level)];
 }
 
 // The axis that one walks along to pass through the door: 0 for x, 1 for y.
@@ -89,6 +113,15 @@ static bool has_face(const Grid *grid, int x, int y, Side side) {
     return shape_at(grid, x + steps[side][0], y + steps[side][1]) != CELL_BLOCK;
 }
 
+void grid_visit_cell(const Grid *grid, int x, int y, GridVisit *visit, void *context) {
+    if (grid->cells[grid_index(grid, x, y)].shape == CELL_EMPTY) return;
+    for (Side side = 0; side < SIDES; side++) {
+        if (!has_face(grid, x, y, side)) continue;
+        Segment segment = face_segment(grid, x, y, side);
+        visit(context, face_of(grid, x, y, side), &segment);
+    }
+}
+
 void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, void *context) {
     double size = grid->cell_size;
     int left = (int)CLAMP(ceil(box[0] / size) - 1, 0, grid->width);
@@ -97,12 +130,7 @@ void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, v
     int top = (int)CLAMP(floor(box[3] / size), -1, grid->height - 1);
     for (int y = bottom; y <= top; y++) {
         for (int x = left; x <= right; x++) {
-            if (grid->cells[grid_index(grid, x, y)].shape == CELL_EMPTY) continue;
-            for (Side side = 0; side < SIDES; side++) {
-                if (!has_face(grid, x, y, side)) continue;
-                Segment segment = face_segment(grid, x, y, side);
-                visit(context, face_of(grid, x, y, side), &segment);
-            }
+            grid_visit_cell(grid, x, y, visit, context);
         }
     }
 }

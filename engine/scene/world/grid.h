@@ -7,7 +7,7 @@
 
 #include "scene/world/world.h"
 
-enum { GRID_MAX_SIDE = 4096, GRID_MAX_KINDS = 4096 };
+enum { GRID_TOP_LEVEL = 12, GRID_MAX_SIDE = 1 << GRID_TOP_LEVEL, GRID_MAX_KINDS = 4096 };
 
 // A door stands across the middle of its cell, between the blocks beside it.
 typedef enum { CELL_EMPTY, CELL_BLOCK, CELL_DOOR } CellShape;
@@ -35,7 +35,8 @@ struct Grid {
     double cell_size;
     float shade; // taken from the light of the faces that look north or south
     ARRAY(CellKind) kinds;
-    Cell cells[]; // in rows, from the bottom
+    uint8_t *was_filled; // see grid_may_be_filled
+    Cell cells[];        // in rows, from the bottom
 };
 
 // Its cells are empty and of kind 0, which the caller adds. NULL when out of memory.
@@ -51,6 +52,11 @@ static inline size_t grid_index(const Grid *grid, int x, int y) {
     return (size_t)y * grid->width + x;
 }
 
+// Of the square of 2^level cells a side whose corner is (x, y): false only if they are all empty.
+bool grid_may_be_filled(const Grid *grid, int x, int y, int level);
+
+// For a cell that was written directly.
+void grid_note_filled(Grid *grid, int x, int y);
 // A door starts shut. Call renderer_settle on the world first.
 void grid_set_cell(Grid *grid, int x, int y, uint16_t kind);
 
@@ -80,3 +86,5 @@ void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, v
 void grid_fit_texture(World *world, int32_t slot, const Image *image);
 // Gives a slot to the blocks or doors of this character, if they have only a colour.
 void grid_give_texture(World *world, const char *symbol, int32_t slot);
+// The same for one cell.
+void grid_visit_cell(const Grid *grid, int x, int y, GridVisit *visit, void *context);

@@ -3,7 +3,7 @@
 // What a flat colour counts as, for the texture coordinates that a formula reads.
 enum { UNTEXTURED_SIDE = 64 };
 
-static Look sky_look(const World *world) {
+Look sky_look(const World *world) {
     Look part = {.kind = LOOK_SKY, .color = world->sky_color};
     if (world->sky == NO_TEXTURE) return part;
     part.texture = world->textures.items[world->sky]->mipmaps;
@@ -13,7 +13,7 @@ static Look sky_look(const World *world) {
     return part;
 }
 
-static Look surface_look(const World *world, const Surface *surface, float light) {
+Look surface_look(const World *world, const Surface *surface, float light) {
     if (surface->kind == SURFACE_ABSENT) return (Look){.kind = LOOK_NOTHING};
     if (surface->kind == SURFACE_SKY) return sky_look(world);
     const Mipmaps *texture =

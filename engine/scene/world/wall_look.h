@@ -4,6 +4,9 @@
 #include "render/columns/columns.h"
 #include "scene/world/world.h"
 
+Look sky_look(const World *world);
+Look surface_look(const World *world, const Surface *surface, float light);
+
 // These set all but the columns and the line. The world's textures must have their mipmaps.
 // `color`, if given, replaces that of the wall's own parts.
 void describe_wall(const World *world, const Wall *wall, const Color *color, ColumnWall *look);

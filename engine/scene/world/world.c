@@ -34,6 +34,7 @@ static void destroy_world(void *object) {
     array_free(&world->walls);
     array_free(&world->crossings);
     shared_release(world->tree);
+    shared_release(world->cells);
     grid_destroy(world->grid);
     memory_free(world);
 }
@@ -114,6 +115,8 @@ bool world_update_tree(World *world, Error *error) {
                           world->splitter, error);
     if (!tree) return false;
     shared_release(world->tree);
+    shared_release(world->cells);
+    world->cells = NULL;
     world->tree = tree;
     world->tree_is_stale = false;
     return true;

@@ -65,8 +65,9 @@ typedef struct {
     float sky_repeats; // how often the sky's image goes round the horizon
     float sky_horizon; // the row of the image at eye level, as a fraction of its height
 
-    Bsp *tree;  // over `walls`, and up to date whenever the world is drawn; NULL in a grid
-    Grid *grid; // destroyed with the world
+    Bsp *tree; // over `walls`, and up to date whenever the world is drawn; NULL in a grid
+    struct WorldCells *cells; // shared; made from the tree when a camera first needs them, or NULL
+    Grid *grid;               // destroyed with the world
 
     BspSplitter splitter;
     bool tree_is_stale; // set it after moving a wall or changing the splitter

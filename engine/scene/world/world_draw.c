@@ -1,194 +1,10 @@
-// Each strip of the screen finds its own walls, by a walk of the tree or by casting rays.
-#include "scene/world/world_draw.h"
-
-#include "scene/world/grid.h"
-#include "scene/world/wall_look.h"
+// Columns are the fast way to draw a world, for as long as the camera and the textures allow.
+// Polygons serve for the rest, and give the same picture where both could.
+#include "scene/collision/world_query.h"
+#include "scene/world/world_cells.h"
+#include "scene/world/world_command.h"
 
 #include <string.h>
-
-enum { NO_FACE = -1 };
-
-typedef struct {
-    ColumnsCommand columns;
-    const World *world;
-    WorldStyle style;
-} WorldCommand;
-
-typedef enum { EVERYTHING, FLATS_ONLY, WALLS_ONLY } Share;
-
-typedef struct {
-    Strip strip;
-    const World *world;
-    const Color *colors;
-    Share share;
-    bool *seen;
-} Survey;
-
-// Seen from its front, a wall's end is on the left.
-#define LEFT_TO_RIGHT(segment)                                                                     \
-    {                                                                                              \
-        {(segment).x2, (segment).y2}, {                                                            \
-            (segment).x1, (segment).y1                                                             \
-        }                                                                                          \
-    }
-
-static void keep_share(Share share, ColumnWall *look) {
-    if (share == WALLS_ONLY) look->floor_look.kind = look->ceiling_look.kind = LOOK_NOTHING;
-    if (share == FLATS_ONLY && look->solid) look->middle.kind = LOOK_NOTHING;
-}
-
-// `look` has its columns already.
-static bool add_wall(Survey *survey, const Wall *wall, const double part[2][2], const Color *color,
-                     ColumnWall *look) {
-    const double whole[2][2] = LEFT_TO_RIGHT(wall->segment);
-    strip_aim_wall(&survey->strip, whole, part, look);
-    describe_wall(survey->world, wall, color, look);
-    keep_share(survey->share, look);
-    return KERNEL_FOR_CPU(strip_add_wall)(&survey->strip, look);
-}
-
-static bool may_show(void *strip, const float bounds[4]) {
-    return strip_may_show(strip, bounds);
-}
-
-static double reach_across(void *strip, const Segment *line, double sign) {
-    return strip_heads_towards(strip, sign * (line->y1 - line->y2), sign * (line->x2 - line->x1))
-               ? INFINITY
-               : 0;
-}
-
-static void walk_tree(Survey *survey, BspOrder order) {
-    Strip *strip = &survey->strip;
-    const World *world = survey->world;
-    BspWalk walk = {.tree = world->tree,
-                    .x = strip->view->position[0],
-                    .y = strip->view->position[1],
-                    .order = order,
-                    .may_show = may_show,
-                    .reach_across = order == BSP_FRONT_TO_BACK ? reach_across : NULL,
-                    .context = strip};
-    for (const BspPiece *piece; strip->open && (piece = bsp_walk_next(&walk));) {
-        const double part[2][2] = LEFT_TO_RIGHT(piece->segment);
-        const Wall *wall = &world->walls.items[piece->wall];
-        ColumnWall look;
-        if (survey->share == WALLS_ONLY && wall->back_sector != NO_SECTOR) continue;
-        if (!strip_span_wall(strip, part, &look)) continue;
-        bool shows = add_wall(survey, wall, part,
-                              survey->colors ? &survey->colors[piece->wall] : NULL, &look);
-        if (shows && survey->seen) survey->seen[piece->wall] = true;
-    }
-}
-
-// Where the run of columns that share the value at `first` ends.
-static int end_of_run(const int64_t *values, int first, int limit) {
-    int end = first + 1;
-    while (end < limit && values[end] == values[first])
-        end++;
-    return end;
-}
-
-static GridHit cast_column(const Survey *survey, int column) {
-    const View *view = survey->strip.view;
-    double slope = (survey->strip.left + column + 0.5 - view->center[0]) / view->focal;
-    GridHit hit;
-    bool found = grid_cast(survey->world->grid, view->position[0], view->position[1],
-                           view->ahead[0] + slope * view->right[0],
-                           view->ahead[1] + slope * view->right[1], INFINITY, &hit);
-    return found ? hit : (GridHit){.face = NO_FACE};
-}
-
-// Two rays that reach one face unobstructed are less than a cell apart all the way, so no other
-// cell fits between them, and the rays between need not be cast.
-static void find_faces(const Survey *survey, int first, int last, int64_t faces[STRIP_WIDTH]) {
-    GridHit hits[STRIP_WIDTH];
-    int pending[STRIP_WIDTH], count = 0; // columns to the right that have been cast, nearest last
-    hits[first] = cast_column(survey, first);
-    hits[last] = cast_column(survey, last);
-    pending[count++] = last;
-    for (int left = first; count;) {
-        int right = pending[count - 1];
-        if (right - left > 1 && !(hits[left].face == hits[right].face && hits[left].unobstructed &&
-                                  hits[right].unobstructed)) {
-            int middle = pending[count++] = (left + right) / 2;
-            hits[middle] = cast_column(survey, middle);
-            continue;
-        }
-        for (int64_t face = hits[left].face; left < right; left++)
-            faces[left] = face;
-        count--;
-    }
-    faces[last] = hits[last].face;
-}
-
-static void cast_rays(Survey *survey) {
-    Strip *strip = &survey->strip;
-    const Grid *grid = survey->world->grid;
-    int64_t faces[STRIP_WIDTH];
-    int first = __builtin_ctzll(strip->open), last = STRIP_WIDTH - 1 - __builtin_clzll(strip->open);
-    find_faces(survey, first, last, faces);
-    for (int end; first <= last; first = end) {
-        end = end_of_run(faces, first, last + 1);
-        if (faces[first] == NO_FACE) continue;
-        Wall wall = grid_face_wall(grid, faces[first]);
-        const double whole[2][2] = LEFT_TO_RIGHT(wall.segment);
-        ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
-        add_wall(survey, &wall, whole, NULL, &look);
-    }
-}
-
-// Where no wall closed a column, the last sector entered runs on to the horizon.
-static void add_horizon(Survey *survey) {
-    Strip *strip = &survey->strip;
-    if (!strip->open) return;
-    int64_t sectors[STRIP_WIDTH];
-    for (int i = 0; i < STRIP_WIDTH; i++)
-        sectors[i] = strip->beyond[i];
-    for (int first = 0, end; first < STRIP_WIDTH; first = end) {
-        end = end_of_run(sectors, first, STRIP_WIDTH);
-        ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
-        describe_horizon(survey->world, strip->beyond[first], &look);
-        KERNEL_FOR_CPU(strip_add_wall)(strip, &look);
-    }
-}
-
-static size_t strip_count(Rect clip) {
-    return rect_is_empty(clip) ? 0 : divide_up(clip.right, STRIP_WIDTH) - clip.left / STRIP_WIDTH;
-}
-
-static void open_strip(Survey *survey, Rect clip, size_t index) {
-    survey->strip.left = (clip.left / STRIP_WIDTH + (int)index) * STRIP_WIDTH;
-    strip_open(&survey->strip, clip, survey->world->sectors.count == 1 ? 0 : NO_SECTOR);
-}
-
-static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
-    WorldCommand *command = (WorldCommand *)spatial;
-    const World *world = command->world;
-    bool painter = command->columns.overlaps;
-    command->columns.strips[part] = (StripSpans){0};
-    Survey survey = {
-        .strip = {.view = spatial->view,
-                  .formula = spatial->formula,
-                  .scratch = scratch,
-                  .spans = &command->columns.strips[part]},
-        .world = world,
-        .colors = command->style.wall_colors,
-        .share = painter ? FLATS_ONLY : EVERYTHING,
-    };
-    open_strip(&survey, spatial->clip, part);
-    if (world->grid)
-        cast_rays(&survey);
-    else
-        walk_tree(&survey, BSP_FRONT_TO_BACK);
-    add_horizon(&survey);
-    if (!painter && !command->columns.overdraw)
-        KERNEL_FOR_CPU(strip_find_backdrop)(&survey.strip, spatial->clip);
-    if (!painter) return;
-    // Floors and openings have no outline but what clipping gives them; solid walls need none.
-    survey.share = WALLS_ONLY;
-    survey.strip.unclipped = true;
-    open_strip(&survey, spatial->clip, part);
-    walk_tree(&survey, BSP_BACK_TO_FRONT);
-}
 
 static bool hold_textures(Renderer *renderer, const World *world) {
     for (size_t i = 0; i < world->textures.count; i++)
@@ -196,51 +12,86 @@ static bool hold_textures(Renderer *renderer, const World *world) {
     return true;
 }
 
+static Vantage find_vantage(const Renderer *renderer, const World *world, const View *view) {
+    const double *eye = view->position;
+    // What is in shadow is what the light cannot see, from whichever side.
+    Vantage vantage = {
+        .two_sided = renderer_target(renderer)->depth_only, .low = INFINITY, .high = -INFINITY};
+    int32_t index = view->orthographic ? NO_SECTOR : world_sector_at(world, eye[0], eye[1]);
+    const Sector *sectors = world->sectors.items;
+    vantage.inside = index != NO_SECTOR && eye[2] >= sectors[index].floor_height &&
+                     eye[2] <= sectors[index].ceiling_height;
+    for (size_t i = 0; !vantage.inside && i < world->sectors.count; i++) {
+        vantage.low = fminf(vantage.low, fminf(sectors[i].floor_height, sectors[i].ceiling_height));
+        vantage.high =
+            fmaxf(vantage.high, fmaxf(sectors[i].floor_height, sectors[i].ceiling_height));
+    }
+    return vantage;
+}
+
+static bool suits_columns(const Renderer *renderer, const World *world, const View *view,
+                          Vantage vantage) {
+    if (!view_is_level(view) || !vantage.inside || vantage.two_sided || renderer_blends(renderer))
+        return false;
+    for (size_t i = 0; i < world->textures.count; i++)
+        if (!sampler_is_plain(world->textures.items[i]->sampler)) return false;
+    return true;
+}
+
 bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
-    size_t strips = strip_count(renderer_spatial_clip(renderer));
+    View view = renderer_view(renderer);
     WorldCommand *command = renderer_take(renderer, sizeof *command);
     if (!command || !hold_textures(renderer, world) || !renderer_hold(renderer, world) ||
         !renderer_hold(renderer, world->tree))
         return false;
     *command = (WorldCommand){
-        .columns.spatial = {.base.draw = KERNEL_FOR_CPU(columns_draw),
-                            .prepare = prepare,
-                            .parts = strips},
-        .columns.strips = renderer_take(renderer, strips * sizeof(StripSpans)),
-        .columns.overlaps = style->order == BSP_BACK_TO_FRONT && !world->grid,
-        .columns.overdraw = style->overdraw,
-        .world = world,
-        .style = *style,
-    };
+        .world = world, .style = *style, .vantage = find_vantage(renderer, world, &view)};
+    command->in_columns = suits_columns(renderer, world, &view, command->vantage);
     if (style->wall_colors) {
         Color *copy = renderer_take(renderer, world->walls.count * sizeof *copy);
         if (!copy) return false;
         command->style.wall_colors =
             memcpy(copy, style->wall_colors, world->walls.count * sizeof *copy);
     }
-    if (!command->columns.strips || !renderer_submit_spatial(renderer, &command->columns.spatial))
-        return false;
+    bool begun = command->in_columns
+                     ? world_columns_begin(renderer, command)
+                     : world_update_cells(world) && renderer_hold(renderer, world->cells) &&
+                           world_polygons_begin(renderer, command);
+    if (!begun || !renderer_submit_spatial(renderer, &command->spatial)) return false;
     if (world->shared.queued) world->shared.latest_command = command;
     return true;
 }
 
-bool world_may_show(Renderer *renderer, const World *world, const double circle[3], bool *shows) {
+bool world_may_show(Renderer *renderer, const World *world, const double circle[3], double height,
+                    bool *shows) {
     WorldCommand *command = world->shared.latest_command;
-    if (command && !renderer_prepare(renderer, &command->columns.spatial)) return false;
-    *shows = !command || columns_may_show(&command->columns, circle[0], circle[1], circle[2]);
+    *shows = true;
+    if (!command) return true;
+    if (!renderer_prepare(renderer, &command->spatial)) return false;
+    if (command->in_columns) {
+        *shows = columns_may_show(&command->columns, circle[0], circle[1], circle[2]);
+        return true;
+    }
+    if (!command->reaches) {
+        command->reaches = renderer_take(renderer, sizeof *command->reaches);
+        if (!command->reaches) return false;
+        reaches_find(&command->polygons, command->reaches);
+    }
+    double leaning = fabs(height * command->spatial.view->ahead[2]);
+    *shows = reaches_include(command->reaches, circle[0], circle[1], circle[2] + leaning);
     return true;
 }
 
-bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen) {
+bool world_find_visible_walls(Renderer *renderer, World *world, bool *seen) {
     if (!hold_textures(renderer, world)) return false;
-    const Image *target = renderer_target(renderer);
-    View view = camera_view(renderer_camera(renderer), target->width, target->height);
+    View view = renderer_view(renderer);
     Rect clip = renderer_spatial_clip(renderer);
-    Survey survey = {.strip.view = &view, .world = world};
-    survey.seen = seen;
-    for (size_t i = 0; i < strip_count(clip); i++) {
-        open_strip(&survey, clip, i);
-        walk_tree(&survey, BSP_FRONT_TO_BACK);
+    Vantage vantage = find_vantage(renderer, world, &view);
+    if (suits_columns(renderer, world, &view, vantage)) {
+        world_columns_find_walls(world, &view, clip, seen);
+        return true;
     }
+    if (!world_update_cells(world)) return false;
+    world_polygons_find_walls(world, &view, vantage, clip, seen);
     return true;
 }

@@ -10,13 +10,15 @@ typedef struct {
     const Color *wall_colors; // one for each wall, replacing its own, or NULL; it is copied
 } WorldStyle;
 
-// The camera must not be orthographic. False when out of memory.
+// False when out of memory.
 bool world_draw(Renderer *renderer, World *world, const WorldStyle *style);
 
-// Whether anything in a circle (x, y, radius) may be seen in the world's last drawing. Once that
-// has been flushed, everything may. False when out of memory.
-bool world_may_show(Renderer *renderer, const World *world, const double circle[3], bool *shows);
+// Whether anything in a circle (x, y, radius) may be seen in the world's last drawing, counting a
+// billboard of this height, which leans with the view. Once that has been flushed, everything may.
+// False when out of memory.
+bool world_may_show(Renderer *renderer, const World *world, const double circle[3], double height,
+                    bool *shows);
 
 // Sets to true the entries of `seen`, one for each wall, of the walls that the camera sees now.
 // Not for grids. False when out of memory.
-bool world_find_visible_walls(Renderer *renderer, const World *world, bool *seen);
+bool world_find_visible_walls(Renderer *renderer, World *world, bool *seen);

@@ -1,8 +1,6 @@
 // Paints a world's spans into a tile: the sky here, and the rest in floors.c and walls.c.
 #include "render/columns/kernels/span_rows.h"
 
-static const Pixel OVERDRAW_TINT = 0x60603818;
-
 // No lighting touches the sky. It has its wall's depth, so that it hides what stands behind that.
 INLINE void paint_sky(const Formula *formula, Rows rows, const View *view, const Span *span,
                       Tile *tile, const TileRows *tile_rows) {
@@ -34,11 +32,7 @@ INLINE void paint_sky(const Formula *formula, Rows rows, const View *view, const
 }
 
 static void paint_overdraw(Tile *tile, Rows rows) {
-    EACH_ROW(rows) {
-        Pixel *pixels = tile->color + rows.at;
-        store_uint_where(pixels, covered(&rows),
-                         blend_over(splat_uint(OVERDRAW_TINT), load_uint(pixels)));
-    }
+    EACH_ROW(rows) count_overdraw(tile->color + rows.at, covered(&rows));
 }
 
 static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
@@ -58,7 +52,7 @@ static void paint_span(const ColumnsCommand *columns, const Span *span, Tile *ti
         WITH_CASE(command, rows, paint_sky, command->view, span, tile, tile_rows);
     else if (span->kind == SPAN_FLOOR)
         KERNEL(paint_floor)(command, span, tile, tile_rows);
-    else if (see_through && is_translucent(&span->look))
+    else if (see_through && look_is_translucent(&span->look))
         tile_defer(tile, span->sorting_depth,
                    (Translucent){.draw = paint_deferred, .command = command, .item = span});
     else

@@ -79,8 +79,3 @@ INLINE void light_stretch(const Formula *formula, const Span *span, const float 
 // Paints a wall's span, or a see-through one; translucent ones are blended at once.
 void KERNEL(paint_vertical)(const SpatialCommand *command, const Span *span, Tile *tile,
                             Putting putting);
-
-INLINE bool is_translucent(const Look *look) {
-    return look->color >> 24 < 255 ||
-           (look->texture && look->texture->opacity == TEXTURE_TRANSLUCENT);
-}

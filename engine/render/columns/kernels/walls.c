@@ -172,18 +172,21 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
     }
 }
 
-INLINE void paint_under(const Formula *formula, Rows rows, const View *view, const Span *span,
-                        Tile *tile) {
+INLINE void paint_under(const Formula *formula, Rows rows, const SpatialCommand *command,
+                        const Span *span, Tile *tile) {
+    const View *view = command->view;
+    bool translucent = look_is_translucent(&span->look) || command_blends(command);
     Fragments fragments = begin_fragments(span);
+    fragments.blend = command->blend;
     fragments.depth = load_float(span->depth);
     fragments.planes[PLANE_DISTANCE] = view->orthographic ? -fragments.depth : 1 / fragments.depth;
     fragments.planes[PLANE_U] = load_float(span->u);
     Mapping mapping =
         map_texture(view, span, fragments.planes[PLANE_DISTANCE], span->kind == SPAN_WALL);
     if (rows.putting == PUT_TESTED && span->kind == SPAN_BILLBOARD && mapping.texture)
-        paint_billboard(tile, rows, &mapping, fragments, formula, is_translucent(&span->look));
+        paint_billboard(tile, rows, &mapping, fragments, formula, translucent);
     else if (rows.putting == PUT_TESTED && span->kind == SPAN_SEE_THROUGH)
-        paint_see_through(tile, rows, &mapping, fragments, formula, is_translucent(&span->look));
+        paint_see_through(tile, rows, &mapping, fragments, formula, translucent);
     else if (mapping.texture)
         paint_textured(tile, rows, &mapping, fragments, formula);
     else
@@ -193,5 +196,5 @@ INLINE void paint_under(const Formula *formula, Rows rows, const View *view, con
 void KERNEL(paint_vertical)(const SpatialCommand *command, const Span *span, Tile *tile,
                             Putting putting) {
     Rows rows = begin_rows(span, tile, putting);
-    WITH_CASE(command, rows, paint_under, command->view, span, tile);
+    WITH_CASE(command, rows, paint_under, command, span, tile);
 }

@@ -1,8 +1,9 @@
-// The shading stage that triangles, walls, floors and billboards share: texturing, then storing lit
-// pixels, or handing unlit ones to a formula.
+// The last stage that facets and columns share: storing lit pixels, or handing unlit ones to a
+// formula.
 #pragma once
 
 #include "render/core/formula.h"
+#include "render/core/kernels/blend.h"
 #include "render/core/kernels/sampler.h"
 
 // A vector of pixels that passed the depth test.
@@ -10,24 +11,35 @@ typedef struct {
     LaneMask mask;
     vuint color; // straight alpha; without a formula, lit already
     vfloat depth;
+    Blend blend;                // of translucent ones
     vfloat planes[PLANE_COUNT]; // for a formula: those that it reads
 } Fragments;
 
 // Translucent fragments are blended, and leave the depth buffer as it is.
+INLINE void put_colors(Tile *tile, int at, const Fragments *fragments, const Formula *formula,
+                       bool translucent) {
+    vuint color = fragments->color;
+    if (!translucent) store_float_where(tile->depth + at, fragments->mask, fragments->depth);
+    if (translucent && !formula)
+        color =
+            blend_pixels(premultiply_pixels(color), load_uint(tile->color + at), fragments->blend);
+    store_uint_where((formula ? tile->unlit : tile->color) + at, fragments->mask, color);
+}
+
+// The same, with the formula's inputs.
 INLINE void put_fragments(Tile *tile, int at, const Fragments *fragments, const Formula *formula,
                           bool translucent) {
+    put_colors(tile, at, fragments, formula, translucent);
+    if (!formula) return;
     LaneMask mask = fragments->mask;
-    if (!translucent) store_float_where(tile->depth + at, mask, fragments->depth);
-    if (!formula) {
-        vuint color = fragments->color;
-        if (translucent) color = blend_over(premultiply_pixels(color), load_uint(tile->color + at));
-        store_uint_where(tile->color + at, mask, color);
-        return;
-    }
-    store_uint_where(tile->unlit + at, mask, fragments->color);
     unsigned planes = formula->planes;
 #pragma GCC unroll 8
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         if (planes >> plane & 1)
             store_float_where(tile->planes[plane] + at, mask, fragments->planes[plane]);
+}
+
+// In place of a picture: each time that a pixel is drawn, it gets a little brighter.
+INLINE void count_overdraw(Pixel *pixels, LaneMask mask) {
+    store_uint_where(pixels, mask, blend_over(splat_uint(0x60603818), load_uint(pixels)));
 }

@@ -143,20 +143,66 @@ INLINE vuint mix_square(const vuint corners[4], vint across, vint down) {
     return join_bytes((vushort)mixed[0], (vushort)mixed[1]);
 }
 
-// `start` is where each lane's level begins among `texels`, whose rows are `across->side` long.
-INLINE vuint sample_nearest(const uint32_t *texels, vint start, const TexelAxis *across,
-                            const TexelAxis *down, vfloat u, vfloat v) {
-    return gather_uint(texels, texel_place(start + nearest_texel(across, u), nearest_texel(down, v),
-                                           across->side));
+// Where the corners of a square are among the texels, and how they are mixed.
+typedef struct {
+    vuint places[4];
+    vint across, down;
+} TexelSquare;
+
+// `start` is where each lane's level begins among the texels, whose rows are `width` long.
+INLINE void find_square(vint start, TexelPair x, TexelPair y, vint width, TexelSquare *square) {
+    vint upper = texel_place(start, y.before, width), lower = texel_place(start, y.after, width);
+    square->places[0] = (vuint)(upper + x.before);
+    square->places[1] = (vuint)(upper + x.after);
+    square->places[2] = (vuint)(lower + x.before);
+    square->places[3] = (vuint)(lower + x.after);
+    square->across = x.weight;
+    square->down = y.weight;
+}
+
+INLINE vuint fetch_square(const uint32_t *texels, const TexelSquare *square) {
+    vuint corners[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        corners[i] = gather_stored(texels, &square->places[i]);
+    return mix_square(corners, square->across, square->down);
 }
 
 INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
                            const TexelAxis *down, vfloat u, vfloat v) {
-    TexelPair x = texels_round(across, u), y = texels_round(down, v);
-    vint upper = texel_place(start, y.before, across->side);
-    vint lower = texel_place(start, y.after, across->side);
-    const vuint corners[4] = {
-        gather_uint(texels, upper + x.before), gather_uint(texels, upper + x.after),
-        gather_uint(texels, lower + x.before), gather_uint(texels, lower + x.after)};
-    return mix_square(corners, x.weight, y.weight);
+    TexelSquare square;
+    find_square(start, texels_round(across, u), texels_round(down, v), across->side, &square);
+    return fetch_square(texels, &square);
+}
+
+enum { MOST_SAMPLED_ROWS = 32 };
+
+// Samples `count` vectors. Finding all places before fetching any keeps the processor fuller.
+INLINE void sample_vectors(const uint32_t *texels, vint start, const TexelAxis *across,
+                           const TexelAxis *down, Filter filter, const vfloat *u, const vfloat *v,
+                           int count, vuint *result) {
+    if (filter == FILTER_LINEAR) {
+        TexelSquare squares[MOST_SAMPLED_ROWS];
+        for (int i = 0; i < count; i++)
+            find_square(start, texels_round(across, u[i]), texels_round(down, v[i]), across->side,
+                        &squares[i]);
+        for (int i = 0; i < count; i++)
+            result[i] = fetch_square(texels, &squares[i]);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        result[i] = (vuint)texel_place(start + nearest_texel(across, u[i]),
+                                       nearest_texel(down, v[i]), across->side);
+    for (int i = 0; i < count; i++)
+        result[i] = gather_stored(texels, &result[i]);
+}
+
+// For pixels that have no mipmaps, such as an image's own.
+INLINE vuint sample_pixels(const uint32_t *pixels, int width, int height, Sampler sampler, vfloat u,
+                           vfloat v) {
+    TexelAxis across = whole_axis(splat_int(width), sampler.wrap[0]);
+    TexelAxis down = whole_axis(splat_int(height), sampler.wrap[1]);
+    vuint result;
+    sample_vectors(pixels, (vint){0}, &across, &down, sampler.filter, &u, &v, 1, &result);
+    return result;
 }

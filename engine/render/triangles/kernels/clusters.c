@@ -1,109 +1,8 @@
-// Finds where a shape's clusters fall on the screen and, in each tile, draws those that show, from
-// near to far so that the nearer ones hide the rest.
+// In each tile, draws the clusters that show, from near to far so that the nearer ones hide the
+// rest.
 #include "render/triangles/kernels/triangles.h"
 
 enum { DEPTH_BUCKETS = 64, FEWEST_TO_SORT = 8 };
-
-INLINE vfloat transform_row(const float row[4], vfloat x, vfloat y, vfloat z) {
-    return row[0] * x + row[1] * y + (row[2] * z + row[3]);
-}
-
-INLINE float widest_line(const MeshStyle *style) {
-    float widest = MAX(style->line_width, style->point_size);
-    return MAX(widest, 1);
-}
-
-typedef struct {
-    vuint top_left, bottom_right;
-    vfloat nearest;
-} ScreenBoxes;
-
-static ScreenBoxes project_boxes(const ShapeCommand *command, const Projection *projection,
-                                 const Tile *tile, const vfloat center[3], const vfloat extent[3]) {
-    vfloat low[3], high[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const float *row = projection->rows[axis];
-        float sizes[4] = {fabsf(row[0]), fabsf(row[1]), fabsf(row[2]), fabsf(row[3]) * 1e-6F};
-        vfloat middle = transform_row(row, center[0], center[1], center[2]);
-        vfloat reach = transform_row(sizes, extent[0], extent[1], extent[2]);
-        low[axis] = middle - reach;
-        high[axis] = middle + reach;
-    }
-    ScreenBoxes boxes = {.nearest = max_float(low[2], splat_float(projection->near))};
-    vfloat largest = projection->orthographic ? splat_float(1) : 1 / boxes.nearest;
-    vfloat smallest = projection->orthographic ? largest : 1 / high[2];
-    vint shows = high[2] >= projection->near;
-    const Shape *shape = command->shape;
-    bool has_lines = command->style.shading == SHADING_WIREFRAME ||
-                     shape->clusters[shape->cluster_count - 1].kind != CLUSTER_FACES;
-    float margin = 0.1F + (has_lines ? widest_line(&command->style) : 0);
-    for (int axis = 0; axis < 2; axis++) {
-        float side = (float)(axis ? tile->target_height : tile->target_width),
-              middle = side / 2 + 0.5F;
-        vfloat from = min_float(low[axis] * largest, low[axis] * smallest) + (middle - margin);
-        vfloat to = max_float(high[axis] * largest, high[axis] * smallest) + (middle + margin);
-        vint first = to_int(clamp_float(from, 0, side)), end = to_int(clamp_float(to, 0, side));
-        shows &= first < end;
-        boxes.top_left |= (vuint)first << 16 * axis;
-        boxes.bottom_right |= (vuint)end << 16 * axis;
-    }
-    boxes.bottom_right &= (vuint)shows;
-    return boxes;
-}
-
-static void place_clusters(ShapeCommand *command, const Projection *projection, const Tile *tile,
-                           size_t part) {
-    const Shape *shape = command->shape;
-    size_t end =
-        MIN((part + 1) * CLUSTERS_PER_PART, divide_up(shape->cluster_count, MAX_LANES) * MAX_LANES);
-    for (size_t first = part * CLUSTERS_PER_PART; first < end; first += LANES) {
-        size_t group = first / MAX_LANES, lane = first % MAX_LANES;
-        vfloat center[3], extent[3];
-        for (int axis = 0; axis < 3; axis++) {
-            center[axis] = load_float(shape->bounds[group].center[axis] + lane);
-            extent[axis] = load_float(shape->bounds[group].extent[axis] + lane);
-        }
-        ScreenBoxes boxes = project_boxes(command, projection, tile, center, extent);
-        vint real = lane_numbers() + (int)first < (int)shape->cluster_count;
-        store_uint(command->cluster_boxes[group].top_left + lane, boxes.top_left);
-        store_uint(command->cluster_boxes[group].bottom_right + lane,
-                   boxes.bottom_right & (vuint)real);
-        store_float(command->cluster_distances + first, boxes.nearest);
-    }
-}
-
-static void place_faces(ShapeCommand *command, const Projection *projection, size_t part) {
-    const Polygons *polygons = &command->polygons;
-    const float *row = projection->rows[2];
-    for (size_t face = part * FACES_PER_PART;
-         face < MIN((part + 1) * FACES_PER_PART, polygons->count); face++) {
-        size_t base = command->shape->layered ? command->shape->bases[face] : face;
-        float farthest = -INFINITY;
-        for (uint32_t i = polygons->starts[base]; i < polygons->starts[base + 1]; i++) {
-            const float *position = polygons->positions[polygons->corners[i]];
-            float z = row[0] * position[0] + row[1] * position[1] + row[2] * position[2] + row[3];
-            farthest = MAX(z, farthest);
-        }
-        command->face_distances[face] = farthest;
-    }
-}
-
-void KERNEL(shape_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) {
-    ShapeCommand *command = (ShapeCommand *)spatial;
-    const Shape *shape = command->shape;
-    Projection projection = shape_projection(command, scratch);
-    if (shape->cluster_count > 1) place_clusters(command, &projection, scratch, part);
-    if (command->face_distances) place_faces(command, &projection, part);
-    if (part > 0) return;
-    command->projection = projection;
-    vfloat center[3], extent[3];
-    for (int axis = 0; axis < 3; axis++) {
-        center[axis] = splat_float(shape->center[axis]);
-        extent[axis] = splat_float(shape->extent[axis]);
-    }
-    ScreenBoxes whole = project_boxes(command, &projection, scratch, center, extent);
-    spatial->bounds = box_unpack(whole.top_left[0], whole.bottom_right[0]);
-}
 
 static void find_farthest(const Batch *batch, Corners *corners) {
     const ShapeCommand *command = batch->command;
@@ -123,7 +22,7 @@ static void find_farthest(const Batch *batch, Corners *corners) {
 }
 
 INLINE void transform_group(const Batch *batch, Corners *corners) {
-    const TriangleGroup *group = &batch->command->shape->groups[batch->group];
+    const TriangleGroup *group = batch->triangles;
     const float(*rows)[4] = batch->command->projection.rows;
     EACH_VECTOR(first) {
 #pragma GCC unroll 3
@@ -140,7 +39,7 @@ INLINE void transform_group(const Batch *batch, Corners *corners) {
     }
     corners->whole = NULL;
     corners->clipped = false;
-    if (!batch->command->projection.exact_depth) find_farthest(batch, corners);
+    if (!batch->exact_depth) find_farthest(batch, corners);
 }
 
 // The sign of the corners' determinant tells a face's side, even across the near plane.
@@ -175,34 +74,69 @@ static void draw_wires(const Batch *batch, const Corners *corners, uint32_t want
     }
 }
 
-static Batch begin_cluster(const ShapeCommand *command, const Cluster *cluster, Tile *tile,
-                           Rect area) {
+static void choose_surface(const ShapeCommand *command, Batch *batch) {
     const MeshStyle *style = &command->style;
+    uint16_t own = batch->cluster->texture;
+    const Mipmaps *texture =
+        command->texture || !own ? command->texture : command->textures[own - 1];
+    if (!command->shape->uvs) texture = NULL;
+    batch->translucent |= texture && texture->opacity == TEXTURE_TRANSLUCENT;
+    if (batch->tile->depth_only) { // only holes matter
+        batch->texture = texture && texture->opacity == TEXTURE_CUTOUT ? texture : NULL;
+        return;
+    }
+    batch->texture = texture;
+    batch->lightmap = command->lightmap;
+    batch->smooth = style->shading == SHADING_SMOOTH;
+    batch->outlined = style->edge_color >> 24;
+}
+
+static Batch begin_cluster(const ShapeCommand *command, uint32_t index, Tile *tile, Rect area,
+                           bool exact_depth) {
+    const MeshStyle *style = &command->style;
+    const ShapeColors *colors = command->colors;
+    const Cluster *cluster = &command->shape->clusters[index];
     Batch batch = {.command = command, .tile = tile, .area = area, .cluster = cluster};
-    batch.has_corner_colors = cluster->has_corner_colors && !command->face_colors;
-    if (cluster->kind == CLUSTER_FACES && style->shading != SHADING_WIREFRAME) {
-        const Image *image = style->texture || !cluster->texture
-                                 ? style->texture
-                                 : command->textures[cluster->texture - 1];
-        batch.texture = image && command->shape->corner_uvs ? image->mipmaps : NULL;
-        batch.smooth = style->shading == SHADING_SMOOTH;
-        batch.outlined = style->edge_color >> 24;
-    } else {
+    batch.exact_depth = exact_depth;
+    batch.translucent = command_blends(&command->spatial);
+    batch.has_corner_colors =
+        colors && colors->uneven && colors->uneven[index] && !command->face_colors;
+    if (cluster->kind == CLUSTER_FACES && style->shading != SHADING_WIREFRAME)
+        choose_surface(command, &batch);
+    else
         batch.line_width =
             MAX(cluster->kind == CLUSTER_POINTS ? style->point_size : style->line_width, 1);
-    }
-    batch.plain =
-        !batch.texture && !batch.has_corner_colors && !batch.outlined && !command->spatial.formula;
+    batch.plain = !batch.texture && !batch.lightmap && !batch.has_corner_colors &&
+                  !batch.outlined && !batch.translucent && !command->spatial.formula &&
+                  command->spatial.blend == BLEND_ALPHA;
     return batch;
 }
 
-static void draw_cluster(const ShapeCommand *command, const Cluster *cluster, Tile *tile,
-                         Rect area) {
-    Batch batch = begin_cluster(command, cluster, tile, area);
+// Where something is blended, an overlap would show as much as a crack.
+static bool may_widen(const Batch *batch) {
+    const ShapeCommand *command = batch->command;
+    return command->shape->open_edges && batch->line_width == 0 && !batch->translucent &&
+           command->style.tint >> 24 == 255 && !command->face_colors &&
+           !(command->colors && command->colors->translucent);
+}
+
+static void draw_cluster(const ShapeCommand *command, uint32_t index, Tile *tile, Rect area,
+                         bool exact_depth) {
+    Batch batch = begin_cluster(command, index, tile, area, exact_depth);
+    const Shape *shape = command->shape;
+    const Cluster *cluster = batch.cluster;
+    bool widens = may_widen(&batch);
+    PosedCluster posed;
+    if (command->pose) KERNEL(pose_cluster)(&batch, &posed);
     Corners corners;
     for (int done = 0; done < cluster->count; done += GROUP) {
         uint32_t wanted = (1U << MIN(cluster->count - done, GROUP)) - 1;
         batch.group = cluster->first_group + done / GROUP;
+        batch.triangles = command->pose ? &posed.groups[done / GROUP] : &shape->groups[batch.group];
+        if (batch.smooth)
+            batch.corner_normals = command->pose ? posed.corner_normals[done / GROUP]
+                                                 : shape->corner_normals[batch.group];
+        if (widens) batch.open_edges = shape->open_edges[batch.group];
         transform_group(&batch, &corners);
         if (batch.line_width == 0)
             KERNEL(draw_triangles)(&batch, &corners, wanted);
@@ -215,7 +149,9 @@ static void draw_cluster(const ShapeCommand *command, const Cluster *cluster, Ti
 
 static bool is_hidden(const ShapeCommand *command, uint32_t cluster, const Tile *tile, Rect area) {
     const Projection *projection = &command->projection;
-    if (command->style.visibility == VISIBILITY_CONVEX || command->shape->layered) return false;
+    if (command->style.visibility == VISIBILITY_CONVEX || command->shape->layered ||
+        command->style.decal)
+        return false;
     float z = command->cluster_distances[cluster];
     float lead =
         projection->pixel * 2 * (1 + widest_line(&command->style)); // lines are drawn nearer
@@ -248,12 +184,11 @@ static void sort_near_first(const ShapeCommand *command, const uint32_t *found, 
         sorted[starts[buckets[i]]++] = found[i];
 }
 
-void KERNEL(shape_draw)(const Command *base, Tile *tile, Rect area) {
-    const ShapeCommand *command = (const ShapeCommand *)base;
+void KERNEL(draw_clusters)(const ShapeCommand *command, Tile *tile, Rect area, bool exact_depth) {
     const Shape *shape = command->shape;
-    if (shape->cluster_count == 1) {
+    if (!command->cluster_boxes) {
         tile_begin_surfaces(tile, &command->spatial, area);
-        draw_cluster(command, shape->clusters, tile, area);
+        draw_cluster(command, 0, tile, area, exact_depth);
         return;
     }
     tile->indices.count = 0;
@@ -272,5 +207,5 @@ void KERNEL(shape_draw)(const Command *base, Tile *tile, Rect area) {
     }
     for (size_t i = 0; i < count; i++)
         if (!sorted || !is_hidden(command, order[i], tile, area))
-            draw_cluster(command, &shape->clusters[order[i]], tile, area);
+            draw_cluster(command, order[i], tile, area, exact_depth);
 }

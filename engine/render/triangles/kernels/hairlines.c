@@ -27,7 +27,7 @@ INLINE End project_end(const Batch *batch, const Corners *corners, int corner, i
     vfloat y = load_float(corners->at[corner][1] + first) * scale;
     vint usable =
         (z >= projection->near) & (abs_float(x) <= GUARD_BAND) & (abs_float(y) <= GUARD_BAND);
-    if (!projection->exact_depth) z = load_float(corners->farthest + first);
+    if (!batch->exact_depth) z = load_float(corners->farthest + first);
     float lift = (1 + batch->line_width) * projection->pixel;
     return (End){x + (float)(batch->tile->target_width - 1) / 2,
                  y + (float)(batch->tile->target_height - 1) / 2,

@@ -3,11 +3,6 @@
 
 #include "render/triangles/kernels/triangles.h"
 
-// A value that is linear across the screen: `start` at the triangle's corner 0.
-typedef struct {
-    float start, per_x, per_y;
-} Gradient;
-
 // An edge function, whose sign bit is clear inside. `start` is at the box's top left pixel.
 typedef struct {
     int32_t start, per_x, per_y;
@@ -22,26 +17,39 @@ typedef struct {
     Color color;
 } Outline;
 
-// A value at the origin, and how far it rises from the shape's corner 0 to its corners 1 and 2.
-typedef struct {
-    float start, rise[2];
-} Varying;
+INLINE Outline make_outline(const Setup *setup, int lane) {
+    Outline outline = {
+        .box = {setup->left[lane], setup->top[lane], setup->right[lane], setup->bottom[lane]},
+        .x = (float)setup->x[0][lane] / (1 << SUBPIXEL_BITS),
+        .y = (float)setup->y[0][lane] / (1 << SUBPIXEL_BITS),
+        .depth = {setup->depth[0][lane], setup->depth[1][lane], setup->depth[2][lane]},
+        .color = setup->colors[lane],
+    };
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        outline.edges[i] =
+            (Edge){setup->edges[i][0][lane], setup->edges[i][1][lane], setup->edges[i][2][lane]};
+    return outline;
+}
 
-typedef struct {
-    Outline outline;
-    // The shape's corner n + 1 weighs origin[n] + weights[n] / inverse_w at a pixel.
-    float origin[2];
-    Gradient inverse_w, weights[2];
-    Varying planes[PLANE_COUNT]; // the light; u and v for a texture; those that a formula reads
-
-    Varying channels[4]; // blue first, if it has corner colours
-    const Mipmaps *texture;
-    float edge_scales[3]; // from an edge function to pixels, or 0 for an edge that is not drawn
-    bool has_corner_colors, outlined, translucent;
-} Triangle;
-
-// `item` is a Triangle, so that it may be deferred.
-void KERNEL(fill_detailed)(const SpatialCommand *command, const void *item, Tile *tile);
+// Keeps a copy of `size` bytes that begin with an Outline, to be drawn in its turn by its middle.
+INLINE void defer(const Batch *batch, const Setup *setup, int lane, const Outline *outline,
+                  size_t size, Translucent entry) {
+    Tile *tile = batch->tile;
+    void *kept = arena_take(&tile->tile_memory, size);
+    if (!kept) {
+        tile->out_of_memory = true;
+        return;
+    }
+    entry.item = memcpy(kept, outline, size);
+    entry.command = &batch->command->spatial;
+    float across = (float)(setup->x[1][lane] + setup->x[2][lane] - 2 * setup->x[0][lane]);
+    float down = (float)(setup->y[1][lane] + setup->y[2][lane] - 2 * setup->y[0][lane]);
+    tile_defer(
+        tile,
+        gradient_value(outline->depth, across / (3 << SUBPIXEL_BITS), down / (3 << SUBPIXEL_BITS)),
+        entry);
+}
 
 // A vector of neighbouring columns of the box, as it goes down the rows that may be covered.
 typedef struct {
@@ -114,31 +122,4 @@ INLINE LaneMask test_pixels(const Outline *outline, const Sweep *sweep, const Ti
     vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2] | sweep->outside;
     return where_at_least(where_less(splat_int(-1), outside), *depth,
                           load_float(tile->depth + sweep->at));
-}
-
-// `across` and `down` are from corner 0.
-INLINE vfloat gradient_at(Gradient gradient, vfloat across, vfloat down) {
-    return gradient.start + gradient.per_x * across + gradient.per_y * down;
-}
-
-// Where a vector of pixels is on the shape's triangle, in perspective.
-typedef struct {
-    vfloat w, weights[2];
-} Place;
-
-INLINE Place place_at(const Triangle *triangle, vfloat across, vfloat down) {
-    vfloat w = 1 / gradient_at(triangle->inverse_w, across, down);
-    return (Place){w,
-                   {gradient_at(triangle->weights[0], across, down) * w,
-                    gradient_at(triangle->weights[1], across, down) * w}};
-}
-
-INLINE Place place_pixels(const Triangle *triangle, const Sweep *sweep) {
-    return place_at(triangle, sweep->across, splat_float(rows_down(&triangle->outline, sweep)));
-}
-
-// Exact for a value that is the same at every corner.
-INLINE vfloat varying_at(Varying varying, const Place *place) {
-    return varying.start +
-           (varying.rise[0] * place->weights[0] + varying.rise[1] * place->weights[1]);
 }

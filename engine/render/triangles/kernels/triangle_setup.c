@@ -2,6 +2,8 @@
 // a pixel's centre to the filler that suits it.
 #include "render/triangles/kernels/triangles.h"
 
+enum { LAYERS_A_DECAL = 4 };
+
 // A bit for each triangle.
 typedef struct {
     uint32_t shown, tiny, unclipped;
@@ -55,6 +57,15 @@ INLINE vint project(const Batch *batch, const Corners *corners, int first, Setup
         store_int(setup->x[i] + first, x[i]);
         store_int(setup->y[i] + first, y[i]);
     }
+    if (batch->open_edges) {
+        vfloat moved = splat_float(corners->clipped);
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++)
+            moved += abs_float(across[i] - to_float(round_to_int(across[i]))) +
+                     abs_float(down[i] - to_float(round_to_int(down[i])));
+        store_int(setup->widening + first,
+                  (moved > 0.02F) & lanes_of_bits(batch->open_edges >> first));
+    }
     return ~safe;
 }
 
@@ -78,10 +89,24 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
     if (any_lane(unclipped) && !corners->clipped)
         verdicts->unclipped |= mask_bits(unclipped & ~find_outside(batch, corners, first)) << first;
 
-    vint left = first_pixel_from(min_int(min_int(x[0], x[1]), x[2])),
-         right = first_pixel_from(max_int(max_int(x[0], x[1]), x[2]));
-    vint top = first_pixel_from(min_int(min_int(y[0], y[1]), y[2])),
-         bottom = first_pixel_from(max_int(max_int(y[0], y[1]), y[2]));
+    vfloat area = signed_area(x, y);
+    vint left = min_int(min_int(x[0], x[1]), x[2]), right = max_int(max_int(x[0], x[1]), x[2]);
+    vint top = min_int(min_int(y[0], y[1]), y[2]), bottom = max_int(max_int(y[0], y[1]), y[2]);
+    // Snapping opens cracks where an edge meets others at a T, so one that no triangle shares is
+    // moved out by more than it was moved. In a sliver that would carry the depth far astray.
+    if (batch->open_edges) {
+        vint thick = abs_float(area) > to_float(right - left + bottom - top) * 4;
+        vint widening = load_int(setup->widening + first) & thick & 1;
+        store_int(setup->widening + first, widening);
+        left -= widening;
+        top -= widening;
+        right += widening;
+        bottom += widening;
+    }
+    left = first_pixel_from(left);
+    right = first_pixel_from(right);
+    top = first_pixel_from(top);
+    bottom = first_pixel_from(bottom);
     verdicts->tiny |= mask_bits(max_int(right - left, bottom - top) - (TINY_SIDE + 1)) << first;
     left = max_int(left, splat_int(batch->area.left));
     top = max_int(top, splat_int(batch->area.top));
@@ -95,7 +120,6 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
     const MeshStyle *style = &batch->command->style;
     bool one_sided =
         (style->cull || style->visibility == VISIBILITY_CONVEX) && batch->line_width == 0;
-    vfloat area = signed_area(x, y);
     store_float(setup->inverse_area + first, area); // inverted later, if any is shown
     vfloat negative_if_shown = !one_sided                            ? 0 - abs_float(area)
                                : batch->command->projection.mirrored ? 0 - area
@@ -106,7 +130,7 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
 
 // Steps are whole pixels, so an edge function needs no bits below them. In a large triangle it can
 // pass 32 bits, but then keeps its sign across the tile, and is clamped.
-INLINE void set_up_edges(int first, Setup *setup, bool any_large) {
+INLINE void set_up_edges(const Batch *batch, int first, Setup *setup, bool any_large) {
     vint front = load_int(setup->inverse_area + first) >> 31;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
@@ -115,6 +139,9 @@ INLINE void set_up_edges(int first, Setup *setup, bool any_large) {
         vint per_y = ((load_int(setup->x[(i + 1) % 3] + first) - x) ^ front) - front;
         // The top-left rule: a centre on an edge belongs to the triangle right of it or below it.
         vint bias = ~((per_x > 0) | ((per_x == 0) & (per_y > 0)));
+        if (batch->open_edges)
+            bias += -load_int(setup->widening + first) &
+                    (max_int(per_x, -per_x) + max_int(per_y, -per_y));
         int fraction = (1 << SUBPIXEL_BITS) - 1;
         vint start = (bias - per_x * (x & fraction) - per_y * (y & fraction)) >> SUBPIXEL_BITS;
         vint across = load_int(setup->left + first) - (x >> SUBPIXEL_BITS);
@@ -140,6 +167,7 @@ INLINE void lift(const Batch *batch, int first, vfloat *start, vfloat *per_x, vf
         const uint8_t *marks = batch->command->shape->marks + batch->group * GROUP + first;
         vint layers;
         EACH_LANE(lane) layers[lane] = marks[lane] >> MARK_LAYER_SHIFT;
+        layers += batch->command->style.decal * LAYERS_A_DECAL;
         *start += to_float(layers) * (abs_float(*per_x) + abs_float(*per_y)) * 0.04F;
         pixels = to_float(layers) * 0.01F;
     }
@@ -159,7 +187,7 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
     vfloat inverse_area = (1 << SUBPIXEL_BITS) / load_float(setup->inverse_area + first);
     store_float(setup->inverse_area + first, inverse_area);
     vfloat start, per_x = {0}, per_y = {0};
-    if (command->projection.exact_depth) {
+    if (batch->exact_depth) {
         vfloat depths[3];
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
@@ -171,8 +199,14 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
         start = orthographic ? -load_float(corners->farthest + first)
                              : 1 / load_float(corners->farthest + first);
     }
-    if (command->shape->layered || batch->line_width > 0)
+    if (command->shape->layered || command->style.decal || batch->line_width > 0)
         lift(batch, first, &start, &per_x, &per_y);
+    // Of a face and its reversed twin, the one that faces the eye wins.
+    if (!command->style.cull && batch->line_width == 0) {
+        vint back = (inverse_area > 0) ^ -(int)command->projection.mirrored;
+        start -= (vfloat)(back & (vint)((abs_float(per_x) + abs_float(per_y)) * 0.03F +
+                                        abs_float(start) * 1e-6F));
+    }
     store_float(setup->depth[0] + first, start);
     store_float(setup->depth[1] + first, per_x);
     store_float(setup->depth[2] + first, per_y);
@@ -182,9 +216,7 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
 INLINE vfloat light_level(const ShapeCommand *command, vuint packed, vint flip) {
     const Projection *projection = &command->projection;
     vfloat normal[3];
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++)
-        normal[axis] = to_float((vint)RAISE_AXIS(packed, axis) >> 22);
+    unpack_normals(packed, normal);
     vfloat diffuse = projection->light[0] * normal[0] + projection->light[1] * normal[1] +
                      projection->light[2] * normal[2];
     if (projection->rigid) {
@@ -205,21 +237,17 @@ INLINE vfloat light_level(const ShapeCommand *command, vuint packed, vint flip) 
 // Returns the lanes whose colour is translucent.
 INLINE uint32_t set_up_colors(const Batch *batch, int first, Setup *setup) {
     const ShapeCommand *command = batch->command;
-    const Shape *shape = command->shape;
     vint flip = ~load_int(setup->inverse_area + first) & INT32_MIN;
     if (batch->smooth) {
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++)
             store_float(setup->lights[i] + first,
-                        light_level(command,
-                                    load_uint(shape->corner_normals[batch->group][i] + first),
-                                    flip));
+                        light_level(command, load_uint(batch->corner_normals[i] + first), flip));
     } else {
         bool lit = command->style.shading == SHADING_FLAT && batch->line_width == 0;
-        store_float(
-            setup->lights[0] + first,
-            lit ? light_level(command, load_uint(shape->groups[batch->group].normals + first), flip)
-                : splat_float(1));
+        store_float(setup->lights[0] + first,
+                    lit ? light_level(command, load_uint(batch->triangles->normals + first), flip)
+                        : splat_float(1));
     }
     vuint colors = group_colors(batch, first);
     vint translucent = (vint)(colors >> 24) < 255;
@@ -239,11 +267,16 @@ void KERNEL(draw_triangles)(const Batch *batch, const Corners *corners, uint32_t
     if (!shown) return;
     EACH_VECTOR(first) {
         set_up_depth(batch, corners, first, &setup);
-        set_up_edges(first, &setup, shown & ~verdicts.tiny);
+        set_up_edges(batch, first, &setup, shown & ~verdicts.tiny);
         translucent |= set_up_colors(batch, first, &setup) << first;
     }
-    bool has_tiny_path = batch->plain && !(batch->smooth && corners->whole);
-    uint32_t tiny = has_tiny_path ? shown & verdicts.tiny & ~translucent : 0;
+    if (batch->tile->depth_only) shown &= ~translucent;
+    uint32_t plain = !batch->plain    ? 0
+                     : !batch->smooth ? shown
+                     : corners->whole ? 0
+                                      : shown & ~translucent;
+    uint32_t tiny = plain & verdicts.tiny & ~translucent;
     if (tiny) KERNEL(fill_tiny)(batch, &setup, tiny);
-    if (shown != tiny) KERNEL(fill_each)(batch, corners, &setup, shown & ~tiny);
+    if (plain != tiny) KERNEL(fill_plain)(batch, &setup, plain & ~tiny);
+    if (shown != plain) KERNEL(fill_facets)(batch, corners, &setup, shown & ~plain);
 }

@@ -1,9 +1,9 @@
 // The stages that a shape's triangles pass through in a tile:
-// clusters.c -> (lines.c, or else hairlines.c) -> triangle_setup.c <-> (triangle_clip.c) ->
-// triangle_tiny.c or triangle_fill.c
+// clusters.c -> (pose.c) -> (lines.c, or else hairlines.c) -> triangle_setup.c <->
+// (triangle_clip.c) -> triangle_tiny.c, triangle_fill.c or triangle_facets.c
 #pragma once
 
-#include "render/core/kernels/fragments.h"
+#include "render/core/kernels/facet.h"
 #include "render/triangles/shape_command.h"
 
 enum {
@@ -24,11 +24,16 @@ typedef struct {
     Tile *tile;
     Rect area;
     const Cluster *cluster;
-    const Mipmaps *texture;
+    const Mipmaps *texture, *lightmap;
     size_t group;
-    float line_width; // above 0 when the triangles stand for lines or points
+    const TriangleGroup *triangles;          // the group's, as posed
+    const uint32_t (*corner_normals)[GROUP]; // likewise, if it is smooth
+    uint32_t open_edges;                     // as the shape's, unless they are not to be widened
+    bool exact_depth;                        // otherwise a face has one depth all over
+    float line_width;                        // above 0 when the triangles stand for lines or points
     bool smooth, has_corner_colors, outlined;
-    bool plain; // one colour a triangle, under the default lighting
+    bool translucent; // whatever the triangles' colours
+    bool plain;       // one colour a triangle, under the default lighting
 } Batch;
 
 typedef struct Corners {
@@ -59,8 +64,8 @@ INLINE vuint group_colors(const Batch *batch, int first) {
     if (command->face_colors)
         return multiply_pixels(tint,
                                gather_uint(command->face_colors, load_int(shape->faces + slot)));
-    if (!shape->colors || batch->has_corner_colors) return tint;
-    return multiply_pixels(tint, load_uint(shape->colors + slot));
+    if (!command->colors || batch->has_corner_colors) return tint;
+    return multiply_pixels(tint, load_uint(command->colors->faces + slot));
 }
 
 // What triangle_setup.c works out for a group.
@@ -70,6 +75,7 @@ typedef struct {
     // For each edge, a function whose sign bit is clear inside: its value at the box's top left
     // pixel, then its steps along x and y.
     int32_t edges[3][3][GROUP];
+    int32_t widening[GROUP]; // subpixels, if the batch has open edges
     float inverse_w[3][GROUP];
     float inverse_area[GROUP]; // above 0 for a back face
     float depth[3][GROUP];     // at corner 0, then its slopes along x and y
@@ -82,18 +88,46 @@ enum { TINY_SIDE = 5 };
 
 // For plain triangles no more than TINY_SIDE pixels across.
 void KERNEL(fill_tiny)(const Batch *batch, const Setup *setup, uint32_t wanted);
+// For plain ones that are flat, or else opaque and whole.
+void KERNEL(fill_plain)(const Batch *batch, const Setup *setup, uint32_t wanted);
 // For any.
-void KERNEL(fill_each)(const Batch *batch, const Corners *corners, const Setup *setup,
-                       uint32_t wanted);
+void KERNEL(fill_facets)(const Batch *batch, const Corners *corners, const Setup *setup,
+                         uint32_t wanted);
 
-// The macros serve scalars and vectors alike.
+// A cluster's triangles in a pose.
+typedef struct {
+    _Alignas(64) TriangleGroup groups[CLUSTER_TRIANGLES / GROUP];
+    uint32_t corner_normals[CLUSTER_TRIANGLES / GROUP][3][GROUP];
+} PosedCluster;
 
-// A gradient's slope along x. Along y, pass the negated x differences.
+void KERNEL(pose_cluster)(const Batch *batch, PosedCluster *posed);
+// For each cluster that touches the area. `exact_depth` is as in a Batch.
+void KERNEL(draw_clusters)(const ShapeCommand *command, Tile *tile, Rect area, bool exact_depth);
+
+// For scalars and vectors alike: a gradient's slope along x. Along y, pass the negated x
+// differences.
 #define SLOPE(rise_1, rise_2, dy_1, dy_2, inverse_area)                                            \
     (((rise_1) * (dy_2) - (rise_2) * (dy_1)) * (inverse_area))
 
-// Raises one number of a packed normal to the top, for an arithmetic shift down by 22.
-#define RAISE_AXIS(packed, axis) ((packed) << (22 - 10 * (axis)))
+// Of length NORMAL_ONE.
+INLINE void unpack_normals(vuint packed, vfloat normal[3]) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = to_float((vint)(packed << (22 - 10 * axis)) >> 22);
+}
+
+INLINE vfloat dot_vectors(const vfloat a[3], const vfloat b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+INLINE vfloat transform_row(const float row[4], vfloat x, vfloat y, vfloat z) {
+    return row[0] * x + row[1] * y + (row[2] * z + row[3]);
+}
+
+INLINE float widest_line(const MeshStyle *style) {
+    float widest = MAX(style->line_width, style->point_size);
+    return MAX(widest, 1);
+}
 
 INLINE void vector_slopes(const Setup *setup, int first, const vfloat values[3], vfloat *per_x,
                           vfloat *per_y) {

@@ -1,0 +1,94 @@
+// From a pose's vertices to its clusters' bounds, and in a tile to a cluster's triangles.
+#include "render/triangles/kernels/pose.h"
+
+void KERNEL(pose_measure)(const Shape *shape, Pose *pose, size_t first, size_t end) {
+    for (size_t cluster = first; cluster < divide_up(end, MAX_LANES) * MAX_LANES; cluster++) {
+        // Whole vertices are compared, so each fourth lane of these is one axis.
+        vfloat least = splat_float(INFINITY), most = -least;
+        const uint32_t *starts = shape->vertices.starts + MIN(cluster, end - 1);
+        for (size_t i = starts[0]; i < starts[1]; i += LANES / 4) {
+            vfloat values = load_float((const float *)pose->vertices + 4 * i);
+            least = min_float(values, least);
+            most = max_float(values, most);
+        }
+        ClusterBounds *bounds = &pose->bounds[cluster / MAX_LANES];
+        for (int axis = 0; axis < 3; axis++) {
+            float low = INFINITY, high = -INFINITY;
+            for (int lane = axis; lane < LANES; lane += 4) {
+                low = MIN(least[lane], low);
+                high = MAX(most[lane], high);
+            }
+            bounds->center[axis][cluster % MAX_LANES] = low / 2 + high / 2;
+            bounds->extent[axis][cluster % MAX_LANES] = high / 2 - low / 2;
+        }
+    }
+}
+
+// The triangles of one face follow each other, and are shaded alike.
+static void join_faces(const uint32_t *faces, int count, float normals[3][CLUSTER_TRIANGLES]) {
+    for (int axis = 0; axis < 3; axis++) {
+        float *values = normals[axis];
+        for (int i = 1; i < count; i++)
+            if (faces[i] == faces[i - 1]) values[i] += values[i - 1];
+        for (int i = count - 1; i > 0; i--)
+            if (faces[i] == faces[i - 1]) values[i - 1] = values[i];
+    }
+}
+
+static void find_face_normals(const Batch *batch, PosedCluster *posed) {
+    const Shape *shape = batch->command->shape;
+    int count = (int)divide_up(batch->cluster->count, GROUP) * GROUP;
+    _Alignas(64) float normals[3][CLUSTER_TRIANGLES];
+    for (int first = 0; first < count; first += LANES) {
+        vfloat corners[3][4], normal[3];
+#pragma GCC unroll 9
+        for (int i = 0; i < 9; i++)
+            corners[i / 3][i % 3] =
+                load_float(posed->groups[first / GROUP].positions[i / 3][i % 3] + first % GROUP);
+        triangle_normals(corners, shape_unit(shape), normal);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++)
+            store_float(normals[axis] + first, normal[axis]);
+    }
+    if (shape->polygonal)
+        join_faces(shape->faces + (size_t)batch->cluster->first_group * GROUP,
+                   batch->cluster->count, normals);
+    for (int first = 0; first < count; first += LANES) {
+        vuint packed = pack_normals((const vfloat[]){load_float(normals[0] + first),
+                                                     load_float(normals[1] + first),
+                                                     load_float(normals[2] + first)});
+        store_uint(posed->groups[first / GROUP].normals + first % GROUP, packed);
+        for (int i = 0; i < 3 && batch->smooth; i++) { // it stands in for those that are missing
+            uint32_t *corner = posed->corner_normals[first / GROUP][i] + first % GROUP;
+            store_uint(corner, select_uint(load_uint(corner) == 0, packed, load_uint(corner)));
+        }
+    }
+}
+
+void KERNEL(pose_cluster)(const Batch *batch, PosedCluster *posed) {
+    const ShapeCommand *command = batch->command;
+    const ShapeVertices *indexed = &command->shape->vertices;
+    const Cluster *cluster = batch->cluster;
+    const float *vertices =
+        drawn_pose(command)->vertices[indexed->starts[cluster - command->shape->clusters]];
+    vint missing = {0};
+    for (size_t group = 0; group < divide_up(cluster->count, GROUP); group++) {
+        EACH_VECTOR(first) {
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++) {
+                const uint16_t *corners = indexed->corners[cluster->first_group + group][i] + first;
+                vfloat values[4];
+                load_corners(vertices, corners, values);
+#pragma GCC unroll 3
+                for (int axis = 0; axis < 3; axis++)
+                    store_float(posed->groups[group].positions[i][axis] + first, values[axis]);
+                if (!batch->smooth) continue;
+                vint normal = (vint)values[3], none = normal == 0;
+                missing |= none;
+                store_int(posed->corner_normals[group][i] + first, // to within a 511th
+                          normal ^ (flipped_corners(corners) & ~none & 0x3FFFFFFF));
+            }
+        }
+    }
+    if (!batch->smooth || any_lane(missing)) find_face_normals(batch, posed);
+}
