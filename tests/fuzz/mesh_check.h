@@ -29,7 +29,8 @@ static Mesh *read_mesh(const char *name, const void *bytes, size_t size, const M
 
 static void check_face(const Mesh *mesh, uint32_t face) {
     uint32_t first = mesh->face_starts[face], size = mesh_face_size(mesh, face);
-    require(size > 0 && (!mesh->face_textures || mesh->face_textures[face] <= mesh->texture_count));
+    require(size > 0 &&
+            (!mesh->face_materials || mesh->face_materials[face] <= mesh->material_count));
     for (uint32_t i = first; i < first + size; i++) {
         uint32_t vertex = mesh->corners[i];
         uint32_t normal = mesh->corner_normals ? mesh->corner_normals[i] : vertex;

@@ -26,7 +26,7 @@ typedef struct {
     Placement placement;
     double diffuse[3], opacity;
     uint32_t library, order;
-    uint16_t texture; // as in Mesh.face_textures, once `texture_name` is used up
+    uint16_t texture; // as in Mesh.face_materials, once `texture_name` is used up
 } Material;
 
 typedef struct {
@@ -194,20 +194,17 @@ static bool add_texture(Materials *all, Mesh *mesh, KnownTexture *known) {
         warn_missing(assets, owner, known->name);
         return true;
     }
-    Image **textures = memory_resize(mesh->textures, mesh->texture_count + 1, sizeof(Image *));
-    if (textures) mesh->textures = textures;
-    if (!mesh->face_textures)
-        mesh->face_textures = memory_allocate_zeroed(mesh->face_count, sizeof(uint16_t));
-    if (!textures || !mesh->face_textures) return fail_memory(all->error);
     Error problem;
     Image *image = assets->read_image(assets->context, path, &problem);
     if (!image) {
         assets->warn(assets->context, problem.message);
         return true;
     }
-    textures[mesh->texture_count] = image;
-    known->texture = (uint16_t)++mesh->texture_count;
-    return true;
+    MeshMaterial material = MESH_MATERIAL_DEFAULT;
+    material.texture = image;
+    known->texture = mesh_add_material(mesh, &material);
+    shared_release(image);
+    return known->texture || fail_memory(all->error);
 }
 
 static bool resolve_texture(Materials *all, Mesh *mesh, Material *material) {
@@ -259,7 +256,7 @@ static bool paint(Materials *all, Mesh *mesh, Material *material, uint32_t first
     for (uint32_t face = first; face < end; face++) {
         mesh->face_colors[face] = color;
         mesh->face_color_kinds[face] = FACE_RGB;
-        if (material->texture) mesh->face_textures[face] = material->texture;
+        if (material->texture) mesh->face_materials[face] = material->texture;
     }
     return !material->texture || place_texture(all, mesh, &material->placement, first, end);
 }

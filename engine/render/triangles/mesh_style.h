@@ -31,5 +31,13 @@ typedef struct {
     struct Deform *deform; // or NULL
 } MeshStyle;
 
+// The part of a mesh's material that is not its images.
+typedef struct {
+    Color color;    // multiplies the faces'
+    Color emission; // times the emission texture, is added after lighting; its alpha is not used
+    bool one_sided; // back faces are dropped
+    bool unlit;     // no lighting touches it, not even a formula
+} MaterialStyle;
+
 #define MESH_STYLE_DEFAULT                                                                         \
     ((MeshStyle){.tint = COLOR_WHITE, .line_width = 1, .point_size = 3, .ambient = 0.2F})

@@ -27,7 +27,7 @@ typedef enum { CLUSTER_FACES, CLUSTER_LINES, CLUSTER_POINTS } ClusterKind;
 typedef struct {
     uint32_t first_group;
     uint16_t count;
-    uint16_t texture; // as in a mesh's face_textures
+    uint16_t material; // as in a mesh's face_materials
     uint8_t kind;
 } Cluster;
 

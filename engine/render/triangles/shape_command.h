@@ -30,6 +30,11 @@ typedef struct {
     uint32_t count;
 } Polygons;
 
+typedef struct {
+    const Mipmaps *texture, *emission_texture;
+    MaterialStyle style;
+} ShapeMaterial;
+
 // What a draw's deform makes of a pose, as it is prepared.
 typedef struct {
     Pose result;
@@ -47,7 +52,9 @@ typedef struct {
     const Pose *pose;          // or NULL for a still shape
     Deforming *deforming;      // or NULL
     MeshStyle style;           // its images are not to be read: these are their mipmaps
-    const Mipmaps *texture, *lightmap, **textures;
+    const Mipmaps *texture, *lightmap;
+    const ShapeMaterial *materials;
+    SpatialCommand *glow; // under which emission is added, if any material has it
     double transform[3][4];
     const Color *face_colors; // replace the shape's, or NULL
     Polygons polygons;

@@ -7,7 +7,7 @@
 enum {
     CELL_BITS = 10, // for each axis
     CURVE_BITS = 3 * CELL_BITS,
-    TEXTURE_BITS = 16,
+    MATERIAL_BITS = 16,
     FACES_PER_JOB = 16384
 };
 
@@ -15,7 +15,7 @@ typedef struct {
     const Mesh *mesh;
     const Shape *shape;
     FaceOrder *order;
-    uint64_t *keys; // kind, texture, place on the curve
+    uint64_t *keys; // kind, material, place on the curve
     uint32_t count;
 } Sort;
 
@@ -49,8 +49,8 @@ static void make_keys(void *context, size_t job, int worker) {
     for (uint32_t face = job * FACES_PER_JOB; face < MIN((job + 1) * FACES_PER_JOB, sort->count);
          face++) {
         uint32_t start = face_start(mesh, face), size = face_size(mesh, face);
-        uint64_t key = (uint64_t)face_kind(mesh, face) << TEXTURE_BITS |
-                       (mesh->face_textures && mesh->face_count ? mesh->face_textures[face] : 0);
+        uint64_t key = (uint64_t)face_kind(mesh, face) << MATERIAL_BITS |
+                       (mesh->face_materials && mesh->face_count ? mesh->face_materials[face] : 0);
         key <<= CURVE_BITS;
         if (size) {
             Place first = place_of(mesh->positions[corner_vertex(mesh, start)]);

@@ -38,7 +38,7 @@ static inline ClusterKind face_kind(const Mesh *mesh, uint32_t face) {
     return size == 1 ? CLUSTER_POINTS : size == 2 ? CLUSTER_LINES : CLUSTER_FACES;
 }
 
-// Faces of one kind and texture, with at most CLUSTER_TRIANGLES unless there is just one.
+// Faces of one kind and material, with at most CLUSTER_TRIANGLES unless there is just one.
 typedef struct {
     uint32_t first, end; // in the order
     uint32_t triangles;

@@ -7,13 +7,15 @@
 
 static void destroy(void *object) {
     Mesh *mesh = object;
-    for (uint32_t i = 0; i < mesh->texture_count; i++)
-        shared_release(mesh->textures[i]);
+    for (uint32_t i = 0; i < mesh->material_count; i++) {
+        shared_release(mesh->materials[i].texture);
+        shared_release(mesh->materials[i].emission_texture);
+    }
     mesh_forget_shape(mesh);
     void *arrays[] = {mesh->positions,   mesh->vertex_colors,  mesh->face_starts,
                       mesh->corners,     mesh->face_colors,    mesh->face_color_kinds,
                       mesh->normals,     mesh->corner_normals, mesh->uvs,
-                      mesh->textures,    mesh->corner_uvs,     mesh->face_textures,
+                      mesh->materials,   mesh->corner_uvs,     mesh->face_materials,
                       mesh->lightmap_uvs};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         memory_free(arrays[i]);
@@ -46,6 +48,21 @@ bool mesh_add_face_colors(Mesh *mesh) {
     mesh->face_color_kinds = kinds;
     mesh_forget_shape(mesh); // faces that lie on others may now show
     return true;
+}
+
+uint16_t mesh_add_material(Mesh *mesh, const MeshMaterial *material) {
+    if (mesh->material_count == UINT16_MAX) return 0;
+    MeshMaterial *materials =
+        memory_resize(mesh->materials, mesh->material_count + 1, sizeof *materials);
+    if (materials) mesh->materials = materials;
+    if (!mesh->face_materials)
+        mesh->face_materials =
+            memory_allocate_zeroed(mesh->face_count, sizeof *mesh->face_materials);
+    if (!materials || !mesh->face_materials) return 0;
+    materials[mesh->material_count] = *material;
+    shared_retain(material->texture);
+    shared_retain(material->emission_texture);
+    return (uint16_t)++mesh->material_count;
 }
 
 void mesh_forget_shape(Mesh *mesh) {

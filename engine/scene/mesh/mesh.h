@@ -2,11 +2,19 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "render/core/image.h"
+#include "render/triangles/mesh_style.h"
 
 typedef enum { FACE_UNCOLORED, FACE_RGB, FACE_PALETTE } FaceColorKind;
 
 #define MESH_NO_INDEX UINT32_MAX
+
+// How some of a mesh's faces look. Its images are retained, and may be NULL.
+typedef struct {
+    Image *texture, *emission_texture;
+    MaterialStyle style;
+} MeshMaterial;
+
+#define MESH_MATERIAL_DEFAULT ((MeshMaterial){.style.color = COLOR_WHITE})
 
 // Arrays are in counted memory. One that the mesh has no use for is NULL.
 typedef struct {
@@ -28,9 +36,9 @@ typedef struct {
     uint32_t *corner_uvs;
     float (*lightmap_uvs)[2]; // by vertex
 
-    Image **textures; // retained
-    uint32_t texture_count;
-    uint16_t *face_textures; // an index into `textures` plus 1, or 0 for none
+    MeshMaterial *materials;
+    uint32_t material_count;
+    uint16_t *face_materials; // an index into `materials` plus 1, or 0 for none
 
     // What is derived for drawing, and kept up to date by mesh_edit.h. Each is shared, or NULL.
     struct Shape *shape;
@@ -48,6 +56,9 @@ Mesh *mesh_create_bare(void);
 bool mesh_add_vertex_colors(Mesh *mesh);
 // Adds `face_colors` and their kinds, all FACE_UNCOLORED, unless the mesh has them.
 bool mesh_add_face_colors(Mesh *mesh);
+// Adds a material, whose images it retains, and `face_materials`, all 0, unless the mesh has them.
+// Gives its number there, or 0 when out of memory or past UINT16_MAX.
+uint16_t mesh_add_material(Mesh *mesh, const MeshMaterial *material);
 // Drops what is derived, so that the next draw lays the mesh out again.
 void mesh_forget_shape(Mesh *mesh);
 

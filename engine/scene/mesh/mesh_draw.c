@@ -13,13 +13,23 @@ static bool hold_texture(Renderer *renderer, Image *image, const Mipmaps **textu
     return true;
 }
 
-static bool hold_textures(Renderer *renderer, const Mesh *mesh, ShapeCommand *command) {
-    if (mesh->texture_count) {
-        command->textures = renderer_take(renderer, mesh->texture_count * sizeof(Mipmaps *));
-        if (!command->textures) return false;
+static bool hold_materials(Renderer *renderer, const Mesh *mesh, ShapeCommand *command) {
+    ShapeMaterial *materials = NULL;
+    if (mesh->material_count) {
+        command->materials = materials =
+            renderer_take(renderer, mesh->material_count * sizeof *materials);
+        if (!materials) return false;
     }
-    for (uint32_t i = 0; i < mesh->texture_count; i++)
-        if (!hold_texture(renderer, mesh->textures[i], &command->textures[i])) return false;
+    for (uint32_t i = 0; i < mesh->material_count; i++) {
+        const MeshMaterial *own = &mesh->materials[i];
+        materials[i].style = own->style;
+        if (!hold_texture(renderer, own->texture, &materials[i].texture) ||
+            !hold_texture(renderer, own->emission_texture, &materials[i].emission_texture))
+            return false;
+        if (!(own->style.emission & ~COLOR_BLACK) || command->glow) continue;
+        command->glow = renderer_take(renderer, sizeof *command->glow);
+        if (!command->glow) return false;
+    }
     return hold_texture(renderer, command->style.texture, &command->texture) &&
            hold_texture(renderer, command->style.lightmap, &command->lightmap);
 }
@@ -71,7 +81,7 @@ static bool begin_command(Renderer *renderer, Mesh *mesh, const MeshStyle *style
     bool smooth = style->shading == SHADING_SMOOTH;
     MeshNeeds needs = {
         .smooth = smooth,
-        .textured = style->texture || mesh->texture_count,
+        .textured = style->texture || mesh->material_count,
         .posed = style->deform,
         .normals = smooth || (style->deform && style->deform->reads & 7U << DEFORM_NORMAL),
     };
@@ -105,7 +115,7 @@ bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], con
     }
     return renderer_hold(renderer, mesh->shape) && renderer_hold(renderer, mesh->colors) &&
            renderer_hold(renderer, (Pose *)command->pose) &&
-           hold_textures(renderer, mesh, command) && take_workspace(renderer, mesh, command) &&
+           hold_materials(renderer, mesh, command) && take_workspace(renderer, mesh, command) &&
            renderer_submit_spatial(renderer, &command->spatial);
 }
 

@@ -206,7 +206,7 @@ static void finish_cluster(const Layout *layout, const FaceRun *run, uint32_t nu
     Cluster cluster = {
         .first_group = run->first_group + number * (CLUSTER_TRIANGLES / GROUP),
         .count = MIN(run->triangles - number * CLUSTER_TRIANGLES, CLUSTER_TRIANGLES),
-        .texture = mesh->face_count && mesh->face_textures ? mesh->face_textures[face] : 0,
+        .material = mesh->face_count && mesh->face_materials ? mesh->face_materials[face] : 0,
         .kind = face_kind(mesh, face),
     };
     for (int axis = 0; axis < 3; axis++) {

@@ -96,6 +96,7 @@ void KERNEL(shape_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) 
     if (command->face_distances) place_faces(command, &projection, part);
     if (part > 0) return;
     command->projection = projection;
+    if (command->glow) *command->glow = (SpatialCommand){.view = spatial->view, .blend = BLEND_ADD};
     if (command->pose) { // other parts may not have finished
         if (end == shape->cluster_count) spatial->bounds = box_round_clusters(command);
         return;

@@ -2,7 +2,7 @@
 // rest.
 #include "render/triangles/kernels/triangles.h"
 
-enum { DEPTH_BUCKETS = 64, FEWEST_TO_SORT = 8 };
+enum { DEPTH_BUCKETS = 64, FEWEST_TO_SORT = 8, LAYERS_A_DECAL = 4 };
 
 static void find_farthest(const Batch *batch, Corners *corners) {
     const ShapeCommand *command = batch->command;
@@ -74,11 +74,16 @@ static void draw_wires(const Batch *batch, const Corners *corners, uint32_t want
     }
 }
 
-static void choose_surface(const ShapeCommand *command, Batch *batch) {
+static const ShapeMaterial *material_of_cluster(const ShapeCommand *command,
+                                                const Cluster *cluster) {
+    static const ShapeMaterial none = {.style.color = COLOR_WHITE};
+    return cluster->material ? &command->materials[cluster->material - 1] : &none;
+}
+
+static void choose_surface(const ShapeCommand *command, const ShapeMaterial *material,
+                           Batch *batch) {
     const MeshStyle *style = &command->style;
-    uint16_t own = batch->cluster->texture;
-    const Mipmaps *texture =
-        command->texture || !own ? command->texture : command->textures[own - 1];
+    const Mipmaps *texture = command->texture ? command->texture : material->texture;
     if (!command->shape->uvs) texture = NULL;
     batch->translucent |= texture && texture->opacity == TEXTURE_TRANSLUCENT;
     if (batch->tile->depth_only) { // only holes matter
@@ -87,7 +92,8 @@ static void choose_surface(const ShapeCommand *command, Batch *batch) {
     }
     batch->texture = texture;
     batch->lightmap = command->lightmap;
-    batch->smooth = style->shading == SHADING_SMOOTH;
+    batch->lit = style->shading != SHADING_UNLIT && !batch->unlit;
+    batch->smooth = style->shading == SHADING_SMOOTH && batch->lit;
     batch->outlined = style->edge_color >> 24;
 }
 
@@ -96,13 +102,27 @@ static Batch begin_cluster(const ShapeCommand *command, uint32_t index, Tile *ti
     const MeshStyle *style = &command->style;
     const ShapeColors *colors = command->colors;
     const Cluster *cluster = &command->shape->clusters[index];
-    Batch batch = {.command = command, .tile = tile, .area = area, .cluster = cluster};
-    batch.exact_depth = exact_depth;
-    batch.translucent = command_blends(&command->spatial);
-    batch.has_corner_colors =
-        colors && colors->uneven && colors->uneven[index] && !command->face_colors;
+    const ShapeMaterial *material = material_of_cluster(command, cluster);
+    Batch batch = {
+        .command = command,
+        .spatial = &command->spatial,
+        .tile = tile,
+        .area = area,
+        .cluster = cluster,
+        .exact_depth = exact_depth,
+        .tint = cluster->material
+                    ? multiply_pixels(splat_uint(style->tint), splat_uint(material->style.color))[0]
+                    : style->tint,
+        .layers = style->decal * LAYERS_A_DECAL,
+        .one_sided =
+            style->cull || style->visibility == VISIBILITY_CONVEX || material->style.one_sided,
+        .unlit = material->style.unlit,
+        .has_corner_colors =
+            colors && colors->uneven && colors->uneven[index] && !command->face_colors,
+        .translucent = command_blends(&command->spatial),
+    };
     if (cluster->kind == CLUSTER_FACES && style->shading != SHADING_WIREFRAME)
-        choose_surface(command, &batch);
+        choose_surface(command, material, &batch);
     else
         batch.line_width =
             MAX(cluster->kind == CLUSTER_POINTS ? style->point_size : style->line_width, 1);
@@ -112,11 +132,30 @@ static Batch begin_cluster(const ShapeCommand *command, uint32_t index, Tile *ti
     return batch;
 }
 
+// Emission is the same triangles once more, unlit, and added to what they then show.
+static void draw_glow(Batch batch, const Corners *corners, uint32_t wanted) {
+    const ShapeCommand *command = batch.command;
+    const ShapeMaterial *material = material_of_cluster(command, batch.cluster);
+    if (!(material->style.emission & ~COLOR_BLACK) || batch.tile->depth_only || !batch.exact_depth)
+        return;
+    batch.spatial = command->glow;
+    batch.tint = multiply_pixels(splat_uint(command->style.tint),
+                                 splat_uint((material->style.emission & ~COLOR_BLACK) |
+                                            (material->style.color & COLOR_BLACK)))[0];
+    batch.texture = command->shape->uvs ? material->emission_texture : NULL;
+    batch.lightmap = NULL;
+    batch.open_edges = 0;
+    batch.layers++;
+    batch.unlit = batch.translucent = true;
+    batch.lit = batch.smooth = batch.has_corner_colors = batch.outlined = batch.plain = false;
+    KERNEL(draw_triangles)(&batch, corners, wanted);
+}
+
 // Where something is blended, an overlap would show as much as a crack.
 static bool may_widen(const Batch *batch) {
     const ShapeCommand *command = batch->command;
     return command->shape->open_edges && batch->line_width == 0 && !batch->translucent &&
-           command->style.tint >> 24 == 255 && !command->face_colors &&
+           batch->tint >> 24 == 255 && !command->face_colors &&
            !(command->colors && command->colors->translucent);
 }
 
@@ -144,6 +183,7 @@ static void draw_cluster(const ShapeCommand *command, uint32_t index, Tile *tile
             draw_wires(&batch, &corners, wanted);
         else
             KERNEL(draw_lines)(&batch, &corners, 0, wanted);
+        if (command->glow && batch.line_width == 0) draw_glow(batch, &corners, wanted);
     }
 }
 

@@ -34,7 +34,8 @@ void KERNEL(shape_draw)(const Command *base, Tile *tile, Rect area) {
         return;
     }
     // With the tile to itself, and nothing to blend, the second pass alone gives the same.
-    if (tile->depth_is == ALL_ONE_VALUE && tile->last_command == base && !tile->translucent.count) {
+    if (tile->depth_is == ALL_ONE_VALUE && tile->last_command == base && !command->glow &&
+        !tile->translucent.count) {
         KERNEL(draw_clusters)(command, tile, area, false);
         if (!tile->translucent.count) return;
         tile->translucent.count = 0;

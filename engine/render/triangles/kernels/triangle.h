@@ -42,7 +42,7 @@ INLINE void defer(const Batch *batch, const Setup *setup, int lane, const Outlin
         return;
     }
     entry.item = memcpy(kept, outline, size);
-    entry.command = &batch->command->spatial;
+    entry.command = batch->spatial;
     float across = (float)(setup->x[1][lane] + setup->x[2][lane] - 2 * setup->x[0][lane]);
     float down = (float)(setup->y[1][lane] + setup->y[2][lane] - 2 * setup->y[0][lane]);
     tile_defer(

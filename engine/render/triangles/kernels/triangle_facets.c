@@ -198,7 +198,7 @@ static void find_gradients(const Batch *batch, const Corners *corners, const Set
 // Fills in what all of a batch's facets share. Returns a bit for each varying that they need.
 static unsigned begin_facets(const Batch *batch, Facet *facet) {
     const ShapeCommand *command = batch->command;
-    unsigned read = command->spatial.formula ? command->spatial.formula->planes : 0;
+    unsigned read = batch->spatial->formula ? batch->spatial->formula->planes : 0;
     unsigned needed = 1U << PLANE_LIGHT | (read & NORMAL_BITS ? NORMAL_BITS : 0);
     facet->changing = batch->smooth ? needed : 0;
     if (batch->texture || (read & UV_BITS && command->shape->uvs)) facet->changing |= UV_BITS;
@@ -208,7 +208,8 @@ static unsigned begin_facets(const Batch *batch, Facet *facet) {
     facet->varyings[PLANE_VALUE].base = command->style.value;
     facet->material = material_of(batch->texture);
     facet->material.lightmap = batch->lightmap;
-    facet->solid = facet->unlit = false;
+    facet->solid = false;
+    facet->unlit = batch->unlit;
     facet->sky_shape = SKY_NONE;
     facet->outline.color = batch->outlined ? command->style.edge_color : 0;
     // A silhouette has only this face's half of the line, which must still fill its pixels.
@@ -331,8 +332,7 @@ static bool is_translucent(const Batch *batch, const Setup *setup, int lane) {
 // Many triangles show no pixel, so nothing is worked out until one does.
 void KERNEL(fill_facets)(const Batch *batch, const Corners *corners, const Setup *setup,
                          uint32_t wanted) {
-    const ShapeCommand *command = batch->command;
-    const Shape *shape = command->shape;
+    const Shape *shape = batch->command->shape;
     Gradients gradients;
     Triangle triangle;
     unsigned needed = begin_facets(batch, &triangle.facet);
@@ -354,7 +354,7 @@ void KERNEL(fill_facets)(const Batch *batch, const Corners *corners, const Setup
         }
         triangle.facet.translucent = is_translucent(batch, setup, lane);
         if (!triangle.facet.translucent)
-            paint_from(&command->spatial, &triangle, batch->tile, &search);
+            paint_from(batch->spatial, &triangle, batch->tile, &search);
         else if (!batch->tile->depth_only)
             defer(batch, setup, lane, &triangle.outline, sizeof triangle,
                   (Translucent){.draw = paint_deferred});

@@ -2,8 +2,6 @@
 // a pixel's centre to the filler that suits it.
 #include "render/triangles/kernels/triangles.h"
 
-enum { LAYERS_A_DECAL = 4 };
-
 // A bit for each triangle.
 typedef struct {
     uint32_t shown, tiny, unclipped;
@@ -117,9 +115,7 @@ INLINE void cull(const Batch *batch, const Corners *corners, int first, Setup *s
     store_int(setup->right + first, right);
     store_int(setup->bottom + first, bottom);
 
-    const MeshStyle *style = &batch->command->style;
-    bool one_sided =
-        (style->cull || style->visibility == VISIBILITY_CONVEX) && batch->line_width == 0;
+    bool one_sided = batch->one_sided && batch->line_width == 0;
     store_float(setup->inverse_area + first, area); // inverted later, if any is shown
     vfloat negative_if_shown = !one_sided                            ? 0 - abs_float(area)
                                : batch->command->projection.mirrored ? 0 - area
@@ -167,7 +163,7 @@ INLINE void lift(const Batch *batch, int first, vfloat *start, vfloat *per_x, vf
         const uint8_t *marks = batch->command->shape->marks + batch->group * GROUP + first;
         vint layers;
         EACH_LANE(lane) layers[lane] = marks[lane] >> MARK_LAYER_SHIFT;
-        layers += batch->command->style.decal * LAYERS_A_DECAL;
+        layers += batch->layers;
         *start += to_float(layers) * (abs_float(*per_x) + abs_float(*per_y)) * 0.04F;
         pixels = to_float(layers) * 0.01F;
     }
@@ -199,10 +195,10 @@ INLINE void set_up_depth(const Batch *batch, const Corners *corners, int first, 
         start = orthographic ? -load_float(corners->farthest + first)
                              : 1 / load_float(corners->farthest + first);
     }
-    if (command->shape->layered || command->style.decal || batch->line_width > 0)
+    if (command->shape->layered || batch->layers || batch->line_width > 0)
         lift(batch, first, &start, &per_x, &per_y);
     // Of a face and its reversed twin, the one that faces the eye wins.
-    if (!command->style.cull && batch->line_width == 0) {
+    if (!batch->one_sided && batch->line_width == 0) {
         vint back = (inverse_area > 0) ^ -(int)command->projection.mirrored;
         start -= (vfloat)(back & (vint)((abs_float(per_x) + abs_float(per_y)) * 0.03F +
                                         abs_float(start) * 1e-6F));
@@ -244,7 +240,7 @@ INLINE uint32_t set_up_colors(const Batch *batch, int first, Setup *setup) {
             store_float(setup->lights[i] + first,
                         light_level(command, load_uint(batch->corner_normals[i] + first), flip));
     } else {
-        bool lit = command->style.shading == SHADING_FLAT && batch->line_width == 0;
+        bool lit = batch->lit;
         store_float(setup->lights[0] + first,
                     lit ? light_level(command, load_uint(batch->triangles->normals + first), flip)
                         : splat_float(1));

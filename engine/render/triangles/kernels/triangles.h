@@ -21,6 +21,7 @@ enum {
 // A group of a shape's triangles on its way into a tile.
 typedef struct {
     const ShapeCommand *command;
+    const SpatialCommand *spatial; // its own, or its glow
     Tile *tile;
     Rect area;
     const Cluster *cluster;
@@ -31,6 +32,9 @@ typedef struct {
     uint32_t open_edges;                     // as the shape's, unless they are not to be widened
     bool exact_depth;                        // otherwise a face has one depth all over
     float line_width;                        // above 0 when the triangles stand for lines or points
+    Color tint;
+    int layers;                 // by which it is brought forward
+    bool one_sided, lit, unlit; // the last is as in a Facet
     bool smooth, has_corner_colors, outlined;
     bool translucent; // whatever the triangles' colours
     bool plain;       // one colour a triangle, under the default lighting
@@ -60,7 +64,8 @@ INLINE vuint group_colors(const Batch *batch, int first) {
     const ShapeCommand *command = batch->command;
     const Shape *shape = command->shape;
     size_t slot = batch->group * GROUP + first;
-    vuint tint = splat_uint(command->style.tint);
+    vuint tint = splat_uint(batch->tint);
+    if (batch->spatial == command->glow) return tint;
     if (command->face_colors)
         return multiply_pixels(tint,
                                gather_uint(command->face_colors, load_int(shape->faces + slot)));
