@@ -42,14 +42,22 @@ local function drawScene()
     bunny:drawBillboard(8, -2.6, -1.2, 0, 1.5 / select(2, bunny:getDimension(8)))
 end
 
+local temple = require("lights.temple").build()
+local TEMPLE_CAMERA = { position = { -420, 10, 90 }, yaw = 0.1, pitch = -0.1 }
+
+local function drawWorld()
+    temple:draw()
+    bunny:drawBillboard(8, -250, 30, 0, 0.5)
+end
+
 local function drawPicture(name, code)
     g.clear(0.1, 0.13, 0.25)
-    g.setCamera(CAMERA)
+    g.setCamera(code:find("drawWorld") and TEMPLE_CAMERA or CAMERA)
     if name:find("^effect") then
         lighting.drawSunlit(drawScene, SUN)
     end
     local names = { g = g, L = engine.light, effects = effects, lighting = lighting }
-    names.drawScene = drawScene
+    names.drawScene, names.drawWorld = drawScene, drawWorld
     assert(load(code, name, "t", setmetatable(names, { __index = _G })))()
 end
 

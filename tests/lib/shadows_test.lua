@@ -61,6 +61,46 @@ function TestShadows.testAMeshShadesAFloorWithNoGap()
     end
 end
 
+local function rectangle(left, right, side, fields)
+    fields.points = { left, -side, right, -side, right, side, left, side }
+    fields.floor, fields.wall = { color = { 1, 1, 1 } }, { color = { 1, 1, 1 } }
+    return fields
+end
+
+function TestShadows.testAWorldCastsAndTakesShadows()
+    local function yard(...)
+        local sky = { kind = "sky" }
+        local sectors = { rectangle(-40, 40, 40, { ceilingHeight = 3, ceiling = sky }), ... }
+        return engine.world.new({ sectors = sectors })
+    end
+    local block = rectangle(-0.1, 0, 1, { floorHeight = 2, ceilingHeight = 3 })
+    block.ceiling = { kind = "sky" }
+    local built, bare = yard(block), yard()
+    for name in pairs(LIGHTS) do
+        assertShadowFromTheFoot(lit(name, function() built:draw() end), name)
+        assertShadowFromTheFoot(lit(name, function()
+            bare:draw()
+            panel:draw()
+        end), name)
+    end
+end
+
+-- Its far end is well past the reach.
+function TestShadows.testAClosedHallIsDark()
+    local hall = engine.world.new({ sectors = { rectangle(-9, 60, 5, { ceilingHeight = 4 }) } })
+    local canvas = g.newCanvas(200, 150)
+    canvas:renderTo(function()
+        g.setCamera({ position = { 0, 0, 2 }, yaw = -0.2 })
+        lighting.drawSunlit(function() hall:draw() end, { reach = 10, ambient = 0 })
+    end)
+    local bright = 0
+    canvas:mapPixel(function(_, _, red)
+        bright = bright + (red > 0.05 and 1 or 0)
+        return 0, 0, 0
+    end)
+    lu.assertTrue(bright < 30, bright) -- the soft edge reaches just under a wall of no thickness
+end
+
 function TestShadows.testNoSurfaceShadesItselfAtAnyAngle()
     for elevation = 0.1, 1.6, 0.21 do
         local level, bearing = math.cos(elevation), 9 * elevation

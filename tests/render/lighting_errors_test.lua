@@ -63,7 +63,10 @@ end
 
 -- The comparison is reached only in the third frame.
 function TestLightingErrors.testEqualityIsCaughtInAUsersGameWheneverItIsReached()
-    for _, use in ipairs({ "g.setLighting(formula) mesh:draw()", "g.applyEffect(formula)" }) do
+    for _, use in ipairs({
+        "g.setLighting(formula) mesh:draw()", "g.applyEffect(formula)",
+        "mesh:draw(nil, { deform = formula })",
+    }) do
         for _, test in ipairs({ "p.u == 10", "list[p.u]" }) do
             local folder = support.tempFolder({ ["main.lua"] = ([[
                 local g, frame, list = engine.graphics, 0, {}

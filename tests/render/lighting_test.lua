@@ -248,6 +248,18 @@ function TestLighting.testAFormulaMayGiveAlpha()
     lu.assertEquals(overBlue(1, function(p) return L.sample(clear, p.y, p.z) end), { 0, 0, 0 })
 end
 
+function TestLighting.testLitPixelsAreLaidDownInTheBlendMode()
+    for mode, expected in pairs({ add = { 153, 128, 102 }, multiply = { 71, 61, 51 } }) do
+        local picture = room.render(nil, function()
+            g.clear(0.4, 0.4, 0.4)
+            g.setBlendMode(mode)
+            room.draw(function() return 0.4, 0.2, 0, 0.5 end)
+            g.setBlendMode("alpha")
+        end)
+        lu.assertTrue(difference(bytesAt(picture, 36, 30), expected) <= 1, mode)
+    end
+end
+
 function TestLighting.testManyLiveValues()
     lu.assertEquals(middle(function(p)
         local terms, sum = {}, 0
