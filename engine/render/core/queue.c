@@ -105,6 +105,11 @@ static void draw_tile(void *context, size_t index, int worker) {
     Tile *tile = worker_tile(run, worker);
     if (!tile) return;
     target_open_tile(&run->target, index, tile);
+    Underlay **underlay = target_underlay(&run->target, index);
+    bool may_go_on =
+        run->target.keep_depth && tile->flush_memory.used < MOST_UNDERLAY_BYTES / pool_size();
+    tile->deferred_memory = may_go_on ? &tile->flush_memory : &tile->tile_memory;
+    bool touched = false;
     uint32_t found[MOST_FOUND + MAX_LANES];
     for (size_t first = 0; first < queue->count;) {
         size_t count = 0;
@@ -113,9 +118,12 @@ static void draw_tile(void *context, size_t index, int worker) {
                 queue->bounds, first, MIN(first + BATCH, queue->count), tile->rect, found + count);
         bool is_end = count && first >= queue->count && !run->target.keep_depth;
         tile->last_command = is_end ? queue->commands[found[count - 1]] : NULL;
+        if (count && !touched && *underlay && queue->commands[found[0]]->kind == COMMAND_SPATIAL)
+            underlay_restore(tile, *underlay);
+        touched |= count > 0;
         draw_commands(queue, found, count, tile);
     }
-    tile_settle(tile);
+    if (touched) *underlay = underlay_keep(tile, *underlay);
     target_close_tile(&run->target, index, tile);
     arena_reset(&tile->tile_memory);
 }
@@ -170,9 +178,19 @@ bool queue_run(Queue *queue, Image *image, bool keep_depth) {
     bool succeeded = (!queue->count && !image->is_set_aside) || run_commands(&run);
     if (!keep_depth) target_forget_depth(&run.target);
     queue->count = queue->jobs.count = 0;
+    return succeeded;
+}
+
+size_t queue_flush_memory(const Queue *queue) {
+    size_t bytes = 0;
+    for (int worker = 0; worker < pool_size(); worker++)
+        if (queue->tiles[worker]) bytes += queue->tiles[worker]->flush_memory.used;
+    return bytes;
+}
+
+void queue_reset_flush_memory(Queue *queue) {
     for (int worker = 0; worker < pool_size(); worker++)
         if (queue->tiles[worker]) arena_reset(&queue->tiles[worker]->flush_memory);
-    return succeeded;
 }
 
 void queue_free(Queue *queue) {

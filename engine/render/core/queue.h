@@ -7,6 +7,9 @@
 #include "render/core/image.h"
 #include "render/core/renderer.h"
 
+// Past this, translucent things that a flush has drawn stay as they are.
+enum { MOST_UNDERLAY_BYTES = 256 << 20 };
+
 // One part of each of the commands from `first` up to `end`.
 typedef struct {
     size_t first, end, part;
@@ -39,4 +42,7 @@ bool queue_add_spatial(Queue *queue, SpatialCommand *command);
 bool queue_prepare(Queue *queue, Image *image, SpatialCommand *command);
 // It empties the queue, even if it fails.
 bool queue_run(Queue *queue, Image *image, bool keep_depth);
+// What preparing commands and keeping underlays took, which outlasts a run.
+size_t queue_flush_memory(const Queue *queue);
+void queue_reset_flush_memory(Queue *queue);
 void queue_free(Queue *queue);

@@ -3,6 +3,7 @@
 #include "render/core/formula.h"
 #include "render/core/mipmaps.h"
 #include "render/core/queue.h"
+#include "render/core/target.h"
 
 #include <math.h>
 
@@ -25,6 +26,9 @@ struct Renderer {
     Queue queue;
     Arena arena;
     ARRAY(Shared *) held;
+    // The targets that have underlays. For their sake, what was flushed is still in the two above.
+    ARRAY(Image *) unfinished;
+    size_t flushed, flushed_bytes;
     View *view; // the camera's, in the arena; NULL until a command needs it
 };
 
@@ -38,17 +42,49 @@ Renderer *renderer_create(void) {
     return renderer;
 }
 
-static void release_held(Renderer *renderer) {
-    for (size_t i = 0; i < renderer->held.count; i++) {
-        renderer->held.items[i]->queued = false;
-        renderer->held.items[i]->latest_command = NULL;
-        shared_release(renderer->held.items[i]);
+static void unqueue_held(Renderer *renderer) {
+    for (; renderer->flushed < renderer->held.count; renderer->flushed++) {
+        renderer->held.items[renderer->flushed]->queued = false;
+        renderer->held.items[renderer->flushed]->latest_command = NULL;
     }
-    renderer->held.count = 0;
+}
+
+// Lets go of all that commands and underlays need.
+static void release_held(Renderer *renderer) {
+    unqueue_held(renderer);
+    for (size_t i = 0; i < renderer->unfinished.count; i++) {
+        target_forget_underlays(renderer->unfinished.items[i]);
+        shared_release(renderer->unfinished.items[i]);
+    }
+    for (size_t i = 0; i < renderer->held.count; i++)
+        shared_release(renderer->held.items[i]);
+    renderer->held.count = renderer->unfinished.count = renderer->flushed =
+        renderer->flushed_bytes = 0;
+    arena_reset(&renderer->arena);
+    queue_reset_flush_memory(&renderer->queue);
+}
+
+// Notes whether the target has underlays. False when out of memory.
+static bool note_unfinished(Renderer *renderer) {
+    Image *target = renderer->target, **images = renderer->unfinished.items;
+    size_t at = 0;
+    while (at < renderer->unfinished.count && images[at] != target)
+        at++;
+    bool is_listed = at < renderer->unfinished.count;
+    if (is_listed == target_has_underlays(target)) return true;
+    if (!is_listed) {
+        if (array_push(&renderer->unfinished, shared_retain(target))) return true;
+        target_forget_underlays(target);
+        return false;
+    }
+    images[at] = images[--renderer->unfinished.count];
+    shared_release(target);
+    return true;
 }
 
 static void free_working_memory(Renderer *renderer) {
     array_free(&renderer->held);
+    array_free(&renderer->unfinished);
     queue_free(&renderer->queue);
     arena_free(&renderer->arena);
 }
@@ -70,9 +106,14 @@ bool renderer_prepare(Renderer *renderer, SpatialCommand *command) {
 static bool run_queue(Renderer *renderer, bool keep_depth) {
     Image *target = renderer->target;
     if (!target) return true;
+    bool has_work = renderer->queue.count > 0;
     bool succeeded = queue_run(&renderer->queue, target, keep_depth);
-    release_held(renderer);
-    arena_reset(&renderer->arena);
+    succeeded &= !has_work || note_unfinished(renderer);
+    unqueue_held(renderer);
+    renderer->flushed_bytes = renderer->arena.used;
+    if (!succeeded || !keep_depth || !renderer->unfinished.count ||
+        renderer->arena.used + queue_flush_memory(&renderer->queue) > MOST_UNDERLAY_BYTES)
+        release_held(renderer);
     renderer->view = NULL;
     return succeeded;
 }
@@ -91,6 +132,7 @@ bool renderer_finish(Renderer *renderer) {
 
 bool renderer_trim(Renderer *renderer) {
     bool succeeded = renderer_flush(renderer);
+    release_held(renderer);
     free_working_memory(renderer);
     return succeeded;
 }
@@ -177,7 +219,8 @@ bool renderer_hold_texture(Renderer *renderer, Image *image) {
 }
 
 static inline bool flush_if_long(Renderer *renderer) {
-    return (renderer->arena.used < LONGEST_QUEUE_BYTES && renderer->queue.count < MOST_COMMANDS) ||
+    return (renderer->arena.used - renderer->flushed_bytes < LONGEST_QUEUE_BYTES &&
+            renderer->queue.count < MOST_COMMANDS) ||
            renderer_flush(renderer);
 }
 

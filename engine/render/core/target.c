@@ -12,6 +12,7 @@ typedef struct TileNote {
     bool is_blank;  // the depth buffer holds the empty depth
     bool plain;     // all its pixels are `color`, so a clear to that need not write them again
     Pixel color;
+    Underlay *underlay; // or NULL
 } TileNote;
 
 Target target_lay_out(Image *image, bool keep_depth) {
@@ -55,8 +56,10 @@ static bool make_depth(Image *image) {
 bool target_begin(const Target *target, bool has_spatial_commands) {
     Image *image = target->image;
     if (!make_notes(target)) return false;
-    for (size_t i = 0; i < target_tile_count(target) && !image->as_drawn; i++)
+    for (size_t i = 0; i < target_tile_count(target) && !image->as_drawn; i++) {
         image->tile_notes[i].plain = false;
+        image->tile_notes[i].underlay = NULL;
+    }
     return !target->keep_depth || !has_spatial_commands || make_depth(image);
 }
 
@@ -117,7 +120,25 @@ void target_close_tile(const Target *target, size_t index, Tile *tile) {
     if (!unchanged && !tile->depth_only) put_color(target->image, tile);
     bool has_depth = target->keep_depth && tile->target_depth && tile->depth_is != ALL_ONE_VALUE;
     if (has_depth && tile->depth_is == IN_TILE) put_depth(tile);
-    *note = (TileNote){has_depth, note->is_blank && !has_depth, plain, tile->plain_color};
+    *note = (TileNote){has_depth, note->is_blank && !has_depth, plain, tile->plain_color,
+                       note->underlay};
+}
+
+Underlay **target_underlay(const Target *target, size_t index) {
+    return &target->image->tile_notes[index].underlay;
+}
+
+bool target_has_underlays(Image *image) {
+    Target target = target_lay_out(image, true);
+    for (size_t i = 0; image->tile_notes && i < target_tile_count(&target); i++)
+        if (image->tile_notes[i].underlay) return true;
+    return false;
+}
+
+void target_forget_underlays(Image *image) {
+    Target target = target_lay_out(image, true);
+    for (size_t i = 0; image->tile_notes && i < target_tile_count(&target); i++)
+        image->tile_notes[i].underlay = NULL;
 }
 
 Image *target_set_aside(Image *image) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/core/image.h"
-#include "render/core/tile.h"
+#include "render/core/underlay.h"
 
 typedef struct {
     Image *image;
@@ -25,6 +25,10 @@ void target_forget_depth(const Target *target);
 // These two surround the drawing of one, on a worker.
 void target_open_tile(const Target *target, size_t index, Tile *tile);
 void target_close_tile(const Target *target, size_t index, Tile *tile);
+
+Underlay **target_underlay(const Target *target, size_t index);
+bool target_has_underlays(Image *image);
+void target_forget_underlays(Image *image);
 
 // The rest let a later pass read an image. Nothing may be queued for it.
 

@@ -71,7 +71,8 @@ struct Tile {
     ARRAY(uint32_t) indices;          // for any command to use while it draws
     ARRAY(const struct Span *) spans; // the same
     Arena tile_memory;                // reset after each tile
-    Arena flush_memory;               // reset after each flush
+    Arena flush_memory;               // reset after each flush that leaves no underlay
+    Arena *deferred_memory;           // one of those two, for what a deferred item needs
     bool out_of_memory;               // set by whoever could not finish; the flush then fails
 };
 

@@ -36,7 +36,7 @@ INLINE Outline make_outline(const Setup *setup, int lane) {
 INLINE void defer(const Batch *batch, const Setup *setup, int lane, const Outline *outline,
                   size_t size, Translucent entry) {
     Tile *tile = batch->tile;
-    void *kept = arena_take(&tile->tile_memory, size);
+    void *kept = arena_take(tile->deferred_memory, size);
     if (!kept) {
         tile->out_of_memory = true;
         return;
