@@ -1,5 +1,5 @@
 ---@meta
--- Polygon meshes, from OFF and OBJ files or from tables.
+-- Polygon meshes, from files or from tables.
 
 engine.mesh = {}
 
@@ -44,7 +44,11 @@ local MeshLoader = {}
 ---@field pointSize? number In pixels, up to 256. The default is 3.
 ---@field faceColor? engine.FaceColor Is asked for each face's colour, on every draw.
 
----Reads an OBJ file if the path ends in .obj, and otherwise an OFF file.
+---Lists the extensions of the model files that can be read, in small letters and with no dot.
+---@return string[]
+function engine.mesh.getExtensions() end
+
+---Reads a model file as one mesh. The extension picks the format; an unknown one means OFF.
 ---@param path string
 ---@return engine.Mesh
 function engine.mesh.load(path) end

@@ -57,7 +57,7 @@ static void check_file(const char *name, const void *bytes, size_t size, const M
                 require(isfinite(mesh->positions[i][axis]));
         for (uint32_t face = 0; face < mesh->face_count; face++)
             check_face(mesh, face);
-        char *text = off_write(mesh, &size);
+        char *text = off_write(mesh, &size, &(Error){0});
         Mesh *copy = read_mesh("copy.off", text, size, assets);
         require(copy ? copy->vertex_count == mesh->vertex_count &&
                            copy->face_count == mesh->face_count

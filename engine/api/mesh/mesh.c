@@ -6,7 +6,8 @@
 #include "api/core/modules.h"
 #include "api/core/results.h"
 #include "base/memory.h"
-#include "formats/mesh/off.h"
+#include "formats/mesh/mesh_format.h"
+#include "platform/files/file_format.h"
 #include "scene/mesh/mesh_edit.h"
 #include "scene/polygon/triangulate.h"
 
@@ -161,11 +162,30 @@ static int get_triangles(lua_State *L) {
 
 static int save(lua_State *L) {
     const char *path = check_path(L, 2);
-    FileData text;
-    text.bytes = off_write(check_mesh(L, 1), &text.size);
-    api_check_memory(L, text.bytes);
-    api_save_bytes(L, path, text);
+    const MeshFormat *named = mesh_format_of(path), *format = named ? named : mesh_format_at(0);
+    Error error;
+    if (!format->write || (!named && !file_format_check_name(path, FORMAT_UNKNOWN, &error)))
+        return luaL_error(L, "cannot write %s: a mesh is saved as %s", path,
+                          mesh_format_list(true).text);
+    size_t size;
+    char *bytes = format->write(check_mesh(L, 1), &size, &error);
+    if (!bytes) return luaL_error(L, "cannot write %s: %s", path, error.message);
+    bool written = saves_write(path, bytes, size, &error);
+    memory_free(bytes);
+    if (!written) api_raise(L, &error);
     return 0;
+}
+
+static int get_extensions(lua_State *L) {
+    lua_newtable(L);
+    const MeshFormat *format;
+    for (size_t i = 0; (format = mesh_format_at(i)); i++) {
+        for (const char *const *extension = format->extensions; *extension; extension++) {
+            lua_pushstring(L, *extension);
+            lua_rawseti(L, -2, luaL_len(L, -2) + 1);
+        }
+    }
+    return 1;
 }
 
 static const luaL_Reg METHODS[] = {
@@ -192,6 +212,7 @@ void api_open_mesh(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"new", api_mesh_new},
         {"load", api_mesh_load},
+        {"getExtensions", get_extensions},
         {"decode", api_mesh_decode},
         {"newLoader", api_mesh_new_loader},
         {NULL, NULL},

@@ -1,38 +1,38 @@
 #include "formats/mesh/mesh_file.h"
 
-#include "formats/mesh/obj.h"
-#include "formats/mesh/off.h"
+#include "base/memory.h"
 
 #include <string.h>
-#include <strings.h>
 
 struct MeshFile {
     Shared shared;
-    char *bytes;
-    RecordStream stream;
-    bool is_obj;
-    OffReader off;
-    ObjReader obj;
+    const MeshReader *reader;
+    MeshSource source;
     char path[];
 };
 
 static void destroy(void *object) {
     MeshFile *file = object;
-    obj_free(&file->obj);
-    records_free(&file->stream);
-    memory_free(file->bytes);
+    if (file->source.state && file->reader->close) file->reader->close(file->source.state);
+    memory_free(file->source.state);
+    records_free(&file->source.stream);
+    memory_free((char *)file->source.bytes);
     memory_free(file);
 }
 
-static bool start(MeshFile *file, size_t size, Error *error) {
-    const char *extension = strrchr(file->path, '.');
-    file->is_obj = extension && strcasecmp(extension, ".obj") == 0;
-    Syntax syntax = {COMMENTS_HASH, file->is_obj ? "/" : "{}="};
-    if (!tokenizer_open(&file->stream.whole.text, file->path, file->bytes, size, syntax, error))
-        return false;
-    if (!file->is_obj) return off_open(&file->off, &file->stream);
-    obj_open(&file->obj, &file->stream);
-    return true;
+static bool start(MeshFile *file) {
+    MeshSource *source = &file->source;
+    const MeshFormat *named = mesh_format_of(file->path);
+    file->reader = (named ? named : mesh_format_at(0))->reader;
+    source->stream.whole.text =
+        (Tokenizer){source->bytes, source->bytes, source->bytes + source->size, file->path,
+                    .error = source->error};
+    source->state = memory_allocate_zeroed(1, file->reader->state_size);
+    if (!source->state) return fail_memory(source->error);
+    if (!file->reader->open || file->reader->open(source)) return true;
+    if (named || source->stream.whole.out_of_memory) return false;
+    return fail(source->error, "%s: not a kind of model that can be read: those are %s", file->path,
+                mesh_format_list(false).text);
 }
 
 MeshFile *mesh_file_open(const char *path, char *bytes, size_t size, Error *error) {
@@ -44,24 +44,23 @@ MeshFile *mesh_file_open(const char *path, char *bytes, size_t size, Error *erro
         return NULL;
     }
     file->shared = SHARED(destroy);
-    file->bytes = bytes;
     memcpy(file->path, path, path_size);
-    if (start(file, size, error)) return file;
+    file->source = (MeshSource){file->path, bytes, size, .error = error};
+    if (start(file)) return file;
     destroy(file);
     return NULL;
 }
 
 bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {
-    file->stream.whole.text.error = error;
+    file->source.error = file->source.stream.whole.text.error = error;
     *mesh = NULL;
-    return file->is_obj ? obj_step(&file->obj, &file->stream, assets, mesh)
-                        : off_step(&file->off, &file->stream, mesh);
+    return file->reader->step(&file->source, assets, mesh);
 }
 
 size_t mesh_file_bytes_read(const MeshFile *file) {
-    return (size_t)(file->stream.whole.text.at - file->bytes);
+    return (size_t)(file->source.stream.whole.text.at - file->source.bytes);
 }
 
 size_t mesh_file_size(const MeshFile *file) {
-    return (size_t)(file->stream.whole.text.end - file->bytes);
+    return file->source.size;
 }

@@ -1,7 +1,7 @@
 // The materials of an OBJ file: a diffuse colour, an opacity and a diffuse texture.
 #pragma once
 
-#include "formats/mesh/mesh_file.h"
+#include "formats/mesh/mesh_format.h"
 #include "formats/text/tokenizer.h"
 
 // From this face on, until the next use.

@@ -2,11 +2,28 @@
 // (a negative index, a material), which is then read in order. Unknown statements are skipped.
 #include "formats/mesh/obj.h"
 
+#include "base/array.h"
+#include "formats/mesh/mtl.h"
 #include "formats/text/decimal.h"
 
 #include <string.h>
 
 enum { MOST_NUMBERS = 8, SAMPLED_LINES = 1000 };
+
+enum { OBJ_LISTS = 3 }; // positions, texture coordinates and normals, as a corner names them
+
+typedef struct {
+    const MeshBuilder *whole;
+    ARRAY(Token) libraries;
+    ARRAY(MaterialUse) uses;
+    // A face may name what comes later, so the highest such index is checked at the end.
+    struct {
+        size_t needed;
+        const char *place;
+    } forward[OBJ_LISTS];
+    const char *first_statement;
+    bool byte_colors; // vertex colours are 0..255, even those with no value above 1
+} ObjReader;
 
 static const struct {
     ColumnName items, indices;
@@ -208,8 +225,11 @@ static bool read_statement(void *context, Records *records) {
     }
 }
 
-void obj_open(ObjReader *reader, RecordStream *stream) {
-    *reader = (ObjReader){.whole = &stream->whole.mesh};
+static bool open_obj(MeshSource *source) {
+    ObjReader *reader = source->state;
+    RecordStream *stream = &source->stream;
+    if (!mesh_source_open_text(source, (Syntax){COMMENTS_HASH, "/"})) return false;
+    reader->whole = &stream->whole.mesh;
     records_begin_section(stream);
     Tokenizer text = stream->whole.text;
     double points[MESH_ORIGIN_SAMPLES][3];
@@ -224,6 +244,7 @@ void obj_open(ObjReader *reader, RecordStream *stream) {
         tokenizer_skip_line(&text);
     }
     builder_choose_origin(&stream->whole.mesh, points, count);
+    return true;
 }
 
 static bool check_whole(const ObjReader *reader, Tokenizer *text) {
@@ -239,7 +260,9 @@ static bool check_whole(const ObjReader *reader, Tokenizer *text) {
                              "the file holds no OBJ model: no line starts with 'v'");
 }
 
-bool obj_step(ObjReader *reader, RecordStream *stream, const MeshAssets *assets, Mesh **mesh) {
+static bool step_obj(MeshSource *source, const MeshAssets *assets, Mesh **mesh) {
+    ObjReader *reader = source->state;
+    RecordStream *stream = &source->stream;
     Records *records = &stream->whole;
     if (!records_read_round(stream, read_statement, reader, SIZE_MAX)) return false;
     if (tokenizer_more(&records->text)) return true;
@@ -264,7 +287,10 @@ bool obj_step(ObjReader *reader, RecordStream *stream, const MeshAssets *assets,
     return *mesh;
 }
 
-void obj_free(ObjReader *reader) {
+static void close_obj(void *state) {
+    ObjReader *reader = state;
     array_free(&reader->libraries);
     array_free(&reader->uses);
 }
+
+const MeshReader obj_reader = {sizeof(ObjReader), open_obj, step_obj, close_obj};

@@ -3,6 +3,16 @@
 // and only if that fails is it read again by the format's letter.
 #include "formats/mesh/off.h"
 
+typedef struct {
+    OffHeader header, promised; // as the vertices turn out to be, and as the keyword said
+    const char *body;           // where the vertices start
+    size_t first_columns;       // how many numbers the first line of vertices has
+    enum { OFF_VERTICES, OFF_FACES } section;
+    bool free_layout;  // vertices are not one to a line
+    Error line_error;  // why they could not be read as one to a line
+    size_t line_faces; // and how many faces that had read
+} OffReader;
+
 static bool fail_short(const Records *records, const char *what, uint32_t declared) {
     return tokenizer_fail(&records->text, "the file ends after %zu of its %u %s", records->count,
                           declared, what);
@@ -109,9 +119,11 @@ static void begin_vertices(OffReader *reader, RecordStream *stream) {
     sample_vertices(reader, &stream->whole);
 }
 
-bool off_open(OffReader *reader, RecordStream *stream) {
+static bool open_off(MeshSource *source) {
+    OffReader *reader = source->state;
+    RecordStream *stream = &source->stream;
     Records *records = &stream->whole;
-    *reader = (OffReader){0};
+    if (!mesh_source_open_text(source, (Syntax){COMMENTS_HASH, "{}="})) return false;
     if (!off_read_header(&records->text, &reader->promised)) return false;
     if (reader->promised.binary) return true;
     reader->body = records->text.at;
@@ -183,7 +195,10 @@ static void reveal_if_invisible(Color *colors, size_t count) {
         colors[i] |= COLOR_BLACK;
 }
 
-bool off_step(OffReader *reader, RecordStream *stream, Mesh **mesh) {
+static bool step_off(MeshSource *source, const MeshAssets *assets, Mesh **mesh) {
+    (void)assets;
+    OffReader *reader = source->state;
+    RecordStream *stream = &source->stream;
     Records *records = &stream->whole;
     if (reader->promised.binary) {
         if (!off_read_binary(&reader->promised, records)) return false;
@@ -198,3 +213,5 @@ bool off_step(OffReader *reader, RecordStream *stream, Mesh **mesh) {
     reveal_if_invisible((*mesh)->face_colors, (*mesh)->face_count);
     return true;
 }
+
+const MeshReader off_reader = {sizeof(OffReader), open_off, step_off, NULL};

@@ -1,7 +1,7 @@
-// The OFF format and its dialects. Read it through mesh_file.h.
+// The OFF format and its dialects.
 #pragma once
 
-#include "formats/mesh/records.h"
+#include "formats/mesh/mesh_format.h"
 
 enum { OFF_MAX_DIMENSION = 64, OFF_MAX_COLUMNS = OFF_MAX_DIMENSION + 32, OFF_PALETTE_SIZE = 256 };
 
@@ -14,22 +14,8 @@ typedef struct {
     uint32_t dimension, vertex_count, face_count;
 } OffHeader;
 
-typedef struct {
-    OffHeader header, promised; // as the vertices turn out to be, and as the keyword said
-    const char *body;           // where the vertices start
-    size_t first_columns;       // how many numbers the first line of vertices has
-    enum { OFF_VERTICES, OFF_FACES } section;
-    bool free_layout;  // vertices are not one to a line
-    Error line_error;  // why they could not be read as one to a line
-    size_t line_faces; // and how many faces that had read
-} OffReader;
-
-bool off_open(OffReader *reader, RecordStream *stream);
-// Reads some more, and sets `*mesh` after the last of it.
-bool off_step(OffReader *reader, RecordStream *stream, Mesh **mesh);
-
-// The mesh as text, in counted memory. NULL when out of memory.
-char *off_write(const Mesh *mesh, size_t *size);
+extern const MeshReader off_reader;
+MeshWriter off_write;
 
 // The rest is shared by the reader's files.
 

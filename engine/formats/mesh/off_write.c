@@ -142,7 +142,7 @@ static bool put_header(Writer *writer) {
     return true;
 }
 
-char *off_write(const Mesh *mesh, size_t *size) {
+char *off_write(const Mesh *mesh, size_t *size, Error *error) {
     Writer writer = {mesh, .normals = {(const float *)mesh->normals, 3, NULL},
                      .uvs = {(const float *)mesh->uvs, 2, NULL}};
     for (int i = 0; i < OFF_PALETTE_SIZE; i++)
@@ -156,6 +156,7 @@ char *off_write(const Mesh *mesh, size_t *size) {
     memory_free(writer.normals.of_vertex);
     memory_free(writer.uvs.of_vertex);
     if (!good) array_free(&writer.text);
+    if (!good) error_set_out_of_memory(error);
     *size = writer.text.count;
     return writer.text.items;
 }

@@ -1,6 +1,7 @@
 #include "platform/files/files.h"
 
 #include "base/numbers.h"
+#include "formats/mesh/mesh_format.h"
 #include "platform/files/folder.h"
 #include "platform/files/outputs.h"
 #include "platform/files/path_set.h"
@@ -27,8 +28,6 @@ typedef struct {
     Path inner;
     FileInfo info;
 } Place;
-
-static const char *const MODELS[] = {"off", "obj", NULL};
 
 static struct {
     bool trusted;
@@ -95,7 +94,7 @@ static bool find_in_grant(const Grant *grant, const char *path, Reader reader, P
     if (!enter_grant(grant, path, &place->inner)) return false;
     const char *inner = place->inner.text;
     if (grant->kind == GRANT_MODELS &&
-        (reader == FOR_SCRIPT || strchr(inner, '/') || !path_has_extension(inner, MODELS)))
+        (reader == FOR_SCRIPT || strchr(inner, '/') || !mesh_format_of(inner)))
         return false;
     Layer layer = layer_of(grant);
     return find_in(&layer, place);
@@ -219,7 +218,7 @@ static void visit_if_shown(void *context, const char *name) {
     Path inner;
     if (path_format(&inner, "%s%s%s", folder, *folder ? "/" : "", name) &&
         shows(&listing->folder->layer, inner.text) && !system_is_partial(name) &&
-        (!listing->only_models || path_has_extension(name, MODELS)))
+        (!listing->only_models || mesh_format_of(name)))
         listing->visit(listing->context, name);
 }
 
@@ -340,9 +339,8 @@ bool files_grant(const char *path, bool lasting, Error *error) {
     if (kind == FILE_ABSENT) return true;
     if (kind == FILE_FOLDER) return add_grant(GRANT_FOLDER, path, lasting, error);
     if (!add_grant(GRANT_FILE, path, lasting, error)) return false;
-    return !path_has_extension(path, MODELS) ||
-           (path_beside(path, "", &folder, error) &&
-            add_grant(GRANT_MODELS, folder.text, lasting, error));
+    return !mesh_format_of(path) || (path_beside(path, "", &folder, error) &&
+                                     add_grant(GRANT_MODELS, folder.text, lasting, error));
 }
 
 bool files_grant_asset(const char *path) {

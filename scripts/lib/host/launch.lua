@@ -7,12 +7,14 @@ local filesystem = engine.filesystem
 local LAUNCHER = "scripts/launcher.lua"
 local VIEWER = "scripts/viewer.lua"
 local OPENERS = {
-    off = VIEWER,
-    obj = VIEWER,
     wad = "scripts/explore.lua",
     udmf = "scripts/explore.lua",
     grid = "scripts/walk.lua",
 }
+local MODEL_EXTENSIONS = engine.mesh.getExtensions()
+for _, extension in ipairs(MODEL_EXTENSIONS) do
+    OPENERS[extension] = VIEWER
+end
 local MAP_EXTENSIONS = { txt = true, map = true, [""] = true }
 local STOCK_GAME = "demos" -- the name of the stock scripts' save folder
 local HANDOVER = "BssBss" -- what starts one, before the arguments
@@ -170,7 +172,8 @@ local function scriptFor(path, isFolder)
     local script = isFolder and holdsModels(path) and VIEWER or not isFolder and openerOfFile(path)
     table.insert(launch.args, 1, path)
     local fault = isFolder and "it holds no main.lua, and no models"
-    return script or refuse(path .. ": " .. (fault or "not a script, a game, a model or a map"))
+    return script or refuse(("%s: %s (a model's name ends in .%s)"):format(path,
+        fault or "not a script, a game, a model or a map", table.concat(MODEL_EXTENSIONS, ", .")))
 end
 
 ---@param path string

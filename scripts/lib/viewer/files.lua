@@ -1,7 +1,12 @@
--- Finds OFF and OBJ files.
+-- Finds model files.
 local fs = engine.filesystem
 
 local MOST_LEVELS = 16
+
+local EXTENSIONS, IS_MODEL = engine.mesh.getExtensions(), {}
+for _, extension in ipairs(EXTENSIONS) do
+    IS_MODEL[extension] = true
+end
 
 local modelFiles = {}
 
@@ -15,13 +20,13 @@ local function collect(prefix, inner, levels, paths, names)
     local items = fs.getDirectoryItems(folder == "" and prefix or folder)
     table.sort(items)
     for _, item in ipairs(items) do
-        local path, extension = prefix .. inner .. item, item:sub(-4):lower()
+        local path, extension = prefix .. inner .. item, item:lower():match("%.(%w+)$")
         local visible = item:sub(1, 1) ~= "."
         if visible and isFolder(path) then
             if levels > 1 then
                 collect(prefix, inner .. item .. "/", levels - 1, paths, names)
             end
-        elseif visible and (extension == ".off" or extension == ".obj") then
+        elseif visible and IS_MODEL[extension] then
             paths[#paths + 1], names[#names + 1] = path, inner .. item
         end
     end
@@ -38,7 +43,8 @@ function modelFiles.expand(given)
             local before = #paths
             collect(path:match("^(.-)/*$") .. "/", "", MOST_LEVELS, paths, names)
             if #paths == before then
-                error(path .. ": the folder holds no .off or .obj files", 0)
+                error(("%s: the folder holds no models (.%s)"):format(path,
+                    table.concat(EXTENSIONS, ", .")), 0)
             end
         else
             paths[#paths + 1], names[#names + 1] = path, path:match("[^/]*$")

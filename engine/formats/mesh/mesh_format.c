@@ -1,0 +1,41 @@
+#include "formats/mesh/mesh_format.h"
+
+#include "formats/mesh/obj.h"
+#include "formats/mesh/off.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const MeshFormat FORMATS[] = {
+    {{"off"}, &off_reader, off_write},
+    {{"obj"}, &obj_reader, NULL},
+};
+
+const MeshFormat *mesh_format_at(size_t index) {
+    return index < COUNT_OF(FORMATS) ? &FORMATS[index] : NULL;
+}
+
+const MeshFormat *mesh_format_of(const char *path) {
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot && i < COUNT_OF(FORMATS); i++)
+        for (const char *const *extension = FORMATS[i].extensions; *extension; extension++)
+            if (strcasecmp(dot + 1, *extension) == 0) return &FORMATS[i];
+    return NULL;
+}
+
+MeshFormatList mesh_format_list(bool only_written) {
+    const char *listed[COUNT_OF(FORMATS) * COUNT_OF(FORMATS->extensions)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        for (const char *const *extension = FORMATS[i].extensions; *extension; extension++)
+            if (FORMATS[i].write || !only_written) listed[count++] = *extension;
+    MeshFormatList list = {""};
+    for (size_t i = 0; i < count; i++) {
+        size_t length = strlen(list.text);
+        const char *separator = i + 1 < count ? ", " : " and ";
+        snprintf(list.text + length, sizeof list.text - length, "%s.%s", i ? separator : "",
+                 listed[i]);
+    }
+    return list;
+}

@@ -1,0 +1,63 @@
+// The table of model formats. Loading, saving, the launcher, the viewer and the file grants all go
+// by it, so a new format is a reader and a row in mesh_format.c.
+#pragma once
+
+#include "formats/mesh/records.h"
+
+#include <limits.h>
+
+// How a model gets at the files that it names. None of these may raise.
+typedef struct {
+    void *context;
+    // Sets `path` to the file that the one at `owner` means by `name`, if there is one.
+    bool (*find)(const char *owner, const char *name, char path[PATH_MAX]);
+    // The bytes are in counted memory, and become the caller's. NULL on failure.
+    char *(*read)(void *context, const char *path, size_t *size, Error *error);
+    Image *(*read_image)(void *context, const char *path, Error *error);
+    void (*warn)(void *context, const char *message);
+} MeshAssets;
+
+// A file that is being read.
+typedef struct {
+    const char *path, *bytes;
+    size_t size;
+    Error *error;
+    RecordStream stream; // its cursor tells how far the reading has come
+    void *state;         // the reader's own, zeroed at first
+} MeshSource;
+
+// Only `step` is required.
+typedef struct {
+    size_t state_size;
+    bool (*open)(MeshSource *source);
+    // Reads a few megabytes more, or all, and sets `*mesh` after the last of it.
+    bool (*step)(MeshSource *source, const MeshAssets *assets, Mesh **mesh);
+    void (*close)(void *state); // also after a failure
+} MeshReader;
+
+// The file's bytes, in counted memory. NULL on failure, with a cause that does not name the file.
+typedef char *MeshWriter(const Mesh *mesh, size_t *size, Error *error);
+
+typedef struct {
+    const char *extensions[3]; // in small letters, with no dot, and then NULL
+    const MeshReader *reader;
+    MeshWriter *write; // or NULL
+} MeshFormat;
+
+// NULL past the last. The first is for a name that no format claims.
+const MeshFormat *mesh_format_at(size_t index);
+// By the path's extension, in any letter case. NULL if no format claims it.
+const MeshFormat *mesh_format_of(const char *path);
+
+typedef struct {
+    char text[128];
+} MeshFormatList;
+
+// For a message: ".off, .obj and .stl".
+MeshFormatList mesh_format_list(bool only_written);
+
+// Points the source's cursor at its bytes as text.
+static inline bool mesh_source_open_text(MeshSource *source, Syntax syntax) {
+    return tokenizer_open(&source->stream.whole.text, source->path, source->bytes, source->size,
+                          syntax, source->error);
+}
