@@ -23,12 +23,13 @@ local function times(ratio)
 end
 
 local function measure(row)
-    local all, alone, peer = timing.measure(row, harness.context(row.size))
+    local all, avx2, alone, peer = timing.measure(row, harness.context(row.size))
     printRow({
         row.case.name, row.size == harness.NO_FRAME and "" or row.size, milliseconds(all.median),
-        milliseconds(timing.percentile(all, 0.99)), milliseconds(alone.median),
-        milliseconds(alone.script), peer and peer.name or "", milliseconds(peer and peer.median),
-        peer and times(peer.median / all.median) or "",
+        milliseconds(timing.percentile(all, 0.99)), milliseconds(avx2.median),
+        milliseconds(alone.median), milliseconds(alone.script), peer and peer.name or "",
+        milliseconds(peer and peer.median), peer and times(peer.median / all.median) or "",
+        peer and avx2.median and times(peer.median / avx2.median) or "",
     })
     row.gain = alone.median / all.median
     row.serialShare = (alone.script or alone.median) / alone.median
@@ -77,8 +78,9 @@ function engine.load(args)
     os.execute("mkdir -p " .. harness.context(SIZES[1]).scratch)
     local files = timing.outputOf("ls tests/bench/cases/*.lua")
     local rows, failures = findRows(files, args[1] or ""), 0
-    print("| Case | Size | Median | 99th | One thread | Script | Fastest peer | Median | Ratio |")
-    print("| --- | --- | ---: | ---: | ---: | ---: | --- | ---: | ---: |")
+    print("| Case | Size | Median | 99th | AVX2 | One thread | Script | Fastest peer | Median "
+        .. "| Ratio | With AVX2 |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | ---: | --- | ---: | ---: | ---: |")
     for _, row in ipairs(rows) do
         local succeeded, message = pcall(measure, row)
         if not succeeded then

@@ -1,4 +1,4 @@
--- Times a row of the table: its case on all threads and on one, and each of its peers.
+-- Times a row of the table: its case on all threads, with AVX2 and on one thread, and each of its peers.
 local timing = {}
 
 -- A shared machine is slower for seconds at a time. So the contenders take turns, and each counts
@@ -56,15 +56,18 @@ local function addRound(result, samples, row)
     end
 end
 
--- Gives the results on all threads, on one, and of the fastest peer, if there is any.
+-- Gives the results on all threads, with AVX2, on one thread, and of the fastest peer, if any.
 function timing.measure(row, bench)
     local all, alone, peers = { name = "the engine" }, { name = "one thread" }, {}
+    local avx2 = { name = "AVX2" }
+    local hasAvx2 = os.execute(bench.engine .. " --isa avx2 --version >/dev/null 2>&1")
     for name, command in pairs(row.case.peers or {}) do
         peers[#peers + 1] = { name = name, command = command(bench) }
     end
     for _ = 1, ROUNDS do
         local start = engine.timer.getTime()
         addRound(all, timeEngine(row, bench, ""), row)
+        if hasAvx2 then addRound(avx2, timeEngine(row, bench, " --isa avx2"), row) end
         for _, peer in ipairs(peers) do
             addRound(peer, readSamples(peer.command), row)
         end
@@ -72,7 +75,7 @@ function timing.measure(row, bench)
         if engine.timer.getTime() - start > LONG_ROUND_SECONDS then break end
     end
     table.sort(peers, function(a, b) return a.median < b.median end)
-    return all, alone, peers[1]
+    return all, avx2, alone, peers[1]
 end
 
 return timing

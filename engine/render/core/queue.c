@@ -107,7 +107,7 @@ static void draw_tile(void *context, size_t index, int worker) {
     target_open_tile(&run->target, index, tile);
     Underlay **underlay = target_underlay(&run->target, index);
     bool may_go_on =
-        run->target.keep_depth && tile->flush_memory.used < MOST_UNDERLAY_BYTES / pool_size();
+        run->target.keep_depth && tile->flush_memory.used * pool_size() < MOST_UNDERLAY_BYTES;
     tile->deferred_memory = may_go_on ? &tile->flush_memory : &tile->tile_memory;
     bool touched = false;
     uint32_t found[MOST_FOUND + MAX_LANES];

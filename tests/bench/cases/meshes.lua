@@ -2,9 +2,11 @@
 local g = engine.graphics
 
 local PUBLIC = "../shared/data/off/public/"
-local DISTANCES = { fitted = 3.25, close = 1.5, far = 20, crowd = 180 } -- in the model's radii
+-- In the model's radii. The ground is seen from 30 degrees above, and fills the screen.
+local DISTANCES = { fitted = 3.25, close = 1.5, far = 20, crowd = 180, ground = 0.15 }
 local TURN = 0.37 -- a frame, so that no two frames are alike
 local CROWD_COLUMNS = 100
+local FLOOR_CELLS = 16
 local ONE_SIZE = { "1920x1080" }
 
 -- A lumpy ball of about `count` triangles, ring by ring.
@@ -111,6 +113,23 @@ local function underTheSun(mesh, distance)
     end
 end
 
+-- A square of 2 x 2 units on the plane y = 0, in 16 x 16 cells that each show the texture twice.
+local function floor()
+    local vertices, triangles = {}, {}
+    for row = 0, FLOOR_CELLS do
+        for column = 0, FLOOR_CELLS do
+            local x, z = column / FLOOR_CELLS * 2 - 1, row / FLOOR_CELLS * 2 - 1
+            vertices[#vertices + 1] = { x, 0, z, 2 * column, 2 * row }
+            if row > 0 and column > 0 then
+                local here, behind = #vertices, #vertices - FLOOR_CELLS - 1
+                triangles[#triangles + 1] = { behind - 1, here - 1, here }
+                triangles[#triangles + 1] = { behind - 1, here, behind }
+            end
+        end
+    end
+    return vertices, triangles
+end
+
 local function setUp(bench, scene)
     local mesh = engine.mesh.load(modelFile(bench, scene))
     if scene.mode == "shadows" then
@@ -121,13 +140,26 @@ local function setUp(bench, scene)
         shading = (mode == "smooth" or mode == "wireframe") and mode or nil,
         visibility = mode == "painter" and mode or nil,
         edges = mode == "edges" or nil,
-        texture = mode == "textured" and pattern() or nil,
+        texture = (mode == "textured" or mode == "bilinear") and pattern() or nil,
     }
+    if mode == "bilinear" then options.texture:setFilter("linear") end
+    local phase = 0
+    if scene.motion == "wave in deform" then
+        function options.deform(v)
+            return v.position + v.normal * (0.03 * engine.light.sin(v.position.y * 9 + phase))
+        end
+    end
+    local x, y, z = mesh:getVertex(scene.motion and 5000 or 1)
     local camera = {
         position = { 0, 0, DISTANCES[scene.view] }, target = { 0, 0, 0 }, up = { 0, 1, 0 },
         fov = math.pi / 3,
     }
+    if scene.view == "ground" then
+        camera.position = { 0, DISTANCES.ground / 2, DISTANCES.ground * math.sqrt(0.75) }
+    end
     return function(frame)
+        phase = frame
+        if scene.motion == "after setVertex" then mesh:setVertex(5000, x, y + frame % 2 / 1000, z) end
         g.clear(0, 0, 0)
         g.setCamera(camera)
         g.setColor(1, 1, 1, mode == "translucent" and 0.5 or 1)
@@ -149,6 +181,7 @@ local function add(scene)
     local words = { "mesh " .. scene.model.name }
     words[#words + 1] = scene.mode
     words[#words + 1] = scene.view
+    words[#words + 1] = scene.motion
     words[#words + 1] = scene.shuffled and "shuffled" or nil
     words[#words + 1] = scene.copies and scene.copies .. " copies"
     scene.view = scene.view or "fitted"
@@ -158,14 +191,14 @@ local function add(scene)
         setup = function(bench)
             return setUp(bench, scene)
         end,
-        peers = {
+        peers = not scene.motion and {
             llvmpipe = function(bench)
                 return table.concat({
                     bench.peer("llvmpipe_mesh"), modelFile(bench, scene), bench.width, bench.height,
                     DISTANCES[scene.view], scene.mode or "flat", scene.copies or 1,
                 }, " ")
             end,
-        },
+        } or nil,
     }
 end
 
@@ -195,5 +228,12 @@ for _, mode in ipairs({ "painter", "edges", "wireframe", "textured", "translucen
 end
 add({ model = { name = "100k", make = ball, source = 1e5 }, mode = "shadows", sizes = ONE_SIZE })
 add({ model = { name = "36", make = ball, source = 36 }, view = "crowd", copies = 5000 })
+for _, motion in ipairs({ "after setVertex", "wave in deform" }) do
+    add({ model = models[2], motion = motion, sizes = ONE_SIZE })
+    add({ model = models[2], mode = "smooth", motion = motion, sizes = ONE_SIZE })
+end
+for _, mode in ipairs({ "textured", "bilinear" }) do
+    add({ model = { name = "floor", make = floor }, mode = mode, view = "ground", sizes = ONE_SIZE })
+end
 
 return cases

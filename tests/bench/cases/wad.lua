@@ -50,7 +50,7 @@ local function dsdaDoom(bench, name, shown)
     return ("%s sh -c '%s'"):format(bench.inDisplay, game)
 end
 
-local function turning(name)
+local function turning(name, tilted)
     local levels = require("lib.level")
     local wad = engine.wad.open(pathOf(name))
     local level = levels.new(wad:loadLevel(name), wad)
@@ -60,6 +60,9 @@ local function turning(name)
     return function(frame)
         level:update(1 / 35, player)
         camera.yaw = yaw + frame * 2 * math.pi / FRAMES_A_TURN
+        if tilted then
+            camera.pitch, camera.roll = 0.3 * math.sin(frame * 0.21), 0.2 * math.cos(frame * 0.13)
+        end
         engine.graphics.setCamera(camera)
         engine.graphics.setLighting(levels.lighting)
         level:draw()
@@ -72,6 +75,16 @@ for i, name in ipairs(LEVELS) do
         name = "wad " .. name .. " turning",
         setup = function() return turning(name) end,
         peers = { ["dsda-doom"] = function(bench) return dsdaDoom(bench, name) end },
+    }
+end
+
+-- The peer cannot tilt, and shows its level view.
+for i, name in ipairs(LEVELS) do
+    cases[#cases + 1] = {
+        name = "wad " .. name .. " pitched and rolled",
+        sizes = { "1920x1080" },
+        setup = function() return turning(name, true) end,
+        peers = cases[i].peers,
     }
 end
 

@@ -75,7 +75,7 @@ static int upload(char *text) {
     return (int)face_count * 3;
 }
 
-static void use_texture(void) {
+static void use_texture(bool linear) {
     static GLuint texels[TEXTURE_SIDE][TEXTURE_SIDE];
     for (int y = 0; y < TEXTURE_SIDE; y++)
         for (int x = 0; x < TEXTURE_SIDE; x++)
@@ -83,8 +83,9 @@ static void use_texture(void) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TEXTURE_SIDE, TEXTURE_SIDE, 0, GL_RGBA,
                  GL_UNSIGNED_BYTE, texels);
     glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, linear ? GL_LINEAR : GL_NEAREST);
     glEnable(GL_TEXTURE_2D);
     glEnableClientState(GL_TEXTURE_COORD_ARRAY);
     glTexCoordPointer(2, GL_FLOAT, sizeof(Vertex), &((Vertex *)NULL)->uv);
@@ -98,7 +99,8 @@ static void set_up(const char *mode, double aspect) {
     glEnable(GL_LIGHTING);
     glEnable(GL_LIGHT0);
     glShadeModel(strcmp(mode, "smooth") == 0 ? GL_SMOOTH : GL_FLAT);
-    if (strcmp(mode, "textured") == 0) use_texture();
+    if (strcmp(mode, "textured") == 0) use_texture(false);
+    if (strcmp(mode, "bilinear") == 0) use_texture(true);
     if (strcmp(mode, "translucent") == 0) { // unsorted, which is less work than the engine does
         glMaterialfv(GL_FRONT_AND_BACK, GL_DIFFUSE, (const float[]){1, 1, 1, 0.5F});
         glEnable(GL_BLEND);
@@ -122,6 +124,7 @@ static void draw(void *context) {
         glLoadIdentity();
         if (scene->copies > 1) glTranslatef((float)column * 2 - 99, (float)row * 2 - 49, 0);
         glTranslatef(0, 0, -scene->distance);
+        if (scene->distance < 1) glRotatef(30, 1, 0, 0); // within the sphere is only the ground
         glRotatef(degrees, 0, 1, 0);
         glDrawElements(GL_TRIANGLES, scene->index_count, GL_UNSIGNED_INT, NULL);
         if (!scene->edges) continue;
