@@ -17,7 +17,7 @@ local Quad = {}
 ---@class engine.SpriteBatch: engine.Object
 local SpriteBatch = {}
 
----Loads a PNG, BMP, GIF or JPEG file, copies an image, or makes a transparent one of a given size.
+---Loads a PNG, BMP, GIF, JPEG or TGA file, copies an image, or makes a transparent one of a given size.
 ---@param source string|engine.Image
 ---@return engine.Image
 ---@overload fun(width: number, height: number): engine.Image

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     enum { MOST_PIXELS_TO_DECODE = 1 << 14 };
     Error error;
     ImageHeader header;
-    if (!image_header_read(bytes, size, "fuzz", &header, &error)) return 0;
+    if (!image_header_read(bytes, size, "fuzz", false, &header, &error)) return 0;
     int64_t pixels = header.width * header.height;
     if (pixels < 1 || pixels > IMAGE_FILE_MAX_PIXELS) abort();
     if (pixels > MOST_PIXELS_TO_DECODE) return 0;

@@ -193,7 +193,7 @@ function tests.testHugeClaimsAreRefusedBeforeDecoding()
     refused("60000x60000", gif .. frame(60000, 2))
     refused("GIF file is damaged", gif .. frame(1, 253) .. frame(60000, 2))
     refused("GIF file is damaged", gif .. frame(6, 3) .. "\4\xD6\xBA\xD1\x0E\0;") -- code 13
-    refused("not a PNG, BMP, GIF or JPEG", "gimp xcf file")
+    refused("not a PNG, BMP, GIF, JPEG or TGA", "gimp xcf file")
     lu.assertErrorMsgContains("out of range 1..16384", g.newCanvas, 16385, 1)
 end
 

@@ -2,9 +2,9 @@
 #include "api/core/arguments.h"
 #include "api/core/files.h"
 #include "api/core/results.h"
-#include "api/graphics/image.h"
 #include "api/mesh/mesh.h"
 #include "base/memory.h"
+#include "formats/image/image_file.h"
 #include "formats/mesh/mesh_file.h"
 
 #include <stdint.h>
@@ -34,8 +34,11 @@ static char *read_asset(void *context, const char *path, size_t *size, Error *er
 }
 
 static Image *read_texture(void *context, const char *path, Error *error) {
-    (void)context;
-    return load_image(path, error);
+    size_t size;
+    char *bytes = read_asset(context, path, &size, error);
+    Image *image = bytes ? image_decode_texture(bytes, size, path, false, error) : NULL;
+    memory_free(bytes);
+    return image;
 }
 
 static void warn(void *context, const char *message) {

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TGA_HEADER = 18, TGA_MAPPED = 1, TGA_GREY = 3, TGA_PACKED = 8 };
+
 static uint32_t big_endian(const uint8_t *bytes, int count) {
     uint32_t value = 0;
     for (int i = 0; i < count; i++)
@@ -138,6 +140,33 @@ static bool read_jpeg(const uint8_t *bytes, size_t size, ImageHeader *header) {
     return false;
 }
 
+// TGA has no signature, so it is known by a header that makes sense.
+static bool is_tga(const uint8_t *bytes, size_t size) {
+    if (size < TGA_HEADER || bytes[1] > 1) return false;
+    int kind = bytes[2] & ~TGA_PACKED, bits = bytes[16];
+    return kind >= TGA_MAPPED && kind <= TGA_GREY &&
+           (bits == 15 || (bits % 8 == 0 && bits >= 8 && bits <= 32));
+}
+
+// It walks the pixels, since the decoder would silently fill in a file that is cut short. The
+// decoder also takes every palette to start at index 0.
+static bool read_tga(const uint8_t *bytes, size_t size, ImageHeader *header) {
+    enum { RUN = 0x80, ALPHA_BITS = 15 };
+    if ((bytes[2] & ~TGA_PACKED) == TGA_MAPPED && little_endian(bytes + 3, 2)) return false;
+    set_size(header, little_endian(bytes + 12, 2), little_endian(bytes + 14, 2));
+    header->doubts_alpha = !(bytes[17] & ALPHA_BITS);
+    size_t palette = bytes[1] ? little_endian(bytes + 5, 2) * divide_up(bytes[7], 8) : 0;
+    uint64_t at = TGA_HEADER + bytes[0] + palette, pixel = divide_up(bytes[16], 8);
+    int64_t left = header->width * header->height;
+    if (!(bytes[2] & TGA_PACKED)) return at + left * pixel <= size;
+    while (left > 0 && at < size) {
+        int count = (bytes[at] & ~RUN) + 1;
+        at += 1 + pixel * (bytes[at] & RUN ? 1 : MIN(count, left));
+        left -= count;
+    }
+    return left <= 0 && at <= size;
+}
+
 // The decoder passes over the whole picture for each scan, and gives CMYK as if it were BGRA.
 static bool check_jpeg(const ImageHeader *header, const char *name, Error *error) {
     enum { MOST_SCANS = 100, CMYK = 4 };
@@ -147,16 +176,18 @@ static bool check_jpeg(const ImageHeader *header, const char *name, Error *error
            fail(error, "%s: a CMYK JPEG file cannot be read: save it as RGB", name);
 }
 
-static bool check_size(const ImageHeader *header, size_t size, const char *name, Error *error) {
+static bool check_size(const ImageHeader *header, size_t size, const char *name, bool is_texture,
+                       Error *error) {
     // Deflate packs at most 1,032 bytes into one, and a byte holds at most 8 pixels.
     enum { PNG_PIXELS_PER_BYTE = 1032 * 8 };
     int64_t width = header->width, height = header->height;
-    if (width < 1 || height < 1 || width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE ||
-        width * height > IMAGE_FILE_MAX_PIXELS)
+    int side = is_texture ? TEXTURE_FILE_MAX_SIDE : IMAGE_MAX_SIDE;
+    int pixels = is_texture ? TEXTURE_FILE_MAX_PIXELS : IMAGE_FILE_MAX_PIXELS;
+    if (width < 1 || height < 1 || width > side || height > side || width * height > pixels)
         return fail(error,
                     "%s: an image of %" PRId64 "x%" PRId64 " pixels is not allowed: each side must "
                     "be 1 to %d, with at most %d pixels in all",
-                    name, width, height, IMAGE_MAX_SIDE, IMAGE_FILE_MAX_PIXELS);
+                    name, width, height, side, pixels);
     if (size > INT_MAX) return fail(error, "%s: an image file must be under 2 GiB", name);
     if (header->format == IMAGE_PNG && width * height > (int64_t)size * PNG_PIXELS_PER_BYTE)
         return fail(error, "%s: the file is too short for its %" PRId64 "x%" PRId64 " pixels", name,
@@ -164,25 +195,26 @@ static bool check_size(const ImageHeader *header, size_t size, const char *name,
     return true;
 }
 
-bool image_header_read(const uint8_t *bytes, size_t size, const char *name, ImageHeader *header,
-                       Error *error) {
+bool image_header_read(const uint8_t *bytes, size_t size, const char *name, bool is_texture,
+                       ImageHeader *header, Error *error) {
     static const struct {
         const char *name, *signature;
         bool (*read)(const uint8_t *bytes, size_t size, ImageHeader *header);
     } formats[] = {
-        [IMAGE_PNG] = {"PNG", "\x89PNG", read_png},
-        [IMAGE_BMP] = {"BMP", "BM", read_bmp},
-        [IMAGE_GIF] = {"GIF", "GIF8", read_gif},
-        [IMAGE_JPEG] = {"JPEG", "\xFF\xD8", read_jpeg},
+        [IMAGE_PNG] = {"PNG", "\x89PNG", read_png}, [IMAGE_BMP] = {"BMP", "BM", read_bmp},
+        [IMAGE_GIF] = {"GIF", "GIF8", read_gif},    [IMAGE_JPEG] = {"JPEG", "\xFF\xD8", read_jpeg},
+        [IMAGE_TGA] = {"TGA", "", read_tga},
     };
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         size_t length = strlen(formats[i].signature);
         if (size < length || memcmp(bytes, formats[i].signature, length) != 0) continue;
+        if (i == IMAGE_TGA && !is_tga(bytes, size)) continue;
         *header = (ImageHeader){.format = (ImageFormat)i};
         if (formats[i].read(bytes, size, header))
-            return check_size(header, size, name, error) && check_jpeg(header, name, error);
+            return check_size(header, size, name, is_texture, error) &&
+                   check_jpeg(header, name, error);
         return fail(error, "%s: the %s file is damaged or cut short", name, formats[i].name);
     }
     return fail(error, "%s: %s", name,
-                size ? "not a PNG, BMP, GIF or JPEG image" : "the file is empty");
+                size ? "not a PNG, BMP, GIF, JPEG or TGA image" : "the file is empty");
 }

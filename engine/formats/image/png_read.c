@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum { SIGNATURE = 8, CHUNK_HEAD = 8, CHECKSUM = 4, ZLIB_HEAD = 2 };
-enum { BLOCK_HEAD = 5, BLOCK_BYTES = 0xFFFF, DEPTH_AT = 24, TYPE_AT = 25 };
+enum { BLOCK_HEAD = 5, BLOCK_BYTES = 0xFFFF, DEPTH_AT = 24, TYPE_AT = 25, INTERLACE_AT = 28 };
 enum { PIXELS_PER_JOB = 1 << 16 };
 
 typedef struct {
@@ -62,10 +62,10 @@ static size_t join_data(Bytes file, uint8_t *packed, size_t *first) {
 }
 
 // With room for the filter bytes and the odd bits of interlaced passes.
-static size_t most_row_bytes(Bytes file, const Image *image) {
+static size_t most_row_bytes(Bytes file, const ImageHeader *header) {
     static const uint8_t channels[8] = {1, 0, 3, 1, 2, 0, 4, 0};
     size_t bits = (size_t)channels[file.bytes[TYPE_AT] & 7] * MIN(file.bytes[DEPTH_AT], 16);
-    return (image->width * bits / 8 + 8) * (image->height + 8);
+    return (header->width * bits / 8 + 8) * (header->height + 8);
 }
 
 // Writes an IDAT chunk, whose checksums are never read. The rows may lie ahead of it in one buffer.
@@ -85,11 +85,11 @@ static uint8_t *put_plain_chunk(uint8_t *chunk, Bytes rows) {
 }
 
 // The file up to its pixels, and then those unpacked, in counted memory. NULL on failure.
-static uint8_t *unpack(Bytes file, const Image *image, const char *name, size_t *size,
+static uint8_t *unpack(Bytes file, const ImageHeader *header, const char *name, size_t *size,
                        Error *error) {
     uint8_t *packed = memory_allocate(file.size, 1), *plain = NULL;
     size_t first = 0, joined = packed ? join_data(file, packed, &first) : 0;
-    size_t room = most_row_bytes(file, image), unpacked = 0;
+    size_t room = most_row_bytes(file, header), unpacked = 0;
     size_t lead = first + CHUNK_HEAD + ZLIB_HEAD + BLOCK_HEAD * (room / BLOCK_BYTES + 1);
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (packed && decompressor) plain = memory_allocate_aligned(lead + room + 2UL * CHECKSUM, 1);
@@ -140,8 +140,20 @@ static void make_colors(void *context, size_t job, int worker) {
     }
 }
 
-// Returns libspng's error, or 0.
-static int read_pixels(spng_ctx *decoder, Bytes file, Image *image) {
+static int reduce_rows(spng_ctx *decoder, int channels, Reducer *reducer) {
+    int fault = 0;
+    while (!fault) {
+        Image row = {.width = reducer->width, .height = 1, .pixels = reducer_row(reducer)};
+        Rows rows = {&row, channels, 1};
+        fault = spng_decode_row(decoder, row_bytes(&rows, 0), (size_t)channels * row.width);
+        make_colors(&rows, 0, 0);
+        reducer_take_row(reducer);
+    }
+    return fault == SPNG_EOI ? 0 : fault;
+}
+
+// Fills the image or else the reducer. Returns libspng's error, or 0.
+static int read_pixels(spng_ctx *decoder, Bytes file, Image *image, Reducer *reducer) {
     struct spng_trns key;
     spng_set_crc_action(decoder, SPNG_CRC_USE, SPNG_CRC_USE);
     int fault = spng_set_png_buffer(decoder, file.bytes, file.size);
@@ -149,9 +161,10 @@ static int read_pixels(spng_ctx *decoder, Bytes file, Image *image) {
     int keyless = spng_get_trns(decoder, &key);
     if (keyless && keyless != SPNG_ECHUNKAVAIL) return keyless;
     bool has_alpha = !keyless || file.bytes[TYPE_AT] != SPNG_COLOR_TYPE_TRUECOLOR;
-    Rows rows = {image, has_alpha ? 4 : 3, (int)divide_up(PIXELS_PER_JOB, image->width)};
     fault = spng_decode_image(decoder, NULL, 0, has_alpha ? SPNG_FMT_RGBA8 : SPNG_FMT_RGB8,
                               SPNG_DECODE_TRNS | SPNG_DECODE_PROGRESSIVE);
+    if (!image) return fault ? fault : reduce_rows(decoder, has_alpha ? 4 : 3, reducer);
+    Rows rows = {image, has_alpha ? 4 : 3, (int)divide_up(PIXELS_PER_JOB, image->width)};
     for (struct spng_row_info next; !fault && !(fault = spng_get_row_info(decoder, &next));)
         fault = spng_decode_row(decoder, row_bytes(&rows, (int)next.row_num),
                                 (size_t)rows.channels * image->width);
@@ -160,18 +173,19 @@ static int read_pixels(spng_ctx *decoder, Bytes file, Image *image) {
     return 0;
 }
 
-static bool decode(Bytes file, Image *image, const char *name, Error *error) {
+static bool decode(Bytes file, const ImageHeader *header, Image *image, Reducer *reducer,
+                   const char *name, Error *error) {
     enum { MOST_NOTE_BYTES = 64 << 20 }; // texts and profiles, unpacked
     size_t size;
     if (!has_sound_chunks(file))
         return fail(error, "%s: cannot decode the image: it is damaged or cut short", name);
-    uint8_t *plain = unpack(file, image, name, &size, error);
+    uint8_t *plain = unpack(file, header, name, &size, error);
     if (!plain) return false;
     spng_ctx *decoder = spng_ctx_new(SPNG_CTX_IGNORE_ADLER32);
     int fault = SPNG_EMEM;
     if (decoder) {
         spng_set_chunk_limits(decoder, MOST_NOTE_BYTES, MOST_NOTE_BYTES);
-        fault = read_pixels(decoder, (Bytes){plain, size}, image);
+        fault = read_pixels(decoder, (Bytes){plain, size}, image, reducer);
     }
     spng_ctx_free(decoder);
     memory_free(plain);
@@ -181,7 +195,14 @@ static bool decode(Bytes file, Image *image, const char *name, Error *error) {
 Image *png_decode(const uint8_t *bytes, size_t size, const ImageHeader *header, const char *name,
                   Error *error) {
     Image *image = image_create_uninitialised((int)header->width, (int)header->height, error);
-    if (!image || decode((Bytes){bytes, size}, image, name, error)) return image;
+    if (!image || decode((Bytes){bytes, size}, header, image, NULL, name, error)) return image;
     shared_release(image);
     return NULL;
+}
+
+bool png_reduce(const uint8_t *bytes, size_t size, const ImageHeader *header, const char *name,
+                Reducer *reducer, Error *error) {
+    if (bytes[INTERLACE_AT])
+        return fail(error, "%s: a PNG this large must be saved without interlacing", name);
+    return decode((Bytes){bytes, size}, header, NULL, reducer, name, error);
 }
