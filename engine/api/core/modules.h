@@ -8,6 +8,7 @@
     X(camera) \
     X(filesystem) \
     X(luadata) \
+    X(json) \
     X(joystick) \
     X(keyboard) \
     X(mouse) \
@@ -16,6 +17,7 @@
     X(matrix) \
     X(quaternion) \
     X(mesh) \
+    X(model) \
     X(audio) \
     X(contacts) \
     X(lighting) \

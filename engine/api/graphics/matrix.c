@@ -61,6 +61,16 @@ void matrix_optional(lua_State *L, int index, double rows[3][4]) {
             rows[row][column] = columns[column][row];
 }
 
+int push_matrix_into(lua_State *L, int index, const double rows[3][4]) {
+    mat4 value = GLM_MAT4_IDENTITY_INIT;
+    for (int i = 0; i < 12; i++)
+        value[i % 4][i / 4] = (float)CLAMP(rows[i / 4][i % 4], -FLT_MAX, FLT_MAX);
+    if (lua_isnoneornil(L, index)) return push_matrix(L, value);
+    glm_mat4_copy(value, check_matrix(L, index));
+    lua_pushvalue(L, index);
+    return 1;
+}
+
 static float check_float(lua_State *L, int index) {
     double number = check_number(L, index);
     luaL_argcheck(L, fabs(number) <= FLT_MAX, index, "must be a finite number, below 3e38");

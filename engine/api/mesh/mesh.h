@@ -11,6 +11,9 @@ static inline Mesh *check_mesh(lua_State *L, int index) {
     return object_check(L, index, &mesh_type);
 }
 
+// Reads the file that the first argument names, or raises. The caller owns the result.
+struct ModelData *api_read_model(lua_State *L);
+
 int api_mesh_new(lua_State *L);
 int api_mesh_load(lua_State *L);
 int api_mesh_decode(lua_State *L);

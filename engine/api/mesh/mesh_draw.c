@@ -1,5 +1,6 @@
 // mesh:draw and mesh:pick, which take the same matrix and options.
-#include "scene/mesh/mesh_draw.h"
+#include "api/mesh/mesh_draw.h"
+
 #include "api/core/arguments.h"
 #include "api/core/results.h"
 #include "api/formula/deform.h"
@@ -7,17 +8,11 @@
 #include "api/graphics/image.h"
 #include "api/graphics/matrix.h"
 #include "api/mesh/mesh.h"
+#include "scene/mesh/mesh_draw.h"
 
 #include <math.h>
 
 enum { MAX_PIXELS_WIDE = 256, MAX_DECAL = 64 };
-
-typedef struct {
-    double transform[3][4], pivot[3];
-    MeshStyle style;
-    int texture, lightmap, face_color, deform; // places on the stack, or 0
-    bool has_shading;
-} Request;
 
 // clang-format off
 typedef enum {
@@ -81,7 +76,7 @@ static int option_decal(lua_State *L) {
     return (int)layer;
 }
 
-static void read_option(lua_State *L, Option option, Request *request) {
+static void read_option(lua_State *L, Option option, MeshRequest *request) {
     static const char *const shadings[] = {"flat", "smooth", "unlit", "wireframe", NULL};
     static const char *const visibilities[] = {"depth", "painter", "convex", NULL};
     const char *name = OPTION_NAMES[option];
@@ -110,98 +105,119 @@ static void read_option(lua_State *L, Option option, Request *request) {
 }
 
 // One pass over what the table holds, so that an option which is not given costs nothing.
-static void read_request(lua_State *L, int matrix, Request *request) {
+void mesh_request_read(lua_State *L, int matrix, MeshRequest *request) {
     int options = matrix + 1;
     if (lua_gettop(L) == matrix && lua_istable(L, matrix)) { // options, and no matrix
         lua_pushnil(L);
         lua_insert(L, matrix);
     }
-    *request = (Request){.style = MESH_STYLE_DEFAULT};
+    *request = (MeshRequest){.style = MESH_STYLE_DEFAULT};
     matrix_optional(L, matrix, request->transform);
     if (lua_isnoneornil(L, options)) return;
     luaL_checktype(L, options, LUA_TTABLE);
     for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1))
         read_option(L, option_key(L, OPTION_NAMES), request);
     if (request->lightmap && !request->has_shading) request->style.shading = SHADING_UNLIT;
-}
-
-// The handle keeps the buffer, so that a steady frame allocates nothing. It is taken out, and left
-// on the stack, while in use: a function that draws the same mesh gets its own.
-static Color *take_color_buffer(lua_State *L, uint32_t count) {
-    if (lua_getiuservalue(L, 1, 1) != LUA_TUSERDATA)
-        return api_push_scratch(L, count, sizeof(Color));
-    lua_pushnil(L);
-    lua_setiuservalue(L, 1, 1);
-    return lua_touserdata(L, -1);
-}
-
-static Color ask_face_color(lua_State *L, const Request *request, const double placed[3][4],
-                            uint32_t face) {
-    const Mesh *mesh = check_mesh(L, 1); // the function may have released it
-    Color color = mesh->face_colors ? mesh->face_colors[face] : COLOR_WHITE;
-    double frame[6];
-    mesh_face_frame(mesh, placed, face, frame + 3, frame);
-    lua_pushvalue(L, request->face_color);
-    lua_pushinteger(L, face + 1);
-    lua_call(L, 1 + push_numbers(L, frame, COUNT_OF(frame)), 4);
-    pop_returned_color(L, "faceColor", &color);
-    return color;
-}
-
-static const Color *ask_face_colors(lua_State *L, const Request *request) {
-    double placed[3][4];
-    mesh_place(check_mesh(L, 1), request->transform, request->pivot, placed);
-    uint32_t count = check_mesh(L, 1)->face_count;
-    Color *colors = take_color_buffer(L, count);
-    for (uint32_t face = 0; face < count; face++)
-        colors[face] = ask_face_color(L, request, placed, face);
-    return colors;
-}
-
-// Its handle stays on the stack until the binding returns.
-static void trace_deform(lua_State *L, Request *request) {
+    request->has_shading |= request->lightmap != 0;
     if (!request->deform) return;
     request->style.deform = api_push_deform(L, request->deform);
     lua_toclose(L, -1);
 }
 
-static Image *check_texture(lua_State *L, int place, const char *name, const void *coordinates,
-                            const char *field) {
+// The handle keeps the buffer, so that a steady frame allocates nothing. It is taken out, and left
+// on the stack, while in use: a function that draws the same mesh gets its own.
+static void *take_buffer(lua_State *L, size_t size) {
+    if (lua_getiuservalue(L, 1, 1) != LUA_TUSERDATA || lua_rawlen(L, -1) < size) {
+        lua_pop(L, 1);
+        return api_push_scratch(L, size, 1);
+    }
+    lua_pushnil(L);
+    lua_setiuservalue(L, 1, 1);
+    return lua_touserdata(L, -1);
+}
+
+static Color ask_face_color(lua_State *L, MeshRequest *request, const Mesh *mesh,
+                            const double placed[3][4], uint32_t face) {
+    Color color = mesh->face_colors ? mesh->face_colors[face] : COLOR_WHITE;
+    double frame[6];
+    mesh_face_frame(mesh, placed, face, frame + 3, frame);
+    lua_pushvalue(L, request->face_color);
+    lua_pushinteger(L, ++request->faces_drawn);
+    lua_call(L, 1 + push_numbers(L, frame, COUNT_OF(frame)), 4);
+    pop_returned_color(L, "faceColor", &color);
+    return color;
+}
+
+// `mesh` is NULL for the first argument's, which the function may release.
+static const Color *ask_face_colors(lua_State *L, MeshRequest *request, Mesh *mesh,
+                                    const RigPose *rig) {
+    Mesh posed = mesh ? *mesh : *check_mesh(L, 1);
+    double placed[3][4];
+    mesh_place(&posed, request->transform, request->pivot, placed);
+    size_t size = posed.face_count * sizeof(Color);
+    bool moves = rig_moves(rig);
+    Color *colors = take_buffer(L, size + (moves ? posed.vertex_count * sizeof(float[3]) : 0));
+    if (moves) {
+        posed.positions = (float(*)[3])(colors + posed.face_count);
+        api_check_memory(L, mesh_pose_vertices(mesh, rig, NULL, posed.positions, NULL));
+    }
+    for (uint32_t face = 0; face < posed.face_count; face++)
+        colors[face] = ask_face_color(L, request, mesh ? &posed : check_mesh(L, 1), placed, face);
+    return colors;
+}
+
+void mesh_request_check_images(lua_State *L, const MeshRequest *request, bool has_uvs,
+                               bool has_lightmap_uvs) {
+    static const char message[] = "%s cannot take effect: the mesh's vertices have no %s";
+    if (request->texture && !has_uvs) luaL_error(L, message, "texture", "uv");
+    if (request->lightmap && !has_lightmap_uvs) luaL_error(L, message, "lightmap", "uv2");
+}
+
+static Image *check_texture(lua_State *L, int place) {
     if (!place) return NULL;
-    if (!coordinates && check_mesh(L, 1)->vertex_count)
-        luaL_error(L, "%s cannot take effect: the mesh's vertices have no %s", name, field);
     Image *image = check_image(L, place);
     check_not_target(L, image);
     return image;
 }
 
-int api_mesh_draw(lua_State *L) {
-    Request request;
-    read_request(L, 2, &request);
-    trace_deform(L, &request);
-    const Color *face_colors = request.face_color ? ask_face_colors(L, &request) : NULL;
+void mesh_request_prepare(lua_State *L, MeshRequest *request) {
     api_prepare_lighting(L);
-    Mesh *mesh = check_mesh(L, 1);
-    request.style.texture = check_texture(L, request.texture, "texture", mesh->uvs, "uv");
-    request.style.lightmap =
-        check_texture(L, request.lightmap, "lightmap", mesh->lightmap_uvs, "uv2");
-    const Api *api = api_of(L);
-    request.style.tint = api->color;
-    api_check_memory(L, mesh_draw(api->renderer, mesh, request.transform, request.pivot,
-                                  &request.style, face_colors));
-    if (face_colors) lua_setiuservalue(L, 1, 1);
+    request->style.texture = check_texture(L, request->texture);
+    request->style.lightmap = check_texture(L, request->lightmap);
+    request->style.tint = api_of(L)->color;
+}
+
+void mesh_request_draw(lua_State *L, MeshRequest *request, Mesh *mesh, const RigPose *rig) {
+    const Color *colors = request->face_color ? ask_face_colors(L, request, mesh, rig) : NULL;
+    if (colors) mesh_request_prepare(L, request);
+    if (!mesh) mesh = check_mesh(L, 1);
+    MeshStyle style = request->style;
+    if (!mesh->lightmap_uvs) style.lightmap = NULL;
+    api_check_memory(L, mesh_draw(api_of(L)->renderer, mesh, rig, request->transform,
+                                  request->pivot, &style, colors));
+    if (colors) lua_setiuservalue(L, 1, 1);
+}
+
+int api_mesh_draw(lua_State *L) {
+    MeshRequest request;
+    mesh_request_read(L, 2, &request);
+    const Mesh *mesh = check_mesh(L, 1);
+    mesh_request_check_images(L, &request, mesh->uvs || !mesh->vertex_count,
+                              mesh->lightmap_uvs || !mesh->vertex_count);
+    mesh_request_prepare(L, &request);
+    mesh_request_draw(L, &request, NULL, NULL);
     return 0;
 }
 
 int api_mesh_pick(lua_State *L) {
     double x = check_finite(L, 2), y = check_finite(L, 3), origin[3], direction[3], placed[3][4];
-    Request request;
-    read_request(L, 4, &request);
-    trace_deform(L, &request);
+    MeshRequest request;
+    mesh_request_read(L, 4, &request);
     float(*moved)[3] =
         request.deform ? api_push_scratch(L, check_mesh(L, 1)->vertex_count, sizeof *moved) : NULL;
     if (moved)
-        api_check_memory(L, mesh_deform_positions(check_mesh(L, 1), request.style.deform, moved));
+        api_check_memory(
+            L, mesh_pose_vertices(check_mesh(L, 1), NULL, request.style.deform, moved, NULL));
     Mesh posed = *check_mesh(L, 1), *mesh = &posed;
     if (moved) posed.positions = moved;
     View view = renderer_view(api_of(L)->renderer);

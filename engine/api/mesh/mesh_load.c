@@ -84,6 +84,17 @@ static int advance(lua_State *L, int loader, size_t budget, AssetFinder *find) {
     return 1;
 }
 
+struct ModelData *api_read_model(lua_State *L) {
+    void **slot = push_loader(L);
+    MeshAssets assets = {L, find_for_file, read_asset, read_texture, warn};
+    Error error;
+    struct ModelData *data = mesh_file_read_model(*slot, &assets, &error);
+    shared_release(*slot);
+    *slot = NULL;
+    if (!data) api_raise(L, &error);
+    return data;
+}
+
 int api_mesh_load(lua_State *L) {
     push_loader(L);
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);

@@ -1,6 +1,7 @@
 #include "formats/mesh/mesh_file.h"
 
 #include "base/memory.h"
+#include "scene/model/model_geometry.h"
 
 #include <string.h>
 
@@ -51,10 +52,28 @@ MeshFile *mesh_file_open(const char *path, char *bytes, size_t size, Error *erro
     return NULL;
 }
 
-bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {
+static bool step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {
     file->source.error = file->source.stream.whole.text.error = error;
     *mesh = NULL;
     return file->reader->step(&file->source, assets, mesh);
+}
+
+bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {
+    MeshSource *source = &file->source;
+    if (!step(file, assets, mesh, error)) return false;
+    if (!source->model) return true;
+    memory_free((char *)source->bytes); // before a copy of the meshes is made
+    source->bytes = source->stream.whole.text.at = NULL;
+    return (*mesh = model_data_flatten(source->model, error));
+}
+
+ModelData *mesh_file_read_model(MeshFile *file, const MeshAssets *assets, Error *error) {
+    Mesh *mesh = NULL;
+    while (!mesh && !file->source.model)
+        if (!step(file, assets, &mesh, error)) return NULL;
+    ModelData *data = mesh ? model_data_from_mesh(mesh) : file->source.model;
+    if (!data) error_set_out_of_memory(error);
+    return data;
 }
 
 size_t mesh_file_bytes_read(const MeshFile *file) {

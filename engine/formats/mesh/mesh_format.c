@@ -1,5 +1,6 @@
 #include "formats/mesh/mesh_format.h"
 
+#include "formats/gltf/gltf.h"
 #include "formats/mesh/obj.h"
 #include "formats/mesh/off.h"
 
@@ -10,6 +11,7 @@
 static const MeshFormat FORMATS[] = {
     {{"off"}, &off_reader, off_write},
     {{"obj"}, &obj_reader, NULL},
+    {{"gltf", "glb"}, &gltf_reader, NULL},
 };
 
 const MeshFormat *mesh_format_at(size_t index) {

@@ -22,8 +22,9 @@ typedef struct {
     const char *path, *bytes;
     size_t size;
     Error *error;
-    RecordStream stream; // its cursor tells how far the reading has come
-    void *state;         // the reader's own, zeroed at first
+    RecordStream stream;     // its cursor tells how far the reading has come
+    void *state;             // the reader's own, zeroed at first
+    struct ModelData *model; // a format with nodes sets this in place of a mesh
 } MeshSource;
 
 // Only `step` is required.

@@ -9,7 +9,7 @@
 enum { MOST_FOLDERS_UP = 2, LONGEST_TAIL = 3 };
 
 // All that a file can bring with it. A loader of another such format adds it here.
-static const char *const ASSETS[] = {"mtl", "png", "jpg", "jpeg", "bmp", "tga", "gif", NULL};
+static const char *const ASSETS[] = {"mtl", "bin", "png", "jpg", "jpeg", "bmp", "tga", "gif", NULL};
 
 // The real files, or those that a script has.
 typedef struct {

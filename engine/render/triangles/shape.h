@@ -62,6 +62,28 @@ typedef struct {
     } * items;
 } ShapeVertices;
 
+// What moves a shape's vertices as a model is animated. Each block of MAX_LANES vertices has a term
+// for every joint and every morph target that moves any of them.
+typedef struct {
+    uint32_t joint;
+    float weights[MAX_LANES];
+} SkinTerm;
+
+typedef struct {
+    uint32_t target;
+    float moves[6][MAX_LANES]; // of the position, and of a normal whose length is NORMAL_ONE
+} MorphTerm;
+
+typedef struct {
+    uint32_t first_skin, first_morph;
+} RigBlock;
+
+typedef struct {
+    RigBlock *blocks; // and one more, where the last one's terms end
+    SkinTerm *skin;
+    MorphTerm *morph;
+} ShapeRig;
+
 // Where a shape's vertices are, if they are not where it was laid out.
 typedef struct Pose {
     Shared shared;
@@ -99,6 +121,7 @@ typedef struct Shape {
     AtlasCell *cells;
 
     ShapeVertices vertices; // all NULL, until it first moves
+    ShapeRig rig;           // likewise, until a rig first moves it
 } Shape;
 
 static inline size_t shape_vertex_count(const Shape *shape) {

@@ -23,10 +23,10 @@ static void project_positions(const ShapeCommand *command, const Tile *tile,
         for (int row = 0; row < 2; row++)
             projection->rows[row][column] = (float)(seen[row] * view->focal + shift[row] * divisor);
         projection->rows[2][column] = (float)seen[2];
-        middle += seen[2] * (column < 3 ? command->shape->center[column] : 1);
+        middle += seen[2] * (column < 3 ? command->center[column] : 1);
         if (column == 3) break;
-        reach += fabs(seen[2]) * command->shape->extent[column];
-        size += (fabs(seen[0]) + fabs(seen[1]) + fabs(seen[2])) * command->shape->extent[column];
+        reach += fabs(seen[2]) * command->extent[column];
+        size += (fabs(seen[0]) + fabs(seen[1]) + fabs(seen[2])) * command->extent[column];
     }
     projection->middle = (float)middle;
     projection->reach = (float)reach;
@@ -69,4 +69,36 @@ Projection shape_projection(const ShapeCommand *command, const Tile *tile) {
     project_positions(command, tile, &projection);
     project_normals(command, &projection);
     return projection;
+}
+
+// `plane` is in the view's axes, and above 0 on the side that is seen.
+static bool is_beyond(const double seen[4][3], const double plane[4]) {
+    double nearest = dot(seen[3], plane) + plane[3];
+    for (int axis = 0; axis < 3; axis++)
+        nearest += fabs(dot(seen[axis], plane));
+    return nearest < 0;
+}
+
+bool shape_is_out_of_sight(const ShapeCommand *command, const View *view, Rect rect) {
+    const double(*rows)[4] = command->transform;
+    const double center[3] = {command->center[0], command->center[1], command->center[2]};
+    double seen[4][3], middle[3]; // the box's three half edges, and its middle
+    for (int i = 0; i < 3; i++) {
+        double extent = command->extent[i];
+        view_turn(view, (double[]){rows[0][i] * extent, rows[1][i] * extent, rows[2][i] * extent},
+                  seen[i]);
+        middle[i] = dot(rows[i], center) + rows[i][3];
+    }
+    view_transform(view, middle, seen[3]);
+    double margin = 2 + MAX(command->style.line_width, command->style.point_size);
+    const int edges[2][2] = {{rect.left, rect.right}, {rect.top, rect.bottom}};
+    for (int side = 0; side < 4; side++) {
+        int axis = side / 2;
+        double inwards = side % 2 ? -1 : 1, plane[4] = {0};
+        plane[axis] = inwards * view->focal;
+        plane[view->orthographic ? 3 : 2] =
+            inwards * (view->center[axis] - edges[axis][side % 2]) + margin;
+        if (is_beyond(seen, plane)) return true;
+    }
+    return is_beyond(seen, (const double[]){0, 0, 1, 0});
 }

@@ -35,7 +35,15 @@ typedef struct {
     MaterialStyle style;
 } ShapeMaterial;
 
-// What a draw's deform makes of a pose, as it is prepared.
+// A draw may move a pose on as it is prepared, in two stages. First a model's morph targets and
+// joints do:
+typedef struct {
+    Pose result;
+    const float (*joints)[3][4]; // or NULL
+    const float *weights;
+} Rigging;
+
+// and then its deform.
 typedef struct {
     Pose result;
     float origin[3]; // added to the positions that the formula reads
@@ -50,13 +58,15 @@ typedef struct {
     const Shape *shape;
     const ShapeColors *colors; // or NULL
     const Pose *pose;          // or NULL for a still shape
+    Rigging *rigging;          // or NULL
     Deforming *deforming;      // or NULL
     MeshStyle style;           // its images are not to be read: these are their mipmaps
     const Mipmaps *texture, *lightmap;
     const ShapeMaterial *materials;
     SpatialCommand *glow; // under which emission is added, if any material has it
     double transform[3][4];
-    const Color *face_colors; // replace the shape's, or NULL
+    float center[3], extent[3]; // the shape's, or a box that holds it as it is rigged
+    const Color *face_colors;   // replace the shape's, or NULL
     Polygons polygons;
 
     // Filled in when the command is prepared.
@@ -66,19 +76,30 @@ typedef struct {
     float *face_distances;    // z of each one's farthest corner; NULL if triangles can tell
 } ShapeCommand;
 
+static inline const Pose *undeformed_pose(const ShapeCommand *command) {
+    return command->rigging ? &command->rigging->result : command->pose;
+}
+
 static inline const Pose *drawn_pose(const ShapeCommand *command) {
-    return command->deforming ? &command->deforming->result : command->pose;
+    return command->deforming ? &command->deforming->result : undeformed_pose(command);
+}
+
+// An edit or a deform may take a vertex anywhere.
+static inline bool shape_keeps_to_box(const ShapeCommand *command) {
+    return !command->deforming && (!command->pose || command->rigging);
 }
 
 static inline size_t clusters_per_part(const ShapeCommand *command) {
-    return command->deforming ? 4 * MAX_LANES : 128 * MAX_LANES;
+    return drawn_pose(command) != command->pose ? 4 * MAX_LANES : 128 * MAX_LANES;
 }
 
 Projection shape_projection(const ShapeCommand *command, const Tile *tile);
+// Whether the command's box lies wholly outside the view of a rectangle of the target.
+bool shape_is_out_of_sight(const ShapeCommand *command, const View *view, Rect rect);
 
 // Fits the bounds of some clusters to the pose's vertices, leaving out those that are NaN.
 KERNEL_DECLARE(void, pose_measure, (const Shape *shape, Pose *pose, size_t first, size_t end));
-// Works out the deform of the clusters of one part.
-KERNEL_DECLARE(void, deform_part, (ShapeCommand * command, size_t first, size_t end));
+// Takes the clusters of one part through the draw's stages, of which it has one at least.
+KERNEL_DECLARE(void, pose_part, (ShapeCommand * command, size_t first, size_t end));
 KERNEL_DECLARE(void, shape_prepare, (SpatialCommand * spatial, size_t part, Tile *scratch));
 KERNEL_DECLARE(void, shape_draw, (const Command *base, Tile *tile, Rect area));

@@ -4,6 +4,7 @@
 #include "render/triangles/shape_command.h"
 #include "scene/mesh/mesh_edit.h"
 
+#include <math.h>
 #include <string.h>
 
 // Gives the image's mipmaps, which never change, so the command need not look at the image again.
@@ -32,6 +33,25 @@ static bool hold_materials(Renderer *renderer, const Mesh *mesh, ShapeCommand *c
     }
     return hold_texture(renderer, command->style.texture, &command->texture) &&
            hold_texture(renderer, command->style.lightmap, &command->lightmap);
+}
+
+// NULL when out of memory.
+static void *take_copy(Renderer *renderer, const void *items, size_t size) {
+    void *copy = renderer_take(renderer, size);
+    return copy ? memcpy(copy, items, size) : NULL;
+}
+
+static bool begin_rigging(Renderer *renderer, const RigPose *pose, ShapeCommand *command) {
+    const Rig *rig = pose->rig;
+    Rigging *rigging = command->rigging = renderer_take(renderer, sizeof *rigging);
+    void *block = renderer_take(renderer, pose_size(command->shape));
+    if (!rigging || !block) return false;
+    *rigging = (Rigging){.result = pose_within(command->shape, block)};
+    return (rigging->weights =
+                take_copy(renderer, pose->weights, rig->target_count * sizeof(float))) &&
+           (!pose->joints ||
+            (rigging->joints =
+                 take_copy(renderer, pose->joints, rig->joint_count * sizeof *pose->joints)));
 }
 
 static Deforming deforming_within(const Mesh *mesh, void *block) {
@@ -65,7 +85,7 @@ static bool take_workspace(Renderer *renderer, Mesh *mesh, ShapeCommand *command
         if (!command->cluster_boxes || !command->cluster_distances) return false;
     }
     if (command->style.visibility != VISIBILITY_PAINTER || !(shape->polygonal || shape->layered) ||
-        command->deforming)
+        drawn_pose(command) != command->pose)
         return true;
     command->polygons = (Polygons){(const float(*)[3])mesh->positions, mesh->face_starts,
                                    mesh->corners, mesh->face_count};
@@ -75,22 +95,20 @@ static bool take_workspace(Renderer *renderer, Mesh *mesh, ShapeCommand *command
     return command->face_distances && renderer_hold(renderer, mesh);
 }
 
-// Gives NULL for a mesh that has nothing to draw.
-static bool begin_command(Renderer *renderer, Mesh *mesh, const MeshStyle *style,
-                          ShapeCommand **made) {
+// Brings the mesh up to date, and fills in what the command takes from it. `rig` moves it, or is
+// NULL.
+static bool describe(Mesh *mesh, const RigPose *rig, const MeshStyle *style,
+                     ShapeCommand *command) {
     bool smooth = style->shading == SHADING_SMOOTH;
     MeshNeeds needs = {
         .smooth = smooth,
         .textured = style->texture || mesh->material_count,
-        .posed = style->deform,
+        .posed = style->deform || rig,
         .normals = smooth || (style->deform && style->deform->reads & 7U << DEFORM_NORMAL),
     };
     Pose *pose;
-    *made = NULL;
-    if (!mesh_update(mesh, needs, &pose)) return false;
-    if (!mesh->shape->cluster_count) return true;
-    ShapeCommand *command = *made = renderer_take(renderer, sizeof *command);
-    if (!command) return false;
+    if (!mesh_update(mesh, needs, &pose) || (rig && !rig_lay_out(rig->rig, mesh->shape)))
+        return false;
     *command = (ShapeCommand){
         .spatial = {.base.draw = KERNEL_FOR_CPU(shape_draw),
                     .prepare = KERNEL_FOR_CPU(shape_prepare)},
@@ -99,44 +117,72 @@ static bool begin_command(Renderer *renderer, Mesh *mesh, const MeshStyle *style
         .pose = pose,
         .style = *style,
     };
-    return !style->deform || begin_deforming(renderer, mesh, command);
+    memcpy(command->center, mesh->shape->center, sizeof command->center);
+    memcpy(command->extent, mesh->shape->extent, sizeof command->extent);
+    if (rig) rig_bound(rig, command->center, command->extent);
+    return true;
 }
 
-bool mesh_draw(Renderer *renderer, Mesh *mesh, const double transform[3][4], const double pivot[3],
-               const MeshStyle *style, const Color *face_colors) {
-    ShapeCommand *command;
-    if (!begin_command(renderer, mesh, style, &command)) return false;
-    if (!command) return true;
-    mesh_place(mesh, transform, pivot, command->transform);
+static bool is_out_of_sight(const Renderer *renderer, const ShapeCommand *command) {
+    View view = renderer_view(renderer);
+    return shape_is_out_of_sight(command, &view, renderer_spatial_clip(renderer));
+}
+
+bool mesh_draw(Renderer *renderer, Mesh *mesh, const RigPose *rig, const double transform[3][4],
+               const double pivot[3], const MeshStyle *style, const Color *face_colors) {
+    if (!rig_moves(rig)) rig = NULL;
+    ShapeCommand draft;
+    if (!describe(mesh, rig, style, &draft)) return false;
+    mesh_place(mesh, transform, pivot, draft.transform);
+    // The workers would find that out too, but only after posing it.
+    if (!mesh->shape->cluster_count || (rig && !style->deform && is_out_of_sight(renderer, &draft)))
+        return true;
+    ShapeCommand *command = take_copy(renderer, &draft, sizeof draft);
+    if (!command) return false;
     if (face_colors && mesh->face_count) {
-        Color *copy = renderer_take(renderer, mesh->face_count * sizeof *copy);
-        if (!copy) return false;
-        command->face_colors = memcpy(copy, face_colors, mesh->face_count * sizeof *copy);
+        command->face_colors = take_copy(renderer, face_colors, mesh->face_count * sizeof(Color));
+        if (!command->face_colors) return false;
     }
-    return renderer_hold(renderer, mesh->shape) && renderer_hold(renderer, mesh->colors) &&
+    return (!rig || begin_rigging(renderer, rig, command)) &&
+           (!style->deform || begin_deforming(renderer, mesh, command)) &&
+           renderer_hold(renderer, mesh->shape) && renderer_hold(renderer, mesh->colors) &&
            renderer_hold(renderer, (Pose *)command->pose) &&
            hold_materials(renderer, mesh, command) && take_workspace(renderer, mesh, command) &&
            renderer_submit_spatial(renderer, &command->spatial);
 }
 
-bool mesh_deform_positions(Mesh *mesh, Deform *deform, float (*positions)[3]) {
-    Pose *pose;
-    if (!mesh_update(mesh, (MeshNeeds){.posed = true, .normals = true}, &pose)) return false;
-    const Shape *shape = mesh->shape;
-    void *block = memory_allocate(pose_size(shape), 1);
-    if (!block) return false;
-    Deforming deforming = deforming_within(mesh, block);
-    ShapeCommand command = {.shape = shape,
-                            .colors = mesh->colors,
-                            .pose = pose,
-                            .deforming = &deforming,
-                            .style.deform = deform};
-    KERNEL_FOR_CPU(deform_part)(&command, 0, shape->cluster_count);
-    memcpy(positions, mesh->positions, mesh->vertex_count * sizeof *positions);
-    for (size_t i = 0; i < shape_vertex_count(shape); i++)
-        if (shape->vertices.items[i].source != MESH_NO_INDEX)
-            memcpy(positions[shape->vertices.items[i].source], deforming.result.vertices[i],
-                   sizeof *positions);
-    memory_free(block);
+static void copy_vertices(const Mesh *mesh, const Pose *pose, float (*positions)[3],
+                          float (*normals)[3]) {
+    for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
+        positions[i / 3][i % 3] = NAN;
+        if (normals) normals[i / 3][i % 3] = 0;
+    }
+    for (size_t i = 0; i < shape_vertex_count(mesh->shape); i++) {
+        uint32_t source = mesh->shape->vertices.items[i].source, packed;
+        if (source == MESH_NO_INDEX) continue;
+        memcpy(positions[source], pose->vertices[i], sizeof *positions);
+        memcpy(&packed, pose->vertices[i] + 3, sizeof packed);
+        for (int axis = 0; normals && axis < 3; axis++)
+            normals[source][axis] =
+                (float)((int32_t)(packed << (22 - 10 * axis)) >> 22) / NORMAL_ONE;
+    }
+}
+
+bool mesh_pose_vertices(Mesh *mesh, const RigPose *rig, Deform *deform, float (*positions)[3],
+                        float (*normals)[3]) {
+    if (!rig_moves(rig)) rig = NULL;
+    ShapeCommand command;
+    if (!describe(mesh, rig, &(MeshStyle){.deform = deform}, &command)) return false;
+    size_t size = pose_size(mesh->shape);
+    char *blocks = memory_allocate(rig && deform ? 2 : 1, size);
+    if (!blocks) return false;
+    Rigging rigging = {pose_within(mesh->shape, blocks), rig ? rig->joints : NULL,
+                       rig ? rig->weights : NULL};
+    Deforming deforming = deforming_within(mesh, rig && deform ? blocks + size : blocks);
+    command.rigging = rig ? &rigging : NULL;
+    command.deforming = deform ? &deforming : NULL;
+    KERNEL_FOR_CPU(pose_part)(&command, 0, mesh->shape->cluster_count);
+    copy_vertices(mesh, drawn_pose(&command), positions, normals);
+    memory_free(blocks);
     return true;
 }

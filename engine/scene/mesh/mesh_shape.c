@@ -33,14 +33,25 @@ typedef struct {
 
 static void destroy_shape(void *object) {
     Shape *shape = object;
-    void *blocks[] = {shape->clusters,        shape->bounds,
-                      shape->groups,          shape->faces,
-                      shape->marks,           shape->uvs,
-                      shape->lightmap_uvs,    shape->corner_normals,
-                      shape->open_edges,      shape->bases,
-                      shape->face_cells,      shape->cells,
-                      shape->vertices.starts, shape->vertices.corners,
-                      shape->vertices.items,  shape};
+    void *blocks[] = {shape->clusters,
+                      shape->bounds,
+                      shape->groups,
+                      shape->faces,
+                      shape->marks,
+                      shape->uvs,
+                      shape->lightmap_uvs,
+                      shape->corner_normals,
+                      shape->open_edges,
+                      shape->bases,
+                      shape->face_cells,
+                      shape->cells,
+                      shape->vertices.starts,
+                      shape->vertices.corners,
+                      shape->vertices.items,
+                      shape->rig.blocks,
+                      shape->rig.skin,
+                      shape->rig.morph,
+                      shape};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         memory_free(blocks[i]);
 }

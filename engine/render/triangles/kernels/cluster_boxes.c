@@ -90,21 +90,22 @@ void KERNEL(shape_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) 
     Projection projection = shape_projection(command, scratch);
     size_t first = part * clusters_per_part(command);
     size_t end = MIN(first + clusters_per_part(command), shape->cluster_count);
-    if (command->deforming) KERNEL(deform_part)(command, first, end);
+    if (drawn_pose(command) != command->pose) KERNEL(pose_part)(command, first, end);
     if (command->cluster_boxes && first < end)
         place_clusters(command, &projection, scratch, first, end);
     if (command->face_distances) place_faces(command, &projection, part);
     if (part > 0) return;
     command->projection = projection;
     if (command->glow) *command->glow = (SpatialCommand){.view = spatial->view, .blend = BLEND_ADD};
-    if (command->pose) { // other parts may not have finished
-        if (end == shape->cluster_count) spatial->bounds = box_round_clusters(command);
+    if (command->pose && end == shape->cluster_count) { // there are no other parts to wait for
+        spatial->bounds = box_round_clusters(command);
         return;
     }
+    if (!shape_keeps_to_box(command)) return;
     vfloat center[3], extent[3];
     for (int axis = 0; axis < 3; axis++) {
-        center[axis] = splat_float(shape->center[axis]);
-        extent[axis] = splat_float(shape->extent[axis]);
+        center[axis] = splat_float(command->center[axis]);
+        extent[axis] = splat_float(command->extent[axis]);
     }
     ScreenBoxes whole = project_boxes(command, &projection, scratch, center, extent);
     spatial->bounds = box_unpack(whole.top_left[0], whole.bottom_right[0]);

@@ -24,6 +24,15 @@ void KERNEL(pose_measure)(const Shape *shape, Pose *pose, size_t first, size_t e
     }
 }
 
+void KERNEL(pose_part)(ShapeCommand *command, size_t first, size_t end) {
+    const uint32_t *starts = command->shape->vertices.starts;
+    if (command->rigging) KERNEL(rig_vertices)(command, starts[first], starts[end]);
+    if (command->deforming)
+        KERNEL(deform_clusters)(command, first, end);
+    else if (command->rigging)
+        KERNEL(pose_measure)(command->shape, &command->rigging->result, first, end);
+}
+
 // The triangles of one face follow each other, and are shaded alike.
 static void join_faces(const uint32_t *faces, int count, float normals[3][CLUSTER_TRIANGLES]) {
     for (int axis = 0; axis < 3; axis++) {
@@ -45,7 +54,7 @@ static void find_face_normals(const Batch *batch, PosedCluster *posed) {
         for (int i = 0; i < 9; i++)
             corners[i / 3][i % 3] =
                 load_float(posed->groups[first / GROUP].positions[i / 3][i % 3] + first % GROUP);
-        triangle_normals(corners, shape_unit(shape), normal);
+        triangle_normals(corners, shape_unit(batch->command), normal);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++)
             store_float(normals[axis] + first, normal[axis]);

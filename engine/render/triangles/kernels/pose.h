@@ -1,7 +1,19 @@
-// What pose.c and pose_deform.c share.
+// What pose.c and the stages of a draw, pose_rig.c and pose_deform.c, share.
 #pragma once
 
 #include "render/triangles/kernels/triangles.h"
+
+// Both are for one part. This takes vertices, and the other clusters.
+void KERNEL(rig_vertices)(const ShapeCommand *command, size_t first, size_t end);
+void KERNEL(deform_clusters)(ShapeCommand *command, size_t first, size_t end);
+
+// A position that is too large to work with becomes NaN, and its triangles are not drawn.
+INLINE void drop_unusable(vfloat position[3]) {
+    vint usable = abs_float(position[0]) + abs_float(position[1]) + abs_float(position[2]) < 1e37F;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = (vfloat)((vint)position[axis] | ~usable);
+}
 
 // Of any length. One of no length, or NaN, gives 0.
 INLINE vuint pack_normals(const vfloat normal[3]) {
@@ -14,8 +26,8 @@ INLINE vuint pack_normals(const vfloat normal[3]) {
 }
 
 // Edges are measured in this, so that their products stay within floats.
-INLINE float shape_unit(const Shape *shape) {
-    return 1 / MAX(shape->extent[0] + shape->extent[1] + shape->extent[2], 1e-30F);
+INLINE float shape_unit(const ShapeCommand *command) {
+    return 1 / MAX(command->extent[0] + command->extent[1] + command->extent[2], 1e-30F);
 }
 
 // Twice the area, towards the front.

@@ -14,7 +14,7 @@ static void load_inputs(const ShapeCommand *command, size_t first, size_t count,
     unsigned reads = command->style.deform->reads;
     for (size_t i = 0; i < count; i += LANES) {
         vfloat values[4], normal[3];
-        load_vertices(command->pose->vertices + first + i, values);
+        load_vertices(undeformed_pose(command)->vertices + first + i, values);
         store_float(run->normals + i, values[3]);
         unpack_normals((vuint)values[3], normal);
 #pragma GCC unroll 3
@@ -48,18 +48,14 @@ static void move_vertices(const ShapeCommand *command, size_t first, size_t coun
      (float *const[]){run.outputs[0], run.outputs[1], run.outputs[2]}, count);
     for (size_t i = 0; i < count; i += LANES) {
         vfloat values[4];
-        vint usable = splat_int(-1);
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             values[axis] = load_float(run.outputs[axis] + i);
             if (command->deforming->origin[axis] != 0) // only the move is rounded
                 values[axis] = load_float(run.positions[axis] + i) +
                                (values[axis] - load_float(run.inputs[DEFORM_POSITION + axis] + i));
-            usable &= abs_float(values[axis]) < 1e37F;
         }
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++)
-            values[axis] = (vfloat)((vint)values[axis] | ~usable); // NaN
+        drop_unusable(values);
         values[3] = load_float(run.normals + i);
         store_fours(command->deforming->result.vertices[first + i], values);
     }
@@ -72,7 +68,7 @@ static void sum_normals(const ShapeCommand *command, size_t index) {
     const Shape *shape = command->shape;
     const Cluster *cluster = &shape->clusters[index];
     const uint32_t *starts = shape->vertices.starts + index;
-    const Pose *poses[] = {command->pose, &command->deforming->result};
+    const Pose *poses[] = {undeformed_pose(command), &command->deforming->result};
     NormalPair *sums = memset(command->deforming->normal_sums + starts[0], 0,
                               (starts[1] - starts[0]) * sizeof *sums);
     for (int done = 0; done < cluster->count; done += LANES) {
@@ -84,7 +80,7 @@ static void sum_normals(const ShapeCommand *command, size_t index) {
             for (int i = 0; i < 3; i++)
                 load_corners(poses[after]->vertices[starts[0]], corners[i] + done % GROUP,
                              values[i]);
-            triangle_normals(values, shape_unit(shape), normal);
+            triangle_normals(values, shape_unit(command), normal);
             vint usable = dot_vectors(normal, normal) < INFINITY;
 #pragma GCC unroll 3
             for (int axis = 0; axis < 3; axis++)
@@ -134,7 +130,7 @@ static void turn_normals(const ShapeCommand *command) {
     }
 }
 
-void KERNEL(deform_part)(ShapeCommand *command, size_t first, size_t end) {
+void KERNEL(deform_clusters)(ShapeCommand *command, size_t first, size_t end) {
     const uint32_t *starts = command->shape->vertices.starts;
     Deforming *deforming = command->deforming;
     for (size_t vertex = starts[first]; vertex < starts[end]; vertex += RUN)

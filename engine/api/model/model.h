@@ -1,0 +1,20 @@
+// Models as scripts see them: model.c has the type and its clips, and model_nodes.c its nodes.
+#pragma once
+
+#include "api/core/object.h"
+#include "scene/model/model.h"
+
+extern const ObjectType model_type;
+extern const luaL_Reg model_node_methods[];
+
+static inline Model *check_model(lua_State *L, int index) {
+    return object_check(L, index, &model_type);
+}
+
+// The name of the nth of some list, or NULL.
+typedef const char *NameGetter(const void *list, size_t nth);
+// An argument that is a name in the list, or a number from 1. Gives an index from 0.
+size_t check_named(lua_State *L, int index, const void *list, size_t count, NameGetter *name_of,
+                   const char *what);
+// A copy is decoded, since a finalizer may release the model meanwhile. NULL gives nil.
+int push_model_extras(lua_State *L, const char *json);
