@@ -1,4 +1,4 @@
--- Kinds of GIF, JPEG and PNG file that are easily misread.
+-- Kinds of GIF, JPEG, PNG and TGA file that are easily misread.
 local lu = require("luaunit")
 local pictures = require("tests.support.pictures")
 local support = require("tests.support")
@@ -67,20 +67,8 @@ function tests.testAJpegPastTheLimitsIsRefusedBeforeDecoding()
     lu.assertErrorMsgContains("100 scans at most", load, jpeg(2, 3, 101))
 end
 
--- Its rows are stored unpacked, and its chunks' checksums, which are not read, are 0.
-local function chunk(kind, data)
-    local crc = 0xFFFFFFFF
-    for byte in (kind .. data):gmatch(".") do
-        crc = crc ~ byte:byte()
-        for _ = 1, 8 do
-            crc = crc >> 1 ~ 0xEDB88320 * (crc & 1)
-        end
-    end
-    return (">I4"):pack(#data) .. kind .. data .. (">I4"):pack(crc ~ 0xFFFFFFFF)
-end
-
 local function interlacedPng(width, height, channels, bytesAt)
-    local rows, low, high = "", 1, 0
+    local rows = ""
     for _, pass in ipairs({ "0088", "4088", "0448", "2044", "0224", "1022", "0112" }) do
         local left, top, across, down = pass:match("(.)(.)(.)(.)")
         for y = tonumber(top), tonumber(left) < width and height - 1 or -1, tonumber(down) do
@@ -90,15 +78,7 @@ local function interlacedPng(width, height, channels, bytesAt)
             end
         end
     end
-    for i = 1, #rows do
-        low = (low + rows:byte(i)) % 65521
-        high = (high + low) % 65521
-    end
-    local data = ("<c3I2I2"):pack("\x78\1\1", #rows, ~#rows & 0xFFFF) .. rows
-        .. (">I2I2"):pack(high, low)
-    local kind = channels == 3 and 2 or 6
-    return "\x89PNG\r\n\x1A\n" .. chunk("IHDR", (">I4I4BBI3"):pack(width, height, 8, kind, 1))
-        .. chunk("IDAT", data) .. chunk("IEND", "")
+    return pictures.plainPng(width, height, channels == 3 and 2 or 6, 1, rows)
 end
 
 function tests.testAnInterlacedPngHasEveryPixelAtAnySize()
@@ -125,6 +105,26 @@ function tests.testAPngWithAFlippedBitIsRefused()
     support.shell("convert -size 2x2 xc:red -fill none -draw 'color 0,0 point' -strip PNG8:"
         .. folder .. "/a.png")
     support.succeeds(support.run({ "--headless", "." }, { directory = folder }))
+end
+
+function tests.testTgaFilesAsImageMagickWritesThem()
+    local source = support.tempFile("a.png", pictures.fromText("RRG BWK"):encode())
+    for _, options in ipairs({ "-type TrueColor", "-type TrueColorAlpha -compress RLE",
+        "-type Palette", "-type Palette -compress RLE" }) do
+        local path = support.tempPath("a.tga")
+        support.shell(("convert %s -orient TopLeft %s %s"):format(source, options, path))
+        local bytes = support.read(path)
+        lu.assertEquals(pictures.toText(load(bytes)), "RRG BWK", options)
+        lu.assertErrorMsgContains("cut short", load, bytes:sub(1, 22))
+    end
+end
+
+function tests.testATgaRunsUpwardsAndMayPadItsPixels()
+    local function tga(alphaBits)
+        return ("<BBBI5I4I2I2BB"):pack(0, 0, 2, 0, 0, 1, 2, 32, alphaBits) .. "\255\0\0\0\0\0\255\0"
+    end
+    lu.assertEquals(pictures.toText(load(tga(0))), "R B")
+    lu.assertEquals(pictures.toText(load(tga(8))), "- -")
 end
 
 return tests

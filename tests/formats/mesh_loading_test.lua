@@ -49,6 +49,21 @@ local function objText(odd)
     return table.concat(lines, "\n")
 end
 
+local function plyText(odd)
+    return offText(odd):gsub("^OFF\n(%d+) (%d+) 0", "ply\nformat ascii 1.0\nelement vertex %1\n"
+        .. "property float x\nproperty float y\nproperty float z\nelement face %2\n"
+        .. "property list uchar int vertex_indices\nend_header")
+end
+
+local function stlText(odd)
+    local lines = { "solid" }
+    for i = 1, COUNT do
+        lines[i + 1] = odd(i) or ("facet normal 0 0 1\nouter loop\nvertex %d.5 0 0\nvertex 0 1 0\n"
+            .. "vertex %d.5 0 1e-1\nendloop\nendfacet"):format(i, i % 97)
+    end
+    return table.concat(lines, "\n")
+end
+
 local function every(step, text)
     return function(i)
         return i % step == 0 and text or nil
@@ -62,11 +77,17 @@ function tests.testThreadsChangeNeitherResultsNorErrors()
         support.tempFile("damaged.off", offText(every(21000, "3 0 1 " .. COUNT))),
         support.tempFile("relative.obj", objText(every(9000, "v 1 2 3\nusemtl a\nf -1 -2 \\\n-3"))),
         support.tempFile("damaged.obj", objText(every(21000, "f 1 2 -99999"))),
+        support.tempFile("quads.ply", (plyText(every(9000, "comment a quad\n4 0 1 2 3")))),
+        support.tempFile("damaged.ply", (plyText(every(21000, "3 0 1 -1")))),
+        support.tempFile("solids.stl", stlText(every(9000, "endsolid endfacet\nsolid b"))),
+        support.tempFile("damaged.stl", stlText(every(21000, "facet\nendfacet"))),
     }
     local inOrder = outcome(1, paths)
     lu.assertStrContains(inOrder, "damaged.off:51002: a vertex index")
     lu.assertStrContains(inOrder, "damaged.obj:81000: vertex -99999")
-    lu.assertEquals(select(2, inOrder:gsub("%d+ %d+ [124]\n", "")), 3)
+    lu.assertStrContains(inOrder, "damaged.ply:51009: there is no vertex -1")
+    lu.assertStrContains(inOrder, "damaged.stl:146996: expected 'outer'")
+    lu.assertEquals(select(2, inOrder:gsub("%d+ %d+ [12468]\n", "")), 5)
     lu.assertEquals(outcome(3, paths), inOrder)
 end
 
@@ -95,6 +116,13 @@ function tests.testLoadingHoldsUnderThreeTimesTheFile()
         peak = math.max(peak, engine.testing.getMemoryUsed() - before)
     until loader:step(1)
     lu.assertTrue(peak > #text and peak < 3 * #text, peak / #text)
+end
+
+function tests.testAnUnknownKindOfFileGetsTheListOfKnownOnes()
+    local path = support.tempFile("a.fbx", "Kaydara FBX Binary  \0")
+    lu.assertErrorMsgContains("a.fbx: not a kind of model that can be read: those are .off, .obj, ",
+        engine.mesh.load, path)
+    support.fails(support.run({ "--headless", path }), ".off, .obj, ", ".stl", ".ply")
 end
 
 return tests

@@ -1,21 +1,16 @@
 local lu = require("luaunit")
+local modelFiles = require("tests.support.model_files")
+local pictures = require("tests.support.pictures")
 local support = require("tests.support")
 
 local g = engine.graphics
+local facesOf = modelFiles.faces
 local tests = {}
 
 local SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
 
 local function decode(text)
     return engine.mesh.decode(text, "text.obj")
-end
-
-local function facesOf(mesh)
-    local faces = {}
-    for face = 1, select(2, mesh:getCounts()) do
-        faces[face] = table.concat(mesh:getFace(face), " ")
-    end
-    return table.concat(faces, "; ")
 end
 
 function tests.testSpellingsOfOneSquare()
@@ -53,7 +48,7 @@ end
 function tests.testDamageIsNamed()
     for text, message in pairs({
         [SQUARE .. "f 1 2 9\nf 1 2 3\n"] = "text.obj:5: there is no vertex 9",
-        [SQUARE .. "f 1/1 2/1 3/1\n"] = ":5: there is no texture coordinate 1",
+        [SQUARE .. "f 1/1 2/2 3/1\nvt 0 0"] = ":5: there is no texture coordinate 2",
         [SQUARE .. "f 0 1 2\n"] = ":5: an index is 0",
         [SQUARE .. "f 1 2 -5\n"] = ":5: vertex -5 would come before the first",
         [SQUARE .. "f 1 2 x\n"] = ":5: expected an index, found 'x'",
@@ -92,7 +87,9 @@ end
 
 function tests.testMaterialsColorTheFacesAfterThem()
     local faces = "f 1 2 3\nusemtl red paint\nf 1 2 3\nusemtl unknown\nf 1 2 3\n"
+    warn("@off")
     local mesh = engine.mesh.load(folderWith("mtllib ./my things.mtl\n" .. SQUARE .. faces))
+    warn("@on")
     lu.assertEquals({ mesh:getFace(1) }, { { 1, 2, 3 } })
     lu.assertEquals({ mesh:getFace(2) }, { { 1, 2, 3 }, 1, 0, 0.2, 0.4 })
     lu.assertEquals({ mesh:getFace(3) }, { { 1, 2, 3 } })
@@ -141,15 +138,15 @@ function tests.testEachMaterialScalesAndOffsetsItsOwnTexture()
 
     files["a.mtl"] = "newmtl m1\nmap_Kd -s 1,5 1,5 a.png\n"
     path = support.tempFolder(files) .. "/a.obj"
-    lu.assertErrorMsgContains("a.mtl:2: expected a scale, found '1,5'", engine.mesh.load, path)
+    lu.assertStrContains(select(2, modelFiles.photograph(path)), "a.mtl:2: expected a scale")
 end
 
-function tests.testAMissingLibraryWarnsAndADamagedOneFails()
+function tests.testAMissingLibraryAndADamagedOneWarn()
     local result = support.run({ "--headless", folderWith("mtllib gone.mtl\n" .. TEXTURED) })
     support.succeeds(result)
     lu.assertStrContains(result.stderr, "'gone.mtl' is not beside it")
     local damaged = folderWith("mtllib gone.mtl bad.mtl\n" .. TEXTURED)
-    lu.assertErrorMsgContains("bad.mtl:3: expected a colour", engine.mesh.load, damaged)
+    lu.assertStrContains(select(2, modelFiles.photograph(damaged)), "bad.mtl:3: expected a colour")
 end
 
 function tests.testRunningOutOfMemoryLeaksNothing()
@@ -171,6 +168,95 @@ function tests.testACommentIsNoPartOfAMaterialsName()
         ["a.mtl"] = "newmtl Material #1\t# red\nKd 1 0 0\nnewmtl Material #2\nKd 0 1 0\n",
     }) .. "/a.obj")
     lu.assertEquals({ mesh:getFace(1) }, { { 1, 2, 3 }, 1, 0, 0, 1 })
+end
+
+local function fault(path)
+    return support.root .. "/" .. support.shared("faults/models/" .. path)
+end
+
+function tests.testFilesAsExportersWriteThem()
+    local textured = modelFiles.photograph(fault("normals_absent/vn_absent.obj"))(24, 24)
+    lu.assertNotEquals(textured, "FFFFFFFF")
+    for path, color in pairs({
+        ["twin_faces/shapenet_double.obj"] = "FF0000FF",
+        ["mtl_d_zero/d0.obj"] = "FF0000FF",
+        ["atlas_mip_bleed/atlas.obj"] = "FFA000FF",
+        ["normal_index_zero/vn_zero.obj"] = textured,
+        ["texture_case/tex_case.obj"] = textured,
+        ["mtllib_case/mtl_case.obj"] = textured,
+        ["texture_in_parent/models/a.obj"] = textured,
+        ["texture_tga/tga.obj"] = textured,
+        ["map_d_ignored/map_d.obj"] = textured,
+    }) do
+        local pixel, warnings = modelFiles.photograph(fault(path))
+        lu.assertEquals({ pixel(24, 24), warnings }, { color, "" }, path)
+        lu.assertEquals(pixel(13, 13) == "00000000", path:find("map_d") ~= nil, path)
+    end
+    for path, warning in pairs({
+        ["mtl_decimal_comma/kd_comma.obj"] = "m.mtl:2: expected a colour's red, green and blue",
+        ["usemtl_unknown/usemtl_unknown.obj"] = ":10: no material file has the material '",
+    }) do
+        local pixel, warnings = modelFiles.photograph(fault(path))
+        lu.assertEquals(pixel(24, 24), "FFFFFFFF")
+        lu.assertStrContains(warnings, warning)
+    end
+end
+
+function tests.testMissingNormalsAreWorkedOut()
+    local expected = modelFiles.photograph(fault("texture_case/tex_case.obj"), "shading=smooth")
+    for _, path in ipairs({ "normals_absent/vn_absent.obj", "normal_index_zero/vn_zero.obj" }) do
+        lu.assertEquals(modelFiles.photograph(fault(path), "shading=smooth")(14, 50),
+            expected(14, 50))
+    end
+end
+
+-- Gives the colours of the square's upper and lower halves.
+local function halves(material, settings)
+    local pixel = modelFiles.photograph(support.tempFolder({
+        ["a.obj"] = "mtllib a.mtl\n" .. TEXTURED,
+        ["a.mtl"] = "newmtl wood\n" .. material,
+        ["colors.png"] = pictures.fromText("G B"):encode(),
+        ["grey.png"] = pictures.plainPng(1, 2, 0, 0, "\0\255\0\0"),
+        ["alpha.png"] = pictures.fromText("- K"):encode(),
+    }) .. "/a.obj", settings)
+    return pixel(32, 20) .. " " .. pixel(32, 44)
+end
+
+function tests.testMasksClampingAndEmission()
+    lu.assertEquals(halves("map_Kd colors.png\nmap_d grey.png"), "00FF00FF 00000000")
+    lu.assertEquals(halves("Kd 1 0 0\nmap_d alpha.png"), "00000000 FF0000FF")
+    lu.assertEquals(halves("map_Kd grey.png\nmap_d grey.png"), "FFFFFFFF 000000FF")
+    lu.assertEquals(halves("map_Kd -o 0 0.5 colors.png"), "0000FFFF 00FF00FF")
+    lu.assertEquals(halves("map_Kd -clamp on -o 0 0.5 colors.png"), "00FF00FF 00FF00FF")
+    lu.assertEquals(halves("Kd 0 0 0\nKe 1 0 0", ""), "FF0000FF FF0000FF")
+    lu.assertEquals(halves("Kd 0 0 0\nKe 0 0 0\nmap_Ke colors.png", ""), "00FF00FF 0000FFFF")
+end
+
+function tests.testOneClearMaterialAmongOthersStaysClear()
+    local mesh = engine.mesh.load(support.tempFolder({
+        ["a.obj"] = SQUARE .. "mtllib a.mtl\nusemtl glass\nf 1 2 3\nusemtl wall\nf 1 3 4\n",
+        ["a.mtl"] = "newmtl glass\nd 0\nnewmtl wall\n",
+    }) .. "/a.obj")
+    lu.assertEquals(modelFiles.faceColor(mesh, 1), "FFFFFF00")
+end
+
+-- One row of 40,000 pixels, which ImageMagick would not write: red on the left, and then blue.
+function tests.testATexturePastTheLimitIsShrunk()
+    local header = ("<BBBI5I4I2I2BB"):pack(0, 0, 2, 0, 0, 40000, 1, 24, 0)
+    local folder = support.tempFolder({
+        ["a.obj"] = "mtllib a.mtl\n" .. TEXTURED,
+        ["a.mtl"] = "newmtl wood\nmap_Kd wide.tga",
+        ["wide.tga"] = header .. ("\0\0\255"):rep(20000) .. ("\255\0\0"):rep(20000),
+    })
+    local function check()
+        local pixel, warnings = modelFiles.photograph(folder .. "/a.obj")
+        lu.assertEquals({ pixel(20, 32), pixel(44, 32), warnings }, { "FF0000FF", "0000FFFF", "" })
+    end
+    check()
+    lu.assertErrorMsgContains("40000x1 pixels is not allowed", g.newImage, folder .. "/wide.tga")
+    local row = "\0" .. ("\255\0\0"):rep(9000) .. ("\0\0\255"):rep(9000)
+    support.write(folder .. "/wide.tga", pictures.plainPng(18000, 1, 2, 0, row))
+    check()
 end
 
 return tests

@@ -1,9 +1,8 @@
-// What the OFF and OBJ targets share: reading, and checking all that a Mesh promises.
+// What the targets for meshes share: reading, and checking all that a Mesh promises.
 #pragma once
 
 #include "base/memory.h"
 #include "formats/mesh/mesh_file.h"
-#include "formats/mesh/off.h"
 #include "scene/polygon/triangulate.h"
 
 #include <math.h>
@@ -47,23 +46,62 @@ static void check_face(const Mesh *mesh, uint32_t face) {
     memory_free(triangles);
 }
 
-// Whatever was read must also be written and read back.
-static void check_file(const char *name, const void *bytes, size_t size, const MeshAssets *assets) {
+static bool find(const char *owner, const char *name, char path[PATH_MAX]) {
+    (void)owner;
+    memcpy(path, name, strlen(name) + 1);
+    return strlen(path) % 4 != 0;
+}
+
+static char *read_input(void *context, const char *path, size_t *size, Error *error) {
+    (void)path, (void)error;
+    const Token *input = context;
+    *size = input->length;
+    return memory_duplicate(input->text, input->length, 1);
+}
+
+static Image *read_image(void *context, const char *path, Error *error) {
+    (void)context;
+    return image_create((int)(strlen(path) % 3), 1, error);
+}
+
+static void warn(void *context, const char *message) {
+    (void)context;
+    require(*message);
+}
+
+static void check_written(const Mesh *mesh, const char *name, const MeshAssets *assets) {
+    size_t size;
+    char *bytes = mesh_format_of(name)->write(mesh, &size, &(Error){0});
+    bool keeps_counts = strcmp(name, "copy.stl") != 0;
+    require(bytes || !keeps_counts);
+    if (!bytes) return;
+    Mesh *copy = read_mesh(name, bytes, size, assets);
+    if (!copy)
+        require(mesh_radius(mesh, (double[3]){0}) > 1e37);
+    else if (keeps_counts)
+        require(copy->vertex_count == mesh->vertex_count && copy->face_count == mesh->face_count);
+    else
+        require(copy->face_count == mesh->face_starts[mesh->face_count] - 2 * mesh->face_count);
+    memory_free(bytes);
+    shared_release(copy);
+}
+
+// The input is the model, and also every file that it names. Whatever was read must also be written
+// and read back.
+static void check_file(const char *name, const void *bytes, size_t size) {
+    Token input = {bytes, size};
+    MeshAssets assets = {&input, find, read_input, read_image, warn};
     size_t used = memory_used();
-    Mesh *mesh = read_mesh(name, bytes, size, assets);
+    Mesh *mesh = read_mesh(name, bytes, size, &assets);
     if (mesh) {
         for (uint32_t i = 0; i < mesh->vertex_count; i++)
             for (int axis = 0; axis < 3; axis++)
                 require(isfinite(mesh->positions[i][axis]));
         for (uint32_t face = 0; face < mesh->face_count; face++)
             check_face(mesh, face);
-        char *text = off_write(mesh, &size, &(Error){0});
-        Mesh *copy = read_mesh("copy.off", text, size, assets);
-        require(copy ? copy->vertex_count == mesh->vertex_count &&
-                           copy->face_count == mesh->face_count
-                     : mesh_radius(mesh, (double[3]){0}) > 1e37);
-        memory_free(text);
-        shared_release(copy);
+        check_written(mesh, "copy.off", &assets);
+        check_written(mesh, "copy.ply", &assets);
+        check_written(mesh, "copy.stl", &assets);
         shared_release(mesh);
     }
     require(memory_used() == used);

@@ -1,6 +1,6 @@
 #include "mesh_check.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    check_file("fuzz.off", bytes, size, NULL);
+    check_file("in/fuzz.off", bytes, size);
     return 0;
 }

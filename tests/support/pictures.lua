@@ -102,4 +102,28 @@ function pictures.failEachAllocation(job)
     return runs
 end
 
+local function chunk(kind, data)
+    local crc = 0xFFFFFFFF
+    for byte in (kind .. data):gmatch(".") do
+        crc = crc ~ byte:byte()
+        for _ = 1, 8 do
+            crc = crc >> 1 ~ 0xEDB88320 * (crc & 1)
+        end
+    end
+    return (">I4"):pack(#data) .. kind .. data .. (">I4"):pack(crc ~ 0xFFFFFFFF)
+end
+
+-- A PNG file of 8 bits a channel, whose filtered rows, under 64 KiB, are stored unpacked.
+function pictures.plainPng(width, height, kind, interlacing, rows)
+    local low, high = 1, 0
+    for i = 1, #rows do
+        low = (low + rows:byte(i)) % 65521
+        high = (high + low) % 65521
+    end
+    local data = ("<c3I2I2"):pack("\x78\1\1", #rows, ~#rows & 0xFFFF) .. rows
+        .. (">I2I2"):pack(high, low)
+    local header = (">I4I4BBI3"):pack(width, height, 8, kind, interlacing)
+    return "\x89PNG\r\n\x1A\n" .. chunk("IHDR", header) .. chunk("IDAT", data) .. chunk("IEND", "")
+end
+
 return pictures

@@ -93,6 +93,13 @@ Image *image_decode_colors(const void *bytes, size_t size, const char *name, Err
     return decode(bytes, size, &header, name, error);
 }
 
+bool image_is_opaque(const Image *image) {
+    Pixel all = COLOR_WHITE;
+    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
+        all &= image->pixels[i];
+    return all >= COLOR_BLACK;
+}
+
 void image_make_opaque(Image *image) {
     reveal_colors(image->pixels, (size_t)image->width * image->height, UINT8_MAX);
 }

@@ -24,6 +24,7 @@ Image *image_decode_colors(const void *bytes, size_t size, const char *name, Err
 void image_premultiply(Image *image);
 // The same, by ignoring its alpha.
 void image_make_opaque(Image *image);
+bool image_is_opaque(const Image *image);
 // For a model: a picture past an image's limits is shrunk to fit them. With `opaque`, alpha is
 // ignored, and the colours under it show.
 Image *image_decode_texture(const void *bytes, size_t size, const char *name, bool opaque,

@@ -18,13 +18,6 @@ typedef struct {
     uint8_t *bytes;
 } Rows;
 
-static bool is_opaque(const Image *image) {
-    Pixel all = COLOR_WHITE;
-    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
-        all &= image->pixels[i];
-    return all >= COLOR_BLACK;
-}
-
 static uint8_t *put_word(uint8_t *to, uint32_t word) {
     for (int i = 0; i < 4; i++)
         to[i] = (uint8_t)(word >> (24 - 8 * i));
@@ -88,7 +81,7 @@ static void *pack(const Rows *rows, struct libdeflate_compressor *compressor, si
 }
 
 void *image_encode_png(const Image *image, size_t *size, Error *error) {
-    Rows rows = {.image = image, .channels = is_opaque(image) ? 3 : 4};
+    Rows rows = {.image = image, .channels = image_is_opaque(image) ? 3 : 4};
     rows.pitch = 1 + (size_t)image->width * rows.channels;
     rows.bytes = memory_allocate_aligned(image->height, rows.pitch);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);

@@ -17,6 +17,14 @@ typedef struct {
     void (*warn)(void *context, const char *message);
 } MeshAssets;
 
+void mesh_assets_warn(const MeshAssets *assets, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void mesh_assets_warn_missing(const MeshAssets *assets, const char *owner, Token name);
+// `find`, for a name that may be in quotes.
+bool mesh_assets_find(const MeshAssets *assets, const char *owner, Token name, char path[PATH_MAX]);
+// Finds and reads a texture. One that is missing or damaged is warned of, and is NULL.
+Image *mesh_assets_texture(const MeshAssets *assets, const char *owner, Token name);
+
 // A file that is being read.
 typedef struct {
     const char *path, *bytes;

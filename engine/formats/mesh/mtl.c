@@ -1,14 +1,14 @@
 #include "formats/mesh/mtl.h"
 
 #include "base/array.h"
+#include "formats/image/alpha_mask.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LIBRARIES = 256, MAX_TEXTURES = 4096 };
+enum { MAX_LIBRARIES = 256, MAX_TEXTURES = 4096, MOST_WARNINGS = 8 };
 
 typedef struct {
     char path[PATH_MAX];
@@ -18,34 +18,41 @@ typedef struct {
 
 // A texture is read at offset + scale * uv.
 typedef struct {
+    Token name;
     double scale[3], offset[3];
-} Placement;
-
-typedef struct {
-    Token name, texture_name;
-    Placement placement;
-    double diffuse[3], opacity;
-    uint32_t library, order;
-    uint16_t texture; // as in Mesh.face_materials, once `texture_name` is used up
-} Material;
+    bool clamps;
+} Map;
 
 typedef struct {
     Token name;
+    Map diffuse_map, opacity_map, emission_map;
+    double diffuse[3], emission[3], opacity;
+    uint32_t library, order;
+    bool resolved; // so that `number` is as in Mesh.face_materials
+    uint16_t number;
+} Material;
+
+typedef struct {
+    Token name, mask;
     uint32_t library;
-    uint16_t texture;
-} KnownTexture;
+    bool clamps;
+    Image *image; // or NULL, if it is left out
+} Texture;
 
 typedef struct {
     const MeshAssets *assets;
     ARRAY(Library) libraries;
     ARRAY(Material) materials;
-    ARRAY(KnownTexture) textures;
-    size_t uv_count, uv_capacity; // of the mesh
+    ARRAY(Texture) textures;
+    size_t uv_count, uv_capacity;  // of the mesh
+    bool lacks_library, all_clear; // no material in use has any opacity
+    Token unknown[MOST_WARNINGS];  // materials that have been warned of
+    size_t unknown_count, bad_lines;
     Error *error;
 } Materials;
 
 static int compare_tokens(Token a, Token b) {
-    int order = memcmp(a.text, b.text, MIN(a.length, b.length));
+    int order = a.length && b.length ? memcmp(a.text, b.text, MIN(a.length, b.length)) : 0;
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
@@ -56,22 +63,6 @@ static int compare_names(const void *a, const void *b) {
 static int compare_materials(const void *a, const void *b) {
     int order = compare_names(a, b);
     return order ? order : ((const Material *)a)->order > ((const Material *)b)->order ? 1 : -1;
-}
-
-static bool find_beside(const MeshAssets *assets, const char *owner, Token name,
-                        char path[PATH_MAX]) {
-    char text[PATH_MAX];
-    if (name.length > 2 && name.text[0] == '"' && name.text[name.length - 1] == '"')
-        name = (Token){name.text + 1, name.length - 2};
-    if (name.length >= PATH_MAX) return false;
-    snprintf(text, sizeof text, "%.*s", (int)name.length, name.text);
-    return assets->find(owner, text, path);
-}
-
-static void warn_missing(const MeshAssets *assets, const char *owner, Token name) {
-    Error warning;
-    error_set(&warning, "%s: '%.*s' is not beside it, and is left out", owner, TOKEN_PRINT(name));
-    assets->warn(assets->context, warning.message);
 }
 
 Token mtl_read_name(Tokenizer *text) {
@@ -90,8 +81,8 @@ static bool accept_on_line(Tokenizer *text, const char *word) {
 }
 
 // Options such as `-s 2 2 1` or `-clamp on` come before the name, which may hold spaces.
-static bool read_texture_options(Tokenizer *text, Placement *placement) {
-    *placement = (Placement){.scale = {1, 1, 1}};
+static bool read_map(Tokenizer *text, Map *result) {
+    Map map = {.scale = {1, 1, 1}};
     while (tokenizer_more_on_line(text) && *text->at == '-') {
         Token option = tokenizer_word(text);
         double numbers[3];
@@ -99,28 +90,36 @@ static bool read_texture_options(Tokenizer *text, Placement *placement) {
         bool scales = token_is(option, "-s");
         if (scales || token_is(option, "-o")) {
             if (count == 0) return tokenizer_fail_expected(text, scales ? "a scale" : "an offset");
-            memcpy(scales ? placement->scale : placement->offset, numbers, count * sizeof *numbers);
+            memcpy(scales ? map.scale : map.offset, numbers, count * sizeof *numbers);
         } else if (count == 0 && tokenizer_more_on_line(text)) {
-            tokenizer_word(text);
+            map.clamps |= token_is(tokenizer_word(text), "on") && token_is(option, "-clamp");
         }
     }
+    map.name = mtl_read_name(text);
+    *result = map;
+    return true;
+}
+
+static bool read_color(Tokenizer *text, double rgb[3]) {
+    double values[3];
+    size_t count = tokenizer_try_numbers(text, values, 3);
+    if (count == 0 && (accept_on_line(text, "spectral") || accept_on_line(text, "xyz")))
+        return true;
+    if (count != 3 && (count != 1 || !tokenizer_at_line_end(text)))
+        return tokenizer_fail_expected(text, "a colour's red, green and blue");
+    for (size_t i = 0; i < 3; i++)
+        rgb[i] = values[i % count];
     return true;
 }
 
 static bool read_property(Tokenizer *text, Token word, Material *material) {
     double values[3];
-    if (token_is(word, "map_Kd")) {
-        if (!read_texture_options(text, &material->placement)) return false;
-        material->texture_name = mtl_read_name(text);
-    } else if (token_is(word, "Kd")) {
-        size_t count = tokenizer_try_numbers(text, values, 3);
-        if (count == 0 && (accept_on_line(text, "spectral") || accept_on_line(text, "xyz")))
-            return true;
-        if (count != 3 && (count != 1 || !tokenizer_at_line_end(text)))
-            return tokenizer_fail_expected(text, "a colour's red, green and blue");
-        for (size_t i = 0; i < 3; i++)
-            material->diffuse[i] = values[i % count];
-    } else if (token_is(word, "d") || token_is(word, "Tr")) {
+    if (token_is(word, "map_Kd")) return read_map(text, &material->diffuse_map);
+    if (token_is(word, "map_d")) return read_map(text, &material->opacity_map);
+    if (token_is(word, "map_Ke")) return read_map(text, &material->emission_map);
+    if (token_is(word, "Kd")) return read_color(text, material->diffuse);
+    if (token_is(word, "Ke")) return read_color(text, material->emission);
+    if (token_is(word, "d") || token_is(word, "Tr")) {
         accept_on_line(text, "-halo");
         if (!tokenizer_try_numbers(text, values, 1))
             return tokenizer_fail_expected(text, "an opacity");
@@ -142,13 +141,17 @@ static bool parse_library(Materials *all, uint32_t index) {
         return false;
     for (; tokenizer_more(&text); tokenizer_skip_line(&text)) {
         Token word = tokenizer_word(&text);
+        if (all->bad_lines >= MOST_WARNINGS) text.error = NULL;
         if (token_is(word, "newmtl")) {
             Material added = {mtl_read_name(&text), .diffuse = {1, 1, 1}, .opacity = 1,
                               .library = index, .order = (uint32_t)all->materials.count};
             if (!array_push(&all->materials, added)) return fail_memory(all->error);
             material = &all->materials.items[all->materials.count - 1];
         } else if (!read_property(&text, word, material)) {
-            return false;
+            // Finding a line's number takes a pass over the file.
+            if (text.error)
+                mesh_assets_warn(all->assets, "%s; the line is left out", all->error->message);
+            all->bad_lines++;
         }
     }
     return true;
@@ -171,64 +174,103 @@ static bool read_library(Materials *all, Library *library) {
 // One name with spaces in it, as Blender writes, or several names, as the format says.
 static bool read_libraries(Materials *all, const char *owner, Token names) {
     Library library;
-    if (find_beside(all->assets, owner, names, library.path)) return read_library(all, &library);
+    if (mesh_assets_find(all->assets, owner, names, library.path))
+        return read_library(all, &library);
     Tokenizer list;
     if (!tokenizer_open(&list, owner, names.text, names.length, (Syntax){.comments = COMMENTS_HASH},
                         all->error))
         return false;
     bool any = false;
     for (int i = 0; i < MAX_LIBRARIES && tokenizer_more(&list); i++) {
-        if (!find_beside(all->assets, owner, tokenizer_word(&list), library.path)) continue;
+        if (!mesh_assets_find(all->assets, owner, tokenizer_word(&list), library.path)) continue;
         if (!read_library(all, &library)) return false;
         any = true;
     }
-    if (!any) warn_missing(all->assets, owner, names);
+    if (!any) mesh_assets_warn_missing(all->assets, owner, names);
+    all->lacks_library |= !any;
     return true;
 }
 
-static bool add_texture(Materials *all, Mesh *mesh, KnownTexture *known) {
-    const MeshAssets *assets = all->assets;
-    const char *owner = all->libraries.items[known->library].path;
-    char path[PATH_MAX];
-    if (!find_beside(assets, owner, known->name, path)) {
-        warn_missing(assets, owner, known->name);
-        return true;
+// Programs name the colours' own file as the mask when they mean its alpha.
+static bool read_texture(Materials *all, Texture *texture) {
+    const char *owner = all->libraries.items[texture->library].path;
+    if (texture->name.length)
+        texture->image = mesh_assets_texture(all->assets, owner, texture->name);
+    bool masks = texture->mask.length && compare_tokens(texture->mask, texture->name);
+    Image *mask = masks ? mesh_assets_texture(all->assets, owner, texture->mask) : NULL;
+    if (mask) {
+        Image *masked = image_apply_mask(texture->image, mask, all->error);
+        shared_release(texture->image);
+        shared_release(mask);
+        texture->image = masked;
+        if (!masked) return false;
     }
-    Error problem;
-    Image *image = assets->read_image(assets->context, path, &problem);
-    if (!image) {
-        assets->warn(assets->context, problem.message);
-        return true;
-    }
-    MeshMaterial material = MESH_MATERIAL_DEFAULT;
-    material.texture = image;
-    known->texture = mesh_add_material(mesh, &material);
-    shared_release(image);
-    return known->texture || fail_memory(all->error);
+    if (texture->image && texture->clamps)
+        image_set_sampler(texture->image, (Sampler){.wrap = {WRAP_CLAMP, WRAP_CLAMP}});
+    return true;
 }
 
-static bool resolve_texture(Materials *all, Mesh *mesh, Material *material) {
-    KnownTexture wanted = {material->texture_name, material->library, 0};
-    if (wanted.name.length == 0 || !mesh->uvs) return true;
-    material->texture_name.length = 0;
+// The image stays the list's.
+static bool find_texture(Materials *all, Texture wanted, Image **image) {
+    if (!wanted.name.length && !wanted.mask.length) return true;
     for (size_t i = 0; i < all->textures.count; i++) {
-        const KnownTexture *known = &all->textures.items[i];
-        if (known->library != wanted.library || compare_tokens(known->name, wanted.name)) continue;
-        material->texture = known->texture;
+        const Texture *known = &all->textures.items[i];
+        if (known->library != wanted.library || known->clamps != wanted.clamps ||
+            compare_tokens(known->name, wanted.name) || compare_tokens(known->mask, wanted.mask))
+            continue;
+        *image = known->image;
         return true;
     }
     if (all->textures.count == MAX_TEXTURES)
         return fail(all->error, "%s: a model may have at most %d textures",
                     all->libraries.items[wanted.library].path, MAX_TEXTURES);
-    if (!add_texture(all, mesh, &wanted)) return false;
-    material->texture = wanted.texture;
-    return array_push(&all->textures, wanted) || fail_memory(all->error);
+    if (!array_push(&all->textures, wanted)) return fail_memory(all->error);
+    Texture *added = &all->textures.items[all->textures.count - 1];
+    bool good = read_texture(all, added);
+    *image = added->image;
+    return good;
+}
+
+// A face has one set of texture coordinates, which this map places.
+static const Map *leading_map(const Material *material) {
+    if (material->diffuse_map.name.length) return &material->diffuse_map;
+    return material->opacity_map.name.length ? &material->opacity_map : &material->emission_map;
+}
+
+// Gives the mesh a material, if colours alone will not do. Beside its texture, programs leave Ke at
+// 0.
+static bool resolve(Materials *all, Mesh *mesh, Material *material) {
+    MeshMaterial made = MESH_MATERIAL_DEFAULT;
+    Texture diffuse = {material->diffuse_map.name, material->opacity_map.name, material->library,
+                       leading_map(material)->clamps, NULL};
+    Texture emission = {material->emission_map.name, .library = material->library,
+                        .clamps = material->emission_map.clamps};
+    material->resolved = true;
+    if (mesh->uvs && (!find_texture(all, diffuse, &made.texture) ||
+                      !find_texture(all, emission, &made.emission_texture)))
+        return false;
+    const double *glow = material->emission;
+    made.style.emission = color_pack(glow[0], glow[1], glow[2], 0);
+    if (made.emission_texture && !made.style.emission) made.style.emission = COLOR_WHITE;
+    if (emission.name.length && !made.emission_texture) made.style.emission = 0;
+    if (!made.texture && !made.style.emission) return true;
+    for (uint32_t i = 0; i < mesh->material_count && !material->number; i++) {
+        const MeshMaterial *known = &mesh->materials[i];
+        if (known->texture == made.texture && known->emission_texture == made.emission_texture &&
+            known->style.emission == made.style.emission)
+            material->number = (uint16_t)(i + 1);
+    }
+    if (!material->number && mesh->material_count == MAX_TEXTURES)
+        return fail(all->error, "%s: a model may have at most %d textured or glowing materials",
+                    all->libraries.items[material->library].path, MAX_TEXTURES);
+    if (!material->number) material->number = mesh_add_material(mesh, &made);
+    return material->number || fail_memory(all->error);
 }
 
 // Materials may share texture coordinates, so each corner gets a new one of its own.
-static bool place_texture(Materials *all, Mesh *mesh, const Placement *placement, uint32_t first,
+static bool place_texture(Materials *all, Mesh *mesh, const Map *map, uint32_t first,
                           uint32_t end) {
-    const double *scale = placement->scale, *offset = placement->offset;
+    const double *scale = map->scale, *offset = map->offset;
     if (scale[0] == 1 && scale[1] == 1 && offset[0] == 0 && offset[1] == 0) return true;
     size_t needed = all->uv_count + (mesh->face_starts[end] - mesh->face_starts[first]);
     if (needed > all->uv_capacity &&
@@ -248,17 +290,25 @@ static bool place_texture(Materials *all, Mesh *mesh, const Placement *placement
 // A texture replaces the colour, which programs leave at grey or black beside one.
 // Vertex colours are kept from a plain material, since scanners write one with them.
 static bool paint(Materials *all, Mesh *mesh, Material *material, uint32_t first, uint32_t end) {
-    if (!resolve_texture(all, mesh, material)) return false;
-    if (mesh->vertex_colors && !material->texture) return true;
+    if (!material->resolved && !resolve(all, mesh, material)) return false;
+    const MeshMaterial *made = material->number ? &mesh->materials[material->number - 1] : NULL;
+    for (uint32_t face = first; made && face < end; face++)
+        mesh->face_materials[face] = material->number;
+    if (made && (made->texture || made->emission_texture) &&
+        !place_texture(all, mesh, leading_map(material), first, end))
+        return false;
+    bool is_painted = made && made->texture && material->diffuse_map.name.length;
+    if (mesh->vertex_colors && !is_painted) return true;
     if (!mesh_add_face_colors(mesh)) return fail_memory(all->error);
-    const double *rgb = material->texture ? (const double[]){1, 1, 1} : material->diffuse;
-    Color color = color_pack(rgb[0], rgb[1], rgb[2], material->opacity);
+    const double *rgb = is_painted ? (const double[]){1, 1, 1} : material->diffuse;
+    bool is_masked = material->opacity_map.name.length && material->opacity <= 0;
+    Color color =
+        color_pack(rgb[0], rgb[1], rgb[2], all->all_clear || is_masked ? 1 : material->opacity);
     for (uint32_t face = first; face < end; face++) {
         mesh->face_colors[face] = color;
         mesh->face_color_kinds[face] = FACE_RGB;
-        if (material->texture) mesh->face_materials[face] = material->texture;
     }
-    return !material->texture || place_texture(all, mesh, &material->placement, first, end);
+    return true;
 }
 
 // Sorts by name, and of materials with one name keeps the last.
@@ -271,18 +321,44 @@ static void index_materials(Materials *all) {
     all->materials.count = kept;
 }
 
+static Material *find_material(const Materials *all, Token name) {
+    if (!all->materials.count) return NULL;
+    return bsearch(&(Material){.name = name}, all->materials.items, all->materials.count,
+                   sizeof(Material), compare_names);
+}
+
+// Blender has names for the lack of a material.
+static void warn_unknown(Materials *all, const Tokenizer *model, Token name) {
+    if (all->lacks_library || all->unknown_count == MOST_WARNINGS || !name.length ||
+        token_is(name, "None") || token_is(name, "(null)"))
+        return;
+    for (size_t i = 0; i < all->unknown_count; i++)
+        if (compare_tokens(all->unknown[i], name) == 0) return;
+    all->unknown[all->unknown_count++] = name;
+    mesh_assets_warn(all->assets, "%s:%zu: no material file has the material '%.*s'", model->name,
+                     tokenizer_line(model, name.text), TOKEN_PRINT(name));
+}
+
+static uint32_t end_of_use(const MaterialRequest *request, size_t index, const Mesh *mesh) {
+    return index + 1 < request->use_count ? request->uses[index + 1].first_face : mesh->face_count;
+}
+
+// Some exporters write `d 0` for opaque, and none means a model that cannot be seen.
 static bool apply(Materials *all, const MaterialRequest *request, Mesh *mesh) {
     for (size_t i = 0; i < request->library_count; i++)
-        if (!read_libraries(all, request->model_path, request->libraries[i])) return false;
-    if (all->materials.count == 0) return true;
-    index_materials(all);
+        if (!read_libraries(all, request->model->name, request->libraries[i])) return false;
+    if (all->materials.count) index_materials(all);
+    all->all_clear = true;
     for (size_t i = 0; i < request->use_count; i++) {
-        const MaterialUse *use = &request->uses[i];
-        uint32_t end = i + 1 < request->use_count ? use[1].first_face : mesh->face_count;
-        Material *material = bsearch(&(Material){.name = use->name}, all->materials.items,
-                                     all->materials.count, sizeof *material, compare_names);
-        if (material && use->first_face < end && !paint(all, mesh, material, use->first_face, end))
-            return false;
+        if (request->uses[i].first_face == end_of_use(request, i, mesh)) continue;
+        const Material *material = find_material(all, request->uses[i].name);
+        if (!material) warn_unknown(all, request->model, request->uses[i].name);
+        all->all_clear &= !material || material->opacity <= 0;
+    }
+    for (size_t i = 0; i < request->use_count; i++) {
+        uint32_t first = request->uses[i].first_face, end = end_of_use(request, i, mesh);
+        Material *material = find_material(all, request->uses[i].name);
+        if (material && first < end && !paint(all, mesh, material, first, end)) return false;
     }
     return true;
 }
@@ -295,6 +371,8 @@ bool mtl_apply(const MaterialRequest *request, Mesh *mesh, Error *error) {
     bool succeeded = apply(&all, request, mesh);
     for (size_t i = 0; i < all.libraries.count; i++)
         memory_free(all.libraries.items[i].bytes);
+    for (size_t i = 0; i < all.textures.count; i++)
+        shared_release(all.textures.items[i].image);
     array_free(&all.libraries);
     array_free(&all.materials);
     array_free(&all.textures);

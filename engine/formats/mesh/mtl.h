@@ -1,4 +1,4 @@
-// The materials of an OBJ file: a diffuse colour, an opacity and a diffuse texture.
+// The materials of an OBJ file: diffuse colour, opacity and emission, each with a texture.
 #pragma once
 
 #include "formats/mesh/mesh_format.h"
@@ -11,7 +11,7 @@ typedef struct {
 } MaterialUse;
 
 typedef struct {
-    const char *model_path;
+    const Tokenizer *model;
     const Token *libraries; // what follows each `mtllib`
     size_t library_count;
     const MaterialUse *uses;
@@ -21,7 +21,7 @@ typedef struct {
 } MaterialRequest;
 
 // Reads the libraries and the textures in use, and gives the mesh's faces their colours and
-// textures. A file that is missing is warned of, and left out.
+// textures. What is missing or cannot be read is warned of, and left out.
 bool mtl_apply(const MaterialRequest *request, Mesh *mesh, Error *error);
 
 // The rest of the line, up to a # that stands alone: "Material #25" is a name.

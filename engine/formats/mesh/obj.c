@@ -53,11 +53,6 @@ static size_t read_numbers(Tokenizer *text, size_t least, double numbers[MOST_NU
     return 0;
 }
 
-// Rounding can leave a colour of 0..1 a little above 1.
-static bool exceeds_one(const double rgb[3]) {
-    return rgb[0] > 1.5 || rgb[1] > 1.5 || rgb[2] > 1.5;
-}
-
 // After x, y and z may come a weight, which only curves use, or a colour.
 static bool read_vertex(const ObjReader *reader, Records *records) {
     const char *place = records->text.at;
@@ -66,17 +61,15 @@ static bool read_vertex(const ObjReader *reader, Records *records) {
     if (!count || !records_add_position(records, numbers, place)) return false;
     if (count < 6) return true;
     const double *rgb = numbers + 3;
-    double scale = reader->byte_colors || exceeds_one(rgb) ? 255 : 1;
+    double scale = reader->byte_colors || colors_exceed_one(rgb) ? 255 : 1;
     Color color = color_pack(rgb[0] / scale, rgb[1] / scale, rgb[2] / scale, 1);
     return builder_attach(&records->mesh, COLUMN_VERTEX_COLORS, color) ||
            records_fail_memory(records);
 }
 
-// How C libraries print what is not a number.
 static bool holds_undefined(Token line) {
-    static const char *const spellings[] = {"nan", "NaN", "NAN", "1.#"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (memmem(line.text, line.length, spellings[i], 3)) return true;
+    for (size_t i = 0; i < line.length; i++)
+        if (token_is_undefined((Token){line.text + i, line.length - i})) return true;
     return false;
 }
 
@@ -106,10 +99,16 @@ __attribute__((noinline)) static bool read_unusual_index(ObjReader *reader, Reco
     int64_t known = (int64_t)builder_count(reader->whole, lists[list].items), value;
     if (tokenizer_at_line_end(text)) return tokenizer_fail_expected(text, "an index");
     if (!tokenizer_integer(text, "an index", -MESH_MAX_COUNT, MESH_MAX_COUNT, &value)) return false;
-    if (value == 0) return tokenizer_fail(text, "an index is 0, but OBJ counts from 1");
+    // Exporters write 0 for a normal or a texture coordinate that a corner lacks.
+    *index = MESH_NO_INDEX;
+    if (value == 0) return list > 0 || tokenizer_fail(text, "an index is 0, but OBJ counts from 1");
     *index = (uint32_t)(value > 0 ? value - 1 : known + value);
     if (value > 0 && value <= known) return true;
     if (records->ahead) return false;
+    if (list > 0 && known == 0 && value < 0) {
+        *index = MESH_NO_INDEX;
+        return true;
+    }
     if (known + value < 0)
         return tokenizer_fail(text, "%s %lld would come before the first", lists[list].name,
                               (long long)value);
@@ -239,7 +238,8 @@ static bool open_obj(MeshSource *source) {
         double rgb[3];
         if (tokenizer_accept(&text, "v") && tokenizer_try_numbers(&text, points[count], 3) == 3) {
             count++;
-            reader->byte_colors |= tokenizer_try_numbers(&text, rgb, 3) == 3 && exceeds_one(rgb);
+            reader->byte_colors |=
+                tokenizer_try_numbers(&text, rgb, 3) == 3 && colors_exceed_one(rgb);
         }
         tokenizer_skip_line(&text);
     }
@@ -247,10 +247,11 @@ static bool open_obj(MeshSource *source) {
     return true;
 }
 
+// Exporters also name normals and texture coordinates of which they have written none.
 static bool check_whole(const ObjReader *reader, Tokenizer *text) {
     for (int list = 0; list < OBJ_LISTS; list++) {
         size_t count = builder_count(reader->whole, lists[list].items);
-        if (reader->forward[list].needed > count)
+        if (reader->forward[list].needed > count && (count || list == 0))
             return tokenizer_fail_at(text, reader->forward[list].place,
                                      "there is no %s %zu: the file has %zu", lists[list].name,
                                      reader->forward[list].needed, count);
@@ -268,10 +269,12 @@ static bool step_obj(MeshSource *source, const MeshAssets *assets, Mesh **mesh) 
     if (tokenizer_more(&records->text)) return true;
     if (!check_whole(reader, &records->text)) return false;
     // In a Mesh, a list that no corner names would be taken as one item for each vertex.
-    for (int list = 1; list < OBJ_LISTS; list++)
-        if (!builder_count(&records->mesh, lists[list].indices))
-            records->mesh.columns[lists[list].items].count = 0;
-    MaterialRequest request = {.model_path = records->text.name,
+    for (int list = 1; list < OBJ_LISTS; list++) {
+        Column *items = &records->mesh.columns[lists[list].items];
+        Column *indices = &records->mesh.columns[lists[list].indices];
+        if (!items->count || !indices->count) items->count = indices->count = 0;
+    }
+    MaterialRequest request = {.model = &records->text,
                                .libraries = reader->libraries.items,
                                .library_count = reader->libraries.count,
                                .uses = reader->uses.items,

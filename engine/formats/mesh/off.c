@@ -186,15 +186,6 @@ static bool try_free_layout(OffReader *reader, RecordStream *stream) {
     return true;
 }
 
-// Some programs leave alpha at 0 throughout, or write 1 beside colours of 0..255, and do not mean
-// an invisible model.
-static void reveal_if_invisible(Color *colors, size_t count) {
-    for (size_t i = 0; colors && i < count; i++)
-        if (colors[i] >> 24 > 1) return;
-    for (size_t i = 0; colors && i < count; i++)
-        colors[i] |= COLOR_BLACK;
-}
-
 static bool step_off(MeshSource *source, const MeshAssets *assets, Mesh **mesh) {
     (void)assets;
     OffReader *reader = source->state;
@@ -207,11 +198,7 @@ static bool step_off(MeshSource *source, const MeshAssets *assets, Mesh **mesh) 
         if (reader->section == OFF_VERTICES || records->count < reader->header.face_count)
             return true;
     }
-    *mesh = builder_finish(&records->mesh);
-    if (!*mesh) return records_fail_memory(records);
-    reveal_if_invisible((*mesh)->vertex_colors, (*mesh)->vertex_count);
-    reveal_if_invisible((*mesh)->face_colors, (*mesh)->face_count);
-    return true;
+    return records_finish(records, mesh);
 }
 
 const MeshReader off_reader = {sizeof(OffReader), open_off, step_off, NULL};

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "formats/image/image_file.h"
 
 #include <string.h>
 
@@ -85,7 +86,10 @@ static size_t cut_chunks(RecordStream *stream, size_t most) {
     const char *at = stream->whole.text.at, *end = stream->whole.text.end;
     size_t count = 0;
     for (; count < most && end - at > 2 * (ptrdiff_t)CHUNK_BYTES; count++) {
-        const char *cut = memchr(at + CHUNK_BYTES, '\n', CHUNK_BYTES);
+        const char *cut = at + CHUNK_BYTES, *limit = cut + CHUNK_BYTES;
+        if (stream->last_word.length)
+            cut = memmem(cut, CHUNK_BYTES, stream->last_word.text, stream->last_word.length);
+        cut = cut ? memchr(cut, '\n', (size_t)(limit - cut)) : NULL;
         if (!cut) break;
         Chunk *chunk = &stream->chunks[count];
         chunk->first = at;
@@ -137,6 +141,16 @@ bool records_read_round(RecordStream *stream, RecordReader *read, void *context,
         return read_in_order(&round, text->at + MIN(text->end - text->at, CHUNK_BYTES), limit);
     pool_run(count, read_ahead, &round);
     return merge_chunks(&round, count, limit);
+}
+
+// Some programs leave alpha at 0 throughout, or write 1 beside colours of 0..255, and do not mean
+// an invisible model.
+bool records_finish(Records *records, Mesh **mesh) {
+    *mesh = builder_finish(&records->mesh);
+    if (!*mesh) return records_fail_memory(records);
+    reveal_colors((*mesh)->vertex_colors, (*mesh)->vertex_count, 1);
+    reveal_colors((*mesh)->face_colors, (*mesh)->face_count, 1);
+    return true;
 }
 
 void records_free(RecordStream *stream) {

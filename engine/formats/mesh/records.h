@@ -22,6 +22,7 @@ typedef bool RecordReader(void *context, Records *records);
 typedef struct {
     Records whole;
     const char *section; // where the records that `whole.count` counts began
+    Token last_word;     // where records span lines: what is on the last line of each
     struct Chunk *chunks;
     size_t chunk_count;
 } RecordStream;
@@ -32,8 +33,15 @@ void records_begin_section(RecordStream *stream);
 bool records_read_round(RecordStream *stream, RecordReader *read, void *context, size_t limit);
 void records_free(RecordStream *stream);
 
+// Hands what was read over to a new mesh.
+bool records_finish(Records *records, Mesh **mesh);
 // False, like `fail`.
 bool records_fail_memory(Records *records);
+
+// Whether a colour is of 0..255. Rounding can leave one of 0..1 a little above 1.
+static inline bool colors_exceed_one(const double rgb[3]) {
+    return rgb[0] > 1.5 || rgb[1] > 1.5 || rgb[2] > 1.5;
+}
 
 // Adds a vertex, which `place` names in an error.
 static inline bool records_add_position(Records *records, const double point[3],

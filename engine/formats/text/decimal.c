@@ -21,7 +21,7 @@ static const char *read_sign(const char *at, const char *end, bool *negative) {
 }
 
 // An `e` with no digits after it is not part of the number.
-static const char *read_exponent(const char *start, const char *end, int64_t *exponent) {
+static inline const char *read_exponent(const char *start, const char *end, int64_t *exponent) {
     if (start == end || (*start | 32) != 'e') return start;
     bool negative;
     const char *at = read_sign(start + 1, end, &negative);
@@ -45,6 +45,14 @@ static double scale(int64_t digits, int64_t exponent) {
     return strtod(text, NULL);
 }
 
+const char *decimal_finish(const char *at, const char *end, int64_t digits, int64_t fraction,
+                           bool negative, double *number) {
+    int64_t exponent = -fraction;
+    at = read_exponent(at, end, &exponent);
+    *number = scale(digits, exponent) * (1 - 2 * negative);
+    return isfinite(*number) ? at : NULL;
+}
+
 const char *decimal_read(const char *at, const char *end, double *number) {
     bool negative, any = false, after_point = false;
     int64_t digits = 0, exponent = 0;
@@ -60,9 +68,5 @@ const char *decimal_read(const char *at, const char *end, double *number) {
             break;
         }
     }
-    if (!any) return NULL;
-    at = read_exponent(at, end, &exponent);
-    double size = scale(digits, exponent);
-    *number = negative ? -size : size;
-    return isfinite(size) ? at : NULL;
+    return any ? decimal_finish(at, end, digits, -exponent, negative, number) : NULL;
 }

@@ -37,6 +37,10 @@ static inline const char *decimal_quick_integer(const char *at, uint32_t *intege
 
 extern const uint64_t decimal_powers[17];
 
+// Ends a number whose `digits` have been read, the last `fraction` of them after the point.
+const char *decimal_finish(const char *at, const char *end, int64_t digits, int64_t fraction,
+                           bool negative, double *number);
+
 // As decimal_read, with the common spellings inline.
 static inline const char *decimal_quick_number(const char *start, const char *end, double *number) {
     bool negative = *start == '-';
@@ -55,8 +59,10 @@ static inline const char *decimal_quick_number(const char *start, const char *en
         }
         at += 1 + fraction;
     }
-    if (whole + fraction - 1 >= 18 || (unsigned)(*at - '0') < 10 || (*at | 32) == 'e')
+    if (whole + fraction - 1 >= 18 || (unsigned)(*at - '0') < 10)
         return decimal_read(start, end, number);
+    if ((*at | 32) == 'e')
+        return decimal_finish(at, end, (int64_t)digits, fraction, negative, number);
     // Signs are as good as random, so no branch may depend on one.
     static const double signs[] = {1, -1};
     *number = (double)(int64_t)digits / (double)(int64_t)decimal_powers[fraction] * signs[negative];

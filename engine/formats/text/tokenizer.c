@@ -148,6 +148,14 @@ bool token_is(Token token, const char *word) {
     return token.length == strlen(word) && strncasecmp(token.text, word, token.length) == 0;
 }
 
+bool token_is_undefined(Token token) {
+    static const char *const spellings[] = {"nan", "inf", "1.#"};
+    size_t sign = token.length && (*token.text == '-' || *token.text == '+');
+    for (size_t i = 0; token.length >= sign + 3 && i < COUNT_OF(spellings); i++)
+        if (strncasecmp(token.text + sign, spellings[i], 3) == 0) return true;
+    return false;
+}
+
 bool tokenizer_accept(Tokenizer *tokenizer, const char *word) {
     if (!tokenizer_more(tokenizer) || !token_is(word_at(tokenizer, tokenizer->at), word))
         return false;

@@ -79,6 +79,8 @@ static inline bool tokenizer_at_line_end(const Tokenizer *tokenizer) {
     return tokenizer->at == tokenizer->end || *tokenizer->at == '\n' || *tokenizer->at == '\r';
 }
 
+// Whether it is how some C library prints what is not a number, or is infinite.
+bool token_is_undefined(Token token);
 // Ignores letter case.
 bool token_is(Token token, const char *word);
 

@@ -20,6 +20,7 @@ static const struct {
     [COLUMN_VERTEX_COLORS] = {sizeof(Color), COLUMN_POSITIONS, 0xFF},
     [COLUMN_FACE_COLORS] = {sizeof(Color), COLUMN_FACE_STARTS, 0xFF},
     [COLUMN_FACE_COLOR_KINDS] = {1, COLUMN_FACE_STARTS, FACE_UNCOLORED},
+    [COLUMN_FACE_MATERIALS] = {sizeof(uint16_t), COLUMN_FACE_STARTS, 0},
     [COLUMN_CORNER_NORMALS] = {sizeof(uint32_t), COLUMN_CORNERS, 0xFF},
     [COLUMN_CORNER_UVS] = {sizeof(uint32_t), COLUMN_CORNERS, 0xFF},
 };
@@ -86,6 +87,12 @@ bool builder_color_face(MeshBuilder *builder, Color color, FaceColorKind kind) {
     uint8_t *item = last_item(builder, COLUMN_FACE_COLOR_KINDS);
     if (item) *item = (uint8_t)kind;
     return item && builder_attach(builder, COLUMN_FACE_COLORS, color);
+}
+
+bool builder_set_material(MeshBuilder *builder, uint16_t material) {
+    uint16_t *item = last_item(builder, COLUMN_FACE_MATERIALS);
+    if (item) *item = material;
+    return item;
 }
 
 void builder_choose_origin(MeshBuilder *builder, const double (*samples)[3], size_t count) {
@@ -161,6 +168,7 @@ Mesh *builder_finish(MeshBuilder *builder) {
     mesh->vertex_colors = take_if_used(builder, COLUMN_VERTEX_COLORS);
     mesh->face_colors = take_if_used(builder, COLUMN_FACE_COLORS);
     mesh->face_color_kinds = take_if_used(builder, COLUMN_FACE_COLOR_KINDS);
+    mesh->face_materials = take_if_used(builder, COLUMN_FACE_MATERIALS);
     mesh->corner_normals = take_if_used(builder, COLUMN_CORNER_NORMALS);
     mesh->corner_uvs = take_if_used(builder, COLUMN_CORNER_UVS);
     return mesh;

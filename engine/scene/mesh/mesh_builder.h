@@ -15,6 +15,7 @@ typedef enum {
     COLUMN_VERTEX_COLORS, // this and the rest follow one of the above
     COLUMN_FACE_COLORS,
     COLUMN_FACE_COLOR_KINDS,
+    COLUMN_FACE_MATERIALS,
     COLUMN_CORNER_NORMALS,
     COLUMN_CORNER_UVS,
     COLUMN_COUNT
@@ -76,6 +77,8 @@ bool builder_add_vector(MeshBuilder *builder, ColumnName name, const double *val
 // Sets a following column's 32-bit item for the last item of the column that it follows.
 bool builder_attach(MeshBuilder *builder, ColumnName name, uint32_t value);
 bool builder_color_face(MeshBuilder *builder, Color color, FaceColorKind kind);
+// For the last face. The caller adds the materials to the finished mesh.
+bool builder_set_material(MeshBuilder *builder, uint16_t material);
 
 // Moves the origin to the first vertices if they are far from 0 for their spread.
 void builder_choose_origin(MeshBuilder *builder, const double (*samples)[3], size_t count);

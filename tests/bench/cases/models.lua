@@ -9,13 +9,18 @@ local function torusFile(bench, triangles, extension)
         existing:close()
         return path
     end
-    assert(loadfile("tests/tools/write_torus.lua"))(triangles, path)
+    if extension:find("^binary") then
+        local mesh <close> = engine.mesh.load(torusFile(bench, triangles, "off"))
+        mesh:save(os.getenv("PWD") .. "/" .. path)
+    else
+        assert(loadfile("tests/tools/write_torus.lua"))(triangles, path)
+    end
     return path
 end
 
 local function loading(label, triangles, extension)
     return {
-        name = ("load %s, %s faces"):format(extension:upper(), label),
+        name = ("load %s, %s faces"):format(extension:gsub("%a+$", string.upper):gsub("%.", " "), label),
         sizes = NO_FRAME,
         setup = function(bench)
             local path = torusFile(bench, triangles, extension)
@@ -47,6 +52,13 @@ return {
         end,
     },
     loading("1M", 1000000, "obj"),
+    loading("1M", 1000000, "text.stl"),
+    loading("1M", 1000000, "binary.stl"),
+    loading("10M", 10000000, "binary.stl"),
+    loading("1M", 1000000, "text.ply"),
+    loading("10M", 10000000, "text.ply"),
+    loading("1M", 1000000, "binary.ply"),
+    loading("10M", 10000000, "binary.ply"),
     {
         name = "matrix, 100k calls in place",
         sizes = NO_FRAME,

@@ -1,0 +1,6 @@
+#include "mesh_check.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    check_file("in/fuzz.stl", bytes, size);
+    return 0;
+}
