@@ -351,17 +351,27 @@ INLINE vuint gather_uint(const uint32_t *base, vint index) {
 #endif
 }
 
-// The same for indices that are in memory. Loading each lane takes half as long as AVX2's gather.
-INLINE vuint gather_stored(const uint32_t *base, const vuint *indices) {
-#if LANES == 8
-    __asm__("" : "+r"(indices) : "m"(*indices)); // or GCC picks them out of a register
+#if LANES > 4
+INLINE __m256i load_eight(const uint32_t *base, const vuint *indices, int first) {
     __m256i pairs[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_blend_epi32(_mm256_set1_epi32((int)base[(*indices)[2 * i]]),
-                                      _mm256_set1_epi32((int)base[(*indices)[2 * i + 1]]), 0xAA);
-    return (vuint)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xCC),
-                                     _mm256_blend_epi32(pairs[2], pairs[3], 0xCC), 0xF0);
+        pairs[i] =
+            _mm256_blend_epi32(_mm256_set1_epi32((int)base[(*indices)[first + 2 * i]]),
+                               _mm256_set1_epi32((int)base[(*indices)[first + 2 * i + 1]]), 0xAA);
+    return _mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xCC),
+                              _mm256_blend_epi32(pairs[2], pairs[3], 0xCC), 0xF0);
+}
+#endif
+
+// The same for indices that are in memory. Loading each lane takes half as long as a gather does.
+INLINE vuint gather_stored(const uint32_t *base, const vuint *indices) {
+    __asm__("" : "+r"(indices) : "m"(*indices)); // or GCC picks them out of a register
+#if LANES == 16
+    return (vuint)_mm512_inserti64x4(_mm512_castsi256_si512(load_eight(base, indices, 0)),
+                                     load_eight(base, indices, 8), 1);
+#elif LANES == 8
+    return (vuint)load_eight(base, indices, 0);
 #else
     return gather_uint(base, (vint)*indices);
 #endif

@@ -48,6 +48,7 @@ typedef struct {
     float heading;                 // the bearing of `forward`
     float roundness; // 0 keeps a cylinder's rows straight across the screen, as Doom does
     float offset[2], scale[2];
+    int rows_a_step; // a power of two: it is exact on those rows, and straight between them
 } SkyMapping;
 
 // Outlines are shaded by each pixel's distance from an edge, so they cannot fight with their face.

@@ -209,6 +209,9 @@ void region_map_sky(const Region *region, Facet *facet, SkyShape shape, const fl
         .roundness = shape == SKY_SPHERE ? 1 : (float)MIN(tilt, 1),
         .offset = {offset[0], offset[1]},
         .scale = {scale[0], scale[1]},
+        .rows_a_step = view->focal > 600   ? 32
+                       : view->focal > 300 ? 16
+                                           : 8,
     };
     const Mipmaps *texture = facet->material.texture;
     facet->divisor = (Gradient){1, 0, 0};

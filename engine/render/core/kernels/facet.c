@@ -1,73 +1,5 @@
 // Colours, lights and stores a block's pixels.
-#include "render/core/kernels/facet.h"
-
-INLINE bool changes(const Facet *facet, int varying) {
-    return facet->changing >> varying & 1;
-}
-
-INLINE vint entries_for(float per_pixel, vint pixels) {
-    return round_to_int(per_pixel * to_float(pixels));
-}
-
-// A pixel takes the nearest entry, which is as good as its own only if neighbours are nearly equal.
-static bool changes_slowly(const uint32_t *factors, int count) {
-    enum { MOST_CHANGE = 3 }; // half of it is under one level of a colour
-    vint steep = {0};
-    for (int i = 0; i + 1 < count; i += LANES) {
-        vushort change = (vushort)load_uint(factors + i + 1) - (vushort)load_uint(factors + i);
-        steep |= (vint)(change + MOST_CHANGE > 2 * MOST_CHANGE) & (lane_numbers() < count - 1 - i);
-    }
-    return !any_lane(steep != 0);
-}
-
-// `box` starts and ends on multiples of MAX_LANES. False if the table will not do.
-static bool fill_gain_table(const Painter *painter, Rect box, GainTable *table) {
-    const Facet *facet = painter->facet;
-    Rect tile = painter->tile->rect;
-    Gradient distance = facet->distance;
-    float step = MAX(fabsf(distance.per_x), fabsf(distance.per_y));
-    table->per_x = step > 0 && step < INFINITY ? CLAMP(distance.per_x / step, -1, 1) : 0;
-    table->per_y = step > 0 && step < INFINITY ? CLAMP(distance.per_y / step, -1, 1) : 0;
-    vint across = box.left - tile.left + (-(lane_numbers() & 1) & (rect_width(box) - 1));
-    vint down = box.top - tile.top + (-(lane_numbers() >> 1 & 1) & (rect_height(box) - 1));
-    vint corners = entries_for(table->per_x, across) + entries_for(table->per_y, down);
-    table->first = -lowest_lane(corners);
-    int count = table->first + highest_lane(corners) + 1;
-    float start = gradient_value(distance, (float)tile.left - facet->x, (float)tile.top - facet->y);
-
-    float distances[TILE_MAX_HEIGHT];
-    Stretch stretch = {.distances = distances};
-    for (int plane = 0; plane < PLANE_COUNT; plane++)
-        stretch.planes[plane] = facet->varyings[plane].base;
-    for (int done = 0; done < count; done += TILE_MAX_HEIGHT) {
-        stretch.count = MIN(count - done, TILE_MAX_HEIGHT);
-        for (int i = 0; i < stretch.count; i += LANES) {
-            vfloat value = start + step * to_float(lane_numbers() + (done + i - table->first));
-            if (!painter->command->view->orthographic)
-                value = 1 / max_float(value, splat_float(1e-30F));
-            store_float(distances + i, value);
-        }
-        const Formula *formula = painter->command->formula;
-        formula->gain(formula, &stretch, table->blue_red + done, table->green + done);
-    }
-    return table->per_x == 0 || table->per_y == 0 ||
-           (changes_slowly(table->blue_red, count) && changes_slowly(table->green, count));
-}
-
-void KERNEL(begin_facet)(Painter *painter, const Facet *facet, const SpatialCommand *command,
-                         Tile *tile, Rect box, GainTable *table) {
-    const Formula *formula = facet->unlit ? NULL : command->formula;
-    painter->facet = facet;
-    painter->command = command;
-    painter->tile = tile;
-    Rect vectors = {box.left & -MAX_LANES, box.top, (box.right + MAX_LANES - 1) & -MAX_LANES,
-                    box.bottom};
-    bool is_gain = table && formula && formula->gain && fill_gain_table(painter, vectors, table);
-    painter->formula = is_gain ? NULL : formula;
-    painter->gain = is_gain ? table : NULL;
-    if (painter->formula) tile_begin_surfaces(tile, command, box);
-    if (facet->material.texture) KERNEL(find_even_level)(painter, box);
-}
+#include "render/core/kernels/facet_light.h"
 
 bool KERNEL(test_block)(const Painter *painter, Block *block) {
     const Facet *facet = painter->facet;
@@ -130,115 +62,12 @@ static void draw_outline(const Facet *facet, const Block *block, vuint *colors) 
     }
 }
 
-typedef enum { LIGHT_NONE, LIGHT_EVEN, LIGHT_CHANGING, LIGHT_TABLE } LightKind;
-
-// A block's light, for one of those kinds.
-typedef struct {
-    vuint factors;
-    Slope divisor;
-    VaryingSlope level;
-    const GainTable *table;
-    vint lanes;                  // each one's entry, from the least of them
-    int32_t entries[BLOCK_ROWS]; // that least, for each row
-} BlockLight;
-
-INLINE void begin_light(const Painter *painter, const Block *block, LightKind kind,
-                        BlockLight *light) {
-    const Facet *facet = painter->facet;
-    if (kind == LIGHT_EVEN)
-        light->factors = light_factors(splat_float(facet->varyings[PLANE_LIGHT].base));
-    if (kind == LIGHT_CHANGING) {
-        light->divisor = slope_of(facet, facet->divisor, block->x);
-        light->level = varying_slope(facet, PLANE_LIGHT, block->x);
-    }
-    if (kind != LIGHT_TABLE) return;
-    const GainTable *table = light->table = painter->gain;
-    Rect tile = painter->tile->rect;
-    vint entries = entries_for(table->per_x, lane_numbers() + (block->x - tile.left));
-    int least = MIN(entries[0], entries[LANES - 1]);
-    light->lanes = entries - least;
-    for (int row = 0; row < block->count; row += LANES)
-        store_int(light->entries + row,
-                  entries_for(table->per_y, lane_numbers() + (block->y + row - tile.top)) +
-                      (table->first + least));
-}
-
-// The result is opaque, unless it is left unlit.
-INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat down, vuint color) {
-    if (kind == LIGHT_NONE) return color;
-    if (kind == LIGHT_EVEN) return light_colors(color, light->factors);
-    if (kind == LIGHT_CHANGING)
-        return light_colors(color, light_factors(varying_at(light->level, down,
-                                                            1 / slope_at(light->divisor, down))));
-    int entry = light->entries[row];
-    return light_channels(color,
-                          permute_lanes(load_uint(light->table->blue_red + entry), light->lanes),
-                          permute_lanes(load_uint(light->table->green + entry), light->lanes));
-}
-
-// Calls an inline function with the painter's kind of light as a constant last argument.
-#define WITH_LIGHT(painter, function, ...)                                                         \
-    do {                                                                                           \
-        if ((painter)->gain)                                                                       \
-            function(__VA_ARGS__, LIGHT_TABLE);                                                    \
-        else if ((painter)->facet->unlit)                                                          \
-            function(__VA_ARGS__, LIGHT_NONE);                                                     \
-        else if (changes((painter)->facet, PLANE_LIGHT))                                           \
-            function(__VA_ARGS__, LIGHT_CHANGING);                                                 \
-        else                                                                                       \
-            function(__VA_ARGS__, LIGHT_EVEN);                                                     \
-    } while (0)
-
 INLINE void light_rows(const Painter *painter, const Block *block, vuint *restrict colors,
                        LightKind kind) {
     BlockLight light;
     begin_light(painter, block, kind, &light);
     EACH_BLOCK_ROW(row, down, painter->facet, block)
     colors[row] = with_alpha_of(light_row(&light, kind, row, down, colors[row]), colors[row]);
-}
-
-// The common case in one loop: opaque pixels that are lit here. With `texels`, `colors` holds their
-// places there.
-INLINE void put_opaque_rows(const Painter *painter, const Block *block, const vuint *colors,
-                            const Color *texels, bool whole, LightKind kind) {
-    const Facet *facet = painter->facet;
-    Tile *tile = painter->tile;
-    BlockLight light;
-    begin_light(painter, block, kind, &light);
-    Slope depth = slope_of(facet, facet->depth, block->x);
-    Pixel *pixels = tile->color + tile_offset(tile, block->x, block->y);
-    float *depths = tile->depth + tile_offset(tile, block->x, block->y);
-    vuint rows = block->rows;
-    EACH_BLOCK_ROW(row, down, facet, block) {
-        vuint color = texels ? gather_stored(texels, &colors[row]) : colors[row];
-        color = light_row(&light, kind, row, down, color) | COLOR_BLACK;
-        if (whole) {
-            store_uint(pixels, color);
-            store_float(depths, slope_at(depth, down));
-        } else {
-            LaneMask mask = where_negative((vint)(rows << 31));
-            store_uint_where(pixels, mask, color);
-            store_float_where(depths, mask, slope_at(depth, down));
-            rows >>= 1;
-        }
-        pixels += TILE_PITCH;
-        depths += TILE_PITCH;
-    }
-}
-
-INLINE void put_opaque(const Painter *painter, const Block *block, const vuint *colors,
-                       bool are_places, LightKind kind) {
-    bool whole = all_lanes(block->rows == UINT32_MAX >> (BLOCK_ROWS - block->count));
-    if (are_places && whole)
-        put_opaque_rows(painter, block, colors, painter->facet->material.texture->texels, true,
-                        kind);
-    else if (are_places)
-        put_opaque_rows(painter, block, colors, painter->facet->material.texture->texels, false,
-                        kind);
-    else if (whole)
-        put_opaque_rows(painter, block, colors, NULL, true, kind);
-    else
-        put_opaque_rows(painter, block, colors, NULL, false, kind);
 }
 
 // The inputs that the formula reads.
@@ -318,12 +147,17 @@ void KERNEL(paint_block)(const Painter *painter, const Block *block) {
         return;
     }
     vuint colors[BLOCK_ROWS];
-    bool are_places = texture && KERNEL(texture_block)(painter, block, colors);
-    if (are_places &&
-        !(simple && facet->color == COLOR_WHITE && !has_corner_colors && !material->lightmap)) {
-        for (int row = 0; row < block->count; row++)
-            colors[row] = gather_stored(texture->texels, &colors[row]);
-        are_places = false;
+    if (texture) {
+        MipLevels own;
+        const MipLevels *even = painter->has_even_level                         ? &painter->levels
+                                : KERNEL(find_block_levels)(facet, block, &own) ? &own
+                                                                                : NULL;
+        if (simple && even && material->plain && facet->color == COLOR_WHITE &&
+            !has_corner_colors && !material->lightmap) {
+            KERNEL(put_opaque_texels)(painter, block, even);
+            return;
+        }
+        KERNEL(texture_block)(facet, block, even, colors);
     }
     for (int row = 0; (!texture || facet->color != COLOR_WHITE) && row < block->count; row++)
         colors[row] = texture ? multiply_pixels(colors[row], splat_uint(facet->color))
@@ -331,7 +165,7 @@ void KERNEL(paint_block)(const Painter *painter, const Block *block) {
     if (has_corner_colors) multiply_by_corner_colors(facet, block, colors);
     if (material->lightmap) multiply_by_lightmap(facet, block, colors);
     if (simple) {
-        WITH_LIGHT(painter, put_opaque, painter, block, colors, are_places);
+        KERNEL(put_opaque_colors)(painter, block, colors);
         return;
     }
     if (!painter->formula) WITH_LIGHT(painter, light_rows, painter, block, colors);

@@ -32,6 +32,7 @@ typedef struct {
     const Formula *formula; // that is to light its pixels later, or NULL
     const GainTable *gain;  // that lights them now, or NULL
     bool has_even_level;
+    bool is_last; // nothing will read its depth
 } Painter;
 
 // `box` holds every pixel that will be painted, and lies within the tile, whose planes must have
@@ -44,8 +45,14 @@ void KERNEL(paint_block)(const Painter *painter, const Block *block);
 
 // For the painter's own files.
 void KERNEL(find_even_level)(Painter *painter, Rect box);
-// Leaves in `texels` each row's texels or, if it returns true, their places in the texture.
-bool KERNEL(texture_block)(const Painter *painter, const Block *block, vuint *texels);
+// True if each of the block's columns keeps to one level.
+bool KERNEL(find_block_levels)(const Facet *facet, const Block *block, MipLevels *levels);
+// `even` is the levels of every row, or NULL.
+void KERNEL(texture_block)(const Facet *facet, const Block *block, const MipLevels *even,
+                           vuint *texels);
+// The second is for a plain material, and nothing else that colours the pixels.
+void KERNEL(put_opaque_colors)(const Painter *painter, const Block *block, vuint *colors);
+void KERNEL(put_opaque_texels)(const Painter *painter, const Block *block, const MipLevels *levels);
 void KERNEL(map_sky)(const Facet *facet, const Block *block, vfloat *u, vfloat *v);
 
 // Fits a block to the rows that are set in any of its lanes. False if there are none.
@@ -95,4 +102,32 @@ INLINE VaryingSlope varying_slope(const Facet *facet, int which, int x) {
 // Exact for a value that is the same all over. `z` is the divisor's reciprocal.
 INLINE vfloat varying_at(VaryingSlope varying, vfloat down, vfloat z) {
     return varying.base + slope_at(varying.weighted, down) * z;
+}
+
+// In fixed point, and with the base taken in, which saves an addition for each row.
+INLINE Slope fixed_slope(const Facet *facet, int which, Slope divisor, int x) {
+    VaryingSlope varying = varying_slope(facet, which, x);
+    float part = varying.base - floor_float(splat_float(varying.base))[0];
+    return (Slope){(varying.weighted.level + part * divisor.level) * TEXTURE_ONE,
+                   (varying.weighted.per_y + part * divisor.per_y) * TEXTURE_ONE};
+}
+
+// Finds the places of a block's texels, for a plain material.
+typedef struct {
+    Slope divisor, u, v;
+    MipLevels levels;
+} PlaceFinder;
+
+INLINE PlaceFinder place_finder(const Facet *facet, int x) {
+    Slope divisor = slope_of(facet, facet->divisor, x);
+    return (PlaceFinder){.divisor = divisor,
+                         .u = fixed_slope(facet, PLANE_U, divisor, x),
+                         .v = fixed_slope(facet, PLANE_V, divisor, x)};
+}
+
+INLINE vuint find_place(const PlaceFinder *finder, const MipLevels *levels, vfloat down) {
+    vfloat z = 1 / slope_at(finder->divisor, down);
+    vint column = texel_of(to_int(slope_at(finder->u, down) * z), levels->width);
+    vint row = texel_of(to_int(slope_at(finder->v, down) * z), levels->height);
+    return (vuint)texel_place(levels->start + column, row, levels->width);
 }

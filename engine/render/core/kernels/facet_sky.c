@@ -3,8 +3,6 @@
 #include "render/core/kernels/arc_tangent.h"
 #include "render/core/kernels/facet.h"
 
-enum { ROWS_A_STEP = 16 };
-
 typedef struct {
     vfloat bearing, drop; // to the right of the heading; below the horizon
 } Direction;
@@ -22,18 +20,18 @@ INLINE Direction direction_at(const Facet *facet, int x, int y) {
 
 void KERNEL(map_sky)(const Facet *facet, const Block *block, vfloat *u, vfloat *v) {
     const SkyMapping *sky = &facet->sky;
-    int end = block->y + block->count;
-    Direction next = direction_at(facet, block->x, block->y & -ROWS_A_STEP);
-    for (int top = block->y & -ROWS_A_STEP; top < end; top += ROWS_A_STEP) {
+    int end = block->y + block->count, step = sky->rows_a_step;
+    Direction next = direction_at(facet, block->x, block->y & -step);
+    for (int top = block->y & -step; top < end; top += step) {
         Direction here = next;
-        next = direction_at(facet, block->x, top + ROWS_A_STEP);
+        next = direction_at(facet, block->x, top + step);
         vfloat turn = next.bearing - here.bearing;
         turn -= floor_float(turn * (float)(0.5 / M_PI) + 0.5F) * (float)(2 * M_PI);
         vfloat left = sky->offset[0] + sky->scale[0] * (here.bearing - sky->heading);
         vfloat upper = sky->offset[1] + sky->scale[1] * here.drop;
-        vfloat across = turn * (sky->scale[0] / ROWS_A_STEP);
-        vfloat down = (next.drop - here.drop) * (sky->scale[1] / ROWS_A_STEP);
-        int y = MAX(top, block->y), last = MIN(top + ROWS_A_STEP, end);
+        vfloat across = turn * (sky->scale[0] / (float)step);
+        vfloat down = (next.drop - here.drop) * (sky->scale[1] / (float)step);
+        int y = MAX(top, block->y), last = MIN(top + step, end);
         for (vfloat gone = splat_float((float)(y - top)); y < last; y++, gone += 1) {
             u[y - block->y] = left + across * gone;
             v[y - block->y] = upper + down * gone;

@@ -27,29 +27,20 @@ void KERNEL(find_even_level)(Painter *painter, Rect box) {
         painter->levels = numbered_levels(facet->material.texture, numbers);
 }
 
-// In fixed point, and with the base taken in, which saves an addition for each row.
-INLINE Slope fixed_slope(const Facet *facet, int which, Slope divisor, int x) {
-    VaryingSlope varying = varying_slope(facet, which, x);
-    float part = varying.base - floor_float(splat_float(varying.base))[0];
-    return (Slope){(varying.weighted.level + part * divisor.level) * TEXTURE_ONE,
-                   (varying.weighted.per_y + part * divisor.per_y) * TEXTURE_ONE};
-}
-
 // `even` is the levels of every row, or NULL.
-INLINE void find_places(const Facet *facet, const Block *block, const MipLevels *even,
-                        vuint *restrict places) {
-    Slope divisor = slope_of(facet, facet->divisor, block->x);
-    Slope u = fixed_slope(facet, PLANE_U, divisor, block->x);
-    Slope v = fixed_slope(facet, PLANE_V, divisor, block->x);
+INLINE void sample_plain(const Facet *facet, const Block *block, const MipLevels *even,
+                         vuint *restrict texels) {
+    const Mipmaps *texture = facet->material.texture;
+    PlaceFinder finder = place_finder(facet, block->x);
     EACH_BLOCK_ROW(row, down, facet, block) {
-        vfloat here = slope_at(divisor, down), z = 1 / here;
         MipLevels levels =
             even ? *even
-                 : numbered_levels(facet->material.texture, level_at(facet, here, MIP_BIAS) >> 23);
-        vint column = texel_of(to_int(slope_at(u, down) * z), levels.width);
-        vint line = texel_of(to_int(slope_at(v, down) * z), levels.height);
-        places[row] = (vuint)texel_place(levels.start + column, line, levels.width);
+                 : numbered_levels(texture,
+                                   level_at(facet, slope_at(finder.divisor, down), MIP_BIAS) >> 23);
+        texels[row] = find_place(&finder, &levels, down);
     }
+    for (int row = 0; row < block->count; row++)
+        texels[row] = gather_stored(texture->texels, &texels[row]);
 }
 
 // The texels of a level that lie wholly within the cell.
@@ -73,11 +64,14 @@ INLINE void sample_rows(const Material *material, const MipLevels *levels, const
 static void sample_level(const Material *material, const MipLevels *levels, const vfloat *u,
                          const vfloat *v, int count, vuint *texels) {
     static const Wrap repeats[] = {WRAP_REPEAT, WRAP_REPEAT}, clamps[] = {WRAP_CLAMP, WRAP_CLAMP};
+    static const Wrap skies[] = {WRAP_REPEAT, WRAP_CLAMP};
     const Wrap wrap[] = {material->wrap[0], material->wrap[1]};
     if (wrap[0] == WRAP_REPEAT && wrap[1] == WRAP_REPEAT)
         sample_rows(material, levels, repeats, u, v, count, texels);
     else if (wrap[0] == WRAP_CLAMP && wrap[1] == WRAP_CLAMP)
         sample_rows(material, levels, clamps, u, v, count, texels);
+    else if (wrap[0] == WRAP_REPEAT && wrap[1] == WRAP_CLAMP)
+        sample_rows(material, levels, skies, u, v, count, texels);
     else
         sample_rows(material, levels, wrap, u, v, count, texels);
 }
@@ -112,8 +106,7 @@ INLINE void find_coordinates(const Facet *facet, const Block *block, vfloat *res
     }
 }
 
-// True if each of the block's columns keeps to one level.
-INLINE bool find_block_levels(const Facet *facet, const Block *block, MipLevels *levels) {
+bool KERNEL(find_block_levels)(const Facet *facet, const Block *block, MipLevels *levels) {
     if (blends_levels(&facet->material)) return false;
     Slope divisor = slope_of(facet, facet->divisor, block->x);
     vfloat top = splat_float((float)block->y - facet->y), bottom = top + (float)(block->count - 1);
@@ -124,17 +117,15 @@ INLINE bool find_block_levels(const Facet *facet, const Block *block, MipLevels 
     return true;
 }
 
-bool KERNEL(texture_block)(const Painter *painter, const Block *block, vuint *texels) {
-    const Facet *facet = painter->facet;
+void KERNEL(texture_block)(const Facet *facet, const Block *block, const MipLevels *even,
+                           vuint *texels) {
     const Material *material = &facet->material;
-    MipLevels levels = painter->levels;
-    bool even = painter->has_even_level || find_block_levels(facet, block, &levels);
     if (material->plain) {
         if (even)
-            find_places(facet, block, &levels, texels);
+            sample_plain(facet, block, even, texels);
         else
-            find_places(facet, block, NULL, texels);
-        return true;
+            sample_plain(facet, block, NULL, texels);
+        return;
     }
     vfloat u[BLOCK_ROWS], v[BLOCK_ROWS];
     if (facet->sky_shape)
@@ -142,13 +133,12 @@ bool KERNEL(texture_block)(const Painter *painter, const Block *block, vuint *te
     else
         find_coordinates(facet, block, u, v);
     if (even)
-        sample_level(material, &levels, u, v, block->count, texels);
+        sample_level(material, even, u, v, block->count, texels);
     else
         sample_changing_levels(facet, block, u, v, texels);
     if (material->texture->opacity != TEXTURE_CUTOUT ||
         sampler_picks_texels(material->texture->sampler))
-        return false;
+        return;
     for (int row = 0; row < block->count; row++) // filtering may not soften a cut-out
         texels[row] = (texels[row] | COLOR_BLACK) & (vuint)((vint)texels[row] >> 31);
-    return false;
 }

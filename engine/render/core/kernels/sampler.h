@@ -85,8 +85,9 @@ INLINE vint keep_within(const TexelAxis *axis, vint texel) {
 }
 
 INLINE vint nearest_texel(const TexelAxis *axis, vfloat coordinate) {
-    return keep_within(axis,
-                       to_int(fold_coordinate(coordinate, axis->wrap) * to_float(axis->side)));
+    if (axis->wrap != WRAP_CLAMP) coordinate = fold_coordinate(coordinate, axis->wrap);
+    coordinate = max_float(coordinate * to_float(axis->side), to_float(axis->first));
+    return to_int(min_float(coordinate, to_float(axis->last)));
 }
 
 // The two texels round a coordinate, and the weight of the second in 32768ths.

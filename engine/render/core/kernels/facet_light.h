@@ -1,0 +1,71 @@
+// Lights a block's pixels as they are painted.
+#pragma once
+
+#include "render/core/kernels/facet.h"
+
+INLINE bool changes(const Facet *facet, int varying) {
+    return facet->changing >> varying & 1;
+}
+
+INLINE vint entries_for(float per_pixel, vint pixels) {
+    return round_to_int(per_pixel * to_float(pixels));
+}
+
+typedef enum { LIGHT_NONE, LIGHT_EVEN, LIGHT_CHANGING, LIGHT_TABLE } LightKind;
+
+// A block's light, for one of those kinds.
+typedef struct {
+    vuint factors;
+    Slope divisor;
+    VaryingSlope level;
+    const GainTable *table;
+    vint lanes;                  // each one's entry, from the least of them
+    int32_t entries[BLOCK_ROWS]; // that least, for each row
+} BlockLight;
+
+INLINE void begin_light(const Painter *painter, const Block *block, LightKind kind,
+                        BlockLight *light) {
+    const Facet *facet = painter->facet;
+    if (kind == LIGHT_EVEN)
+        light->factors = light_factors(splat_float(facet->varyings[PLANE_LIGHT].base));
+    if (kind == LIGHT_CHANGING) {
+        light->divisor = slope_of(facet, facet->divisor, block->x);
+        light->level = varying_slope(facet, PLANE_LIGHT, block->x);
+    }
+    if (kind != LIGHT_TABLE) return;
+    const GainTable *table = light->table = painter->gain;
+    Rect tile = painter->tile->rect;
+    vint entries = entries_for(table->per_x, lane_numbers() + (block->x - tile.left));
+    int least = MIN(entries[0], entries[LANES - 1]);
+    light->lanes = entries - least;
+    for (int row = 0; row < block->count; row += LANES)
+        store_int(light->entries + row,
+                  entries_for(table->per_y, lane_numbers() + (block->y + row - tile.top)) +
+                      (table->first + least));
+}
+
+// The result is opaque, unless it is left unlit.
+INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat down, vuint color) {
+    if (kind == LIGHT_NONE) return color;
+    if (kind == LIGHT_EVEN) return light_colors(color, light->factors);
+    if (kind == LIGHT_CHANGING)
+        return light_colors(color, light_factors(varying_at(light->level, down,
+                                                            1 / slope_at(light->divisor, down))));
+    int entry = light->entries[row];
+    return light_channels(color,
+                          permute_lanes(load_uint(light->table->blue_red + entry), light->lanes),
+                          permute_lanes(load_uint(light->table->green + entry), light->lanes));
+}
+
+// Calls an inline function with the painter's kind of light as a constant last argument.
+#define WITH_LIGHT(painter, function, ...)                                                         \
+    do {                                                                                           \
+        if ((painter)->gain)                                                                       \
+            function(__VA_ARGS__, LIGHT_TABLE);                                                    \
+        else if ((painter)->facet->unlit)                                                          \
+            function(__VA_ARGS__, LIGHT_NONE);                                                     \
+        else if (changes((painter)->facet, PLANE_LIGHT))                                           \
+            function(__VA_ARGS__, LIGHT_CHANGING);                                                 \
+        else                                                                                       \
+            function(__VA_ARGS__, LIGHT_EVEN);                                                     \
+    } while (0)
