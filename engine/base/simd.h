@@ -377,6 +377,44 @@ INLINE vuint gather_stored(const uint32_t *base, const vuint *indices) {
 #endif
 }
 
+#if LANES > 4
+// The pairs at lanes `first`, `first` + 1, + 4 and + 5.
+INLINE __m256i load_four_pairs(const uint32_t *base, const vuint *indices, int first) {
+    __m256i pairs[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        long long pair;
+        memcpy(&pair, base + (*indices)[first + i % 2 + i / 2 * 4], sizeof pair);
+        pairs[i] = _mm256_set1_epi64x(pair);
+    }
+    return _mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xCC),
+                              _mm256_blend_epi32(pairs[2], pairs[3], 0xCC), 0xF0);
+}
+#endif
+
+// As gather_stored, and also the values that follow those.
+INLINE void gather_pairs(const uint32_t *base, const vuint *indices, vuint values[2]) {
+#if LANES > 4
+    __asm__("" : "+r"(indices) : "m"(*indices));
+    vfloat halves[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+#if LANES == 16
+        halves[i] = (vfloat)_mm512_inserti64x4(
+            _mm512_castsi256_si512(load_four_pairs(base, indices, 2 * i)),
+            load_four_pairs(base, indices, 8 + 2 * i), 1);
+#else
+        halves[i] = (vfloat)load_four_pairs(base, indices, 2 * i);
+#endif
+    }
+    values[0] = (vuint)X86(shuffle_ps)(halves[0], halves[1], 0x88);
+    values[1] = (vuint)X86(shuffle_ps)(halves[0], halves[1], 0xDD);
+#else
+    values[0] = gather_stored(base, indices);
+    values[1] = gather_stored(base + 1, indices);
+#endif
+}
+
 // For indices below LANES.
 INLINE vuint permute_lanes(vuint value, vint index) {
 #if LANES == 16

@@ -4,6 +4,7 @@
 
 #include "render/core/kernels/pixels.h"
 #include "render/core/mipmaps.h"
+#include "render/core/tile.h"
 
 // The mipmap level of each lane.
 typedef struct {
@@ -144,51 +145,76 @@ INLINE vuint mix_square(const vuint corners[4], vint across, vint down) {
     return join_bytes((vushort)mixed[0], (vushort)mixed[1]);
 }
 
-// Where the corners of a square are among the texels, and how they are mixed.
-typedef struct {
-    vuint places[4];
-    vint across, down;
-} TexelSquare;
-
-// `start` is where each lane's level begins among the texels, whose rows are `width` long.
-INLINE void find_square(vint start, TexelPair x, TexelPair y, vint width, TexelSquare *square) {
-    vint upper = texel_place(start, y.before, width), lower = texel_place(start, y.after, width);
-    square->places[0] = (vuint)(upper + x.before);
-    square->places[1] = (vuint)(upper + x.after);
-    square->places[2] = (vuint)(lower + x.before);
-    square->places[3] = (vuint)(lower + x.after);
-    square->across = x.weight;
-    square->down = y.weight;
-}
-
-INLINE vuint fetch_square(const uint32_t *texels, const TexelSquare *square) {
+// `start` is where each lane's level begins among the texels, whose rows are `across->side` long.
+INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
+                           const TexelAxis *down, vfloat u, vfloat v) {
+    TexelPair x = texels_round(across, u), y = texels_round(down, v);
+    vint upper = texel_place(start, y.before, across->side);
+    vint lower = texel_place(start, y.after, across->side);
+    const vuint places[] = {(vuint)(upper + x.before), (vuint)(upper + x.after),
+                            (vuint)(lower + x.before), (vuint)(lower + x.after)};
     vuint corners[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++)
-        corners[i] = gather_stored(texels, &square->places[i]);
-    return mix_square(corners, square->across, square->down);
+        corners[i] = gather_stored(texels, &places[i]);
+    return mix_square(corners, x.weight, y.weight);
 }
 
-INLINE vuint sample_linear(const uint32_t *texels, vint start, const TexelAxis *across,
-                           const TexelAxis *down, vfloat u, vfloat v) {
-    TexelSquare square;
-    find_square(start, texels_round(across, u), texels_round(down, v), across->side, &square);
-    return fetch_square(texels, &square);
+// Lanes whose texels are both among those that may be read have their sign bits set.
+INLINE vint inner_place(const TexelAxis *axis, vfloat coordinate, vint *texel, vint *weight) {
+    vint place =
+        fixed_place(axis, axis->wrap == WRAP_REPEAT
+                              ? max_float(coordinate - floor_float(coordinate), (vfloat){0})
+                              : fold_coordinate(coordinate, axis->wrap));
+    *texel = place >> 15;
+    *weight = place & 0x7FFF;
+    return (*texel - axis->last) & (axis->first - 1 - *texel);
 }
 
-enum { MOST_SAMPLED_ROWS = 32 };
+enum { MOST_SAMPLED_ROWS = 128 };
+
+// Clear of the edges, where alone the wrapping matters, each lane reads a square of texels. In a
+// `picture` those of neighbouring lanes mostly follow each other.
+INLINE void sample_squares(const uint32_t *texels, vint start, const TexelAxis *across,
+                           const TexelAxis *down, bool picture, const vfloat *u, const vfloat *v,
+                           int count, vuint *result) {
+    vuint places[MOST_SAMPLED_ROWS];
+    vint weights[MOST_SAMPLED_ROWS][2];
+    vint inner[MOST_SAMPLED_ROWS];
+    ptrdiff_t pitch = across->side[0];
+    vint one_level = across->side == (int)pitch;
+    for (int i = 0; i < count; i++) {
+        vint column, row;
+        inner[i] = inner_place(across, u[i], &column, &weights[i][0]) &
+                   inner_place(down, v[i], &row, &weights[i][1]);
+        places[i] = (vuint)texel_place(start + column, row, across->side);
+    }
+    for (int i = 0; i < count; i++) {
+        if (!all_lanes(inner[i] & one_level)) {
+            result[i] = sample_linear(texels, start, across, down, u[i], v[i]);
+            continue;
+        }
+        vuint corners[4];
+        const uint32_t *first = texels + places[i][0];
+        if (picture) __builtin_prefetch(first + 3 * MAX_LANES);
+        if (picture && all_lanes((vint)places[i] - (int)places[i][0] == lane_numbers())) {
+#pragma GCC unroll 4
+            for (int n = 0; n < 4; n++)
+                corners[n] = load_uint(first + n / 2 * pitch + n % 2);
+        } else {
+            gather_pairs(texels, &places[i], corners);
+            gather_pairs(texels + pitch, &places[i], corners + 2);
+        }
+        result[i] = mix_square(corners, weights[i][0], weights[i][1]);
+    }
+}
 
 // Samples `count` vectors. Finding all places before fetching any keeps the processor fuller.
 INLINE void sample_vectors(const uint32_t *texels, vint start, const TexelAxis *across,
                            const TexelAxis *down, Filter filter, const vfloat *u, const vfloat *v,
                            int count, vuint *result) {
     if (filter == FILTER_LINEAR) {
-        TexelSquare squares[MOST_SAMPLED_ROWS];
-        for (int i = 0; i < count; i++)
-            find_square(start, texels_round(across, u[i]), texels_round(down, v[i]), across->side,
-                        &squares[i]);
-        for (int i = 0; i < count; i++)
-            result[i] = fetch_square(texels, &squares[i]);
+        sample_squares(texels, start, across, down, false, u, v, count, result);
         return;
     }
     for (int i = 0; i < count; i++)

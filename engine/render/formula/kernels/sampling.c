@@ -155,46 +155,28 @@ static void nearest_anywhere(const Job *job, const Texels *source) {
                                  : gather_uint(texels.values, load_int(places[i])));
 }
 
-// Clear of the edges, where alone the wrapping matters, each lane reads a square of texels.
 static void linear_anywhere(const Job *job, const Texels *source) {
-    const Texels texels = *source;
-    const Reader u = operand(job, job->a), v = operand(job, job->b);
-    const ptrdiff_t count = job->count;
-    vfloat *result = job->result;
-    int32_t places[PROGRAM_MAX_ROWS][LANES];
-    vint weights[PROGRAM_MAX_ROWS][2];
-    bool at_edge[PROGRAM_MAX_ROWS];
-    for (ptrdiff_t i = 0; i < count; i++) {
-        vint x = fixed_place(&texels.across, clamp_float(fetch(u, i), 0, 1)), column = x >> 15;
-        vint y = fixed_place(&texels.down, clamp_float(fetch(v, i), 0, 1)), row = y >> 15;
-        at_edge[i] =
-            !all_lanes(~(x | y) & (column - texels.across.last) & (row - texels.down.last));
-        store_int(places[i], texel_place(column, row, texels.across.side));
-        weights[i][0] = x & 0x7FFF;
-        weights[i][1] = y & 0x7FFF;
+    _Static_assert((int)PROGRAM_MAX_ROWS <= MOST_SAMPLED_ROWS, "a block is sampled at once");
+    Texels texels = *source;
+    vfloat room[2][PROGRAM_MAX_ROWS];
+    const vfloat *coordinates[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const Reader from = operand(job, axis ? job->b : job->a);
+        bool in_place = from.form == SERIES && (uintptr_t)from.values % sizeof(vfloat) == 0;
+        for (ptrdiff_t i = 0; !in_place && i < job->count; i++)
+            room[axis][i] = fetch(from, i);
+        coordinates[axis] = in_place ? (const vfloat *)from.values : room[axis];
     }
-    for (ptrdiff_t i = 0; i < count; i++) {
-        if (at_edge[i]) {
-            result[i] = (vfloat)sample_linear(texels.values, (vint){0}, &texels.across,
-                                              &texels.down, fetch(u, i), fetch(v, i));
-            continue;
-        }
-        vuint corners[4];
-        if (is_in_order(&texels, places[i])) {
-#pragma GCC unroll 4
-            for (int n = 0; n < 4; n++)
-                corners[n] = load_uint(texels.values + places[i][0] + n / 2 * texels.width + n % 2);
-        } else {
-#pragma GCC unroll 2
-            for (ptrdiff_t row = 0; row < 2; row++) {
-                vfloat fours[4];
-                load_fours((const float *)texels.values + row * texels.width, places[i], fours);
-                corners[2 * row] = (vuint)fours[0];
-                corners[2 * row + 1] = (vuint)fours[1];
-            }
-        }
-        result[i] = (vfloat)mix_square(corners, weights[i][0], weights[i][1]);
-    }
+    bool clamps = texels.across.wrap == WRAP_CLAMP && texels.down.wrap == WRAP_CLAMP;
+    TexelAxis across = whole_axis(texels.across.side, WRAP_CLAMP),
+              down = whole_axis(texels.down.side, WRAP_CLAMP);
+    vuint *result = (vuint *)job->result;
+    if (clamps) // as an effect's picture does
+        sample_squares(texels.values, (vint){0}, &across, &down, true, coordinates[0],
+                       coordinates[1], (int)job->count, result);
+    else
+        sample_squares(texels.values, (vint){0}, &texels.across, &texels.down, true, coordinates[0],
+                       coordinates[1], (int)job->count, result);
 }
 
 // Shadows compare the 3x3 depths around each place.
