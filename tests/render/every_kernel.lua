@@ -21,6 +21,7 @@ local function ball(rings, colored)
                 radius * math.sin(a) * math.cos(b), radius * math.sin(a) * math.sin(b),
                 radius * math.cos(a),
                 uv = { step / rings, ring / rings },
+                uv2 = { ring / rings, step / rings },
                 color = colored and { ring / rings, step / rings / 2, 1 } or nil,
             }
             local here, above = #vertices, #vertices - 2 * rings - 1
@@ -54,16 +55,24 @@ local world = engine.world.new({
     },
 })
 
+local filtered, mirrored = bars:clone(), solid:clone()
+filtered:setFilter("linear")
+mirrored:setWrap("mirroredrepeat", "clamp")
+mirrored:setMipmapFilter("linear")
+
+local function ripple(v) return v.position + v.normal * 0.1 * L.sin(v.position.z * 9) end
+
 local STYLES = {
     { coarse }, { coarse, shading = "smooth" }, { fine }, { fine, shading = "smooth" },
     { coarse, edges = true }, { coarse, shading = "wireframe" }, { coarse, texture = solid },
     { fine, visibility = "painter" }, { painted }, { coarse, texture = glass },
     { coarse, visibility = "painter", edges = true }, { coarse, texture = bars },
+    { fine, shading = "smooth", deform = ripple }, { painted, deform = ripple, affine = true },
+    { coarse, texture = filtered, lightmap = filtered }, { coarse, texture = mirrored },
 }
 
-local function drawScene(top, height)
-    local viewport = { 0, top, g.getWidth(), height }
-    g.setCamera({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, viewport = viewport })
+local function drawView(camera)
+    g.setCamera(camera)
     world:draw()
     for i, style in ipairs(STYLES) do
         local options = {}
@@ -71,12 +80,21 @@ local function drawScene(top, height)
             options[name] = name ~= 1 and value or nil
         end
         local place = matrix.rotation("x", "z", i):scale(22)
-        place:translate(200, (i - 1) // 2 * 55 - 110, 40 + i % 2 * 48)
+        place:translate(200, (i - 1) // 2 * 45 - 150, 40 + i % 2 * 48)
         style[1]:draw(place, options)
     end
     coarse:draw(matrix.scaling(30):translate(10, -36, 45), { shading = "smooth", edges = true })
     g.billboard(bars, 150, 140, 0)
     g.billboard(glass, 120, 110, 30)
+end
+
+-- In columns on the left, and in polygons on the right.
+local function drawScene(top, height)
+    local half = g.getWidth() // 2
+    drawView({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, shear = true,
+        viewport = { 0, top, half, height } })
+    drawView({ position = { 0, 0, 60 }, yaw = 0.1, pitch = 0.05, roll = 0.2,
+        viewport = { half, top, half, height } })
 end
 
 local function drawCasters()
@@ -87,6 +105,7 @@ end
 
 local function drawShadowsAndGlass()
     g.setCamera({ position = { -4, 0, 3 }, target = { 0, 0, 0 } })
+    g.skybox(solid)
     lighting.drawSunlit(drawCasters, { reach = 5, resolution = 200 })
     g.setScissor(0, 0, 101, 150)
     g.clearDepth()

@@ -230,6 +230,36 @@ function TestRasterizer.testAWorldsFloorHidesNothingThatStandsOnIt()
     lu.assertTrue(seen("convex") == seen("depth"))
 end
 
+function TestRasterizer.testAFloorMeshHidesNothingThatStandsOnIt()
+    local cube = engine.mesh.load("models/cube.off")
+    local half = select(4, cube:getBounds())
+    local function seen(visibility)
+        begin({ position = { 2 * half, -4 * half, 2 * half }, target = { 0, 0, 0 }, fov = 2.2 })
+        square(-half, { 0, 0.5, 0 }):draw(matrix.translation(-20, -20, 0))
+        cube:draw({ visibility = visibility, cull = true })
+        return picture()
+    end
+    lu.assertTrue(seen("painter") == seen("depth"))
+    lu.assertTrue(seen("convex") == seen("depth"))
+end
+
+function TestRasterizer.testNoCrackOpensAtATJunction()
+    local vertices = { { -30, -30, 0 }, { 0, -30, 0 }, { 0, 30, 0 }, { -30, 30, 0 } }
+    local faces = { { 1, 2, 3, 4 } }
+    for y = -30, 29 do
+        local n = #vertices
+        table.move({ { 0, y, 0 }, { 30, y, 0 }, { 30, y + 1, 0 }, { 0, y + 1, 0 } }, 1, 4, n + 1, vertices)
+        faces[#faces + 1] = { n + 1, n + 2, n + 3, n + 4 }
+    end
+    local mesh = engine.mesh.new(vertices, faces)
+    for turn = 1, 40 do
+        begin({ position = { math.random(), math.random(), turn % 2 == 0 and 6 or -6 },
+            target = { math.random(), 0, 0 }, up = { math.sin(turn), math.cos(turn), 0 } })
+        mesh:draw({ shading = "unlit" })
+        assertEveryPixel(255, "turn " .. turn)
+    end
+end
+
 function TestRasterizer.testAnOutlineOverAHoleLeavesTheTargetOpaque()
     local corners = { { 10, 10, 0, uv = { 0, 0 } }, { 90, 20, 0, uv = { 1, 0 } },
         { 40, 60, 0, uv = { 0, 1 } } }

@@ -19,10 +19,10 @@ end
 local canvas = g.newCanvas(WIDTH, HEIGHT)
 
 -- Shrinking averages the alpha of each block, in which one clear pixel still shows.
-local function countUndrawn(world, x, y, z, yaw)
+local function countUndrawn(world, x, y, z, yaw, pitch, roll)
     canvas:renderTo(function()
         g.clear(0, 0, 0, 0)
-        g.setCamera({ position = { x, y, z }, yaw = yaw })
+        g.setCamera({ position = { x, y, z }, yaw = yaw, pitch = pitch, roll = roll })
         world:draw()
     end)
     local blocks <close> = canvas:shrink(BLOCK)
@@ -48,17 +48,19 @@ end
 local function checkLevel(wad, name)
     local world <close> = wad:loadLevel(name)
     local function check(most, ...)
-        local pose = ("%s at %.17g, %.17g, %.17g, yaw %.17g"):format(name, ...)
+        local pose = name .. " at " .. table.concat({ ... }, ", ")
         lu.assertTrue(countUndrawn(world, ...) <= most, pose)
     end
     local x, y, z, yaw, given = world:getStart()
     lu.assertTrue(given, name)
     for eighth = 0, 7 do
         check(0, x, y, z + EYE_HEIGHT, yaw + eighth * math.pi / 4)
+        check(0, x, y, z + EYE_HEIGHT, yaw + eighth * math.pi / 4, eighth / 2.5 - 1.4, eighth)
     end
     for _ = 1, RANDOM_POINTS do
         x, y, z = randomPlace(world)
         check(2, x, y, z, math.random() * 2 * math.pi)
+        check(2, x, y, z, math.random() * 2 * math.pi, math.random() * 2 - 1, math.random())
     end
 end
 

@@ -82,14 +82,10 @@ static void shrink(Level from, Level to) {
     }
 }
 
-static Rect neighbourhood(Level level, int x, int y) {
-    return rect_intersect((Rect){x - 1, y - 1, x + 2, y + 2},
-                          (Rect){0, 0, level.width, level.height});
-}
-
 // Whether the texel is on the outline of something solid, judging by those not yet rounded.
 static bool is_on_outline(Level level, int x, int y, bool follows_solid, bool follows_clear) {
-    Rect area = neighbourhood(level, x, y);
+    Rect area =
+        rect_intersect((Rect){x - 1, y, x + 2, y + 2}, (Rect){0, 0, level.width, level.height});
     bool solid = follows_solid, clear = follows_clear;
     for (int row = y; row < area.bottom; row++) {
         for (int column = row == y ? x : area.left; column < area.right; column++) {
@@ -121,13 +117,22 @@ static void round_alpha(Level level) {
     }
 }
 
-// Filtering mixes in the colour of clear texels, so those beside others take their colour.
+// Filtering mixes in the colour of clear texels, so each takes that of its most opaque neighbour,
+// which may be across the edge.
 static void spread_colors(Level level) {
     Color *texel = level.texels;
-    for (int y = 0; y < level.height; y++)
-        for (int x = 0; x < level.width; x++, texel++)
-            if (*texel >> 24 == 0)
-                *texel = average(level, neighbourhood(level, x, y)) & ~COLOR_BLACK;
+    for (int y = 0; y < level.height; y++) {
+        const Color *rows[] = {
+            level.texels + (size_t)(y ? y - 1 : level.height - 1) * level.width, texel,
+            level.texels + (size_t)(y + 1 < level.height ? y + 1 : 0) * level.width};
+        for (int x = 0; x < level.width; x++, texel++) {
+            const int columns[] = {x ? x - 1 : level.width - 1, x, x + 1 < level.width ? x + 1 : 0};
+            Color best = 0;
+            for (int i = 0; i < 9 && *texel >> 24 == 0; i++)
+                best = MAX(best, rows[i / 3][columns[i % 3]]);
+            if (best >> 24) *texel = best & ~COLOR_BLACK;
+        }
+    }
 }
 
 static void fill_levels(Mipmaps *mipmaps, const Image *image) {

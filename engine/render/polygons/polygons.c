@@ -95,7 +95,7 @@ static Linear depth_of(const Region *region, const WorldPlane *plane, double sid
 static inline bool add_edge(RegionOutline *outline, Linear edge) {
     Rect *box = &outline->box;
     double size = fabs(edge.per_x) + fabs(edge.per_y);
-    edge.start += size * WIDENING;
+    edge.start += size * outline->widening;
     double upper = edge.per_y * box->top, lower = edge.per_y * (box->bottom - 1);
     double left = edge.per_x * box->left, right = edge.per_x * (box->right - 1);
     double best = edge.start + MAX(upper, lower);
@@ -134,6 +134,14 @@ bool region_add(Region *region, const FlatPolygon *polygon, Facet **fresh) {
     RegionOutline outline;
     outline.top_count = outline.bottom_count = 0;
     outline.box = region->open_box;
+    // Seen nearly edge-on, its edges are nearly parallel, and widening would draw it out into a
+    // needle.
+    double farthest = 0;
+    for (int i = 0; i < polygon->count; i++)
+        farthest = MAX(fabs(polygon->corners[i].w), farthest);
+    double openness = polygon->plane ? fabs(side) / farthest : 1;
+    if (openness < 1e-12) return false;
+    outline.widening = WIDENING * MIN(64 * openness, 1);
     for (int i = 0, last = polygon->count - 1; i < polygon->count; last = i++) {
         const Homogeneous *from = &polygon->corners[side > 0 ? last : i];
         if (!add_edge(&outline, edge_through(*from, polygon->corners[side > 0 ? i : last])))

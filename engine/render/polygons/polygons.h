@@ -145,6 +145,7 @@ typedef struct {
     } tops[POLYGON_MAX_CORNERS + 2], bottoms[POLYGON_MAX_CORNERS + 2];
     int top_count, bottom_count;
     Rect box;
+    double widening; // in pixels
     Gradient depth;
 } RegionOutline;
 
