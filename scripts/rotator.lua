@@ -1,4 +1,4 @@
--- Tumbling solids. Name OFF or OBJ files after the script to see those instead.
+-- Tumbling solids. Name models after the script to see those instead.
 local hud = require("lib.hud")
 local lighting = require("lib.lighting")
 local rotator = require("lib.rotator")
@@ -65,20 +65,21 @@ local function arrange()
     end
 end
 
-local function add(title, mesh, style)
+local function add(title, mesh, style, clip)
     local index = #rotators + 1
     state.poses[index] = state.poses[index] or rotator.newState()
     local motion, pose = MOTIONS[state.motion].move, state.poses[index]
-    rotators[index] =
-        rotator.new({ title = title, mesh = mesh, style = style, motion = motion, state = pose })
+    rotators[index] = rotator.new({
+        title = title, mesh = mesh, style = style, clip = clip, motion = motion, state = pose,
+    })
 end
 
 -- Other people's models may be wound either way, and may cut through themselves.
 local function addFile(path)
-    local mesh = engine.mesh.load(path)
-    local edges = select(2, mesh:getCounts()) <= MOST_OUTLINED_FACES
+    local model = engine.model.load(path)
+    local edges = select(2, model:getCounts()) <= MOST_OUTLINED_FACES and not model:hasNormals()
     local style = { visibility = "depth", cull = false, edges = edges, lineWidth = 1 }
-    add(path:match("[^/]*$"), mesh, style)
+    add(path:match("[^/]*$"), model, style, model:getAnimationCount() > 0 and 1 or nil)
 end
 
 function engine.load(paths)

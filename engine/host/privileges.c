@@ -45,6 +45,12 @@ static int grant(lua_State *L) {
     return check(L, files_grant(check_unsealed_path(L), lua_toboolean(L, 2), &error), &error);
 }
 
+static int follow_links(lua_State *L) {
+    if (host.sealed) luaL_error(L, "the game's files are settled");
+    files_follow_links(lua_toboolean(L, 1));
+    return 0;
+}
+
 static int end_grants(lua_State *L) {
     (void)L;
     files_end_grants();
@@ -212,6 +218,7 @@ int host_push_privileges(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"mount", mount},
         {"grant", grant},
+        {"followLinks", follow_links},
         {"endGrants", end_grants},
         {"selectSaves", select_saves},
         {"explainAbsence", explain_absence},

@@ -121,7 +121,7 @@ static bool is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
-void system_list_folder(const char *path, FileVisitor *visit, void *context) {
+static void list_folder(const char *path, bool links, FileVisitor *visit, void *context) {
     struct dirent **entries;
     int count = scandir(path, &entries, NULL, alphasort);
     if (count < 0) return;
@@ -129,11 +129,19 @@ void system_list_folder(const char *path, FileVisitor *visit, void *context) {
         const char *name = entries[i]->d_name;
         Path whole;
         if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
-            path_format(&whole, "%s/%s", path, name) && !is_link(whole.text))
+            path_format(&whole, "%s/%s", path, name) && is_link(whole.text) == links)
             visit(context, name);
         free(entries[i]);
     }
     free(entries);
+}
+
+void system_list_folder(const char *path, FileVisitor *visit, void *context) {
+    list_folder(path, false, visit, context);
+}
+
+void system_list_links(const char *path, FileVisitor *visit, void *context) {
+    list_folder(path, true, visit, context);
 }
 
 // A pipe has no size, so this reads until the end whatever `expected` is.

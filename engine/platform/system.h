@@ -43,6 +43,8 @@ uint64_t system_file_stamp(const char *path);
 bool system_real_path(const char *path, Path *real);
 // Visits the names in a folder in order, but for symbolic links.
 void system_list_folder(const char *path, FileVisitor *visit, void *context);
+// The same for the links alone.
+void system_list_links(const char *path, FileVisitor *visit, void *context);
 bool system_read_file(const char *path, FileData *data, Error *error);
 // Makes the folder and those above it.
 bool system_make_folders(const char *path, Error *error);

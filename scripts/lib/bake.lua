@@ -71,7 +71,7 @@ local function measure(meshes)
     for axis = 1, 3 do
         local low, high = math.huge, -math.huge
         for _, mesh in ipairs(meshes) do
-            local bounds = { mesh:getBounds() }
+            local bounds = { mesh:getBounds(true) }
             low, high = math.min(low, bounds[axis]), math.max(high, bounds[axis + 3])
         end
         middle[axis], longest = (low + high) / 2, math.max(longest, high - low)
@@ -108,7 +108,7 @@ end
 
 ---Renders each mesh from each side, all at one scale: the frames of an animation. The anchor is on
 ---the axis that they turn about, just below the lowest pixel of any view.
----@param meshes engine.Mesh[]
+---@param meshes (engine.Mesh|engine.Model)[]
 ---@param options? bake.Options
 ---@return bake.Tile[] tiles The first mesh's views, then the second's, and so on.
 function bake.render(meshes, options)
@@ -133,6 +133,21 @@ function bake.render(meshes, options)
         tile.anchorY = ground
     end
     return tiles
+end
+
+---Poses copies of a model at even times through a clip, for `bake.render`.
+---@param model engine.Model
+---@param clip string|integer
+---@param count integer
+---@param once? boolean The last is at the clip's end. By default that is left out, as a loop needs.
+---@return engine.Model[]
+function bake.frames(model, clip, count, once)
+    local frames, steps = {}, once and math.max(count - 1, 1) or count
+    for frame = 1, count do
+        frames[frame] = model:clone()
+        frames[frame]:animate(clip, model:getAnimationDuration(clip) * (frame - 1) / steps, 1, true)
+    end
+    return frames
 end
 
 local function markAt(place, first, last, anchor)

@@ -1,5 +1,6 @@
 -- A tumbling solid on a stage of its own, which the mouse can catch and turn. A script may put
 -- several on one screen. x is right, y up and z towards the eye.
+local framing = require("lib.framing")
 local hud = require("lib.hud")
 
 local g = engine.graphics
@@ -16,7 +17,8 @@ local TITLE_MARGIN = 6
 ---@alias rotator.Motion fun(orientation: engine.Matrix, t: number, clock: number): number?
 
 ---@class rotator.Options
----@field mesh engine.Mesh
+---@field mesh engine.Mesh|engine.Model
+---@field clip? string|integer For a model to play.
 ---@field style? engine.MeshOptions Laid over the classic style: one-sided, outlined, painted.
 ---@field title? string
 ---@field color? number[] Of the background.
@@ -73,7 +75,7 @@ function rotator.newState()
 end
 
 ---Makes a rotator that fills the screen. Each option is also a field that may be changed later,
----but for the mesh and the motion, which have setters.
+---but for the mesh, its clip and the motion, which have setters.
 ---@param options rotator.Options
 ---@return rotator.Rotator
 function rotator.new(options)
@@ -88,19 +90,20 @@ function rotator.new(options)
         placement = engine.matrix.identity(),
         camera = { position = { 0, 0, EYE_DISTANCE }, target = { 0, 0, 0 }, up = { 0, 1, 0 } },
     }, Rotator)
-    self:setMesh(options.mesh, options.style)
+    self:setMesh(options.mesh, options.style, options.clip)
     self:setRectangle(0, 0, g.getDimensions())
     self:update(0)
     return self
 end
 
----@param mesh engine.Mesh It is centred and scaled to fit.
+---@param mesh engine.Mesh|engine.Model It is centred and scaled to fit.
 ---@param style? engine.MeshOptions
-function Rotator:setMesh(mesh, style)
-    local x, y, z, radius = mesh:getSphere()
-    self.mesh, self.scale = mesh, radius > 1e-37 and 1 / radius or 1
+---@param clip? string|integer
+function Rotator:setMesh(mesh, style, clip)
+    local center, scale = framing.fit(mesh, clip)
+    self.mesh, self.scale, self.clip = mesh, scale, clip
     self.style = { visibility = "painter", cull = true, edges = true, lineWidth = 2 }
-    self.style.light, self.style.ambient, self.style.pivot = LIGHT, AMBIENT, { x, y, z }
+    self.style.light, self.style.ambient, self.style.pivot = LIGHT, AMBIENT, center
     for name, value in pairs(style or {}) do
         self.style[name] = value
     end
@@ -151,6 +154,10 @@ function Rotator:update(dt)
     state.t = self.held and 0 or state.t + dt
     self.orientation:setAxes(state.axes[1], state.axes[2], state.axes[3])
     self.bounce = self.motion(self.orientation, state.t, state.t + state.t0) or 0
+    if self.clip then
+        local model = self.mesh --[[@as engine.Model]]
+        model:animate(self.clip, state.t + state.t0)
+    end
 end
 
 ---Catches the solid, if the point is on this stage.

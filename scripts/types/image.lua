@@ -169,6 +169,16 @@ function Image:encode(format) end
 ---@param path string
 function Image:save(path) end
 
+---@class engine.ImageFile
+---@field image engine.Image
+---@field path string
+---@field content? "color"|"depth"|"mask" Of a canvas, "depth" is 16-bit grey, and "mask" is white where there is any depth. Both are 0 elsewhere.
+---@field unit? number For depth: the distance along the view that a value of 1 stands for. Values stop at 1 and 65535.
+
+---Writes up to 4,096 PNG files as `Image:save` does, but packs them on all threads.
+---@param files engine.ImageFile[]
+function engine.graphics.saveImages(files) end
+
 ---Calls a function with this canvas as the target, and then puts the earlier target back.
 ---@param draw function
 ---@param ... any Its arguments.

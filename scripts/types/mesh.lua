@@ -112,6 +112,11 @@ function Mesh:getCounts() end
 ---@return number maxZ
 function Mesh:getBounds() end
 
+---Gives it new normals, for smooth shading that keeps sharp edges sharp. Vertices at one place
+---count as one. The normals stay as they are when vertices are moved.
+---@param crease number Faces that meet at up to this angle, from 0 to pi, are blended.
+function Mesh:smooth(crease) end
+
 ---Gives the middle of the bounding box, and the distance from there to the farthest vertex.
 ---@return number x
 ---@return number y

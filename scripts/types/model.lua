@@ -13,6 +13,15 @@ local Model = {}
 ---@return engine.Model
 function engine.model.load(path) end
 
+---A model file that is being read.
+---@class engine.ModelLoader: engine.MeshLoader
+---@field step fun(self: engine.ModelLoader, bytes?: integer): engine.Model?
+
+---Starts to read a model in steps, as `engine.mesh.newLoader` does a mesh.
+---@param path string
+---@return engine.ModelLoader
+function engine.model.newLoader(path) end
+
 ---Makes a model that shares this one's data, and starts with a copy of its pose.
 ---@return engine.Model
 function Model:clone() end
@@ -25,13 +34,53 @@ function Model:clone() end
 function Model:draw(matrix, options) end
 
 ---Gives the box round what shows, as it is posed. It visits every vertex.
+---@param onlyUsed? boolean Leaves out vertices that no face has, but for those of a cloud.
 ---@return number minX
 ---@return number minY
 ---@return number minZ
 ---@return number maxX
 ---@return number maxY
 ---@return number maxZ
-function Model:getBounds() end
+function Model:getBounds(onlyUsed) end
+
+---Gives the middle of the box round the vertices that are used, and the distance to the farthest.
+---@return number x
+---@return number y
+---@return number z
+---@return number radius
+function Model:getSphere() end
+
+---Counts the vertices and faces that show. They are numbered on from one node's mesh to the next.
+---@return integer vertices
+---@return integer faces
+function Model:getCounts() end
+
+---Gives where a face's corners are, as it is posed, each with the number of its vertex.
+---@param face integer
+---@return { [integer]: number, vertex: integer }[]
+function Model:getCorners(face) end
+
+---Finds the face under a point of the screen, as `Mesh:pick` does.
+---@param screenX number
+---@param screenY number
+---@param matrix? engine.Matrix
+---@param options? engine.MeshOptions
+---@return integer? face
+---@return number? x Where the face is met, in the world.
+---@return number? y
+---@return number? z
+function Model:pick(screenX, screenY, matrix, options) end
+
+---Tells whether any of its meshes has normals, from the file or from `smooth`.
+---@return boolean
+function Model:hasNormals() end
+
+---Does `Mesh:smooth` to each of its meshes, which its clones share.
+---@param crease number
+function Model:smooth(crease) end
+
+---Makes it and its clones white, opaque and lit, for good. What a texture cuts out stays cut out.
+function Model:makePlain() end
 
 ---Counts the triangles that show. A face of n corners is n - 2.
 ---@return integer

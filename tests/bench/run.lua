@@ -3,7 +3,8 @@
 --
 -- A case has a name, `sizes` unless it runs at all three, and `peers`, each of which gives a
 -- command that prints samples. It has either `setup`, which returns the work of a frame (in a real
--- window if `window` is set), or `command`, which gives a process to time whole.
+-- window if `window` is set), or `command`, which gives a process to time whole: `runs` times,
+-- each after the untimed command that `before` gives.
 local harness = dofile("tests/bench/harness.lua")
 local timing = dofile("tests/bench/timing.lua")
 

@@ -28,9 +28,11 @@ local function readSamples(command)
     return samples
 end
 
-local function timeProcess(command)
+local function timeProcess(case, bench, options)
+    local command = case.command(bench) .. options
     local samples = {}
-    for run = 1, PROCESS_RUNS do
+    for run = 1, case.runs or PROCESS_RUNS do
+        if case.before then os.execute(case.before(bench)) end
         local start = engine.timer.getTime()
         if not os.execute(command .. " >/dev/null") then return {} end
         samples[run] = (engine.timer.getTime() - start) * 1000
@@ -39,7 +41,7 @@ local function timeProcess(command)
 end
 
 local function timeEngine(row, bench, options)
-    if row.case.command then return timeProcess(row.case.command(bench) .. options) end
+    if row.case.command then return timeProcess(row.case, bench, options) end
     local program = row.case.window and bench.inDisplay .. " " .. bench.engine
         or bench.engine .. " --headless"
     return readSamples(("%s --trusted --frames 100000 --size %s%s tests/bench/child.lua %s %d")

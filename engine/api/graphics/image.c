@@ -49,8 +49,7 @@ void check_not_target(lua_State *L, const Image *image) {
         luaL_error(L, "a canvas cannot be drawn onto itself: call setCanvas() first");
 }
 
-// Runs what is still to be drawn into the image.
-static const Image *finished(lua_State *L, const Image *image) {
+const Image *image_finished(lua_State *L, const Image *image) {
     Renderer *renderer = api_of(L)->renderer;
     if (image == renderer_target(renderer)) api_check_memory(L, renderer_flush(renderer));
     return image;
@@ -73,13 +72,13 @@ static int check_coordinate(lua_State *L, int index, int size) {
 int push_pixel(lua_State *L, const Image *image, int index) {
     int x = check_coordinate(L, index, image->width);
     int y = check_coordinate(L, index + 1, image->height);
-    return push_color(L, color_unpremultiply(image_row(finished(L, image), y)[x]));
+    return push_color(L, color_unpremultiply(image_row(image_finished(L, image), y)[x]));
 }
 
 int push_depth(lua_State *L, Image *image, int index) {
     int x = check_coordinate(L, index, image->width);
     int y = check_coordinate(L, index + 1, image->height);
-    finished(L, image);
+    image_finished(L, image);
     api_check_memory(L, target_complete_depth(image));
     lua_pushnumber(L, distance_of_depth(image->depth[(size_t)y * image->width + x]));
     return 1;
@@ -122,7 +121,8 @@ static int map_pixel(lua_State *L) {
             lua_pushvalue(L, 2);
             lua_pushinteger(L, x);
             lua_pushinteger(L, y);
-            push_color(L, color_unpremultiply(image_row(finished(L, check_image(L, 1)), y)[x]));
+            push_color(L,
+                       color_unpremultiply(image_row(image_finished(L, check_image(L, 1)), y)[x]));
             lua_call(L, 6, 4);
             Color color;
             if (!pop_returned_color(L, "mapPixel's function", &color))
@@ -195,7 +195,7 @@ static int get_filter(lua_State *L) {
 
 static int push_shrunk(lua_State *L, const Image *image, int factor) {
     Error error;
-    finished(L, image);
+    image_finished(L, image);
     Image *result =
         image_create_uninitialised(image->width / factor, image->height / factor, &error);
     if (result)
@@ -216,7 +216,7 @@ static int clone(lua_State *L) {
 static FileData encode_png(lua_State *L) {
     Error error;
     FileData png;
-    png.bytes = image_encode_png(finished(L, check_image(L, 1)), &png.size, &error);
+    png.bytes = image_encode_png(image_finished(L, check_image(L, 1)), &png.size, &error);
     if (!png.bytes) api_raise(L, &error);
     return png;
 }
@@ -307,6 +307,7 @@ void api_open_image(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"newImage", new_image},
         {"newCanvas", new_canvas},
+        {"saveImages", api_save_images},
         {"capture", capture},
         {"setDefaultFilter", set_default_filter},
         {"getDefaultFilter", get_default_filter},

@@ -21,6 +21,10 @@ Image *check_image_or_path(lua_State *L, int index);
 // Raises if the image is the target: workers would read it while they write it.
 void check_not_target(lua_State *L, const Image *image);
 
+// Runs what is still to be drawn into the image.
+const Image *image_finished(lua_State *L, const Image *image);
+int api_save_images(lua_State *L);
+
 // Pushes the colour at the x and y that stand from `index` on, and returns 4.
 int push_pixel(lua_State *L, const Image *image, int index);
 // The same for the distance along the view. Returns 1.

@@ -12,6 +12,7 @@
 #include "scene/polygon/triangulate.h"
 
 #include <limits.h>
+#include <math.h>
 
 // Call once the arguments are read.
 static Mesh *edit_mesh(lua_State *L) {
@@ -160,6 +161,18 @@ static int get_triangles(lua_State *L) {
     return 1;
 }
 
+double check_crease(lua_State *L, int index) {
+    double angle = check_finite(L, index);
+    luaL_argcheck(L, angle >= 0 && angle <= M_PI, index, "a crease angle must be from 0 to pi");
+    return angle;
+}
+
+static int smooth(lua_State *L) {
+    double crease = check_crease(L, 2);
+    api_check_memory(L, mesh_smooth(edit_mesh(L), crease));
+    return 0;
+}
+
 static int save(lua_State *L) {
     const char *path = check_path(L, 2);
     const MeshFormat *named = mesh_format_of(path), *format = named ? named : mesh_format_at(0);
@@ -202,6 +215,7 @@ static const luaL_Reg METHODS[] = {
     {"getFace", get_face},
     {"setFaceColor", set_face_color},
     {"getTriangles", get_triangles},
+    {"smooth", smooth},
     {"save", save},
     {NULL, NULL},
 };

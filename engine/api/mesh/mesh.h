@@ -11,8 +11,10 @@ static inline Mesh *check_mesh(lua_State *L, int index) {
     return object_check(L, index, &mesh_type);
 }
 
-// Reads the file that the first argument names, or raises. The caller owns the result.
-struct ModelData *api_read_model(lua_State *L);
+// An angle from 0 to pi.
+double check_crease(lua_State *L, int index);
+// Pushes the face's number and the point where the ray meets it, and returns 4.
+int push_mesh_hit(lua_State *L, MeshHit hit, const double origin[3], const double direction[3]);
 
 int api_mesh_new(lua_State *L);
 int api_mesh_load(lua_State *L);

@@ -209,6 +209,13 @@ int api_mesh_draw(lua_State *L) {
     return 0;
 }
 
+int push_mesh_hit(lua_State *L, MeshHit hit, const double origin[3], const double direction[3]) {
+    lua_pushinteger(L, hit.face + 1);
+    for (int axis = 0; axis < 3; axis++)
+        lua_pushnumber(L, origin[axis] + hit.distance * direction[axis]);
+    return 4;
+}
+
 int api_mesh_pick(lua_State *L) {
     double x = check_finite(L, 2), y = check_finite(L, 3), origin[3], direction[3], placed[3][4];
     MeshRequest request;
@@ -226,8 +233,5 @@ int api_mesh_pick(lua_State *L) {
     bool cull = request.style.cull || request.style.visibility == VISIBILITY_CONVEX;
     MeshHit hit;
     if (!mesh_pick(mesh, placed, origin, direction, cull, &hit)) return 0;
-    lua_pushinteger(L, hit.face + 1);
-    for (int axis = 0; axis < 3; axis++)
-        lua_pushnumber(L, origin[axis] + hit.distance * direction[axis]);
-    return 4;
+    return push_mesh_hit(L, hit, origin, direction);
 }

@@ -1,8 +1,9 @@
-// Meshes from files: at once, or in steps through a MeshLoader.
+// Meshes and models from files: at once, or in steps through a loader.
 #include "api/core/arguments.h"
 #include "api/core/files.h"
 #include "api/core/results.h"
 #include "api/mesh/mesh.h"
+#include "api/model/model.h"
 #include "base/memory.h"
 #include "formats/image/image_file.h"
 #include "formats/mesh/mesh_file.h"
@@ -11,7 +12,7 @@
 
 enum { DEFAULT_STEP_BYTES = 32 << 20 };
 
-static const ObjectType loader_type;
+static const ObjectType loader_type, model_loader_type;
 
 typedef bool AssetFinder(const char *owner, const char *name, char path[PATH_MAX]);
 
@@ -52,9 +53,9 @@ static void open_bytes(lua_State *L, void **slot, const char *path, char *bytes,
     if (!*slot) api_raise(L, &error);
 }
 
-static void **push_loader(lua_State *L) {
+static void **push_loader(lua_State *L, const ObjectType *type) {
     const char *path = check_path(L, 1);
-    void **slot = object_push_empty(L, &loader_type);
+    void **slot = object_push_empty(L, type);
     FileData data;
     Error error;
     if (!files_read(path, &data, &error)) api_raise(L, &error);
@@ -62,41 +63,49 @@ static void **push_loader(lua_State *L) {
     return slot;
 }
 
-// Pushes the mesh, if `budget` more bytes finish it. A loader that has ended is released at once,
-// since it holds the whole file.
+// Sets `*slot` to the model, after the last step.
+static bool step_model(MeshFile *file, const MeshAssets *assets, void **slot, size_t *size,
+                       Error *error) {
+    ModelData *data = NULL;
+    if (!mesh_file_step_model(file, assets, &data, error)) return false;
+    if (!data) return true;
+    *size = model_data_size_in_bytes(data);
+    *slot = model_create(data);
+    shared_release(data);
+    return *slot || fail_memory(error);
+}
+
+static bool step_mesh(MeshFile *file, const MeshAssets *assets, void **slot, size_t *size,
+                      Error *error) {
+    Mesh *mesh;
+    bool good = mesh_file_step(file, assets, &mesh, error);
+    if ((*slot = mesh)) *size = mesh_size_in_bytes(mesh);
+    return good;
+}
+
+// Pushes the mesh or the model, if `budget` more bytes finish it. A loader that has ended is
+// released at once, since it holds the whole file.
 static int advance(lua_State *L, int loader, size_t budget, AssetFinder *find) {
-    void **slot = object_push_empty(L, &mesh_type);
+    bool is_model = object_test(L, loader, &model_loader_type);
+    void **slot = object_push_empty(L, is_model ? &model_type : &mesh_type);
     MeshFile *file = object_check(L, loader, &loader_type);
     MeshAssets assets = {L, find, read_asset, read_texture, warn};
-    size_t start = mesh_file_bytes_read(file);
-    Mesh *mesh = NULL;
+    size_t start = mesh_file_bytes_read(file), size = 0;
     Error error;
     bool good;
     do
-        good = mesh_file_step(file, &assets, &mesh, &error);
-    while (good && !mesh && mesh_file_bytes_read(file) - start < budget);
-    if (good && !mesh) return push_nil(L);
-    *slot = mesh;
+        good = (is_model ? step_model : step_mesh)(file, &assets, slot, &size, &error);
+    while (good && !*slot && mesh_file_bytes_read(file) - start < budget);
+    if (good && !*slot) return push_nil(L);
     luaL_callmeta(L, loader, "__close");
     lua_pop(L, 1);
     if (!good) api_raise(L, &error);
-    object_report_size(L, mesh_size_in_bytes(mesh));
+    object_report_size(L, size);
     return 1;
 }
 
-struct ModelData *api_read_model(lua_State *L) {
-    void **slot = push_loader(L);
-    MeshAssets assets = {L, find_for_file, read_asset, read_texture, warn};
-    Error error;
-    struct ModelData *data = mesh_file_read_model(*slot, &assets, &error);
-    shared_release(*slot);
-    *slot = NULL;
-    if (!data) api_raise(L, &error);
-    return data;
-}
-
 int api_mesh_load(lua_State *L) {
-    push_loader(L);
+    push_loader(L, &loader_type);
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
 }
 
@@ -112,7 +121,17 @@ int api_mesh_decode(lua_State *L) {
 }
 
 int api_mesh_new_loader(lua_State *L) {
-    object_report_size(L, mesh_file_size(*push_loader(L)));
+    object_report_size(L, mesh_file_size(*push_loader(L, &loader_type)));
+    return 1;
+}
+
+int api_model_load(lua_State *L) {
+    push_loader(L, &model_loader_type);
+    return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
+}
+
+int api_model_new_loader(lua_State *L) {
+    object_report_size(L, mesh_file_size(*push_loader(L, &model_loader_type)));
     return 1;
 }
 
@@ -131,3 +150,5 @@ static int get_progress(lua_State *L) {
 
 static const luaL_Reg METHODS[] = {{"step", step}, {"getProgress", get_progress}, {NULL, NULL}};
 static const ObjectType loader_type = {"MeshLoader", METHODS, NULL};
+static const ObjectType model_loader_type = {"ModelLoader", (const luaL_Reg[]){{NULL, NULL}},
+                                             &loader_type};

@@ -8,7 +8,6 @@
 #include "api/mesh/mesh.h"
 #include "api/mesh/mesh_draw.h"
 #include "api/system/json.h"
-#include "scene/model/model_geometry.h"
 
 #include <math.h>
 
@@ -29,19 +28,6 @@ size_t check_named(lua_State *L, int index, const void *list, size_t count, Name
 int push_model_extras(lua_State *L, const char *json) {
     if (!lua_pushstring(L, json)) return 1;
     api_push_json(L, lua_tostring(L, -1), lua_rawlen(L, -1), "extras");
-    return 1;
-}
-
-static int load(lua_State *L) {
-    lua_settop(L, 1);
-    void **slot = object_push_empty(L, &model_type);
-    ModelData *data = api_read_model(L);
-    size_t size = model_data_size_in_bytes(data);
-    *slot = model_create(data);
-    shared_release(data);
-    api_check_memory(L, *slot);
-    lua_settop(L, 2);
-    object_report_size(L, size);
     return 1;
 }
 
@@ -79,18 +65,6 @@ static int draw(lua_State *L) {
         mesh_request_draw(L, &request, mesh, &part.pose);
     }
     return 0;
-}
-
-static int get_bounds(lua_State *L) {
-    double low[3], high[3];
-    api_check_memory(L, model_bounds(check_model(L, 1), low, high));
-    push_numbers(L, low, 3);
-    return 3 + push_numbers(L, high, 3);
-}
-
-static int get_triangle_count(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)model_triangle_count(check_model(L, 1)));
-    return 1;
 }
 
 static int get_extras(lua_State *L) {
@@ -153,8 +127,6 @@ static int get_animation_duration(lua_State *L) {
 static const luaL_Reg METHODS[] = {
     {"clone", clone},
     {"draw", draw},
-    {"getBounds", get_bounds},
-    {"getTriangleCount", get_triangle_count},
     {"getExtras", get_extras},
     {"animate", animate},
     {"resetPose", reset_pose},
@@ -168,7 +140,9 @@ static const luaL_Reg METHODS[] = {
 const ObjectType model_type = {"Model", METHODS, NULL};
 
 void api_open_model(lua_State *L) {
-    static const luaL_Reg functions[] = {{"load", load}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"load", api_model_load}, {"newLoader", api_model_new_loader}, {NULL, NULL}};
     api_register(L, "model", functions);
     object_add_methods(L, &model_type, model_node_methods);
+    object_add_methods(L, &model_type, model_geometry_methods);
 }

@@ -1,11 +1,15 @@
-// Models as scripts see them: model.c has the type and its clips, and model_nodes.c its nodes.
+// Models as scripts see them: model.c has the type and its clips, model_nodes.c its nodes, and
+// model_geometry.c its vertices and faces. They are loaded as meshes are, in mesh_load.c.
 #pragma once
 
 #include "api/core/object.h"
 #include "scene/model/model.h"
 
 extern const ObjectType model_type;
-extern const luaL_Reg model_node_methods[];
+extern const luaL_Reg model_node_methods[], model_geometry_methods[];
+
+int api_model_load(lua_State *L);
+int api_model_new_loader(lua_State *L);
 
 static inline Model *check_model(lua_State *L, int index) {
     return object_check(L, index, &model_type);

@@ -32,3 +32,20 @@ Image *image_decode_texture(const void *bytes, size_t size, const char *name, bo
 
 // RGB if every pixel is opaque, else straight RGBA. The result is counted memory, or NULL.
 void *image_encode_png(const Image *image, size_t *size, Error *error);
+
+typedef enum {
+    PNG_COLOR,
+    PNG_DEPTH, // 16-bit grey: the distance along the view, in units; 0 where nothing was drawn
+    PNG_MASK   // 8-bit grey: white where anything has left a depth
+} PngContent;
+
+typedef struct {
+    const Image *image; // for its depth, target_complete_depth must have been called
+    PngContent content;
+    double depth_unit;
+    char *bytes; // the result, in counted memory; NULL when out of memory
+    size_t size;
+} PngFile;
+
+// The workers share the files, or the rows of a single one.
+void image_encode_pngs(PngFile *files, size_t count);

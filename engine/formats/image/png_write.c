@@ -4,16 +4,19 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "render/core/target.h"
 
 #include <libdeflate.h>
+#include <math.h>
 #include <string.h>
 
-enum { LEVEL = 1, ROWS_PER_JOB = 32, FILTER_UP = 2, TYPE_RGB = 2, TYPE_RGBA = 6 };
+enum { LEVEL = 1, ROWS_PER_JOB = 32, FILTER_UP = 2, TYPE_GREY = 0, TYPE_RGB = 2, TYPE_RGBA = 6 };
 enum { CHUNK_HEAD = 8, CHUNK_FRAME = 12, HEADER_SIZE = 13 };
 
 typedef struct {
     const Image *image;
-    int channels;
+    const PngFile *file;
+    int channels, bits;
     size_t pitch;
     uint8_t *bytes;
 } Rows;
@@ -46,12 +49,33 @@ static void filter_row(const Rows *rows, int y) {
     }
 }
 
+static uint16_t grey_of(const PngFile *file, float depth) {
+    float distance = distance_of_depth(depth);
+    if (distance == INFINITY) return 0;
+    if (file->content == PNG_MASK) return UINT16_MAX;
+    return (uint16_t)CLAMP(distance / file->depth_unit + 0.5, 1, UINT16_MAX);
+}
+
+static void filter_depth_row(const Rows *rows, int y) {
+    int width = rows->image->width, size = rows->bits / 8;
+    const float *row = rows->image->depth + (size_t)y * width;
+    uint8_t *to = memset(rows->bytes + y * rows->pitch, 0, rows->pitch);
+    *to++ = FILTER_UP;
+    for (int x = 0; x < width; x++, to += size) {
+        if (y && row[x] == row[x - width]) continue;
+        uint32_t change = subtract_bytes(grey_of(rows->file, row[x]),
+                                         y ? grey_of(rows->file, row[x - width]) : 0);
+        to[0] = (uint8_t)(change >> 8);
+        to[size - 1] = (uint8_t)change;
+    }
+}
+
 static void filter_rows(void *context, size_t job, int worker) {
     (void)worker;
     const Rows *rows = context;
     int first = (int)job * ROWS_PER_JOB;
     for (int y = first; y < MIN(first + ROWS_PER_JOB, rows->image->height); y++)
-        filter_row(rows, y);
+        (rows->file->content == PNG_COLOR ? filter_row : filter_depth_row)(rows, y);
 }
 
 // Frames the `size` bytes that stand CHUNK_HEAD past `chunk`, and returns the chunk's end.
@@ -61,7 +85,8 @@ static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t size) {
 }
 
 static uint8_t *put_header(uint8_t *chunk, const Rows *rows) {
-    const uint8_t format[] = {8, rows->channels == 4 ? TYPE_RGBA : TYPE_RGB, 0, 0, 0};
+    static const uint8_t types[] = {[1] = TYPE_GREY, [3] = TYPE_RGB, [4] = TYPE_RGBA};
+    const uint8_t format[] = {rows->bits, types[rows->channels], 0, 0, 0};
     uint8_t *next = put_word(put_word(chunk + CHUNK_HEAD, rows->image->width), rows->image->height);
     memcpy(next, format, sizeof format);
     return close_chunk(chunk, "IHDR", HEADER_SIZE);
@@ -80,18 +105,41 @@ static void *pack(const Rows *rows, struct libdeflate_compressor *compressor, si
     return file;
 }
 
-void *image_encode_png(const Image *image, size_t *size, Error *error) {
-    Rows rows = {.image = image, .channels = image_is_opaque(image) ? 3 : 4};
-    rows.pitch = 1 + (size_t)image->width * rows.channels;
+static void encode(PngFile *file, bool on_workers) {
+    const Image *image = file->image;
+    Rows rows = {image, file, .channels = 1, .bits = file->content == PNG_DEPTH ? 16 : 8};
+    if (file->content == PNG_COLOR) rows.channels = image_is_opaque(image) ? 3 : 4;
+    rows.pitch = 1 + (size_t)image->width * rows.channels * rows.bits / 8;
     rows.bytes = memory_allocate_aligned(image->height, rows.pitch);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
-    void *file = NULL;
+    file->bytes = NULL;
     if (rows.bytes && compressor) {
-        pool_run(divide_up(image->height, ROWS_PER_JOB), filter_rows, &rows);
-        file = pack(&rows, compressor, size);
+        size_t jobs = divide_up(image->height, ROWS_PER_JOB);
+        if (on_workers) pool_run(jobs, filter_rows, &rows);
+        for (size_t job = 0; !on_workers && job < jobs; job++)
+            filter_rows(&rows, job, 0);
+        file->bytes = pack(&rows, compressor, &file->size);
     }
     libdeflate_free_compressor(compressor);
     memory_free(rows.bytes);
-    if (!file) error_set_out_of_memory(error);
-    return file;
+}
+
+static void encode_one(void *files, size_t index, int worker) {
+    (void)worker;
+    encode((PngFile *)files + index, false);
+}
+
+void image_encode_pngs(PngFile *files, size_t count) {
+    if (count == 1)
+        encode(files, true);
+    else
+        pool_run(count, encode_one, files);
+}
+
+void *image_encode_png(const Image *image, size_t *size, Error *error) {
+    PngFile file = {.image = image};
+    image_encode_pngs(&file, 1);
+    if (!file.bytes) error_set_out_of_memory(error);
+    *size = file.size;
+    return file.bytes;
 }

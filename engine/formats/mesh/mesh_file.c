@@ -67,13 +67,12 @@ bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error
     return (*mesh = model_data_flatten(source->model, error));
 }
 
-ModelData *mesh_file_read_model(MeshFile *file, const MeshAssets *assets, Error *error) {
-    Mesh *mesh = NULL;
-    while (!mesh && !file->source.model)
-        if (!step(file, assets, &mesh, error)) return NULL;
-    ModelData *data = mesh ? model_data_from_mesh(mesh) : file->source.model;
-    if (!data) error_set_out_of_memory(error);
-    return data;
+bool mesh_file_step_model(MeshFile *file, const MeshAssets *assets, ModelData **data,
+                          Error *error) {
+    Mesh *mesh;
+    if (!step(file, assets, &mesh, error)) return false;
+    *data = mesh ? model_data_from_mesh(mesh) : file->source.model;
+    return *data || !mesh || fail_memory(error);
 }
 
 size_t mesh_file_bytes_read(const MeshFile *file) {

@@ -12,7 +12,8 @@ typedef struct MeshFile MeshFile;
 MeshFile *mesh_file_open(const char *path, char *bytes, size_t size, Error *error);
 // Reads some more, and sets `*mesh` after the last of it. Do not call it after that or a failure.
 bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error);
-// Reads it all, in place of steps, with its nodes and clips. NULL on failure.
-struct ModelData *mesh_file_read_model(MeshFile *file, const MeshAssets *assets, Error *error);
+// The same for a model, with its nodes and clips.
+bool mesh_file_step_model(MeshFile *file, const MeshAssets *assets, struct ModelData **data,
+                          Error *error);
 size_t mesh_file_bytes_read(const MeshFile *file);
 size_t mesh_file_size(const MeshFile *file);

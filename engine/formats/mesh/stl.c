@@ -32,6 +32,11 @@ static bool is_binary(const MeshSource *source) {
            !memmem(bytes, MIN(source->size, SNIFFED_BYTES), "outer loop", strlen("outer loop"));
 }
 
+// A closed surface has half as many vertices as triangles.
+static bool reserve(StlReader *reader, size_t triangles) {
+    return welder_reserve(&reader->welder, triangles, triangles / 2);
+}
+
 // A program that writes to a pipe cannot go back to fill in the count.
 static bool open_binary(MeshSource *source, StlReader *reader) {
     size_t body = source->size - STL_HEADER, room = body / STL_TRIANGLE;
@@ -43,7 +48,7 @@ static bool open_binary(MeshSource *source, StlReader *reader) {
         return fail(source->error, "%s: neither STL text, nor the size of a binary STL file",
                     source->path);
     source->stream.whole.text.at += STL_HEADER;
-    return welder_reserve(&reader->welder, reader->count) || fail_memory(source->error);
+    return reserve(reader, reader->count) || fail_memory(source->error);
 }
 
 static uint16_t color_bits(const MeshSource *source, size_t triangle) {
@@ -257,7 +262,7 @@ static bool step_text(MeshSource *source, Mesh **mesh) {
     const Column *points = &records->mesh.columns[COLUMN_POSITIONS];
     size_t count = points->count / 3, bytes = (size_t)(records->text.at - source->bytes);
     bool is_first = count && !builder_count(&reader->welder.mesh, COLUMN_FACE_STARTS);
-    if ((is_first && !welder_reserve(&reader->welder, source->size / (bytes / count))) ||
+    if ((is_first && !reserve(reader, source->size / (bytes / count))) ||
         !welder_add(&reader->welder, points->items, sizeof(float[3][3]), count))
         return fail_memory(source->error);
     builder_reset(&records->mesh);

@@ -30,7 +30,7 @@ typedef struct {
 } Place;
 
 static struct {
-    bool trusted;
+    bool trusted, follows_links;
     ARRAY(Layer) layers;
     ARRAY(Grant) grants;
     PathSet assets;
@@ -59,13 +59,23 @@ static bool full_path(const Layer *layer, const char *inner, Path *path) {
                        layer->top, inner);
 }
 
+static bool follows_links(const Layer *layer) {
+    return files.follows_links && layer->kind == LAYER_NAMED;
+}
+
+static bool crosses_link(const Layer *layer, Path *path, FileKind kind) {
+    size_t start = strlen(layer->root) + 1;
+    if (follows_links(layer) && kind == FILE_PLAIN) *(char *)path_name(path->text) = '\0';
+    return system_crosses_link(path->text, start);
+}
+
 static bool find_in(const Layer *layer, Place *place) {
     Path path;
     if (!shows(layer, place->inner.text) || !full_path(layer, place->inner.text, &path))
         return false;
     FileInfo info = layer->zip ? archive_info(layer->zip, path.text) : system_file_info(path.text);
     if (info.kind != FILE_PLAIN && info.kind != FILE_FOLDER) return false;
-    if (!layer->zip && system_crosses_link(path.text, strlen(layer->root) + 1)) return false;
+    if (!layer->zip && crosses_link(layer, &path, info.kind)) return false;
     place->layer = *layer;
     place->info = info;
     if (info.kind == FILE_FOLDER) place->info.size = 0;
@@ -232,6 +242,7 @@ static void list_in(const Layer *layer, Place *place, Listing listing) {
         archive_list(layer->zip, path.text, visit_if_shown, &listing);
     else
         system_list_folder(path.text, visit_if_shown, &listing);
+    if (follows_links(layer)) system_list_links(path.text, visit_if_shown, &listing);
 }
 
 void files_list(const char *folder, FileVisitor *visit, void *context) {
@@ -341,6 +352,10 @@ bool files_grant(const char *path, bool lasting, Error *error) {
     if (!add_grant(GRANT_FILE, path, lasting, error)) return false;
     return !mesh_format_of(path) || (path_beside(path, "", &folder, error) &&
                                      add_grant(GRANT_MODELS, folder.text, lasting, error));
+}
+
+void files_follow_links(bool follow) {
+    files.follows_links = follow;
 }
 
 bool files_grant_asset(const char *path) {

@@ -44,6 +44,8 @@ bool files_read_layer(size_t index, const char *path, FileData *data, Error *err
 // Lets scripts read a file or folder by this spelling. A model brings the models beside it.
 // A grant that is not `lasting` ends at the next files_end_grants, as assets do.
 bool files_grant(const char *path, bool lasting, Error *error);
+// In the folders that the user named, links are then listed, and one to a plain file is followed.
+void files_follow_links(bool follow);
 // Makes a real file an asset. False when out of memory.
 bool files_grant_asset(const char *path);
 void files_end_grants(void);

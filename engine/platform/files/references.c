@@ -101,7 +101,15 @@ static bool find(const char *owner, const char *name, bool bring, Path *path) {
 }
 
 bool references_follow(const char *owner, const char *name, Path *path) {
-    return find(owner, name, files_is_users(owner), path);
+    bool bring = files_is_users(owner);
+    if (find(owner, name, bring, path)) return true;
+    // What a linked model names may lie beside the link or beside the model.
+    Path real, found;
+    if (!bring || !system_crosses_link(owner, (size_t)(path_name(owner) - owner)) ||
+        !system_real_path(owner, &real) || !find(real.text, name, true, &found))
+        return false;
+    *path = found;
+    return true;
 }
 
 bool references_find(const char *owner, const char *name, Path *path) {

@@ -74,6 +74,42 @@ void mesh_forget_shape(Mesh *mesh) {
     mesh->motion = NULL;
 }
 
+static void whiten(Color *colors, size_t count) {
+    for (size_t i = 0; colors && i < count; i++)
+        colors[i] = colors[i] >> 24 ? COLOR_WHITE : 0;
+}
+
+// Glass has no texel that is wholly clear. A cut-out's soft edge is cut at half.
+static bool make_stencil(const Image *texture, Image **stencil) {
+    size_t count = (size_t)texture->width * texture->height, first_clear = 0;
+    while (first_clear < count && texture->pixels[first_clear] >> 24)
+        first_clear++;
+    if (first_clear == count) return true;
+    *stencil = image_create_uninitialised(texture->width, texture->height, &(Error){0});
+    if (!*stencil) return false;
+    for (size_t i = 0; i < count; i++)
+        (*stencil)->pixels[i] = texture->pixels[i] >> 31 ? COLOR_WHITE : 0;
+    (*stencil)->sampler = (Sampler){.wrap = {texture->sampler.wrap[0], texture->sampler.wrap[1]}};
+    return true;
+}
+
+bool mesh_make_plain(Mesh *mesh) {
+    mesh_forget_shape(mesh);
+    whiten(mesh->vertex_colors, mesh->vertex_count);
+    whiten(mesh->face_colors, mesh->face_count);
+    for (MeshMaterial *own = mesh->materials; own && own < mesh->materials + mesh->material_count;
+         own++) {
+        MeshMaterial plain = {
+            .style = {.color = own->style.color, .one_sided = own->style.one_sided}};
+        if (own->texture && !make_stencil(own->texture, &plain.texture)) return false;
+        whiten(&plain.style.color, 1);
+        shared_release(own->texture);
+        shared_release(own->emission_texture);
+        *own = plain;
+    }
+    return true;
+}
+
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
     if (mesh->vertex_count == 0) return false;
     const float *last = mesh->positions[mesh->vertex_count - 1];

@@ -62,6 +62,12 @@ uint16_t mesh_add_material(Mesh *mesh, const MeshMaterial *material);
 // Drops what is derived, so that the next draw lays the mesh out again.
 void mesh_forget_shape(Mesh *mesh);
 
+// Both are false when out of memory. Call renderer_settle first.
+// Gives it new normals, which blend faces that meet at up to `crease` radians. Uses the workers.
+bool mesh_smooth(Mesh *mesh, double crease);
+// Makes it white, opaque and lit. What is wholly clear, or cut out by a texture, stays so.
+bool mesh_make_plain(Mesh *mesh);
+
 // Of all vertices, used or not, with `origin` added. False if there are none.
 bool mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
 // The distance from a point to the farthest vertex.

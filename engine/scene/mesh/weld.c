@@ -193,11 +193,10 @@ bool welder_add(Welder *welder, const void *triangles, size_t stride, size_t cou
     return true;
 }
 
-// A closed surface has half as many vertices as triangles.
-bool welder_reserve(Welder *welder, size_t triangles) {
+bool welder_reserve(Welder *welder, size_t triangles, size_t vertices) {
     return builder_reserve(&welder->mesh, COLUMN_FACE_STARTS, triangles + 1) &&
            builder_reserve(&welder->mesh, COLUMN_CORNERS, 3 * triangles) &&
-           reserve_vertices(welder, triangles / 2 + MIN(triangles, BATCH_CORNERS));
+           reserve_vertices(welder, vertices + MIN(triangles, BATCH_CORNERS));
 }
 
 void welder_finish(Welder *welder) {

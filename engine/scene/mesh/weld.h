@@ -16,8 +16,8 @@ typedef struct {
 
 // All that return bool are false when out of memory.
 
-// Makes room for about this many triangles in all.
-bool welder_reserve(Welder *welder, size_t triangles);
+// Makes room for about this many in all.
+bool welder_reserve(Welder *welder, size_t triangles, size_t vertices);
 // Each triangle is nine floats, at any alignment, and `stride` bytes after the last. Uses the
 // workers.
 bool welder_add(Welder *welder, const void *triangles, size_t stride, size_t count);

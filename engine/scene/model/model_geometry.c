@@ -33,27 +33,121 @@ static bool find_vertices(const ModelPart *part, Vertices *vertices) {
     return mesh_pose_vertices(mesh, &part->pose, NULL, positions, normals);
 }
 
-bool model_bounds(Model *model, double low[3], double high[3]) {
-    double least[3] = {INFINITY, INFINITY, INFINITY}, most[3] = {-INFINITY, -INFINITY, -INFINITY};
+typedef struct {
+    double low[3], high[3], center[3], farthest_squared;
+} Extent;
+
+static void extend(Extent *extent, const Vertices *vertices, const bool *used, uint32_t count) {
+    Extent own = *extent;
+    for (uint32_t i = 0; i < count; i++) {
+        if (used && !used[i]) continue;
+        double squares = 0;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            double place = affine_apply(vertices->matrix[axis], vertices->positions[i]);
+            own.low[axis] = MIN(place, own.low[axis]);
+            own.high[axis] = MAX(place, own.high[axis]);
+            squares += (place - own.center[axis]) * (place - own.center[axis]);
+        }
+        own.farthest_squared = MAX(squares, own.farthest_squared);
+    }
+    *extent = own;
+}
+
+static bool measure(Model *model, bool only_used, Extent *extent) {
+    for (int axis = 0; axis < 3; axis++)
+        extent->high[axis] = -(extent->low[axis] = INFINITY);
     Vertices vertices = {0};
+    ARRAY(bool) used = {0};
     bool succeeded = true;
     for (ModelPart part = {0}; succeeded && model_next_part(model, &part);) {
-        succeeded = find_vertices(&part, &vertices);
-        for (uint32_t i = 0; succeeded && i < part.mesh->mesh->vertex_count; i++) {
-#pragma GCC unroll 3
-            for (int axis = 0; axis < 3; axis++) {
-                double place = affine_apply(vertices.matrix[axis], vertices.positions[i]);
-                least[axis] = MIN(place, least[axis]);
-                most[axis] = MAX(place, most[axis]);
-            }
+        const Mesh *mesh = part.mesh->mesh;
+        bool marks = only_used && mesh->face_count;
+        succeeded =
+            find_vertices(&part, &vertices) && (!marks || array_reserve(&used, mesh->vertex_count));
+        if (succeeded && marks) {
+            memset(used.items, false, mesh->vertex_count * sizeof(bool));
+            for (uint32_t i = 0, count = mesh->face_starts[mesh->face_count]; i < count; i++)
+                used.items[mesh->corners[i]] = true;
         }
+        if (succeeded) extend(extent, &vertices, marks ? used.items : NULL, mesh->vertex_count);
     }
     array_free(&vertices.room);
+    array_free(&used);
+    return succeeded;
+}
+
+bool model_bounds(Model *model, bool only_used, double low[3], double high[3]) {
+    Extent extent = {0};
+    bool succeeded = measure(model, only_used, &extent);
     for (int axis = 0; axis < 3; axis++) {
-        low[axis] = least[axis] <= most[axis] ? least[axis] : 0;
-        high[axis] = least[axis] <= most[axis] ? most[axis] : 0;
+        bool shows = extent.low[axis] <= extent.high[axis];
+        low[axis] = shows ? extent.low[axis] : 0;
+        high[axis] = shows ? extent.high[axis] : 0;
     }
     return succeeded;
+}
+
+bool model_radius(Model *model, const double center[3], double *radius) {
+    Extent extent = {.center = {center[0], center[1], center[2]}};
+    bool succeeded = measure(model, true, &extent);
+    *radius = sqrt(extent.farthest_squared);
+    return succeeded;
+}
+
+ModelCounts model_count(Model *model) {
+    ModelCounts counts = {0};
+    for (ModelPart part = {0}; model_next_part(model, &part);) {
+        const Mesh *mesh = part.mesh->mesh;
+        counts.vertices += mesh->vertex_count;
+        counts.faces += mesh->face_count;
+    }
+    return counts;
+}
+
+bool model_pick(Model *model, const Affine placed, const double origin[3],
+                const double direction[3], bool cull, MeshHit *hit) {
+    Vertices vertices = {0};
+    uint32_t first_face = 0;
+    bool succeeded = true;
+    *hit = (MeshHit){MESH_NO_INDEX, INFINITY};
+    for (ModelPart part = {0}; model_next_part(model, &part);) {
+        if (!(succeeded = find_vertices(&part, &vertices))) break;
+        Mesh posed = *part.mesh->mesh;
+        posed.positions = (float(*)[3])vertices.positions;
+        Affine matrix;
+        MeshHit own;
+        affine_multiply(placed, vertices.matrix, matrix);
+        if (mesh_pick(&posed, matrix, origin, direction, cull, &own) &&
+            own.distance <= hit->distance)
+            *hit = (MeshHit){first_face + own.face, own.distance};
+        first_face += posed.face_count;
+    }
+    array_free(&vertices.room);
+    return succeeded;
+}
+
+ModelCorner *model_face(Model *model, size_t face, uint32_t *size) {
+    size_t first_vertex = 0;
+    ModelPart part = {0};
+    while (model_next_part(model, &part) && face >= part.mesh->mesh->face_count) {
+        face -= part.mesh->mesh->face_count;
+        first_vertex += part.mesh->mesh->vertex_count;
+    }
+    const Mesh *mesh = part.mesh->mesh;
+    Vertices vertices = {0};
+    *size = mesh_face_size(mesh, (uint32_t)face);
+    ModelCorner *corners =
+        find_vertices(&part, &vertices) ? memory_allocate(*size, sizeof *corners) : NULL;
+    for (uint32_t i = 0; corners && i < *size; i++) {
+        uint32_t vertex = mesh->corners[mesh->face_starts[face] + i];
+        corners[i].vertex = first_vertex + vertex;
+        for (int axis = 0; axis < 3; axis++)
+            corners[i].position[axis] =
+                affine_apply(vertices.matrix[axis], vertices.positions[vertex]);
+    }
+    array_free(&vertices.room);
+    return corners;
 }
 
 // Its counts grow as parts are added to it.

@@ -250,6 +250,7 @@ end
 
 local request = readRequest()
 launch.args = request.args
+host.followLinks(true) -- a folder may hold nothing but links to models
 local opened, failure = pcall(open, request)
 if not opened and host.handover == "" then
     error(failure, 0)
@@ -262,6 +263,14 @@ launch.name = launch.name or launch.script
 local isLauncher = launch.script == LAUNCHER and isStockGame()
 if isLauncher and not host.mods[1] then
     host.grant(".", false)
+end
+
+-- Data sets are often made of links. The stock viewer follows them, and looks at what an earlier
+-- run has written, in order to go on from there. No other script may do either.
+local isViewer = launch.script == VIEWER and isStockGame() and not host.mods[1]
+host.followLinks(isViewer)
+if isViewer and filesystem.getOutput() then
+    host.grant(filesystem.getOutput(), false)
 end
 
 saves = request.identity or saves

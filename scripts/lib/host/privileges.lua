@@ -27,6 +27,7 @@
 ---@field selectSaves fun(name: string, origin?: string, ...: string?): string? Gives any failure.
 ---@field resolve fun(path: string): string?, boolean? Only during boot: real path, is a folder.
 ---@field isPrivate fun(real: string): boolean Only during boot: the home folder, or the like.
+---@field followLinks fun(follow: boolean) To files, in the folders that are granted.
 ---@field endGrants fun()
 ---@field isGranted fun(path: string): boolean
 ---@field getLayers fun(): engine.Layer[] From the top down.

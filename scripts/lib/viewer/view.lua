@@ -1,15 +1,15 @@
--- Frames a mesh of any size and place, and draws it as a table of plain settings says. The mesh
+-- Frames a model of any size and place, and draws it as a table of plain settings says. The model
 -- is brought into a ball of radius 1 at the origin, and the eye looks down the z axis at it.
+local framing = require("lib.framing")
 local lighting = require("lib.lighting")
 local modelSettings = require("lib.viewer.settings")
 
 local g = engine.graphics
 
-local EYE_DISTANCE = 4
 local MARGIN = 1.04 -- round the ball, at a zoom of 1
 local POINT_SIZE = 5 -- in pixels; the points of a dense cloud are smaller
 local LIGHT, AMBIENT = { -0.45, 0.6, 1 }, 0.25
-local BACKGROUND, CLASSIC_BACKGROUND = { 0.19, 0.22, 0.28 }, { 0.75, 0.75, 0.75 }
+local BACKGROUND, CLASSIC_BACKGROUND = modelSettings.backgrounds[1].color, { 0.75, 0.75, 0.75 }
 local LARGEST_CANVAS = 6000 -- pixels a side; a large screen gets fewer samples
 local CLEAR = { 0, 0, 0, 0 }
 
@@ -17,8 +17,13 @@ local CLEAR = { 0, 0, 0, 0 }
 ---@field settings table
 ---@field lights lighting.Cycle
 ---@field time number For the lighting formulas that move.
----@field mesh? engine.Mesh
----@field private points integer How many, if the mesh is a cloud.
+---@field model? engine.Model
+---@field duration number Of the clip, or 0.
+---@field private points integer How many, if the model is a cloud.
+---@field private bringsNormals boolean
+---@field private crease? number That of its normals, if they were worked out.
+---@field private isPlain boolean
+---@field private orientation engine.Matrix
 ---@field private likelyUp string
 ---@field private scale number
 ---@field private style engine.MeshOptions
@@ -35,41 +40,75 @@ local function fadeWithDepth(p)
     return p.color * engine.light.clamp(0.65 + 0.7 * p.z, 0.25, 1)
 end
 
--- No file says which way is up. Most have y; ModelNet has z, and is known by its paths.
-local function guessUp(path)
-    local split = path:match("(%a+)/[%a_]+_%d%d%d%d%.off$")
-    return (split == "train" or split == "test" or path:lower():find("modelnet")) and "z" or "y"
+local function normalAsColor(p)
+    return engine.light.normalize(p.normal) * 0.5 + 0.5
+end
+
+-- From here the ball fills the field of view, but for the margin.
+local function eyeDistance(settings)
+    return math.sqrt(1 + (MARGIN / math.tan(math.rad(settings.fov) / 2)) ^ 2)
 end
 
 ---@param settings table
 ---@return modelView.View
 function modelView.new(settings)
-    local lights = lighting.cycle({ reach = 7, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
+    local lights = lighting.cycle({ reach = eyeDistance(settings) + 3, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
     lights:select(settings.lighting)
     return setmetatable({
         settings = settings,
         lights = lights,
         time = 0,
+        duration = 0,
+        orientation = engine.matrix.identity(),
         matrix = engine.matrix.identity(),
         style = { light = LIGHT, ambient = AMBIENT },
-        camera = { position = { 0, 0, EYE_DISTANCE }, target = { 0, 0, 0 }, up = { 0, 1, 0 } },
+        camera = { position = { 0, 0, 1 }, target = { 0, 0, 0 }, up = { 0, 1, 0 } },
     }, View)
 end
 
----Shows another mesh, or none, and releases the one before.
----@param mesh? engine.Mesh
+---Shows another model, or none, and releases the one before.
+---@param model? engine.Model
 ---@param path? string Where it came from.
-function View:setMesh(mesh, path)
-    if self.mesh then
-        self.mesh:release()
+function View:setModel(model, path)
+    if self.model then
+        self.model:release()
     end
-    self.mesh, self.likelyUp = mesh, guessUp(path or "")
-    if mesh then
-        local x, y, z, radius = mesh:getSphere()
-        local vertices, faces = mesh:getCounts()
-        self.points = faces == 0 and vertices or 0
-        self.style.pivot, self.scale = { x, y, z }, radius > 1e-37 and 1 / radius or 1
+    self.model, self.likelyUp = model, framing.guessUp(path or "")
+    self.duration, self.crease, self.isPlain = 0, nil, self.settings.plain
+    if model then
+        framing.hide(model, self.settings.hide or "")
+        local vertices, faces = model:getCounts()
+        self.points, self.bringsNormals = faces == 0 and vertices or 0, model:hasNormals()
+        if self.isPlain then
+            model:makePlain()
+        end
+        self:setClip(self.settings.clip)
     end
+end
+
+---Takes up a clip, or the pose at rest, and frames the model for the whole of it.
+---@param clip? string|integer
+function View:setClip(clip)
+    self.model:resetPose()
+    self.duration = clip and self.model:getAnimationDuration(clip) or 0
+    self.settings.clip = clip
+    self.style.pivot, self.scale = framing.fit(self.model, clip)
+end
+
+-- Gives the shading that the settings mean, once the model has the normals for it.
+function View:prepareShading()
+    local settings = self.settings
+    local shading = settings.classic and "unlit" or settings.shading
+    if shading == "auto" then
+        shading = (self.bringsNormals or settings.crease) and "smooth" or "flat"
+    end
+    local crease = settings.crease and math.rad(settings.crease)
+        or not self.bringsNormals and framing.CREASE
+    if shading == "smooth" and crease and crease ~= self.crease then
+        self.model:smooth(crease)
+        self.crease = crease
+    end
+    return shading
 end
 
 ---Undoes zooming and panning.
@@ -81,8 +120,9 @@ end
 ---@param height number
 ---@return number size The length of a pixel at the model's centre.
 function View:pixelSize(width, height)
-    local ball = EYE_DISTANCE / math.sqrt(EYE_DISTANCE ^ 2 - 1)
-    return 2 * ball * MARGIN / self.settings.zoom / math.min(width, height)
+    local settings = self.settings
+    local half = eyeDistance(settings) * math.tan(math.rad(settings.fov) / 2)
+    return 2 * half / settings.zoom / math.min(width, height)
 end
 
 ---Turns the model after a drag of so many pixels.
@@ -112,24 +152,28 @@ function View:zoomAt(factor, x, y)
     self:pan(x - width / 2, y - height / 2)
 end
 
----Sets the camera, the matrix and the style, for a target `samples` times this size.
+---Sets the camera, the matrix, the pose and the style, for a target `samples` times this size.
 ---@param width integer
 ---@param height integer
 ---@param samples integer
 function View:arrange(width, height, samples)
-    local settings, style, camera, matrix = self.settings, self.style, self.camera, self.matrix
+    local settings, style, camera, turn = self.settings, self.style, self.camera, self.orientation
     local across = self:pixelSize(width, height) * width
-    camera.fov = 2 * math.atan(across / 2 / EYE_DISTANCE)
+    camera.position[3] = eyeDistance(settings)
+    camera.fov = 2 * math.atan(across / 2 / camera.position[3])
     camera.orthographic = settings.orthographic and across or nil
     g.setCamera(camera)
-    matrix:setScaling(self.scale)
+    turn:setIdentity()
     local up = settings.up == "auto" and self.likelyUp or settings.up
     if up ~= "y" then
-        matrix:rotate("y", up, math.pi / 2)
+        turn:rotate("y", up, math.pi / 2)
     end
-    matrix:rotate("z", "x", math.rad(settings.yaw)):rotate("z", "y", math.rad(settings.pitch))
-    matrix:translate(settings.panX, settings.panY, 0)
-    style.shading = settings.classic and "unlit" or settings.shading
+    turn:rotate("z", "x", math.rad(settings.yaw)):rotate("z", "y", math.rad(settings.pitch))
+    self.matrix:setMatrix(turn):scale(self.scale):translate(settings.panX, settings.panY, 0)
+    if settings.clip then
+        self.model:animate(settings.clip, settings.time, 1, settings.time <= self.duration)
+    end
+    style.shading = self:prepareShading()
     style.visibility = settings.classic and "painter" or settings.visibility
     style.edges, style.cull = settings.classic or settings.edges, settings.cull
     local spacing = math.min(width, height) * settings.zoom / math.sqrt(self.points + 1)
@@ -143,15 +187,17 @@ end
 ---@param samples integer
 function View:draw(width, height, samples)
     local settings = self.settings
-    g.clear(settings.transparent and CLEAR or settings.classic and CLASSIC_BACKGROUND or BACKGROUND)
-    if self.mesh then
+    g.clear(settings.transparent and CLEAR
+        or settings.background and modelSettings.color(settings.background)
+        or settings.classic and CLASSIC_BACKGROUND or BACKGROUND)
+    if self.model then
         self:arrange(width, height, samples)
         self.lights:apply(self.time)
         if self.points > 0 and self.lights.index == 1 then
             g.setLighting(fadeWithDepth)
         end
         g.setColor(1, 1, 1)
-        self.mesh:draw(self.matrix, self.style)
+        self.model:draw(self.matrix, self.style)
     end
 end
 
@@ -176,30 +222,91 @@ end
 ---@param y number
 ---@return integer? face The face under this point of the screen.
 function View:pick(x, y)
-    if not self.mesh then
+    if not self.model then
         return nil
     end
     local width, height = g.getDimensions()
     self:arrange(width, height, 1)
-    return (self.mesh:pick(x, y, self.matrix, self.style))
+    return (self.model:pick(x, y, self.matrix, self.style))
 end
 
 ---Outlines a face, over everything.
----@param corners integer[] Its vertices.
+---@param corners number[][] As Model:getCorners gives them.
 function View:outline(corners)
     local width, height = g.getDimensions()
     self:arrange(width, height, 1)
     local pivot = self.style.pivot --[[@as number[] ]]
     local lastX, lastY
     for i = 0, #corners do
-        local x, y, z = self.mesh:getVertex(corners[i % #corners + 1])
+        local x, y, z = table.unpack(corners[i % #corners + 1])
         x, y, z = self.matrix:transformPoint(x - pivot[1], y - pivot[2], z - pivot[3])
         local screenX, screenY = g.project(x, y, z)
-        if lastX then
+        if lastX and screenX then
             g.line(lastX, lastY, screenX, screenY)
         end
         lastX, lastY = screenX, screenY
     end
+end
+
+---Draws a canvas with the depth of each pixel's middle, and its normal as the colour. So that glass
+---and glowing things have those too, the model is made plain, for good.
+---@return engine.Canvas
+function View:newGeometry()
+    if not self.isPlain then
+        self.model:makePlain()
+        self.isPlain = true
+    end
+    local width, height = g.getDimensions()
+    local canvas, style = g.newCanvas(width, height), self.style
+    g.setCanvas(canvas)
+    g.clear(0, 0, 0)
+    self:arrange(width, height, 1)
+    style.shading = style.shading == "smooth" and "smooth" or "flat"
+    style.visibility, style.edges = "depth", false
+    g.setLighting(normalAsColor)
+    g.setColor(1, 1, 1)
+    self.model:draw(self.matrix, style)
+    g.setCanvas()
+    return canvas
+end
+
+---@return number distance Along the view: no part of the model is farther than this.
+function View:farthest()
+    return eyeDistance(self.settings) + MARGIN
+end
+
+---Gives the camera as OpenCV has one, in the model's own axes and units: x is right, y down and z
+---ahead, and the middle of the first pixel is at 0, 0.
+---@param width integer
+---@param height integer
+---@return table
+function View:describeCamera(width, height)
+    self:arrange(width, height, 1)
+    local settings, pivot = self.settings, self.style.pivot --[[@as number[] ]]
+    local distance, flips = eyeDistance(settings) / self.scale, { 1, -1, -1 }
+    local toCamera, toWorld = { {}, {}, {}, { 0, 0, 0, 1 } }, { {}, {}, {}, { 0, 0, 0, 1 } }
+    for row = 1, 3 do
+        local offset = row == 3 and distance or 0
+        for column = 1, 3 do
+            local part = flips[row] * self.orientation:get(row, column)
+            toCamera[row][column], toWorld[column][row] = part, part
+            offset = offset - part * pivot[column]
+        end
+        toCamera[row][4] = offset
+    end
+    for row = 1, 3 do
+        toWorld[row][4] = pivot[row] - toWorld[row][3] * distance
+    end
+    local focal = (settings.orthographic and 1 or distance) * self.scale / self:pixelSize(width, height)
+    return {
+        yaw = settings.yaw,
+        pitch = settings.pitch,
+        projection = settings.orthographic and "orthographic" or "perspective",
+        intrinsics = { { focal, 0, (width - 1) / 2 }, { 0, focal, (height - 1) / 2 }, { 0, 0, 1 } },
+        worldToCamera = toCamera,
+        cameraToWorld = toWorld,
+        farthest = self:farthest() / self.scale,
+    }
 end
 
 return modelView

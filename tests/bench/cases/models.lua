@@ -60,6 +60,16 @@ return {
     loading("1M", 1000000, "binary.ply"),
     loading("10M", 10000000, "binary.ply"),
     {
+        name = "normals by crease angle, 1M faces",
+        sizes = NO_FRAME,
+        setup = function(bench)
+            local mesh = engine.mesh.load(torusFile(bench, 1000000, "off"))
+            return function()
+                mesh:smooth(math.rad(40))
+            end
+        end,
+    },
+    {
         name = "matrix, 100k calls in place",
         sizes = NO_FRAME,
         setup = function()
