@@ -140,7 +140,7 @@ function tests.testFromAboveAWorldIsItsPlan()
             end)
         end)
         lu.assertTrue(wrong < (camera.fov and 90 or 10), wrong) -- a pixel may be on an edge
-        lu.assertTrue(camera.fov or not pictures.toText(picture):find("R"), "walls are edge-on")
+        lu.assertTrue(camera.fov ~= nil or not pictures.toText(picture):find("R"), "walls are edge-on")
     end
 end
 
