@@ -7,10 +7,11 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(KERNEL_avx512)
+// A kernel whose data comes in eights defines AT_MOST_8_LANES before it includes this.
+#if defined(KERNEL_avx512) && !defined(AT_MOST_8_LANES)
 #define LANES 16
 #define X86(name) _mm512_##name
-#elif defined(KERNEL_avx2)
+#elif defined(KERNEL_avx2) || defined(KERNEL_avx512)
 #define LANES 8
 #define X86(name) _mm256_##name
 #elif defined(__SSE2__)

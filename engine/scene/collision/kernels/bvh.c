@@ -1,0 +1,242 @@
+// A lane is a child of a node, or a triangle of a leaf. Triangles are sheared into the ray's axes,
+// where two that share an edge work out the same number for it, with opposite signs.
+#define AT_MOST_8_LANES
+#include "scene/collision/bvh.h"
+
+#include "base/numbers.h"
+#include "base/simd.h"
+
+#include <math.h>
+
+enum { STACK_SIZE = BVH_MAX_DEPTH * (BVH_WIDTH - 1) + 1 };
+
+#define EACH_AXIS(axis) _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
+#define EACH_VECTOR(first) for (int first = 0; first < BVH_WIDTH; first += LANES)
+
+// A ray, or a box that moves, made ready for boxes.
+typedef struct {
+    float entry_origin[3], exit_origin[3], inverse[3];
+    int entry_side[3];
+    uint32_t kinds;
+} Probe;
+
+// A ray made ready for triangles. It runs mostly along the last of `axes`.
+typedef struct {
+    int axes[3];
+    float origin[3], slopes[3];
+} Shear;
+
+typedef struct {
+    uint32_t child;
+    float distance;
+} Pending;
+
+INLINE Probe make_probe(const Bvh *bvh, const BvhRay *ray, const float half_size[3]) {
+    Probe probe = {.kinds = ray->kinds};
+    // The margin covers what rounding does, both here and to the sheared corners.
+    float reach = 0x1p-60F;
+    EACH_AXIS(axis) {
+        float farthest = MAX(-bvh->bounds[0][axis], bvh->bounds[1][axis]);
+        reach = MAX(farthest + fabsf(ray->origin[axis]) + half_size[axis], reach);
+    }
+    EACH_AXIS(axis) {
+        float step = ray->direction[axis];
+        float margin = copysignf(half_size[axis] + reach * 0x1p-20F, step);
+        probe.inverse[axis] = copysignf(1 / MAX(fabsf(step), 0x1p-100F), step);
+        probe.entry_side[axis] = signbit(step) != 0;
+        probe.entry_origin[axis] = ray->origin[axis] + margin;
+        probe.exit_origin[axis] = ray->origin[axis] - margin;
+    }
+    return probe;
+}
+
+INLINE uint32_t having_kinds(const uint32_t *own, uint32_t wanted) {
+    return mask_bits((load_uint(own) & wanted) != 0);
+}
+
+// A bit for each box that is met, and the distances to them.
+INLINE uint32_t probe_boxes(const Probe *probe, const float bounds[2][3][BVH_WIDTH],
+                            const uint32_t *kinds, float limit, float *distances) {
+    uint32_t met = 0;
+    EACH_VECTOR(first) {
+        vfloat entry = {0}, exit = splat_float(limit);
+        EACH_AXIS(axis) {
+            int side = probe->entry_side[axis];
+            vfloat in = load_float(bounds[side][axis] + first) - probe->entry_origin[axis];
+            vfloat out = load_float(bounds[!side][axis] + first) - probe->exit_origin[axis];
+            entry = max_float(entry, in * probe->inverse[axis]);
+            exit = min_float(exit, out * probe->inverse[axis]);
+        }
+        store_float(distances + first, entry);
+        met |= (mask_bits(entry <= exit) & having_kinds(kinds + first, probe->kinds)) << first;
+    }
+    return met;
+}
+
+// Goes down to the next leaf that is met, or returns NULL.
+INLINE const BvhLeaf *next_leaf(const Bvh *bvh, const Probe *probe, float limit, Pending *stack,
+                                int *size, bool nearest_first) {
+    while (*size) {
+        Pending top = stack[--*size];
+        if (top.distance > limit) continue;
+        if (top.child & BVH_LEAF) return &bvh->leaves.items[top.child - BVH_LEAF];
+        const BvhNode *node = &bvh->nodes.items[top.child];
+        float distances[BVH_WIDTH];
+        int base = *size;
+        EACH_BIT(slot, probe_boxes(probe, node->bounds, node->kinds, limit, distances)) {
+            int place = (*size)++;
+            for (; nearest_first && place > base && stack[place - 1].distance < distances[slot];
+                 place--)
+                stack[place] = stack[place - 1];
+            stack[place] = (Pending){node->children[slot], distances[slot]};
+        }
+    }
+    return NULL;
+}
+
+INLINE Shear make_shear(const BvhRay *ray) {
+    const float *direction = ray->direction;
+    int along = fabsf(direction[1]) > fabsf(direction[0]);
+    if (fabsf(direction[2]) > fabsf(direction[along])) along = 2;
+    Shear shear = {.axes = {(along + 1) % 3, (along + 2) % 3, along}};
+    EACH_AXIS(i) {
+        shear.origin[i] = ray->origin[shear.axes[i]];
+        shear.slopes[i] = (i == 2 ? 1 : direction[shear.axes[i]]) / direction[along];
+    }
+    return shear;
+}
+
+// A bit for each triangle that is hit. `found` gets the distances, and then the corners' weights
+// before they are divided by their sum.
+INLINE uint32_t hit_triangles(const BvhLeaf *leaf, const Shear *shear, uint32_t kinds, float limit,
+                              float found[4][BVH_WIDTH]) {
+    uint32_t hits = 0;
+    EACH_VECTOR(first) {
+        vfloat x[3], y[3], z[3], weights[3];
+        EACH_AXIS(corner) {
+            const float(*place)[BVH_WIDTH] = leaf->corners[corner];
+            z[corner] = load_float(place[shear->axes[2]] + first) - shear->origin[2];
+            x[corner] = load_float(place[shear->axes[0]] + first) - shear->origin[0] -
+                        shear->slopes[0] * z[corner];
+            y[corner] = load_float(place[shear->axes[1]] + first) - shear->origin[1] -
+                        shear->slopes[1] * z[corner];
+        }
+        EACH_AXIS(corner) {
+            int next = (corner + 1) % 3, last = (corner + 2) % 3;
+            weights[corner] = x[next] * y[last] - y[next] * x[last];
+        }
+        vint inside = (min_float(min_float(weights[0], weights[1]), weights[2]) >= 0) |
+                      (max_float(max_float(weights[0], weights[1]), weights[2]) <= 0);
+        uint32_t crossed = mask_bits(inside) & having_kinds(leaf->kinds + first, kinds);
+        if (!crossed) continue;
+        // Edge on, all the weights are 0 and the distance is NaN.
+        vfloat distance = (weights[0] * z[0] + weights[1] * z[1] + weights[2] * z[2]) /
+                          (weights[0] + weights[1] + weights[2]) * shear->slopes[2];
+        store_float(found[0] + first, distance);
+        EACH_AXIS(corner) store_float(found[1 + corner] + first, weights[corner]);
+        hits |= (crossed & mask_bits((distance >= 0) & (distance <= limit))) << first;
+    }
+    return hits;
+}
+
+// With no `nearest` to fill, any hit ends it.
+INLINE bool cast(const Bvh *bvh, const BvhRay *ray, BvhHit *nearest, bool wants_nearest) {
+    Probe probe = make_probe(bvh, ray, (const float[3]){0});
+    Shear shear = make_shear(ray);
+    Pending stack[STACK_SIZE];
+    stack[0] = (Pending){0};
+    int size = 1;
+    float limit = ray->limit, found[4][BVH_WIDTH];
+    bool any = false;
+    for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, limit, stack, &size, wants_nearest));)
+        EACH_BIT(slot, hit_triangles(leaf, &shear, ray->kinds, limit, found)) {
+            if (!wants_nearest && !ray->accept) return true;
+            float distance = found[0][slot];
+            if (distance > limit) continue;
+            if (any && distance == limit && leaf->ids[slot] >= nearest->triangle.id) continue;
+            BvhHit hit = {.distance = fabsf(distance), .triangle = bvh_leaf_triangle(leaf, slot)};
+            float sum = found[1][slot] + found[2][slot] + found[3][slot];
+            EACH_AXIS(corner) hit.weights[corner] = found[1 + corner][slot] / sum;
+            if (ray->accept && !ray->accept(ray->context, &hit)) continue;
+            if (!wants_nearest) return true;
+            *nearest = hit;
+            limit = distance;
+            any = true;
+        }
+    return any;
+}
+
+bool KERNEL(bvh_find_nearest)(const Bvh *bvh, const BvhRay *ray, BvhHit *hit) {
+    return cast(bvh, ray, hit, true);
+}
+
+bool KERNEL(bvh_hits_any)(const Bvh *bvh, const BvhRay *ray) {
+    return cast(bvh, ray, NULL, false);
+}
+
+INLINE void bound_triangles(const BvhLeaf *leaf, float bounds[2][3][BVH_WIDTH]) {
+    EACH_VECTOR(first) {
+        EACH_AXIS(axis) {
+            vfloat a = load_float(leaf->corners[0][axis] + first);
+            vfloat b = load_float(leaf->corners[1][axis] + first);
+            vfloat c = load_float(leaf->corners[2][axis] + first);
+            store_float(bounds[0][axis] + first, min_float(min_float(a, b), c));
+            store_float(bounds[1][axis] + first, max_float(max_float(a, b), c));
+        }
+    }
+}
+
+bool KERNEL(bvh_visit_sweep)(const Bvh *bvh, const BvhRay *ray, const float half_size[3],
+                             BvhVisitor *visit, void *context) {
+    Probe probe = make_probe(bvh, ray, half_size);
+    Pending stack[STACK_SIZE];
+    stack[0] = (Pending){0};
+    int size = 1;
+    for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, ray->limit, stack, &size, true));) {
+        float bounds[2][3][BVH_WIDTH], distances[BVH_WIDTH];
+        bound_triangles(leaf, bounds);
+        EACH_BIT(slot, probe_boxes(&probe, bounds, leaf->kinds, ray->limit, distances)) {
+            BvhTriangle triangle = bvh_leaf_triangle(leaf, slot);
+            if (distances[slot] <= ray->limit && !visit(context, &triangle)) return false;
+        }
+    }
+    return true;
+}
+
+INLINE uint32_t touch_boxes(const float bounds[2][3][BVH_WIDTH], const uint32_t *own_kinds,
+                            const float low[3], const float high[3], uint32_t kinds) {
+    uint32_t touched = 0;
+    EACH_VECTOR(first) {
+        vint touches = (load_uint(own_kinds + first) & kinds) != 0;
+        EACH_AXIS(axis) {
+            touches &= (load_float(bounds[0][axis] + first) <= high[axis]) &
+                       (load_float(bounds[1][axis] + first) >= low[axis]);
+        }
+        touched |= mask_bits(touches) << first;
+    }
+    return touched;
+}
+
+bool KERNEL(bvh_visit_box)(const Bvh *bvh, const float low[3], const float high[3], uint32_t kinds,
+                           BvhVisitor *visit, void *context) {
+    uint32_t stack[STACK_SIZE];
+    stack[0] = 0;
+    for (int size = 1; size;) {
+        uint32_t child = stack[--size];
+        if (!(child & BVH_LEAF)) {
+            const BvhNode *node = &bvh->nodes.items[child];
+            EACH_BIT(slot, touch_boxes(node->bounds, node->kinds, low, high, kinds)) {
+                stack[size++] = node->children[slot];
+            }
+            continue;
+        }
+        const BvhLeaf *leaf = &bvh->leaves.items[child - BVH_LEAF];
+        float bounds[2][3][BVH_WIDTH];
+        bound_triangles(leaf, bounds);
+        EACH_BIT(slot, touch_boxes(bounds, leaf->kinds, low, high, kinds)) {
+            BvhTriangle triangle = bvh_leaf_triangle(leaf, slot);
+            if (!visit(context, &triangle)) return false;
+        }
+    }
+    return true;
+}
