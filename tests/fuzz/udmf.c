@@ -7,14 +7,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Error error;
     Wad *wad = wad_create();
     World *world = world_create(&error);
-    Level level = {0};
+    WadLevel level = {0};
     WadWorldNotes notes = {0};
     WadFile file = {"input.udmf", memory_duplicate(bytes, size, 1), size, true};
     if (wad_add_file(wad, file, &error) && wad_read_directories(wad, &error) &&
         wad_read_level(wad, wad->lumps.items, &level, &error))
         wad_build_world(wad, &level, world, &notes, &error);
     wad_world_notes_free(&notes);
-    level_free(&level);
+    wad_level_free(&level);
     shared_release(world);
     shared_release(wad);
     return 0;

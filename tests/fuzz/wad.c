@@ -6,13 +6,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void load_level(const Wad *wad, const WadLump *marker) {
     Error error;
-    Level level = {0};
+    WadLevel level = {0};
     WadWorldNotes notes = {0};
     World *world = world_create(&error);
     if (world && wad_read_level(wad, marker, &level, &error))
         wad_build_world(wad, &level, world, &notes, &error);
     wad_world_notes_free(&notes);
-    level_free(&level);
+    wad_level_free(&level);
     shared_release(world);
 }
 

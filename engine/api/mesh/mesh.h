@@ -3,6 +3,7 @@
 #pragma once
 
 #include "api/core/object.h"
+#include "formats/mesh/mesh_format.h"
 #include "scene/mesh/mesh.h"
 
 extern const ObjectType mesh_type;
@@ -11,6 +12,8 @@ static inline Mesh *check_mesh(lua_State *L, int index) {
     return object_check(L, index, &mesh_type);
 }
 
+// How a file that a script loads gets at those that it names.
+MeshAssets api_file_assets(lua_State *L);
 // An angle from 0 to pi.
 double check_crease(lua_State *L, int index);
 // Pushes the face's number and the point where the ray meets it, and returns 4.

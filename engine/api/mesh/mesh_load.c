@@ -46,6 +46,10 @@ static void warn(void *context, const char *message) {
     lua_warning(context, message, false);
 }
 
+MeshAssets api_file_assets(lua_State *L) {
+    return (MeshAssets){L, find_for_file, read_asset, read_texture, warn};
+}
+
 // `slot` is a loader's. The bytes are taken over.
 static void open_bytes(lua_State *L, void **slot, const char *path, char *bytes, size_t size) {
     Error error;

@@ -102,9 +102,8 @@ static const luaL_Reg METHODS[] = {
     {"getDoor", get_door},          {"setDoor", set_door},      {NULL, NULL},
 };
 
-const ObjectType grid_world_type = {"GridWorld", METHODS, &world_type};
-
 void api_open_grid(lua_State *L) {
     static const luaL_Reg functions[] = {{"newGrid", api_new_grid}, {NULL, NULL}};
+    object_add_methods(L, &grid_world_type, METHODS);
     api_register(L, "world", functions);
 }

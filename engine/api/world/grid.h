@@ -4,8 +4,6 @@
 #include "api/core/object.h"
 #include "formats/map/grid_plan.h"
 
-extern const ObjectType grid_world_type;
-
 // Reads the description at `table` into a new plan. Pushes a table that keeps the plan's texts.
 void api_read_grid_table(lua_State *L, int table, GridPlan *plan);
 

@@ -15,10 +15,6 @@
 
 static const ObjectType wad_type;
 
-void push_wad_name(lua_State *L, WadName name) {
-    lua_pushstring(L, wad_name_text(name).text);
-}
-
 static WadName check_name(lua_State *L, int index) {
     size_t length;
     const char *text = luaL_checklstring(L, index, &length);

@@ -11,13 +11,17 @@
 // Held by a handle while the tables are made, since making them may raise.
 typedef struct {
     Shared shared;
-    Level level;
+    WadLevel level;
     WadWorldNotes notes;
 } Loading;
 
+void push_wad_name(lua_State *L, WadName name) {
+    lua_pushstring(L, wad_name_text(name).text);
+}
+
 static void destroy_loading(void *object) {
     Loading *loading = object;
-    level_free(&loading->level);
+    wad_level_free(&loading->level);
     wad_world_notes_free(&loading->notes);
     memory_free(loading);
 }
@@ -122,7 +126,7 @@ static void name_slots(lua_State *L, int world, const WadWorldNotes *notes, bool
 }
 
 static void fill_data(lua_State *L, int world, const Loading *loading) {
-    const Level *level = &loading->level;
+    const WadLevel *level = &loading->level;
     api_push_world_data(L, world);
     push_wad_name(L, level->marker->name);
     lua_setfield(L, -2, "name");

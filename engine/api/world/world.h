@@ -5,7 +5,7 @@
 #include "scene/world/world.h"
 
 // A kind of world with methods of its own is a type with this one as its parent.
-extern const ObjectType world_type;
+extern const ObjectType world_type, grid_world_type;
 
 // Pushes a handle of that type to a new, empty world, which the caller fills in.
 World *api_push_world(lua_State *L, const ObjectType *type);
@@ -27,6 +27,7 @@ void api_name_texture(lua_State *L, int index, const char *name, int32_t slot);
 // as it was, if the file is not of its kind. Otherwise it pushes a world or raises an error.
 // clang-format off
 #define WORLD_LOADERS(X) \
+    X(quake) \
     X(wad) \
     X(grid) \
     /* end of the list */

@@ -4,7 +4,7 @@
 #include "scene/collision/world_query.h"
 
 static size_t check_sector(lua_State *L) {
-    return check_index(L, 2, world_peek(L, 1)->sectors.count);
+    return check_index(L, 2, world_peek_sectors(L, 1)->sectors.count);
 }
 
 static const Sector *peek_sector(lua_State *L) {
@@ -66,6 +66,7 @@ int world_method_set_sector_light(lua_State *L) {
 }
 
 static Wall *find_wall(lua_State *L, const World *world) {
+    world_peek_sectors(L, 1);
     if (world->grid) luaL_error(L, "a grid has cells, not numbered walls");
     return &world->walls.items[check_index(L, 2, world->walls.count)];
 }
@@ -186,7 +187,7 @@ int32_t add_described_wall(lua_State *L, int self, int index, int style, lua_Int
 }
 
 int world_method_add_wall(lua_State *L) {
-    const World *world = world_peek(L, 1);
+    const World *world = world_peek_sectors(L, 1);
     if (world->grid) return luaL_error(L, "a grid has cells, not numbered walls");
     luaL_checktype(L, 2, LUA_TTABLE);
     lua_Integer next =

@@ -16,6 +16,8 @@ typedef enum { WORLD_DATA = 1, WORLD_TEXTURE_SLOTS, WORLD_DRAW_SCRATCH } WorldVa
 void world_push_values(lua_State *L, int self);
 // The world as it is: its tree may be stale, and commands may still read it.
 World *world_peek(lua_State *L, int self);
+// The same, but a 3D level is an error.
+World *world_peek_sectors(lua_State *L, int self);
 
 // The slot that the name at `key` stands for, or NO_TEXTURE.
 int32_t find_texture(lua_State *L, int self, int key);

@@ -7,9 +7,9 @@
 int world_method_get_start(lua_State *L) {
     const World *world = api_check_world(L, 1);
     double x, y, yaw;
-    Heights heights = {0};
+    Heights heights = {.floor = world->start.z};
     world_find_start(world, &x, &y, &yaw);
-    world_heights_at(world, x, y, 0, &heights);
+    if (!world->level) world_heights_at(world, x, y, 0, &heights);
     push_numbers(L, (double[]){x, y, heights.floor, yaw}, 4);
     lua_pushboolean(L, world->start.given);
     return 5;

@@ -125,7 +125,7 @@ static const struct {
      array_push(array, __VA_ARGS__) ? (void *)&(array)->items[*(index)] : NULL)
 
 // A record with the format's defaults, or NULL when out of memory.
-static void *add_record(Level *level, LevelKind kind, const char *place, uint32_t *index) {
+static void *add_record(WadLevel *level, LevelKind kind, const char *place, uint32_t *index) {
     LevelSurface bare = {.scale = {1, 1}};
     switch (kind) {
     case LEVEL_VERTEX: return ADD(&level->vertices, index, (LevelVertex){.place = place});
@@ -213,7 +213,7 @@ static const char *store(const Key *key, const LevelField *field, void *member) 
     }
 }
 
-static bool apply_field(Tokenizer *text, Level *level, const LevelField *field, char *record,
+static bool apply_field(Tokenizer *text, WadLevel *level, const LevelField *field, char *record,
                         uint32_t *seen) {
     for (size_t i = 0; i < blocks[field->kind].key_count; i++) {
         const Key *key = &blocks[field->kind].keys[i];
@@ -227,7 +227,7 @@ static bool apply_field(Tokenizer *text, Level *level, const LevelField *field, 
     return array_push(&level->fields, *field) || fail_memory(text->error);
 }
 
-static bool read_block(Tokenizer *text, Level *level, Token name) {
+static bool read_block(Tokenizer *text, WadLevel *level, Token name) {
     LevelField field = {0};
     while (field.kind <= LEVEL_THING && !token_is(name, blocks[field.kind].name))
         field.kind++;
@@ -246,7 +246,7 @@ static bool read_block(Tokenizer *text, Level *level, Token name) {
     return true;
 }
 
-static bool read_global(Tokenizer *text, Level *level, Token key) {
+static bool read_global(Tokenizer *text, WadLevel *level, Token key) {
     LevelField field = {.key = key};
     if (!read_assignment(text, &field)) return false;
     if (field.type != FIELD_TEXT || !token_is(key, "namespace")) return true;
@@ -256,7 +256,7 @@ static bool read_global(Tokenizer *text, Level *level, Token key) {
     return true;
 }
 
-bool udmf_read(Tokenizer *text, Level *level) {
+bool udmf_read(Tokenizer *text, WadLevel *level) {
     strcpy(level->name_space, "doom");
     // Some tools end the lump with a NUL, or pad it with several.
     while (text->end > text->at && text->end[-1] == 0)

@@ -6,4 +6,4 @@
 extern const Syntax udmf_syntax;
 
 // Adds the text's records to the level. Their indices are not checked.
-bool udmf_read(Tokenizer *text, Level *level);
+bool udmf_read(Tokenizer *text, WadLevel *level);

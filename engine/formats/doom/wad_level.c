@@ -52,7 +52,7 @@ static LevelSurface surface(const uint8_t *name) {
     return (LevelSurface){.name = wad_name(name, 8), .scale = {1, 1}};
 }
 
-static bool add_record(Level *level, LevelKind kind, const uint8_t *bytes) {
+static bool add_record(WadLevel *level, LevelKind kind, const uint8_t *bytes) {
     switch (kind) {
     case LEVEL_VERTEX:
         return array_push(&level->vertices,
@@ -88,7 +88,7 @@ static bool add_record(Level *level, LevelKind kind, const uint8_t *bytes) {
     }
 }
 
-static bool read_records(const Wad *wad, Level *level, LevelKind kind, Error *error) {
+static bool read_records(const Wad *wad, WadLevel *level, LevelKind kind, Error *error) {
     const char *file = level->marker->file, *name = records[kind].lump;
     WadNameText level_name = wad_name_text(level->marker->name);
     const WadLump *lump = find_part(wad, level->marker, name);
@@ -104,7 +104,7 @@ static bool read_records(const Wad *wad, Level *level, LevelKind kind, Error *er
     return true;
 }
 
-static bool read_binary(const Wad *wad, Level *level, Error *error) {
+static bool read_binary(const Wad *wad, WadLevel *level, Error *error) {
     if (find_part(wad, level->marker, "BEHAVIOR"))
         return fail(error,
                     "%s: %s: the level is in Hexen's format (it has a BEHAVIOR lump), which is "
@@ -117,7 +117,7 @@ static bool read_binary(const Wad *wad, Level *level, Error *error) {
 }
 
 typedef struct {
-    const Level *level;
+    const WadLevel *level;
     const char *name;      // of the file and the level
     const Tokenizer *text; // NULL for a binary level
     Error *error;
@@ -144,7 +144,7 @@ static bool check_index(const Checker *checker, Holder holder, LevelKind kind, i
 
 // Editors leave unused sides behind with any sector number, so only a line's sides are checked.
 static bool check_line(const Checker *checker, size_t index) {
-    const Level *level = checker->level;
+    const WadLevel *level = checker->level;
     const LevelLine *line = &level->lines.items[index];
     Holder by_line = {LEVEL_LINE, index, line->place};
     for (int i = 0; i < 2; i++) {
@@ -162,7 +162,7 @@ static bool check_line(const Checker *checker, size_t index) {
 }
 
 static bool check_level(const Checker *checker) {
-    const Level *level = checker->level;
+    const WadLevel *level = checker->level;
     for (size_t i = 0; i < level->lines.count; i++)
         if (!check_line(checker, i)) return false;
     return (level->lines.count && level->sectors.count) ||
@@ -170,7 +170,7 @@ static bool check_level(const Checker *checker) {
                 level->lines.count ? "sectors" : "lines");
 }
 
-bool wad_read_level(const Wad *wad, const WadLump *marker, Level *level, Error *error) {
+bool wad_read_level(const Wad *wad, const WadLump *marker, WadLevel *level, Error *error) {
     level->marker = marker;
     bool is_text = is_named(marker + 1, "TEXTMAP");
     char name[sizeof error->message];
@@ -185,7 +185,7 @@ bool wad_read_level(const Wad *wad, const WadLump *marker, Level *level, Error *
     return read && check_level(&(Checker){level, name, is_text ? &text : NULL, error});
 }
 
-void level_free(Level *level) {
+void wad_level_free(WadLevel *level) {
     array_free(&level->vertices);
     array_free(&level->lines);
     array_free(&level->sides);

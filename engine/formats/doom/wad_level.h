@@ -70,10 +70,10 @@ typedef struct {
     ARRAY(LevelSector) sectors;
     ARRAY(LevelThing) things;
     ARRAY(LevelField) fields;
-} Level;
+} WadLevel;
 
 // Whether a level's lumps follow this one.
 bool wad_is_level(const Wad *wad, const WadLump *lump);
 // `level` starts zeroed, and is to be freed after a failure too. It points into the WAD.
-bool wad_read_level(const Wad *wad, const WadLump *marker, Level *level, Error *error);
-void level_free(Level *level);
+bool wad_read_level(const Wad *wad, const WadLump *marker, WadLevel *level, Error *error);
+void wad_level_free(WadLevel *level);

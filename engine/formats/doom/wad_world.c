@@ -14,7 +14,7 @@ static const Color PLAIN_SKY = 0xFF5878A8;
 
 typedef struct {
     const Wad *wad;
-    const Level *level;
+    const WadLevel *level;
     World *world;
     WadWorldNotes *notes;
     int32_t *lump_slots; // each lump's texture slot plus 1; the last entry is the placeholder's
@@ -119,26 +119,26 @@ static bool make_parts(Builder *builder, const LevelLine *line, const LevelSide 
     return true;
 }
 
-static const LevelSide *side_of(const Level *level, const LevelLine *line, int which) {
+static const LevelSide *side_of(const WadLevel *level, const LevelLine *line, int which) {
     return line->sides[which] == LEVEL_NO_SIDE ? NULL : &level->sides.items[line->sides[which]];
 }
 
 // Two sides make an opening, unless the flag is off and both have a texture to close it with.
-static bool is_opening(const Level *level, const LevelLine *line) {
+static bool is_opening(const WadLevel *level, const LevelLine *line) {
     const LevelSide *front = side_of(level, line, 0), *back = side_of(level, line, 1);
     return front && back &&
            (line->flags & LINE_TWO_SIDED || is_blank(front->middle.name) ||
             is_blank(back->middle.name));
 }
 
-static bool has_wall(const Level *level, const LevelLine *line, int which) {
+static bool has_wall(const WadLevel *level, const LevelLine *line, int which) {
     const LevelVertex *a = &level->vertices.items[line->vertices[0]];
     const LevelVertex *b = &level->vertices.items[line->vertices[1]];
     return side_of(level, line, which) && (a->x != b->x || a->y != b->y);
 }
 
 static bool add_wall(Builder *builder, size_t number, int which) {
-    const Level *level = builder->level;
+    const WadLevel *level = builder->level;
     const LevelLine *line = &level->lines.items[number];
     const LevelVertex *start = &level->vertices.items[line->vertices[!which]];
     const LevelVertex *end = &level->vertices.items[line->vertices[which]];
@@ -178,7 +178,7 @@ static bool add_sky(Builder *builder) {
 }
 
 // Of several starts the last is the player's; the others are stand-ins that levels use as triggers.
-static void place_start(const Level *level, World *world) {
+static void place_start(const WadLevel *level, World *world) {
     for (size_t i = 0; i < level->things.count; i++) {
         const LevelThing *thing = &level->things.items[i];
         if (thing->type != PLAYER_START) continue;
@@ -207,7 +207,7 @@ static void drop_repeated_names(WadWorldNotes *notes) {
 
 // A level that is too large is refused before any of its pictures is decoded.
 static bool make_room(Builder *builder) {
-    const Level *level = builder->level;
+    const WadLevel *level = builder->level;
     size_t walls = 0;
     for (size_t i = 0; i < 2 * level->lines.count; i++)
         walls += has_wall(level, &level->lines.items[i / 2], (int)(i % 2));
@@ -220,7 +220,7 @@ static bool make_room(Builder *builder) {
 }
 
 static bool build(Builder *builder) {
-    const Level *level = builder->level;
+    const WadLevel *level = builder->level;
     if (!make_room(builder)) return false;
     for (size_t i = 0; i < level->sectors.count; i++)
         if (!add_sector(builder, &level->sectors.items[i])) return false;
@@ -232,7 +232,7 @@ static bool build(Builder *builder) {
     return world_update_tree(builder->world, builder->error);
 }
 
-bool wad_build_world(const Wad *wad, const Level *level, World *world, WadWorldNotes *notes,
+bool wad_build_world(const Wad *wad, const WadLevel *level, World *world, WadWorldNotes *notes,
                      Error *error) {
     Builder builder = {wad, level, world, notes, .error = error};
     builder.lump_slots = memory_allocate_zeroed(wad->lumps.count + 1, sizeof *builder.lump_slots);

@@ -13,6 +13,6 @@ typedef struct {
 
 // Fills an empty world, decoding only the pictures that the level uses, and builds its tree.
 // The notes start zeroed, and are to be freed after a failure too.
-bool wad_build_world(const Wad *wad, const Level *level, World *world, WadWorldNotes *notes,
+bool wad_build_world(const Wad *wad, const WadLevel *level, World *world, WadWorldNotes *notes,
                      Error *error);
 void wad_world_notes_free(WadWorldNotes *notes);

@@ -199,7 +199,7 @@ static bool fill_cell(Filler *filler, const GridRow *row, int x, int y, Symbol s
         return fail(filler->error, "%s:%zu: column %zu: a second start", filler->name, row->line,
                     column);
     if (is_start || (entry->role == ROLE_EMPTY && symbol.text[0] != ' ' && !world->start.x))
-        world->start = (__typeof__(world->start)){here.x, here.y, entry->yaw, is_start};
+        world->start = (__typeof__(world->start)){here.x, here.y, entry->yaw, .given = is_start};
     uint8_t byte = (uint8_t)symbol.text[0];
     if (!is_start && byte < 0x80) filler->examples[byte] = &grid->cells[grid_index(grid, x, y)];
     return true;

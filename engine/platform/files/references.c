@@ -6,10 +6,13 @@
 
 #include <string.h>
 
-enum { MOST_FOLDERS_UP = 2, LONGEST_TAIL = 3 };
+enum { MOST_FOLDERS_UP = 2, MOST_FOLDERS_UP_FOR_PACKS = 5, LONGEST_TAIL = 3 };
 
 // All that a file can bring with it. A loader of another such format adds it here.
-static const char *const ASSETS[] = {"mtl", "bin", "png", "jpg", "jpeg", "bmp", "tga", "gif", NULL};
+static const char *const ASSETS[] = {"mtl", "bin", "png", "jpg", "jpeg",
+                                     "bmp", "tga", "gif", "lit", NULL};
+// What all the levels of a Quake game share, and so lies farther from each: textures and palettes.
+static const char *const PACKS[] = {"wad", "lmp", "pak", NULL};
 
 // The real files, or those that a script has.
 typedef struct {
@@ -55,14 +58,16 @@ static bool is_within_reach(const Path *path, size_t start) {
     Path root, inner;
     Error escapes;
     const char *rest = path->text + start;
+    bool is_pack = path_has_extension(rest, PACKS);
+    int most_up = is_pack ? MOST_FOLDERS_UP_FOR_PACKS : MOST_FOLDERS_UP;
     for (int up = 0; strncmp(rest, "./", 2) == 0 || strncmp(rest, "../", 3) == 0;) {
-        if (rest[1] == '.' && ++up > MOST_FOLDERS_UP) return false;
+        if (rest[1] == '.' && ++up > most_up) return false;
         rest += strspn(rest, ".");
         rest += strspn(rest, "/");
     }
     size_t length = (size_t)(rest - path->text);
     path_format(&root, "%.*s.", (int)length, path->text);
-    return path_has_extension(rest, ASSETS) && path_confine(rest, &inner, &escapes) &&
+    return (is_pack || path_has_extension(rest, ASSETS)) && path_confine(rest, &inner, &escapes) &&
            !path_is_hidden(inner.text) && !system_crosses_link(path->text, length) &&
            system_real_path(root.text, &root) && !folder_enters_private(root.text, inner.text);
 }

@@ -35,6 +35,7 @@ static void destroy_world(void *object) {
     array_free(&world->crossings);
     shared_release(world->tree);
     shared_release(world->cells);
+    shared_release(world->level);
     grid_destroy(world->grid);
     memory_free(world);
 }

@@ -1,5 +1,5 @@
-// A level: sectors with walls between them, in a BSP tree or on a grid. A wall map is one sector
-// with one-sided walls; a grid's floor, ceiling and light are its sector 0.
+// A world: sectors with walls between them, in a BSP tree or on a grid, or else a 3D level. A wall
+// map is one sector with one-sided walls; a grid's floor, ceiling and light are its sector 0.
 #pragma once
 
 #include "base/array.h"
@@ -68,6 +68,7 @@ typedef struct {
     Bsp *tree; // over `walls`, and up to date whenever the world is drawn; NULL in a grid
     struct WorldCells *cells; // shared; made from the tree when a camera first needs them, or NULL
     Grid *grid;               // destroyed with the world
+    struct Level *level;      // shared, or NULL. A world that has one has no sectors or walls
 
     BspSplitter splitter;
     bool tree_is_stale; // set it after moving a wall or changing the splitter
@@ -75,6 +76,7 @@ typedef struct {
     struct {
         double x, y, yaw;
         bool given; // else world_find_start picks a place
+        double z;   // of the feet, in a level
     } start;
     int32_t last_removed; // or NO_WALL. A removed wall's id is the one removed before it.
     Crossings crossings;  // room for a move's result, so that a steady frame allocates nothing
