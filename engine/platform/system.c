@@ -10,6 +10,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -236,7 +237,7 @@ bool system_write_file(const char *path, const void *bytes, size_t size, bool du
 }
 
 bool system_partial_path(const char *path, Path *partial, Error *error) {
-    static unsigned long count;
+    static atomic_ulong count;
     Path name;
     path_format(&name, PARTIAL_PREFIX "%d-%lu", (int)getpid(), count++);
     return path_beside(path, name.text, partial, error);

@@ -55,7 +55,7 @@ void system_set_modified(const char *path, int64_t modified);
 bool system_truncate(FILE *file, uint64_t size);
 
 // Writes beside the file and renames, so that a kill at any moment leaves the old or the new one
-// whole. `durable` also waits for the disk. After a failure errno says why.
+// whole. `durable` also waits for the disk. After a failure errno says why. Any thread may call it.
 bool system_write_file(const char *path, const void *bytes, size_t size, bool durable,
                        Error *error);
 // A new name beside `path`, for a file or folder that is not finished.

@@ -175,7 +175,7 @@ function Image:save(path) end
 ---@field content? "color"|"depth"|"mask" Of a canvas, "depth" is 16-bit grey, and "mask" is white where there is any depth. Both are 0 elsewhere.
 ---@field unit? number For depth: the distance along the view that a value of 1 stands for. Values stop at 1 and 65535.
 
----Writes up to 4,096 PNG files as `Image:save` does, but packs them on all threads.
+---Writes up to 4,096 PNG files as `Image:save` does, but on all threads, and for speed before size.
 ---@param files engine.ImageFile[]
 function engine.graphics.saveImages(files) end
 

@@ -1,4 +1,6 @@
 local lu = require("luaunit")
+local modelFiles = require("tests.support.model_files")
+local pictures = require("tests.support.pictures")
 local process = require("tests.support.process")
 local support = require("tests.support")
 
@@ -98,6 +100,111 @@ function tests.testMistakesAreNamed()
     support.fails(support.run({ "models/cube.off", "--headless", "up=w" }), "one of auto, z, y, x")
     support.fails(support.run({ "models/cube.off", "--headless", "size=3" }), "unknown setting")
     support.fails(support.run({ "models", "--headless" }), "--out")
+end
+
+-- A white square that the clip "Slide" moves from x = -1 to 1 in two seconds, and "Rise" upwards.
+local function slidingSquare()
+    local function accessor(offset, count, kind)
+        return { bufferView = 0, byteOffset = 4 * offset, componentType = 5126, count = count,
+            type = kind }
+    end
+    local function clip(name, output)
+        return { name = name, samplers = { { input = 1, output = output } },
+            channels = { { sampler = 0, target = { node = 0, path = "translation" } } } }
+    end
+    local numbers = { -1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 2, -1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 9, 0 }
+    return support.tempFolder({
+        ["a.bin"] = ("<" .. ("f"):rep(#numbers)):pack(table.unpack(numbers)),
+        ["a.gltf"] = engine.json.encode({
+            asset = { version = "2.0" },
+            scenes = { { nodes = { 0 } } },
+            nodes = { { name = "Square", mesh = 0 } },
+            meshes = { { primitives = { { attributes = { POSITION = 0 }, mode = 5 } } } },
+            animations = { clip("Slide", 2), clip("Rise", 3) },
+            accessors = { accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"), accessor(14, 2, "VEC3"),
+                accessor(20, 2, "VEC3") },
+            bufferViews = { { buffer = 0, byteLength = 4 * #numbers } },
+            buffers = { { uri = "a.bin", byteLength = 4 * #numbers } },
+        }),
+    }) .. "/a.gltf"
+end
+
+function tests.testAClipIsPosedAndFramedWhole()
+    local model = slidingSquare()
+    local function ends(settings)
+        local pixel = modelFiles.photograph(model, settings)
+        return (pixel(10, 32) .. pixel(53, 32)):gsub("......(..)", "%1")
+    end
+    lu.assertEquals(ends("clip=Slide"), "FF00")
+    lu.assertEquals(ends("clip=1 time=2"), "00FF")
+    lu.assertEquals(ends("clip=Slide time=3"), "0000")
+    lu.assertEquals(modelFiles.photograph(model, "hide=Sq*")(32, 32), "00000000")
+    support.fails(support.run({ model, "--headless", "clip=Slid" }), "Slide")
+    support.fails(support.run({ model, "--headless", "hide=Sqare" }), "Square")
+    support.fails(support.run({ model, "--headless", "time=1" }), "time needs a clip")
+end
+
+function tests.testBakingAndRotatorPlayClips()
+    local model, sheet = slidingSquare(), support.tempPath("sheet.png")
+    support.succeeds(support.run({ "scripts/bake.lua", model, "--headless", "--out", sheet,
+        "clip=Slide", "frames=3", "size=16" }))
+    lu.assertEquals(engine.sprite.newTileset(sheet):getTileCount(), 3 * 8)
+    local square = engine.model.load(model)
+    local frames = require("lib.bake").frames(square, "Slide", 3, true)
+    lu.assertEquals({ frames[1]:getBounds(), frames[2]:getBounds(), (frames[3]:getBounds()) },
+        { -2, -1, 0 })
+    require("lib.rotator").new({ mesh = square, clip = "Slide" }):update(1.5)
+    lu.assertEquals(square:getBounds(), -0.5)
+    support.succeeds(support.run({ "scripts/rotator.lua", model, "--headless" }))
+end
+
+function tests.testAPosedModelIsPicked()
+    local square = engine.model.load(slidingSquare())
+    square:animate("Slide", 1.5)
+    pictures.draw(40, 40, function()
+        g.setCamera({ position = { 0, 0, 5 }, target = { 0, 0, 0 }, up = { 0, 1, 0 },
+            orthographic = 4 })
+        lu.assertAlmostEquals({ square:pick(34, 12) }, { 2, 1.4, 0.8, 0 }, 1e-5)
+        lu.assertNil(square:pick(12, 20))
+    end)
+    lu.assertEquals(square:getCorners(1)[2], { 1.5, -1, 0, vertex = 2 })
+    lu.assertErrorMsgContains("out of range", square.getCorners, square, 3)
+end
+
+function tests.testBackgroundAndFieldOfView()
+    local function look(...)
+        return thumbnail("models/cube.off", "--size", "32x32", ...)
+    end
+    lu.assertEquals(modelFiles.hex(look("background=#87CEEB"):getPixel(0, 0)), "87CEEBFF")
+    lu.assertEquals(modelFiles.hex(look("background=white"):getPixel(0, 0)), "FFFFFFFF")
+    -- From near, a cube seen square on shows only its front, which seems larger.
+    local function area(fov)
+        return (coverage(look("transparent", "yaw=0", "pitch=0", "samples=1", "fov=" .. fov)))
+    end
+    lu.assertEquals({ area(5), area(60) }, { 18 * 18, 22 * 22 })
+end
+
+function tests.testTheWindowPlaysAndStepsThroughClips()
+    local game <close> = process.inWindow({ slidingSquare(), "--size", "400x200", "shading=unlit",
+        "clip=Rise", "time=0.01", "yaw=0", "pitch=0" })
+    local function waitFor(x, y, red)
+        process.waitUntil(function()
+            return (g.newImage(game:photograph()):getPixel(x, y) > 0.9) == red
+        end, function()
+            return ("white at %d, %d to be %s"):format(x, y, red)
+        end)
+    end
+    game:send("key h")
+    waitFor(200, 170, true)
+    waitFor(200, 100, false)
+    game:send("key Up")
+    waitFor(140, 100, true)
+    game:send("key comma")
+    waitFor(260, 100, true)
+    game:send("key p")
+    waitFor(260, 100, false)
+    game:send("key Escape")
+    lu.assertEquals(game:status(), 0)
 end
 
 -- Waits until the window's middle is within a range of red.

@@ -102,6 +102,9 @@ static void check_file(const char *name, const void *bytes, size_t size) {
         check_written(mesh, "copy.off", &assets);
         check_written(mesh, "copy.ply", &assets);
         check_written(mesh, "copy.stl", &assets);
+        require(mesh_smooth(mesh, 0.7));
+        for (uint32_t face = 0; face < mesh->face_count; face++)
+            check_face(mesh, face);
         shared_release(mesh);
     }
     require(memory_used() == used);

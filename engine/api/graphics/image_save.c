@@ -37,8 +37,9 @@ int api_save_images(lua_State *L) {
     lua_settop(L, 1);
     lua_Integer length = luaL_len(L, 1);
     luaL_argcheck(L, length >= 0 && length <= MOST_FILES, 1, "it may list at most 4096 files");
-    int count = (int)length, first = 3;
+    int count = (int)length, first = 4;
     PngFile *files = api_push_scratch(L, count, sizeof *files);
+    FileToSave *saved = api_push_scratch(L, count, sizeof *saved);
     luaL_checkstack(L, 2 * count + LUA_MINSTACK, NULL);
     for (int i = 0; i < count; i++)
         files[i] = read_entry(L, i + 1);
@@ -51,11 +52,12 @@ int api_save_images(lua_State *L) {
     Error error;
     bool good = true;
     for (int i = 0; i < count; i++) {
-        good = good && (files[i].bytes ? saves_write(lua_tostring(L, first + 2 * i), files[i].bytes,
-                                                     files[i].size, &error)
-                                       : fail_memory(&error));
-        memory_free(files[i].bytes);
+        saved[i] = (FileToSave){lua_tostring(L, first + 2 * i), {files[i].bytes, files[i].size}};
+        good = good && (files[i].bytes || fail_memory(&error));
     }
+    good = good && saves_write_all(saved, count, &error);
+    for (int i = 0; i < count; i++)
+        memory_free(files[i].bytes);
     if (!good) api_raise(L, &error);
     return 0;
 }

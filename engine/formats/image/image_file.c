@@ -94,9 +94,16 @@ Image *image_decode_colors(const void *bytes, size_t size, const char *name, Err
 }
 
 bool image_is_opaque(const Image *image) {
-    Pixel all = COLOR_WHITE;
-    for (size_t i = 0, count = (size_t)image->width * image->height; i < count; i++)
-        all &= image->pixels[i];
+    enum { RUN = 16 }; // so that it compiles to vectors
+    size_t count = (size_t)image->width * image->height, done = 0;
+    Pixel all = COLOR_WHITE, lanes[RUN];
+    memset(lanes, 0xFF, sizeof lanes);
+    for (; done + RUN <= count; done += RUN)
+#pragma GCC unroll 16
+        for (size_t i = 0; i < RUN; i++)
+            lanes[i] &= image->pixels[done + i];
+    for (size_t i = 0; i < RUN; i++)
+        all &= lanes[i] & image->pixels[MIN(done + i, count - 1)];
     return all >= COLOR_BLACK;
 }
 

@@ -47,5 +47,5 @@ typedef struct {
     size_t size;
 } PngFile;
 
-// The workers share the files, or the rows of a single one.
+// The workers share the files, or the rows of a single one. Speed comes before size.
 void image_encode_pngs(PngFile *files, size_t count);

@@ -1,9 +1,11 @@
 // PNG writing. Workers filter the rows and libdeflate packs them in one call, which is several
-// times faster than the zlib streams that PNG libraries use.
+// times faster than the zlib streams that PNG libraries use. Batches are packed faster still, and
+// less well.
 #include "formats/image/image_file.h"
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "formats/image/zero_runs.h"
 #include "render/core/target.h"
 
 #include <libdeflate.h>
@@ -33,12 +35,34 @@ static uint32_t subtract_bytes(uint32_t a, uint32_t b) {
     return ((a | high) - (b & ~high)) ^ ((a ^ ~b) & high);
 }
 
+// Four pixels at a time. Each is stored with a byte too many, so the last is left to the caller.
+// Returns how many were done.
+static int filter_opaque(const Pixel *row, int width, uint8_t *to) {
+    typedef uint8_t Bytes __attribute__((vector_size(16)));
+    int x = 0;
+    for (; x + 4 < width; x += 4, to += 12) {
+        Bytes own, above;
+        uint64_t pairs[2];
+        memcpy(&own, row + x, sizeof own);
+        memcpy(&above, row + x - width, sizeof above);
+        own -= above;
+        memcpy(pairs, &own, sizeof pairs);
+        if (!(pairs[0] | pairs[1])) continue;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < 4; i++)
+            memcpy(to + 3 * i, &(uint32_t){__builtin_bswap32(pairs[i / 2] >> i % 2 * 32) >> 8}, 4);
+    }
+    return x;
+}
+
 static void filter_row(const Rows *rows, int y) {
     const Pixel *row = image_row(rows->image, y);
     int width = rows->image->width, channels = rows->channels;
     uint8_t *to = memset(rows->bytes + y * rows->pitch, 0, rows->pitch);
     *to++ = FILTER_UP;
-    for (int x = 0; x < width; x++, to += channels) {
+    int done = y && channels == 3 ? filter_opaque(row, width, to) : 0;
+    to += (size_t)done * channels;
+    for (int x = done; x < width; x++, to += channels) {
         Pixel above = y ? row[x - width] : 0;
         if (row[x] == above) continue;
         uint32_t change = subtract_bytes(color_unpremultiply(row[x]), color_unpremultiply(above));
@@ -92,53 +116,57 @@ static uint8_t *put_header(uint8_t *chunk, const Rows *rows) {
     return close_chunk(chunk, "IHDR", HEADER_SIZE);
 }
 
+// With no compressor, by runs of zeros.
 static void *pack(const Rows *rows, struct libdeflate_compressor *compressor, size_t *size) {
     static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
     size_t raw = rows->pitch * rows->image->height;
-    size_t room = libdeflate_zlib_compress_bound(compressor, raw);
+    size_t room =
+        compressor ? libdeflate_zlib_compress_bound(compressor, raw) : zero_runs_bound(raw);
     uint8_t *file = memory_allocate(1, sizeof signature + HEADER_SIZE + room + 3UL * CHUNK_FRAME);
     if (!file) return NULL;
     memcpy(file, signature, sizeof signature);
     uint8_t *data = put_header(file + sizeof signature, rows);
-    size_t packed = libdeflate_zlib_compress(compressor, rows->bytes, raw, data + CHUNK_HEAD, room);
+    size_t packed =
+        compressor ? libdeflate_zlib_compress(compressor, rows->bytes, raw, data + CHUNK_HEAD, room)
+                   : zero_runs_pack(rows->bytes, raw, data + CHUNK_HEAD);
     *size = close_chunk(close_chunk(data, "IDAT", packed), "IEND", 0) - file;
     return file;
 }
 
-static void encode(PngFile *file, bool on_workers) {
+static void encode(PngFile *file, struct libdeflate_compressor *compressor, bool on_workers) {
     const Image *image = file->image;
     Rows rows = {image, file, .channels = 1, .bits = file->content == PNG_DEPTH ? 16 : 8};
     if (file->content == PNG_COLOR) rows.channels = image_is_opaque(image) ? 3 : 4;
     rows.pitch = 1 + (size_t)image->width * rows.channels * rows.bits / 8;
     rows.bytes = memory_allocate_aligned(image->height, rows.pitch);
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
     file->bytes = NULL;
-    if (rows.bytes && compressor) {
+    if (rows.bytes) {
         size_t jobs = divide_up(image->height, ROWS_PER_JOB);
         if (on_workers) pool_run(jobs, filter_rows, &rows);
         for (size_t job = 0; !on_workers && job < jobs; job++)
             filter_rows(&rows, job, 0);
         file->bytes = pack(&rows, compressor, &file->size);
     }
-    libdeflate_free_compressor(compressor);
     memory_free(rows.bytes);
 }
 
 static void encode_one(void *files, size_t index, int worker) {
     (void)worker;
-    encode((PngFile *)files + index, false);
+    encode((PngFile *)files + index, NULL, false);
 }
 
 void image_encode_pngs(PngFile *files, size_t count) {
     if (count == 1)
-        encode(files, true);
+        encode(files, NULL, true);
     else
         pool_run(count, encode_one, files);
 }
 
 void *image_encode_png(const Image *image, size_t *size, Error *error) {
     PngFile file = {.image = image};
-    image_encode_pngs(&file, 1);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(LEVEL);
+    if (compressor) encode(&file, compressor, true);
+    libdeflate_free_compressor(compressor);
     if (!file.bytes) error_set_out_of_memory(error);
     *size = file.size;
     return file.bytes;

@@ -99,13 +99,20 @@ static bool choose_place(const char *path, FileFormat format, bool may_draft, Pa
     return named && remember(path, place->text, lasting, error);
 }
 
+bool outputs_begin(const char *path, const void *bytes, size_t size, Path *place, Error *error) {
+    return choose_place(path, file_format_of(bytes, size), !outputs.at_once, place, error);
+}
+
+bool outputs_end(const char *path, int cause, Error *error) {
+    if (cause) return refuse(path, strerror(cause), error);
+    return system_file_info(path).kind != FILE_PLAIN || remember(path, NULL, false, error);
+}
+
 bool outputs_write(const char *path, const void *bytes, size_t size, Error *error) {
     Path place;
-    if (!choose_place(path, file_format_of(bytes, size), !outputs.at_once, &place, error))
-        return false;
-    if (system_write_file(place.text, bytes, size, false, error))
-        return system_file_info(path).kind != FILE_PLAIN || remember(path, NULL, false, error);
-    return refuse(path, strerror(errno), error);
+    return outputs_begin(path, bytes, size, &place, error) &&
+           outputs_end(path, system_write_file(place.text, bytes, size, false, error) ? 0 : errno,
+                       error);
 }
 
 FILE *outputs_open(const char *path, FileFormat format, Error *error) {

@@ -15,6 +15,10 @@ bool outputs_note_input(const char *path, Error *error);
 bool outputs_check(const char *path, FileFormat format, Error *error);
 
 bool outputs_write(const char *path, const void *bytes, size_t size, Error *error);
+// The same in two halves, between which any thread writes the bytes to `place`. `cause` is the
+// errno of that, or 0.
+bool outputs_begin(const char *path, const void *bytes, size_t size, Path *place, Error *error);
+bool outputs_end(const char *path, int cause, Error *error);
 // For an output that is written as the run goes. NULL on failure. A recording matters most when a
 // run ends badly, so its draft has a name in plain sight, and outlives a failure.
 FILE *outputs_open(const char *path, FileFormat format, Error *error);

@@ -1,5 +1,7 @@
 #include "platform/files/saves.h"
 
+#include "base/memory.h"
+#include "base/pool.h"
 #include "platform/files/files.h"
 #include "platform/files/folder.h"
 #include "platform/files/outputs.h"
@@ -148,6 +150,50 @@ bool saves_write(const char *path, const void *bytes, size_t size, Error *error)
     if (to.kind == TO_OUTPUT) return outputs_write(to.path.text, bytes, size, error);
     bool durable = to.kind == TO_SAVES && !saves.settings.rehearsal;
     return system_write_file(to.path.text, bytes, size, durable, error);
+}
+
+typedef struct {
+    FileData data;
+    Destination to;
+    Path place;
+    int cause;
+} Writing;
+
+static void write_output(void *writings, size_t index, int worker) {
+    (void)worker;
+    Writing *own = (Writing *)writings + index;
+    Error ignored;
+    bool written =
+        system_write_file(own->place.text, own->data.bytes, own->data.size, false, &ignored);
+    own->cause = written ? 0 : errno ? errno : ENAMETOOLONG;
+}
+
+static bool share_folder(const char *a, const char *b) {
+    size_t length = (size_t)(path_name(a) - a);
+    return path_name(b) == b + length && strncmp(a, b, length) == 0;
+}
+
+bool saves_write_all(const FileToSave *files, size_t count, Error *error) {
+    Writing *writings = memory_allocate(count, sizeof *writings), *next = writings;
+    bool good = writings || fail_memory(error);
+    for (const FileToSave *file = files; good && file < files + count; file++) {
+        const char *target = next->to.path.text;
+        next->data = file->data;
+        if (!(good = locate(file->path, &next->to, error))) break;
+        if (next->to.kind != TO_OUTPUT) {
+            good = saves_write(file->path, file->data.bytes, file->data.size, error);
+            continue;
+        }
+        good = ((next > writings && share_folder(next[-1].to.path.text, target)) ||
+                make_folders_for(&next->to.path, error)) &&
+               outputs_begin(target, file->data.bytes, file->data.size, &next->place, error);
+        next += good;
+    }
+    pool_run((size_t)(next - writings), write_output, writings);
+    for (const Writing *done = writings; done < next; done++)
+        good = outputs_end(done->to.path.text, done->cause, good ? error : &(Error){0}) && good;
+    memory_free(writings);
+    return good;
 }
 
 bool saves_restore(const char *path, const void *bytes, size_t size, Error *error) {

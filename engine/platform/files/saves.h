@@ -2,11 +2,20 @@
 #pragma once
 
 #include "platform/files/save_folders.h"
+#include "platform/system.h"
 
 // Writes to --out if the path is that or lies under it, and otherwise into the save folder, making
 // folders on the way. A kill at any moment leaves the old or the new file whole. A trusted script
 // may also give a path outside both.
 bool saves_write(const char *path, const void *bytes, size_t size, Error *error);
+
+typedef struct {
+    const char *path;
+    FileData data;
+} FileToSave;
+
+// The same for many. Under --out the workers share the writing.
+bool saves_write_all(const FileToSave *files, size_t count, Error *error);
 bool saves_make_folder(const char *path, Error *error);
 // Removes a file or an empty folder.
 bool saves_remove(const char *path, Error *error);

@@ -1,5 +1,6 @@
 -- The viewer in a window. At rest the model is drawn once, anti-aliased, and that picture is shown
 -- until something changes. While it moves it is anti-aliased only if that costs little.
+local framing = require("lib.framing")
 local hud = require("lib.hud")
 local modelFiles = require("lib.viewer.files")
 local modelSettings = require("lib.viewer.settings")
@@ -125,7 +126,9 @@ local function present(model)
     for number = 1, type(clip) == "string" and model:getAnimationCount() or 0 do
         clip = model:getAnimationName(number) == clip and number or clip
     end
-    settings.clip, loader, bounds = clip, nil, { model:getBounds(true) }
+    settings.clip, loader = clip, nil
+    framing.hide(model, settings.hide or "")
+    bounds = { model:getBounds(true) }
     view:setModel(model, state.paths[state.index])
     return true
 end
@@ -208,7 +211,7 @@ function callbacks.draw()
     if state.help then
         hud.help(help)
     end
-    if clipTitle then
+    if clipTitle and state.help then
         drawTimeline(width, height)
     end
     hud.caption(caption, width - hud.margin, hud.margin, "right")

@@ -28,6 +28,20 @@ INLINE vuint average_squares(const Pixel *corner, size_t pitch, int columns, int
     return average;
 }
 
+// The same for squares of two, which stills use, with no gathering.
+INLINE vuint average_fours(const Pixel *corner, size_t pitch) {
+    vushort even = (vushort)splat_uint(0x00020002), odd = even;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        const Pixel *row = corner + i / 2 * pitch;
+        vuint pixels =
+            pick_lanes(load_uint(row), load_uint(row + LANES), lane_numbers() * 2 + i % 2);
+        even += even_bytes(pixels);
+        odd += odd_bytes(pixels);
+    }
+    return (vuint)(even >> 2 | odd >> 2 << 8);
+}
+
 void KERNEL(shrink_row)(void *context, size_t row, int worker) {
     (void)worker;
     const Shrink *shrink = context;
@@ -35,8 +49,10 @@ void KERNEL(shrink_row)(void *context, size_t row, int worker) {
     const Pixel *from = image_row(shrink->from, (int)row * factor);
     Pixel *to = image_row(shrink->to, (int)row);
     for (int x = 0; x < width; x += LANES) {
-        vuint average = average_squares(from + (size_t)x * factor, shrink->from->width,
-                                        (width - x) * factor, factor);
+        const Pixel *corner = from + (size_t)x * factor;
+        vuint average = factor == 2 ? average_fours(corner, shrink->from->width)
+                                    : average_squares(corner, shrink->from->width,
+                                                      (width - x) * factor, factor);
         if (x + LANES <= width)
             store_uint(to + x, average);
         else
