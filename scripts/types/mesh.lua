@@ -183,6 +183,6 @@ function Mesh:setFaceColor(face, r, g, b, a) end
 ---@return integer[] vertices Three for each triangle.
 function Mesh:getTriangles(face) end
 
----Writes the mesh as an OFF file, in the save folder or under `--out`.
+---Writes the mesh in the save folder or under `--out`: as STL or PLY by the extension, or else as OFF.
 ---@param path string
 function Mesh:save(path) end
