@@ -104,6 +104,15 @@ function World:draw(options) end
 ---@return boolean
 function World:mayShow(x, y, radius, height) end
 
+---Dims or brightens the baked light of a 3D level's lights that have one `style`.
+---@param style integer From 0, which lights have by default, to 254.
+---@param brightness number From 0 to 4. It starts at 1.
+function World:setLightStyle(style, brightness) end
+
+---Sets the moment at which a 3D level's liquids and sky are drawn.
+---@param seconds number
+function World:setTime(seconds) end
+
 ---Gives the place where the player starts. If the map does not say, it is an open place by the first wall.
 ---@return number x
 ---@return number y

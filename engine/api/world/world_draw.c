@@ -1,4 +1,4 @@
-// world:draw and world:mayShow. The colour function's lists live in a userdata that the handle
+// world:draw, and what goes with it. The colour function's lists live in a userdata that the handle
 // keeps from frame to frame. It is taken out while in use, so that a function which draws the world
 // gets its own.
 #include "scene/world/world_draw.h"
@@ -6,11 +6,12 @@
 #include "api/formula/lighting.h"
 #include "api/graphics/image.h"
 #include "api/world/world_parts.h"
+#include "scene/level/level.h"
 
 #include <string.h>
 
 enum { SELF = 1, OPTIONS, FUNCTION, VALUES, SCRATCH };
-enum { USUAL_RADII_HIGH = 8 };
+enum { USUAL_RADII_HIGH = 8, MOST_BRIGHTNESS = 4 };
 
 static Color *take_scratch(lua_State *L, size_t walls) {
     size_t size = walls * (sizeof(Color) + sizeof(bool));
@@ -45,7 +46,9 @@ static Color ask_color(lua_State *L, const Wall *wall, size_t index) {
 
 static const Color *ask_colors(lua_State *L) {
     World *world = world_peek(L, SELF);
-    if (world->grid) luaL_error(L, "a grid cannot be drawn with a color function");
+    if (world->grid || world->level)
+        luaL_error(L, "a %s cannot be drawn with a color function",
+                   world->grid ? "grid" : "3D level");
     size_t count = world->walls.count;
     Color *colors = take_scratch(L, count);
     bool *seen = memset(colors + count, 0, count * sizeof *seen);
@@ -94,4 +97,26 @@ int world_method_may_show(lua_State *L) {
         L, world_may_show(api_of(L)->renderer, world_peek(L, SELF), circle, height, &shows));
     lua_pushboolean(L, shows);
     return 1;
+}
+
+// A drawing keeps its own copy of the styles and the time, so neither has to wait for one.
+static Level *peek_level(lua_State *L) {
+    Level *level = world_peek(L, SELF)->level;
+    luaL_argcheck(L, level, SELF, "only a 3D level has this");
+    return level;
+}
+
+int world_method_set_light_style(lua_State *L) {
+    lua_Integer style = luaL_checkinteger(L, 2);
+    luaL_argcheck(L, style >= 0 && style < NO_STYLE, 2, "a style is from 0 to 254");
+    double brightness = check_finite(L, 3);
+    luaL_argcheck(L, brightness >= 0 && brightness <= MOST_BRIGHTNESS, 3, "must be from 0 to 4");
+    peek_level(L)->style_brightness[style] = (float)brightness;
+    return 0;
+}
+
+int world_method_set_time(lua_State *L) {
+    double seconds = check_finite(L, 2);
+    peek_level(L)->time = seconds;
+    return 0;
 }

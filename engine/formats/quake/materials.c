@@ -32,6 +32,22 @@ LevelMaterialKind texture_kind(const char *name) {
     return starts_with(base, "sky") ? LEVEL_SKY : LEVEL_SOLID;
 }
 
+// A sky that is twice as wide as high is two layers. The left one has holes, and is the nearer.
+static bool split_sky(Image *images[2], Error *error) {
+    Image *whole = images[0];
+    int side = whole->height;
+    if (whole->width != 2 * side) return true;
+    shared_release(images[1]);
+    for (int i = 0; i < 2; i++) {
+        images[i] = image_create_uninitialised(side, side, error);
+        for (int y = 0; images[i] && y < side; y++)
+            memcpy(image_row(images[i], y), image_row(whole, y) + (i ? 0 : side),
+                   side * sizeof(Pixel));
+    }
+    shared_release(whole);
+    return images[0] && images[1];
+}
+
 static bool push_material(const QuakeFile *file, LevelMaterial material, Image *const images[2]) {
     World *world = file->world;
     material.texture = world_add_texture(world, images[0], file->error);
@@ -43,7 +59,7 @@ static bool push_material(const QuakeFile *file, LevelMaterial material, Image *
 bool materials_add(const QuakeFile *file, const char *name, Image *images[2]) {
     LevelMaterial material = {.kind = texture_kind(name), .part = NO_PART};
     if (!images[0]) images[0] = wad_placeholder(file->error);
-    bool good = images[0];
+    bool good = images[0] && (material.kind != LEVEL_SKY || split_sky(images, file->error));
     // Another frame may glow though this one does not.
     if (good && !images[1] && *texture_base_name(name) == '+') {
         images[1] = image_create(images[0]->width, images[0]->height, file->error);

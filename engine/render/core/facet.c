@@ -22,3 +22,13 @@ void material_confine(Material *material, int axis, int first, int end) {
     level -= (first + (1 << level) - 1) >> level >= end >> level;
     material->last_level = MIN(material->last_level, level);
 }
+
+Lightmap lightmap_of(const Mipmaps *picture, bool overbright) {
+    enum { WHITE_IS_ONE = (LIGHTMAP_WEIGHT_ONE * 128 + 254) / 255 };
+    return (Lightmap){.luxels = picture->texels,
+                      .width = picture->width,
+                      .height = picture->height,
+                      .layers = 1,
+                      .sampler = picture->sampler,
+                      .weights = {overbright ? LIGHTMAP_WEIGHT_ONE : WHITE_IS_ONE}};
+}

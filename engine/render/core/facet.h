@@ -23,9 +23,32 @@ enum {
     VARYING_COUNT = VARYING_LIGHTMAP + 2
 };
 
+enum { LIGHTMAP_LAYERS = 4, LIGHTMAP_WEIGHT_ONE = 16384 };
+
+// Light that was worked out ahead: a weighted sum of layers, which lie one after another. Light
+// changes slowly over a surface, so it needs no mipmaps.
+typedef struct {
+    const Color *luxels;
+    int width, height, layers;
+    Sampler sampler;
+    uint16_t weights[LIGHTMAP_LAYERS]; // with LIGHTMAP_WEIGHT_ONE, a luxel of 128 is a light of 1
+    int step_bits; // it is exact on every 2^step_bits rows of the target, and straight between them
+} Lightmap;
+
+// A picture as a lightmap in which white is a light of 1, or of 2 if it is `overbright`.
+Lightmap lightmap_of(const Mipmaps *picture, bool overbright);
+
+// A liquid's texture: each coordinate sways by a wave that runs along the other.
+typedef struct {
+    float reach[2], waves[2]; // along u and v, for each repeat
+    float phase;              // in waves
+} Ripple;
+
 // What a surface shows.
 typedef struct {
-    const Mipmaps *texture, *lightmap; // either may be NULL
+    const Mipmaps *texture;   // or NULL
+    const Lightmap *lightmap; // or NULL
+    const Ripple *ripple;     // or NULL
     Wrap wrap[2];
     // The texels that may be read, so that an atlas's cells stay apart, and the last mipmap level
     // that has any wholly among them.
@@ -40,8 +63,9 @@ Material material_of(const Mipmaps *texture);
 void material_confine(Material *material, int axis, int first, int end);
 
 // A sky's texture goes by the direction of each pixel's ray: u by its bearing, and v by the slope
-// or the angle below the horizon.
-typedef enum { SKY_NONE, SKY_CYLINDER, SKY_SPHERE } SkyShape;
+// or the angle below the horizon. On a dome, u and v are where the ray meets a squashed sphere, as
+// seen from above.
+typedef enum { SKY_NONE, SKY_CYLINDER, SKY_SPHERE, SKY_DOME } SkyShape;
 
 typedef struct {
     Gradient forward, right, down; // of the ray; the first two are level

@@ -41,9 +41,15 @@ size_t region_at(Rect clip, int x, int y) {
 }
 
 void region_open(Region *region, Rect clip, size_t index) {
+    region->rect = region_rect(clip, index);
+    region->area = rect_intersect(region->rect, clip);
+    *region->found = (RegionPatches){.least_depth = INFINITY};
+    region_reopen(region);
+}
+
+void region_reopen(Region *region) {
     const View *view = region->view;
-    Rect rect = region->rect = region_rect(clip, index);
-    region->area = rect_intersect(rect, clip);
+    Rect rect = region->rect;
     double x = view->center[0] - 0.5 - rect.left, y = view->center[1] - 0.5 - rect.top;
     for (int i = 0; i < 3; i++) {
         double w = view->orthographic ? 0 : view->ahead[i];
@@ -56,7 +62,6 @@ void region_open(Region *region, Rect clip, size_t index) {
                               region->area.right - rect.left, region->area.bottom - rect.top};
     region->has_shrunk = true;
     memset(region->keys, 0, sizeof region->keys);
-    *region->found = (RegionPatches){.least_depth = INFINITY};
     KERNEL_FOR_CPU(region_fill)(region);
 }
 
@@ -185,8 +190,8 @@ Patch *region_patch(Region *region, const FlatPolygon *polygon, Facet **fresh) {
     return region->kept[slot] = region->found->patches = patch;
 }
 
-void region_map_texture(const Region *region, Facet *facet, int axis, const double way[3],
-                        double offset) {
+void region_map(const Region *region, Facet *facet, int varying, const double way[3],
+                double offset) {
     const View *view = region->view;
     Linear weighted = along_ray(region, way);
     if (view->orthographic) {
@@ -196,9 +201,30 @@ void region_map_texture(const Region *region, Facet *facet, int axis, const doub
         weighted.per_x += ahead * facet->distance.per_x;
         weighted.per_y += ahead * facet->distance.per_y;
     }
-    facet->varyings[PLANE_U + axis] =
+    facet->varyings[varying] =
         (Varying){(float)(offset + dot(way, view->position)), to_gradient(weighted)};
-    facet->changing |= 1U << (PLANE_U + axis);
+    facet->changing |= 1U << varying;
+}
+
+static float texels_along(const Facet *facet, bool down) {
+    const Mipmaps *texture = facet->material.texture;
+    Gradient u = facet->varyings[PLANE_U].weighted, v = facet->varyings[PLANE_V].weighted;
+    float across = (down ? u.per_y : u.per_x) * (float)texture->width;
+    float below = (down ? v.per_y : v.per_x) * (float)texture->height;
+    return sqrtf(across * across + below * below);
+}
+
+// As columns choose their mipmaps: towards the distance, a texel may be half a pixel.
+void region_find_texel_steps(const Region *region, const WorldPlane *plane, double across,
+                             double down, Facet *facet) {
+    const View *view = region->view;
+    if (view->orthographic) {
+        facet->texel_steps[0] = MAX(texels_along(facet, false), texels_along(facet, true));
+        return;
+    }
+    if (plane->normal[2] != 0) across = down = MAX(across, down);
+    facet->texel_steps[0] = (float)(down / view->focal);
+    facet->texel_steps[1] = (float)(across / view->focal / (2 * fabs(view_facing(view, plane))));
 }
 
 void region_map_sky(const Region *region, Facet *facet, SkyShape shape, const float offset[2],
@@ -207,6 +233,7 @@ void region_map_sky(const Region *region, Facet *facet, SkyShape shape, const fl
     // Looking straight up or down, the top of the screen tells the heading.
     double heading = atan2(view->ahead[1] + 1e-9 * view->ahead[2] * view->down[1],
                            view->ahead[0] + 1e-9 * view->ahead[2] * view->down[0]);
+    if (shape == SKY_DOME) heading = 0;
     double x = cos(heading), y = sin(heading), tilt = 2 * view->ahead[2] * view->ahead[2];
     facet->sky_shape = shape;
     facet->sky = (SkyMapping){
@@ -224,5 +251,6 @@ void region_map_sky(const Region *region, Facet *facet, SkyShape shape, const fl
     const Mipmaps *texture = facet->material.texture;
     facet->divisor = (Gradient){1, 0, 0};
     facet->texel_steps[0] = (float)(fabsf(scale[1]) * (float)texture->height / view->focal);
-    material_confine(&facet->material, 1, 0, texture->height);
+    facet->material.plain = false;
+    if (shape != SKY_DOME) material_confine(&facet->material, 1, 0, texture->height);
 }

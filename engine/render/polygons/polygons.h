@@ -103,6 +103,8 @@ Rect region_rect(Rect clip, size_t index);
 size_t region_at(Rect clip, int x, int y);
 // The caller has set `view`, `unclipped`, `scratch` and `found`.
 void region_open(Region *region, Rect clip, size_t index);
+// Opens its pixels again, and keeps the patches. The view may have changed.
+void region_reopen(Region *region);
 
 static inline bool region_is_closed(const Region *region) {
     return rect_is_empty(region->open_box);
@@ -129,9 +131,12 @@ static inline Homogeneous region_point(const Region *region, double x, double y,
 // NULL if that is not needed. Its origin, depth, distance and divisor are set.
 bool region_add(Region *region, const FlatPolygon *polygon, Facet **fresh);
 
-// Texture coordinate `axis` of a point p of the facet's plane is offset + dot(way, p).
-void region_map_texture(const Region *region, Facet *facet, int axis, const double way[3],
-                        double offset);
+// A varying at a point p of the facet's plane is offset + dot(way, p).
+void region_map(const Region *region, Facet *facet, int varying, const double way[3],
+                double offset);
+// For a facet whose texture is mapped, at so many texels a unit across and down.
+void region_find_texel_steps(const Region *region, const WorldPlane *plane, double across,
+                             double down, Facet *facet);
 // Makes the facet show a sky. Its material is set. See SkyMapping.
 void region_map_sky(const Region *region, Facet *facet, SkyShape shape, const float offset[2],
                     const float scale[2]);

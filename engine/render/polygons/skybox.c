@@ -50,8 +50,8 @@ static void add_face(const SkyboxCommand *command, Region *region, int face) {
     const Mipmaps *texture = command->textures[face];
     for (int axis = 0; axis < 2; axis++) {
         const double *way = axes[1 + axis];
-        region_map_texture(region, facet, axis,
-                           (const double[]){way[0] / 2, way[1] / 2, way[2] / 2}, 0.5);
+        region_map(region, facet, PLANE_U + axis,
+                   (const double[]){way[0] / 2, way[1] / 2, way[2] / 2}, 0.5);
         material_confine(&facet->material, axis, 0, IMAGE_MAX_SIDE);
     }
     facet->texel_steps[0] =

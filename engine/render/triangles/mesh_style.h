@@ -25,7 +25,8 @@ typedef struct {
     float ambient;   // p.light is ambient + (1 - ambient) * the diffuse term
     float value;     // p.value
     Image *texture;  // replaces the mesh's own, or NULL
-    Image *lightmap; // multiplies the colour, by the second texture coordinates; or NULL
+    Image *lightmap; // multiplies the light, by the second texture coordinates; or NULL
+    bool overbright; // in the lightmap, 128 and not 255 leaves a colour as it is
     int decal;       // above 0: it is drawn over what it lies on, and over decals of lower numbers
     bool affine;     // textures and shading ignore perspective within each triangle
     struct Deform *deform; // or NULL

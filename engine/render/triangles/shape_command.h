@@ -2,6 +2,7 @@
 #pragma once
 
 #include "render/core/boxes.h"
+#include "render/core/facet.h"
 #include "render/core/mipmaps.h"
 #include "render/triangles/mesh_style.h"
 #include "render/triangles/shape.h"
@@ -61,7 +62,8 @@ typedef struct {
     Rigging *rigging;          // or NULL
     Deforming *deforming;      // or NULL
     MeshStyle style;           // its images are not to be read: these are their mipmaps
-    const Mipmaps *texture, *lightmap;
+    const Mipmaps *texture;
+    const Lightmap *lightmap;
     const ShapeMaterial *materials;
     SpatialCommand *glow; // under which emission is added, if any material has it
     double transform[3][4];

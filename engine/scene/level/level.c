@@ -11,6 +11,7 @@ static void destroy(void *object) {
     Level *level = object;
     for (size_t i = 0; i < level->parts.count; i++)
         shared_release(level->parts.items[i].mesh);
+    shared_release(level->tree);
     array_free(&level->materials);
     array_free(&level->corners);
     array_free(&level->faces);
@@ -27,7 +28,10 @@ static void destroy(void *object) {
 
 Level *level_create(void) {
     Level *level = memory_allocate_zeroed(1, sizeof *level);
-    if (level) level->shared = SHARED(destroy);
+    if (!level) return NULL;
+    level->shared = SHARED(destroy);
+    for (int style = 0; style < NO_STYLE; style++)
+        level->style_brightness[style] = 1;
     return level;
 }
 

@@ -13,7 +13,7 @@ typedef enum {
     LEVEL_SOLID,  // opaque; its texture's holes are filled
     LEVEL_FENCE,  // its texture's holes show what is behind
     LEVEL_LIQUID, // it ripples. A surface that is seen from both sides is two faces
-    LEVEL_SKY     // if twice as wide as high, its left half has holes and lies over the right
+    LEVEL_SKY     // a drifting dome. Its `fullbright` is a nearer layer, which drifts faster
 } LevelMaterialKind;
 
 typedef struct {
@@ -107,6 +107,9 @@ typedef struct Level {
     ARRAY(LevelFace) faces;
     ARRAY(LevelPart) parts;
     LevelLight light;
+    float style_brightness[NO_STYLE]; // multiplies each style's layers
+    double time;                      // in seconds, for liquids and skies
+    struct LevelTree *tree;           // shared; made when the level is first drawn, or NULL
     ARRAY(LevelCollider) colliders;
     ARRAY(ContentsNode) nodes;
     ARRAY(LevelEntity) entities;

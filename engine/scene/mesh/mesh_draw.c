@@ -31,8 +31,14 @@ static bool hold_materials(Renderer *renderer, const Mesh *mesh, ShapeCommand *c
         command->glow = renderer_take(renderer, sizeof *command->glow);
         if (!command->glow) return false;
     }
-    return hold_texture(renderer, command->style.texture, &command->texture) &&
-           hold_texture(renderer, command->style.lightmap, &command->lightmap);
+    if (!hold_texture(renderer, command->style.texture, &command->texture)) return false;
+    Image *picture = command->style.lightmap;
+    if (!picture) return true;
+    Lightmap *lightmap = renderer_take(renderer, sizeof *lightmap);
+    if (!lightmap || !renderer_hold_texture(renderer, picture)) return false;
+    *lightmap = lightmap_of(picture->mipmaps, command->style.overbright);
+    command->lightmap = lightmap;
+    return true;
 }
 
 // NULL when out of memory.

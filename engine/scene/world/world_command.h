@@ -22,6 +22,7 @@ typedef struct {
     const World *world;
     WorldStyle style;
     Vantage vantage;
+    const struct LevelScene *level_scene; // for a level
     // For polygons: how far anything shows in each direction. NULL until it is asked for.
     Reaches *reaches;
 } WorldCommand;

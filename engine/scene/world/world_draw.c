@@ -1,6 +1,7 @@
 // Columns are the fast way to draw a world, for as long as the camera and the textures allow.
 // Polygons serve for the rest, and give the same picture where both could.
 #include "scene/collision/world_query.h"
+#include "scene/level/level_draw.h"
 #include "scene/world/world_cells.h"
 #include "scene/world/world_command.h"
 
@@ -38,28 +39,32 @@ static bool suits_columns(const Renderer *renderer, const World *world, const Vi
     return true;
 }
 
-bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
+static bool begin(Renderer *renderer, World *world, WorldCommand *command) {
+    if (world->level) return level_begin(renderer, command);
     View view = renderer_view(renderer);
+    command->vantage = find_vantage(renderer, world, &view);
+    command->in_columns = suits_columns(renderer, world, &view, command->vantage);
+    if (command->in_columns) return world_columns_begin(renderer, command);
+    return world_update_cells(world) && renderer_hold(renderer, world->cells) &&
+           world_polygons_begin(renderer, command);
+}
+
+bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
     WorldCommand *command = renderer_take(renderer, sizeof *command);
     if (!command || !hold_textures(renderer, world) || !renderer_hold(renderer, world) ||
         !renderer_hold(renderer, world->tree))
         return false;
-    *command = (WorldCommand){
-        .world = world, .style = *style, .vantage = find_vantage(renderer, world, &view)};
-    command->in_columns = suits_columns(renderer, world, &view, command->vantage);
+    *command = (WorldCommand){.world = world, .style = *style};
     if (style->wall_colors) {
         Color *copy = renderer_take(renderer, world->walls.count * sizeof *copy);
         if (!copy) return false;
         command->style.wall_colors =
             memcpy(copy, style->wall_colors, world->walls.count * sizeof *copy);
     }
-    bool begun = command->in_columns
-                     ? world_columns_begin(renderer, command)
-                     : world_update_cells(world) && renderer_hold(renderer, world->cells) &&
-                           world_polygons_begin(renderer, command);
-    if (!begun || !renderer_submit_spatial(renderer, &command->spatial)) return false;
+    if (!begin(renderer, world, command) || !renderer_submit_spatial(renderer, &command->spatial))
+        return false;
     if (world->shared.queued) world->shared.latest_command = command;
-    return true;
+    return !world->level || level_draw_meshes(renderer, world->level);
 }
 
 bool world_may_show(Renderer *renderer, const World *world, const double circle[3], double height,

@@ -30,27 +30,6 @@ static void describe_sky(const WorldRegion *to, const Look *look, Facet *facet) 
     if (look->texture) region_map_sky(&to->region, facet, SKY_CYLINDER, look->offset, look->scale);
 }
 
-static float texels_along(const Facet *facet, bool down) {
-    const Mipmaps *texture = facet->material.texture;
-    Gradient u = facet->varyings[PLANE_U].weighted, v = facet->varyings[PLANE_V].weighted;
-    return hypotf((down ? u.per_y : u.per_x) * (float)texture->width,
-                  (down ? v.per_y : v.per_x) * (float)texture->height);
-}
-
-// As columns choose their mipmaps: towards the distance, a texel may be half a pixel.
-static void find_texel_steps(const View *view, const Look *look, const WorldPlane *plane,
-                             Facet *facet) {
-    if (view->orthographic) {
-        facet->texel_steps[0] = fmaxf(texels_along(facet, false), texels_along(facet, true));
-        return;
-    }
-    double across = fabsf(look->scale[0]) * (float)look->texture->width / view->focal;
-    double down = fabsf(look->scale[1]) * (float)look->texture->height / view->focal;
-    if (plane->normal[2] != 0) across = down = MAX(across, down);
-    facet->texel_steps[0] = (float)down;
-    facet->texel_steps[1] = (float)(across / (2 * fabs(view_facing(view, plane))));
-}
-
 static void describe_surface(const WorldRegion *to, const Look *look, const FlatPolygon *polygon,
                              const Mapping *mapping, Facet *facet) {
     const Region *region = &to->region;
@@ -62,9 +41,11 @@ static void describe_surface(const WorldRegion *to, const Look *look, const Flat
     for (int axis = 0; axis < 3; axis++)
         facet->varyings[PLANE_NORMAL_X + axis].base = (float)polygon->plane->normal[axis];
     for (int axis = 0; axis < 2; axis++)
-        region_map_texture(region, facet, axis, mapping->ways[axis], mapping->offsets[axis]);
+        region_map(region, facet, PLANE_U + axis, mapping->ways[axis], mapping->offsets[axis]);
     if (!look->texture) return;
-    find_texel_steps(region->view, look, polygon->plane, facet);
+    region_find_texel_steps(region, polygon->plane,
+                            fabsf(look->scale[0]) * (float)look->texture->width,
+                            fabsf(look->scale[1]) * (float)look->texture->height, facet);
     if (!facet->solid) material_confine(&facet->material, 1, 0, look->texture->height);
 }
 

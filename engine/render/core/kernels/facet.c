@@ -29,21 +29,6 @@ static void multiply_by_corner_colors(const Facet *facet, const Block *block, vu
     }
 }
 
-// Light changes slowly over a surface, so a lightmap needs no mipmaps.
-static void multiply_by_lightmap(const Facet *facet, const Block *block, vuint *colors) {
-    const Mipmaps *lightmap = facet->material.lightmap;
-    Slope divisor = slope_of(facet, facet->divisor, block->x);
-    VaryingSlope u = varying_slope(facet, VARYING_LIGHTMAP, block->x);
-    VaryingSlope v = varying_slope(facet, VARYING_LIGHTMAP + 1, block->x);
-    EACH_BLOCK_ROW(row, down, facet, block) {
-        vfloat z = 1 / slope_at(divisor, down);
-        vuint light =
-            sample_pixels(lightmap->texels, lightmap->width, lightmap->height, lightmap->sampler,
-                          varying_at(u, down, z), varying_at(v, down, z));
-        colors[row] = multiply_pixels(colors[row], light | COLOR_BLACK);
-    }
-}
-
 static void draw_outline(const Facet *facet, const Block *block, vuint *colors) {
     const FacetOutline *outline = &facet->outline;
     Slope edges[3];
@@ -68,6 +53,23 @@ INLINE void light_rows(const Painter *painter, const Block *block, vuint *restri
     begin_light(painter, block, kind, &light);
     EACH_BLOCK_ROW(row, down, painter->facet, block)
     colors[row] = with_alpha_of(light_row(&light, kind, row, down, colors[row]), colors[row]);
+}
+
+// Before any other light. `levels` is for a formula.
+static void apply_lightmap(const Painter *painter, const Block *block, vuint *colors,
+                           vfloat *levels) {
+    if (painter->formula)
+        KERNEL(split_baked_light)(painter->facet, block, colors, levels);
+    else
+        light_rows(painter, block, colors, LIGHT_BAKED);
+}
+
+static void scale_light_plane(const Painter *painter, const Block *block, const LaneMask *masks,
+                              const vfloat *levels) {
+    Tile *tile = painter->tile;
+    float *values = tile->planes[PLANE_LIGHT] + tile_offset(tile, block->x, block->y);
+    for (int row = 0; row < block->count; row++, values += TILE_PITCH)
+        store_float_where(values, masks[row], load_float(values) * levels[row]);
 }
 
 // The inputs that the formula reads.
@@ -100,7 +102,8 @@ static void put_planes(const Painter *painter, const Block *block, const LaneMas
 }
 
 // Any pixels: with holes, blended, or left to a formula.
-static void put_any(const Painter *painter, const Block *block, const vuint *colors, bool holed) {
+static void put_any(const Painter *painter, const Block *block, const vuint *colors,
+                    const vfloat *baked, bool holed) {
     const Facet *facet = painter->facet;
     Tile *tile = painter->tile;
     const Formula *formula = painter->formula;
@@ -122,7 +125,10 @@ static void put_any(const Painter *painter, const Block *block, const vuint *col
         rows >>= 1;
         at += TILE_PITCH;
     }
-    if (formula) put_planes(painter, block, masks);
+    if (!formula) return;
+    put_planes(painter, block, masks);
+    if (facet->material.lightmap && formula->planes & 1U << PLANE_LIGHT)
+        scale_light_plane(painter, block, masks, baked);
 }
 
 static void put_depths(const Painter *painter, const Block *block) {
@@ -146,14 +152,16 @@ void KERNEL(paint_block)(const Painter *painter, const Block *block) {
         put_depths(painter, block);
         return;
     }
+    bool lightmap_apart = material->lightmap && !painter->has_only_baked_light;
     vuint colors[BLOCK_ROWS];
+    vfloat baked[BLOCK_ROWS];
     if (texture) {
         MipLevels own;
         const MipLevels *even = painter->has_even_level                         ? &painter->levels
                                 : KERNEL(find_block_levels)(facet, block, &own) ? &own
                                                                                 : NULL;
         if (simple && even && material->plain && facet->color == COLOR_WHITE &&
-            !has_corner_colors && !material->lightmap) {
+            !has_corner_colors && !lightmap_apart) {
             KERNEL(put_opaque_texels)(painter, block, even);
             return;
         }
@@ -163,12 +171,12 @@ void KERNEL(paint_block)(const Painter *painter, const Block *block) {
         colors[row] = texture ? multiply_pixels(colors[row], splat_uint(facet->color))
                               : splat_uint(facet->color);
     if (has_corner_colors) multiply_by_corner_colors(facet, block, colors);
-    if (material->lightmap) multiply_by_lightmap(facet, block, colors);
+    if (lightmap_apart) apply_lightmap(painter, block, colors, baked);
     if (simple) {
         KERNEL(put_opaque_colors)(painter, block, colors);
         return;
     }
     if (!painter->formula) WITH_LIGHT(painter, light_rows, painter, block, colors);
     if (outlined) draw_outline(facet, block, colors);
-    put_any(painter, block, colors, holed);
+    put_any(painter, block, colors, baked, holed);
 }

@@ -32,6 +32,7 @@ typedef struct {
     const Formula *formula; // that is to light its pixels later, or NULL
     const GainTable *gain;  // that lights them now, or NULL
     bool has_even_level;
+    bool has_only_baked_light;
     bool is_last; // nothing will read its depth
 } Painter;
 

@@ -55,7 +55,11 @@ void KERNEL(begin_facet)(Painter *painter, const Facet *facet, const SpatialComm
     painter->is_last = false;
     Rect vectors = {box.left & -MAX_LANES, box.top, (box.right + MAX_LANES - 1) & -MAX_LANES,
                     box.bottom};
-    bool is_gain = table && formula && formula->gain && fill_gain_table(painter, vectors, table);
+    bool baked = facet->material.lightmap;
+    bool is_gain =
+        table && formula && formula->gain && !baked && fill_gain_table(painter, vectors, table);
+    painter->has_only_baked_light =
+        baked && !formula && !changes(facet, PLANE_LIGHT) && facet->varyings[PLANE_LIGHT].base == 1;
     painter->formula = is_gain ? NULL : formula;
     painter->gain = is_gain ? table : NULL;
     if (painter->formula) tile_begin_surfaces(tile, command, box);

@@ -11,7 +11,19 @@ INLINE vint entries_for(float per_pixel, vint pixels) {
     return round_to_int(per_pixel * to_float(pixels));
 }
 
-typedef enum { LIGHT_NONE, LIGHT_EVEN, LIGHT_CHANGING, LIGHT_TABLE } LightKind;
+enum { BAKED_BITS = 13, BAKED_ONE = 1 << BAKED_BITS };
+
+// A lightmap's light for each channel of a row, in the order of widen_bytes.
+typedef struct {
+    vushort halves[2];
+} BakedRow;
+
+void KERNEL(find_baked_light)(const Facet *facet, const Block *block, BakedRow *rows);
+// For a formula: multiplies the colours by the light's hue, and gives its brightest channel.
+void KERNEL(split_baked_light)(const Facet *facet, const Block *block, vuint *colors,
+                               vfloat *levels);
+
+typedef enum { LIGHT_NONE, LIGHT_EVEN, LIGHT_CHANGING, LIGHT_TABLE, LIGHT_BAKED } LightKind;
 
 // A block's light, for one of those kinds.
 typedef struct {
@@ -21,6 +33,7 @@ typedef struct {
     const GainTable *table;
     vint lanes;                  // each one's entry, from the least of them
     int32_t entries[BLOCK_ROWS]; // that least, for each row
+    BakedRow baked[BLOCK_ROWS];
 } BlockLight;
 
 INLINE void begin_light(const Painter *painter, const Block *block, LightKind kind,
@@ -32,6 +45,7 @@ INLINE void begin_light(const Painter *painter, const Block *block, LightKind ki
         light->divisor = slope_of(facet, facet->divisor, block->x);
         light->level = varying_slope(facet, PLANE_LIGHT, block->x);
     }
+    if (kind == LIGHT_BAKED) KERNEL(find_baked_light)(facet, block, light->baked);
     if (kind != LIGHT_TABLE) return;
     const GainTable *table = light->table = painter->gain;
     Rect tile = painter->tile->rect;
@@ -51,6 +65,13 @@ INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat 
     if (kind == LIGHT_CHANGING)
         return light_colors(color, light_factors(varying_at(light->level, down,
                                                             1 / slope_at(light->divisor, down))));
+    if (kind == LIGHT_BAKED) {
+        const vushort *halves = light->baked[row].halves;
+        return narrow_bytes(multiply_high(widen_bytes(color, false), halves[0]) >> (BAKED_BITS - 8),
+                            multiply_high(widen_bytes(color, true), halves[1]) >>
+                                (BAKED_BITS - 8)) |
+               COLOR_BLACK;
+    }
     int entry = light->entries[row];
     return light_channels(color,
                           permute_lanes(load_uint(light->table->blue_red + entry), light->lanes),
@@ -62,6 +83,8 @@ INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat 
     do {                                                                                           \
         if ((painter)->gain)                                                                       \
             function(__VA_ARGS__, LIGHT_TABLE);                                                    \
+        else if ((painter)->has_only_baked_light)                                                  \
+            function(__VA_ARGS__, LIGHT_BAKED);                                                    \
         else if ((painter)->facet->unlit)                                                          \
             function(__VA_ARGS__, LIGHT_NONE);                                                     \
         else if (changes((painter)->facet, PLANE_LIGHT))                                           \

@@ -1,10 +1,10 @@
-// A sky's texture coordinates. They take an arc tangent, so they are worked out every few rows of
-// the target, and joined by straight lines.
+// A sky's texture coordinates. They take an arc tangent or a root, so they are worked out every few
+// rows of the target, and joined by straight lines.
 #include "render/core/kernels/arc_tangent.h"
 #include "render/core/kernels/facet.h"
 
 typedef struct {
-    vfloat bearing, drop; // to the right of the heading; below the horizon
+    vfloat bearing, drop; // to the right of the heading; below the horizon. On a dome, x and y
 } Direction;
 
 INLINE Direction direction_at(const Facet *facet, int x, int y) {
@@ -13,6 +13,10 @@ INLINE Direction direction_at(const Facet *facet, int x, int y) {
     vfloat forward = slope_at(slope_of(facet, sky->forward, x), row);
     vfloat right = slope_at(slope_of(facet, sky->right, x), row);
     vfloat down = slope_at(slope_of(facet, sky->down, x), row);
+    if (facet->sky_shape == SKY_DOME) {
+        vfloat nearness = 1 / sqrt_float(forward * forward + right * right + 9 * down * down);
+        return (Direction){forward * nearness, -right * nearness};
+    }
     vfloat level = sqrt_float(forward * forward + sky->roundness * right * right + 1e-12F);
     return (Direction){arc_tangent(right, forward),
                        facet->sky_shape == SKY_SPHERE ? arc_tangent(down, level) : down / level};

@@ -106,6 +106,20 @@ INLINE void find_coordinates(const Facet *facet, const Block *block, vfloat *res
     }
 }
 
+// Close to a sine of `turns`, by two parabolas.
+INLINE vfloat wave(vfloat turns) {
+    vfloat part = turns - floor_float(turns + 0.5F);
+    return part * (8 - 16 * abs_float(part));
+}
+
+INLINE void sway(const Ripple *ripple, int count, vfloat *restrict u, vfloat *restrict v) {
+    for (int row = 0; row < count; row++) {
+        vfloat across = ripple->reach[0] * wave(v[row] * ripple->waves[1] + ripple->phase);
+        v[row] += ripple->reach[1] * wave(u[row] * ripple->waves[0] + ripple->phase);
+        u[row] += across;
+    }
+}
+
 bool KERNEL(find_block_levels)(const Facet *facet, const Block *block, MipLevels *levels) {
     if (blends_levels(&facet->material)) return false;
     Slope divisor = slope_of(facet, facet->divisor, block->x);
@@ -132,6 +146,7 @@ void KERNEL(texture_block)(const Facet *facet, const Block *block, const MipLeve
         KERNEL(map_sky)(facet, block, u, v);
     else
         find_coordinates(facet, block, u, v);
+    if (material->ripple) sway(material->ripple, block->count, u, v);
     if (even)
         sample_level(material, even, u, v, block->count, texels);
     else

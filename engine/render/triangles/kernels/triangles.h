@@ -25,7 +25,8 @@ typedef struct {
     Tile *tile;
     Rect area;
     const Cluster *cluster;
-    const Mipmaps *texture, *lightmap;
+    const Mipmaps *texture;
+    const Lightmap *lightmap;
     size_t group;
     const TriangleGroup *triangles;          // the group's, as posed
     const uint32_t (*corner_normals)[GROUP]; // likewise, if it is smooth
