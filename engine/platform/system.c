@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/pool.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,7 +21,7 @@
 
 #define PARTIAL_PREFIX ".partial-"
 
-enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, OPEN_FOLDERS = 16 };
+enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, READ_PIECE = 2 << 20, OPEN_FOLDERS = 16 };
 
 bool system_stock_folder(Path *folder, Error *error) {
     // Installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
@@ -146,6 +147,29 @@ void system_list_links(const char *path, FileVisitor *visit, void *context) {
 }
 
 // A pipe has no size, so this reads until the end whatever `expected` is.
+typedef struct {
+    int file;
+    char *bytes;
+    atomic_bool fell_short;
+} Pieces;
+
+static void read_piece(void *context, size_t index, int worker) {
+    (void)worker;
+    Pieces *pieces = context;
+    size_t start = index * READ_PIECE;
+    if (pread(pieces->file, pieces->bytes + start, READ_PIECE, (off_t)start) != READ_PIECE)
+        pieces->fell_short = true;
+}
+
+// Most of a large read's time goes to fresh pages and to copying, which the workers can share.
+// Returns how much has been read.
+static size_t read_pieces(int file, char *bytes, size_t expected) {
+    Pieces pieces = {file, bytes, false};
+    size_t count = expected / READ_PIECE, size = count * READ_PIECE;
+    pool_run(count, read_piece, &pieces);
+    return count && !pieces.fell_short && lseek(file, (off_t)size, SEEK_SET) >= 0 ? size : 0;
+}
+
 static bool read_all(int file, size_t expected, FileData *data, Error *error) {
     for (size_t room = 0;;) {
         if (data->size == room) {
@@ -153,6 +177,7 @@ static bool read_all(int file, size_t expected, FileData *data, Error *error) {
             char *grown = memory_resize(data->bytes, room, 1);
             if (!grown) return fail_memory(error);
             data->bytes = grown;
+            if (!data->size) data->size = read_pieces(file, grown, expected);
         }
         ssize_t count = read(file, data->bytes + data->size, room - data->size);
         if (count < 0) return fail(error, "%s", strerror(errno));

@@ -45,6 +45,7 @@ bool system_real_path(const char *path, Path *real);
 void system_list_folder(const char *path, FileVisitor *visit, void *context);
 // The same for the links alone.
 void system_list_links(const char *path, FileVisitor *visit, void *context);
+// Main thread only: it uses the workers.
 bool system_read_file(const char *path, FileData *data, Error *error);
 // Makes the folder and those above it.
 bool system_make_folders(const char *path, Error *error);

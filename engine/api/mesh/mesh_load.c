@@ -6,6 +6,7 @@
 #include "api/model/model.h"
 #include "base/memory.h"
 #include "formats/image/image_file.h"
+#include "formats/image/image_header.h"
 #include "formats/mesh/mesh_file.h"
 
 #include <stdint.h>
@@ -37,6 +38,9 @@ static char *read_asset(void *context, const char *path, size_t *size, Error *er
 static Image *read_texture(void *context, const char *path, Error *error) {
     size_t size;
     char *bytes = read_asset(context, path, &size, error);
+    ImageHeader header;
+    if (bytes && image_header_read((const uint8_t *)bytes, size, path, true, &header, error))
+        files_note_unpacking(path, sizeof(Pixel) * header.width * header.height);
     Image *image = bytes ? image_decode_texture(bytes, size, path, false, error) : NULL;
     memory_free(bytes);
     return image;

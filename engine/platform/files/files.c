@@ -36,6 +36,7 @@ static struct {
     PathSet assets;
     Error absence;
     void (*granted_read)(uint64_t size);
+    uint64_t unpacked; // since the last model was read
 } files;
 
 static bool is_stock_path(const char *inner) {
@@ -193,7 +194,12 @@ static bool read_for(Reader reader, const char *path, FileData *data, Error *err
     return found && read_place(path, &place, data, error);
 }
 
+void files_note_unpacking(const char *path, uint64_t size) {
+    if (files.granted_read && files_is_users(path)) files.granted_read(files.unpacked += size);
+}
+
 bool files_read(const char *path, FileData *data, Error *error) {
+    if (mesh_format_of(path)) files.unpacked = 0;
     return read_for(FOR_LOADER, path, data, error);
 }
 

@@ -10,6 +10,9 @@
 bool files_read(const char *path, FileData *data, Error *error);
 // The same, for bytes that a script will see.
 bool files_read_for_script(const char *path, FileData *data, Error *error);
+// Tells that the file is about to be unpacked to so many bytes. For the time limit, those of one
+// model's textures count together as one large file, if they are the user's.
+void files_note_unpacking(const char *path, uint64_t size);
 // FILE_ABSENT also for what no loader may read.
 FileInfo files_info(const char *path);
 // Visits each name in a folder, once for each layer that has it. `visit` may not raise.
