@@ -23,7 +23,7 @@ static struct {
     int size;
     pthread_mutex_t lock;
     pthread_cond_t wake;
-    PoolJob *job;
+    PoolJob *job; // NULL unless one may be running
     void *context;
     int share_count;
     Share shares[POOL_MAX_WORKERS];
@@ -105,7 +105,7 @@ int pool_size(void) {
 }
 
 void pool_run(size_t count, PoolJob *job, void *context) {
-    if (count <= 1 || pool.size == 1) {
+    if (count <= 1 || pool.size == 1 || pool.job) {
         for (size_t index = 0; index < count; index++)
             job(context, index, 0);
         return;
@@ -124,4 +124,5 @@ void pool_run(size_t count, PoolJob *job, void *context) {
     pool.batch++;
     for (unsigned spins = 0; pool.inside; spins++)
         relax(spins);
+    pool.job = NULL;
 }

@@ -16,5 +16,5 @@ void pool_stop(void);
 int pool_size(void);
 
 // Calls `job` for each index below `count` and returns when all have finished.
-// Main thread only; a job may not call it.
+// Main thread only, or from a job: then they all run in that job, as a pool of one would.
 void pool_run(size_t count, PoolJob *job, void *context);

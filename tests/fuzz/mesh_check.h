@@ -88,7 +88,7 @@ static void check_written(const Mesh *mesh, const char *name, const MeshAssets *
 
 // The input is the model, and also every file that it names. Whatever was read must also be written
 // and read back.
-static void check_file(const char *name, const void *bytes, size_t size) {
+static inline void check_file(const char *name, const void *bytes, size_t size) {
     Token input = {bytes, size};
     MeshAssets assets = {&input, find, read_input, read_image, warn};
     size_t used = memory_used();

@@ -20,6 +20,7 @@ local THROWAWAYS = {
     "g.newImage(1024, 1024):shrink(2)",
     "engine.sprite.newSheet(g.newImage(1024, 1024), 64, 64)",
     "engine.mesh.load('models/bunny.off')",
+    "engine.model.load('models/robot.glb'):getBounds()",
     "engine.audio.newSource('maps/bunnies/music.wav')",
     "engine.world.load('maps/bunnies/garden.grid')",
     "local batch = g.newSpriteBatch(g.newImage(1, 1)) for i = 1, 30000 do batch:add(i, i) end",

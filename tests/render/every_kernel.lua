@@ -71,6 +71,17 @@ local STYLES = {
     { coarse, texture = filtered, lightmap = filtered }, { coarse, texture = mirrored },
 }
 
+local robot = engine.model.load("models/robot.glb")
+local ROBOT_STYLES = { {}, { shading = "flat" }, { deform = ripple } }
+
+local function drawRobots()
+    for i, options in ipairs(ROBOT_STYLES) do
+        robot:animate(i, 0.8)
+        local place = matrix.rotation(math.pi / 2, 1, 0, 0):scale(24)
+        robot:draw(place:translate(110, 25 * i - 10, 5), options)
+    end
+end
+
 local function drawView(camera)
     g.setCamera(camera)
     world:draw()
@@ -84,6 +95,7 @@ local function drawView(camera)
         style[1]:draw(place, options)
     end
     coarse:draw(matrix.scaling(30):translate(10, -36, 45), { shading = "smooth", edges = true })
+    drawRobots()
     g.billboard(bars, 150, 140, 0)
     g.billboard(glass, 120, 110, 30)
 end

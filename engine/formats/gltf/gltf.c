@@ -84,19 +84,15 @@ static void read_document(Gltf *gltf) {
     gltf->materials = make_table(gltf, "materials", sizeof *gltf->materials);
     gltf->images = make_table(gltf, "images", sizeof *gltf->images);
     gltf->keys = make_table(gltf, "accessors", sizeof *gltf->keys);
-    gltf->image_count = gltf_list(gltf, gltf->root, "images")->count;
+    if (!gltf->failed) gltf_read_materials(gltf);
     if (!gltf->failed) gltf_read_nodes(gltf);
     if (!gltf->failed) gltf_read_clips(gltf);
 }
 
 static void free_reader(Gltf *gltf) {
-    for (uint32_t i = 0; i < gltf->image_count; i++) {
-        GltfImage *image = &gltf->images[i];
-        shared_release(image->colors);
-        for (size_t j = 0; j < image->variants.count; j++)
-            shared_release(image->variants.items[j].image);
-        array_free(&image->variants);
-    }
+    for (size_t i = 0; i < gltf->textures.count; i++)
+        shared_release(gltf->textures.items[i].decoded);
+    array_free(&gltf->textures);
     for (size_t i = 0; i < gltf->blocks.count; i++)
         memory_free(gltf->blocks.items[i]);
     array_free(&gltf->blocks);

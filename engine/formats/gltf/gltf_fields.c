@@ -52,6 +52,8 @@ void *gltf_keep(Gltf *gltf, void *block) {
 static bool check_kind(Gltf *gltf, const Json *value, JsonKind kind) {
     static const char *const names[] = {"null",     "true or false", "a number",
                                         "a string", "an array",      "an object"};
+    // Languages with one kind of table write an empty object as [].
+    if (kind == JSON_OBJECT && value->kind == JSON_ARRAY && !value->count) return true;
     return value->kind == kind || gltf_fail(gltf, value, "must be %s", names[kind]);
 }
 

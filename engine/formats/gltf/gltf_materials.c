@@ -1,12 +1,9 @@
-// Materials and their textures. The renderer goes by an image's alpha and carries the sampler with
-// the image, so each way in which a material uses a picture is an image of its own.
+// A glTF's materials, as far as the renderer has a use for them.
 #include "formats/gltf/gltf_parts.h"
-#include "formats/image/image_file.h"
 
 #include <math.h>
 
-enum { BLENDED = -1, MOST_VARIANTS = 64 };
-typedef enum { ALPHA_OPAQUE, ALPHA_MASK, ALPHA_BLEND } AlphaMode;
+typedef enum { MODE_OPAQUE, MODE_MASK, MODE_BLEND } AlphaMode;
 
 // The byte whose sRGB is nearest, by a table of where each next one takes over.
 static uint32_t srgb_byte(double linear) {
@@ -26,86 +23,6 @@ Color gltf_color(double red, double green, double blue, double alpha) {
     return color_byte(alpha) << 24 | srgb_byte(red) << 16 | srgb_byte(green) << 8 | srgb_byte(blue);
 }
 
-// A picture that cannot be had is left out, with a warning.
-static Image *decode_image(Gltf *gltf, const Json *json) {
-    const Json *uri = gltf_field(gltf, json, "uri", JSON_STRING);
-    const Json *view = gltf_follow(gltf, json, "bufferView", "bufferViews", NULL);
-    if (!uri && !view) gltf_fail(gltf, json, "has neither a uri nor a bufferView");
-    Bytes bytes = {0};
-    Error cause, warning;
-    uint8_t *fetched = NULL;
-    if (gltf->failed || (view && !gltf_view(gltf, view, &bytes))) return NULL;
-    if (!view) bytes.bytes = fetched = gltf_fetch(gltf, uri, &bytes.size, &cause);
-    Image *image = bytes.bytes && gltf_spend(gltf, json, bytes.size * 16)
-                       ? image_decode_colors(bytes.bytes, bytes.size, "the picture", &cause)
-                       : NULL;
-    memory_free(fetched);
-    if (image || gltf->failed) return image;
-    json_report(&gltf->document, json, cause.message, &warning);
-    gltf->assets->warn(gltf->assets->context, warning.message);
-    return NULL;
-}
-
-static Image *make_variant(const Image *colors, int cutoff, Sampler sampler) {
-    Error no_memory;
-    Image *image = image_create_uninitialised(colors->width, colors->height, &no_memory);
-    if (!image) return NULL;
-    image->sampler = sampler;
-    size_t count = (size_t)image->width * image->height;
-    if (cutoff == BLENDED) {
-        memcpy(image->pixels, colors->pixels, count * sizeof(Color));
-        image_premultiply(image);
-        return image;
-    }
-    const Color *from = colors->pixels;
-    Pixel *to = image->pixels;
-    for (size_t i = 0; i < count; i++)
-        to[i] = (int)(from[i] >> 24) >= cutoff ? from[i] | COLOR_BLACK : 0;
-    return image;
-}
-
-static Image *find_variant(Gltf *gltf, const Json *texture, int cutoff, Sampler sampler) {
-    uint32_t index;
-    const Json *json = gltf_follow(gltf, texture, "source", "images", &index);
-    if (!json) return NULL;
-    GltfImage *source = &gltf->images[index];
-    if (!source->is_read) source->colors = decode_image(gltf, json);
-    source->is_read = true;
-    if (!source->colors) return NULL;
-    for (size_t i = 0; i < source->variants.count; i++) {
-        const ImageVariant *variant = &source->variants.items[i];
-        if (variant->cutoff == cutoff && memcmp(&variant->sampler, &sampler, sizeof sampler) == 0)
-            return variant->image;
-    }
-    if (source->variants.count == MOST_VARIANTS) {
-        gltf_fail(gltf, json, "is used with over %d samplers and alpha cutoffs", MOST_VARIANTS);
-        return NULL;
-    }
-    Image *image = make_variant(source->colors, cutoff, sampler);
-    if (image && array_push(&source->variants, (ImageVariant){image, cutoff, sampler}))
-        return image;
-    shared_release(image);
-    gltf_out_of_memory(gltf);
-    return NULL;
-}
-
-// Blending two mipmaps costs twice as much and looks all but the same, so the nearest one is read.
-static Sampler read_sampler(Gltf *gltf, const Json *texture) {
-    enum { NEAREST = 9728, LINEAR, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
-    const Json *json = gltf_follow(gltf, texture, "sampler", "samplers", NULL);
-    size_t shrinking = gltf_size(gltf, json, "minFilter", 0);
-    Sampler sampler = {
-        .filter = gltf_size(gltf, json, "magFilter", 0) == NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
-        .mipmaps = shrinking == NEAREST || shrinking == LINEAR ? MIPMAPS_OFF : MIPMAPS_NEAREST};
-    for (int axis = 0; axis < 2; axis++) {
-        size_t wrap = gltf_size(gltf, json, axis ? "wrapT" : "wrapS", 0);
-        sampler.wrap[axis] = wrap == CLAMP_TO_EDGE     ? WRAP_CLAMP
-                             : wrap == MIRRORED_REPEAT ? WRAP_MIRROR
-                                                       : WRAP_REPEAT;
-    }
-    return sampler;
-}
-
 // glTF's v runs down from the top, and a mesh's up from the bottom.
 static UvMapping read_mapping(Gltf *gltf, const Json *use) {
     const Json *transform = gltf_extension(gltf, use, "KHR_texture_transform");
@@ -121,9 +38,10 @@ static UvMapping read_mapping(Gltf *gltf, const Json *use) {
     return mapping;
 }
 
-static Image *read_texture(Gltf *gltf, const Json *use, int cutoff) {
-    const Json *texture = gltf_follow(gltf, use, "index", "textures", NULL);
-    return texture ? find_variant(gltf, texture, cutoff, read_sampler(gltf, texture)) : NULL;
+static bool same_mapping(const UvMapping *a, const UvMapping *b) {
+    for (int i = 0; i < 6; i++)
+        if (a->rows[i / 3][i % 3] != b->rows[i / 3][i % 3]) return false;
+    return a->set == b->set;
 }
 
 static void read_base(Gltf *gltf, const Json *json, GltfMaterial *material) {
@@ -136,16 +54,18 @@ static void read_base(Gltf *gltf, const Json *json, GltfMaterial *material) {
     double color[4] = {1, 1, 1, 1};
     gltf_numbers(gltf, base, glossy ? "diffuseFactor" : "baseColorFactor", 4, color);
     AlphaMode mode = gltf_choice(gltf, json, "alphaMode", modes);
-    int cutoff = mode == ALPHA_BLEND ? BLENDED : 0;
-    if (mode == ALPHA_MASK) {
+    int cutoff = mode == MODE_BLEND ? ALPHA_BLENDED : 0;
+    if (mode == MODE_MASK) {
         double least = ceil(255 * gltf_number(gltf, json, "alphaCutoff", 0.5) / color[3]);
         cutoff = (int)CLAMP(least, 0, 256);
     }
-    material->blends = mode == ALPHA_BLEND;
+    material->blends = mode == MODE_BLEND;
     material->look.style.color =
         gltf_color(color[0], color[1], color[2], material->blends ? color[3] : cutoff <= 255);
-    material->look.texture = read_texture(gltf, use, cutoff);
-    material->mapping = read_mapping(gltf, use);
+    material->base_texture = gltf_want_texture(gltf, use, cutoff);
+    material->mappings[0] = read_mapping(gltf, use);
+    material->mappings[1] = read_mapping(gltf, NULL);
+    material->mappings[1].set = 1;
 }
 
 static void read_emission(Gltf *gltf, const Json *json, GltfMaterial *material) {
@@ -155,12 +75,14 @@ static void read_emission(Gltf *gltf, const Json *json, GltfMaterial *material) 
     gltf_numbers(gltf, json, "emissiveFactor", 3, color);
     Color emission = gltf_color(color[0] * strength, color[1] * strength, color[2] * strength, 0);
     const Json *use = emission ? gltf_field(gltf, json, "emissiveTexture", JSON_OBJECT) : NULL;
-    material->look.emission_texture = read_texture(gltf, use, 0);
+    material->emission_texture = gltf_want_texture(gltf, use, 0);
     // Without the texture that was to keep it to a part, all would glow.
-    material->look.style.emission = use && !material->look.emission_texture ? 0 : emission;
-    if (!material->look.emission_texture) return;
-    material->emission_mapping = read_mapping(gltf, use);
-    if (!material->look.texture) material->mapping = material->emission_mapping;
+    material->look.style.emission = use && !material->emission_texture ? 0 : emission;
+    if (!material->emission_texture) return;
+    UvMapping mapping = read_mapping(gltf, use);
+    bool apart = material->base_texture && !same_mapping(&mapping, &material->mappings[0]);
+    material->look.style.emits_by_second_uvs = apart;
+    material->mappings[apart] = mapping;
 }
 
 GltfMaterial *gltf_material(Gltf *gltf, const Json *primitive) {
@@ -175,4 +97,25 @@ GltfMaterial *gltf_material(Gltf *gltf, const Json *primitive) {
     material->look.style.unlit = gltf_extension(gltf, json, "KHR_materials_unlit");
     if (!material->look.style.unlit) read_emission(gltf, json, material);
     return gltf->failed ? NULL : material;
+}
+
+static Image *decoded(const Gltf *gltf, uint32_t texture) {
+    return texture ? gltf->textures.items[texture - 1].decoded : NULL;
+}
+
+void gltf_read_materials(Gltf *gltf) {
+    const Json *meshes = gltf_list(gltf, gltf->root, "meshes");
+    for (uint32_t i = 0; i < meshes->count; i++) {
+        const Json *primitives = gltf_list(gltf, &meshes->items[i], "primitives");
+        for (uint32_t j = 0; j < primitives->count; j++)
+            gltf_material(gltf, &primitives->items[j]);
+    }
+    gltf_decode_textures(gltf);
+    for (uint32_t i = 0, count = gltf_list(gltf, gltf->root, "materials")->count; i < count; i++) {
+        GltfMaterial *material = &gltf->materials[i];
+        material->look.texture = decoded(gltf, material->base_texture);
+        material->look.emission_texture = decoded(gltf, material->emission_texture);
+        if (material->emission_texture && !material->look.emission_texture)
+            material->look.style.emission = 0;
+    }
 }

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     size_t vertices, faces, corners;
-    bool has_normals, has_uvs, has_colors;
+    bool has_normals, has_uvs[2], has_colors;
 } Totals;
 
 static uint32_t count_faces(Mode mode, uint32_t indices) {
@@ -59,8 +59,9 @@ static void describe(Gltf *gltf, const Json *json, Primitive *primitive, Totals 
     totals->corners += (size_t)primitive->face_count * primitive->face_size;
     totals->has_normals |= json_member(attributes, "NORMAL") != NULL;
     totals->has_colors |= json_member(attributes, "COLOR_0") != NULL;
-    totals->has_uvs |=
-        json_member(attributes, uv_attribute(&primitive->material->mapping).text) != NULL;
+    for (int i = 0; i < 2; i++)
+        totals->has_uvs[i] |=
+            json_member(attributes, uv_attribute(&primitive->material->mappings[i]).text) != NULL;
     if (totals->vertices + totals->corners > MODEL_MAX_PLACED)
         gltf_fail(gltf, json, "a model is limited to %d vertices and corners", MODEL_MAX_PLACED);
 }
@@ -74,7 +75,9 @@ static bool make_room(Mesh *mesh, const Totals *totals) {
            (mesh->face_materials = memory_allocate(totals->faces, sizeof(uint16_t))) &&
            (!totals->has_normals ||
             (mesh->normals = memory_allocate(vertices, sizeof(float[3])))) &&
-           (!totals->has_uvs || (mesh->uvs = memory_allocate(vertices, sizeof(float[2])))) &&
+           (!totals->has_uvs[0] || (mesh->uvs = memory_allocate(vertices, sizeof(float[2])))) &&
+           (!totals->has_uvs[1] ||
+            (mesh->lightmap_uvs = memory_allocate(vertices, sizeof(float[2])))) &&
            (!totals->has_colors ||
             (mesh->vertex_colors = memory_allocate(vertices, sizeof(Color))));
 }
@@ -191,7 +194,9 @@ static void add_vertices(Gltf *gltf, const Primitive *primitive, Mesh *mesh) {
     if (mesh->normals && !gltf_attribute(gltf, vertices, attributes, "NORMAL", 3, 3,
                                          (float *)(mesh->normals + first)))
         memset(mesh->normals + first, 0, vertices->count * sizeof *mesh->normals);
-    if (mesh->uvs) add_uvs(gltf, vertices, primitive->material->mapping, mesh->uvs + first);
+    const UvMapping *mappings = primitive->material->mappings;
+    if (mesh->uvs) add_uvs(gltf, vertices, mappings[0], mesh->uvs + first);
+    if (mesh->lightmap_uvs) add_uvs(gltf, vertices, mappings[1], mesh->lightmap_uvs + first);
     if (mesh->vertex_colors) add_colors(gltf, primitive, mesh->vertex_colors + first);
     mesh->vertex_count += vertices->count;
 }

@@ -73,6 +73,8 @@ static void read_scene(Gltf *gltf, const Json *list) {
     for (uint32_t i = 0; i < list->count && !gltf->failed; i++) {
         ModelNode *node = &data->nodes[data->order[i]];
         node->in_scene |= !scene || (node->parent && node->parent->in_scene);
+        // Some exporters put the scene's roots under a node that is not in it.
+        if (node->in_scene && node->parent && !node->parent->in_scene) node->parent = NULL;
     }
     data->extras = gltf_copy_extras(gltf, scene);
     if (!data->extras) data->extras = gltf_copy_extras(gltf, gltf->root);

@@ -17,26 +17,31 @@ typedef struct {
     float rows[2][3];
 } UvMapping;
 
+// A picture as some material needs it.
+typedef struct {
+    uint32_t image;
+    int cutoff; // the least alpha that shows, or ALPHA_BLENDED
+    Sampler sampler;
+    uint32_t earlier; // the image's last texture before this one, plus 1
+    Image *decoded;   // NULL if it could not be had
+} GltfTexture;
+
+enum { ALPHA_BLENDED = -1 };
+
+typedef struct {
+    const Json *json;
+    Bytes bytes;
+    uint32_t last_texture; // plus 1
+} GltfImage;
+
 typedef struct {
     bool is_read, blends;
-    MeshMaterial look; // its images belong to the reader
-    UvMapping mapping, emission_mapping;
-    const Mesh *last_mesh; // that has it, and its number there
+    MeshMaterial look;                       // its images belong to the reader
+    uint32_t base_texture, emission_texture; // plus 1
+    UvMapping mappings[2];                   // for a mesh's `uvs`, and its `lightmap_uvs`
+    const Mesh *last_mesh;                   // that has it, and its number there
     uint16_t number;
 } GltfMaterial;
-
-// An image as some material needs it.
-typedef struct {
-    Image *image;
-    int cutoff; // the least alpha that shows, or -1 to blend
-    Sampler sampler;
-} ImageVariant;
-
-typedef struct {
-    bool is_read;
-    Image *colors; // as stored; NULL if it could not be had
-    ARRAY(ImageVariant) variants;
-} GltfImage;
 
 typedef struct {
     JsonDocument document;
@@ -52,7 +57,7 @@ typedef struct {
     Bytes *buffers;
     GltfMaterial *materials;
     GltfImage *images;
-    uint32_t image_count;
+    ARRAY(GltfTexture) textures;
     const float **keys; // by accessor
 
     ARRAY(void *) blocks;   // to be freed at the end
@@ -130,8 +135,16 @@ bool gltf_read_floats(Gltf *gltf, const Accessor *accessor, const uint32_t *pick
 // Reads all, which must be whole numbers below `limit`.
 bool gltf_read_indices(Gltf *gltf, const Accessor *accessor, uint32_t limit, uint32_t *indices);
 
+// gltf_textures.c
+
+// Asks for the texture that a material's `use` names. Gives its place in `textures` plus 1, or 0.
+uint32_t gltf_want_texture(Gltf *gltf, const Json *use, int cutoff);
+void gltf_decode_textures(Gltf *gltf);
+
 // gltf_materials.c
 
+// Those that any mesh has, with their textures.
+void gltf_read_materials(Gltf *gltf);
 // A primitive's, or NULL.
 GltfMaterial *gltf_material(Gltf *gltf, const Json *primitive);
 // From linear light.

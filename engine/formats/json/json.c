@@ -141,7 +141,7 @@ static void report_failure(const Reader *reader, yajl_status status, Error *erro
     unsigned char *message = yajl_get_error(reader->parser, false, NULL, 0);
     const char *cause = reader->cause, *own = message ? strstr((char *)message, ": ") : NULL;
     if (status == yajl_status_error && own)
-        cause = reader->is_ending ? "the JSON ends too soon" : own + 2;
+        cause = strstr(own, "premature EOF") ? "the JSON ends too soon" : own + 2;
     size_t end = token_end(reader), length = cause ? strcspn(cause, "\n") : 0;
     if (length && cause[length - 1] == '.') length--;
     if (cause)

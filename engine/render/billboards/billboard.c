@@ -123,6 +123,7 @@ bool billboard_draw(Renderer *renderer, const Billboard *billboard) {
     command->spatial.base.draw = KERNEL_FOR_CPU(billboard_paint);
     command->spatial.prepare = prepare;
     command->spatial.parts = 1;
+    command->spatial.slow_to_prepare = false;
     command->billboard = *billboard;
     command->texture = billboard->image->mipmaps;
     return renderer_submit_spatial(renderer, &command->spatial);

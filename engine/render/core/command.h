@@ -37,7 +37,8 @@ struct SpatialCommand {
     Command base;
     CommandPrepare *prepare;
     size_t parts;
-    bool prepared;    // ahead of the flush
+    bool slow_to_prepare; // so it is not batched with the commands before it
+    bool prepared;        // ahead of the flush
     const View *view; // shared by the commands that were recorded under one setting of the camera
     Blend blend;
     const Formula *formula; // NULL for the default lighting

@@ -32,7 +32,7 @@ bool queue_add_spatial(Queue *queue, SpatialCommand *command) {
     size_t index = queue->count, parts = command->parts;
     if (!array_reserve(&queue->jobs, parts) || !queue_add(queue, &command->base, command->clip))
         return false;
-    if (parts == 1 && queue->jobs.count) {
+    if (parts == 1 && !command->slow_to_prepare && queue->jobs.count) {
         PrepareJob *last = &queue->jobs.items[queue->jobs.count - 1];
         if (last->part == 0 && last->end == index && index - last->first < COMMANDS_PER_JOB) {
             last->end++;

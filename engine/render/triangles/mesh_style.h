@@ -38,6 +38,7 @@ typedef struct {
     Color emission; // times the emission texture, is added after lighting; its alpha is not used
     bool one_sided; // back faces are dropped
     bool unlit;     // no lighting touches it, not even a formula
+    bool emits_by_second_uvs; // the emission texture is placed as a lightmap is
 } MaterialStyle;
 
 #define MESH_STYLE_DEFAULT                                                                         \

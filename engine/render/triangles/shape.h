@@ -46,13 +46,17 @@ typedef struct ShapeColors {
     bool translucent;           // some colour is
 } ShapeColors;
 
-enum { CORNER_FLIPPED = 0x8000 }; // its vertex's normal points to the back of its face
+// The corners of a group's triangles, by corner and then by triangle.
+typedef struct {
+    uint16_t places[3][GROUP]; // of their vertices in a pose, in floats from the cluster's first
+    uint16_t flipped[3];       // a bit for each whose normal points to the back of its face
+} GroupCorners;
 
 // The indexed form of a shape that moves. Each cluster has its own copy of the vertices that it
 // uses, padded to MAX_LANES, so that it can be posed and measured by itself.
 typedef struct {
-    uint32_t *starts;              // of each cluster's, and then their count
-    uint16_t (*corners)[3][GROUP]; // by group: from the cluster's start, with CORNER_FLIPPED
+    uint32_t *starts;      // of each cluster's, and then their count
+    GroupCorners *corners; // by group
     struct ShapeVertex {
         uint32_t source;   // the mesh's vertex, or UINT32_MAX for a point that cuts up a star
         uint32_t smoothed; // the first vertex with the same position and normal

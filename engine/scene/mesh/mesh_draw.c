@@ -53,6 +53,7 @@ static bool begin_rigging(Renderer *renderer, const RigPose *pose, ShapeCommand 
     void *block = renderer_take(renderer, pose_size(command->shape));
     if (!rigging || !block) return false;
     *rigging = (Rigging){.result = pose_within(command->shape, block)};
+    command->spatial.slow_to_prepare = true;
     return (rigging->weights =
                 take_copy(renderer, pose->weights, rig->target_count * sizeof(float))) &&
            (!pose->joints ||
@@ -73,6 +74,7 @@ static bool begin_deforming(Renderer *renderer, const Mesh *mesh, ShapeCommand *
     void *block = renderer_take(renderer, pose_size(shape));
     if (!deforming || !block || !deform_hold(renderer, command->style.deform)) return false;
     *deforming = deforming_within(mesh, block);
+    command->spatial.slow_to_prepare = true;
     deforming->parts_left = divide_up(shape->cluster_count, clusters_per_part(command));
     if (command->style.shading != SHADING_SMOOTH) return true;
     deforming->normal_sums =
@@ -178,7 +180,8 @@ bool mesh_pose_vertices(Mesh *mesh, const RigPose *rig, Deform *deform, float (*
                         float (*normals)[3]) {
     if (!rig_moves(rig)) rig = NULL;
     ShapeCommand command;
-    if (!describe(mesh, rig, &(MeshStyle){.deform = deform}, &command)) return false;
+    MeshStyle style = {.shading = normals ? SHADING_SMOOTH : SHADING_FLAT, .deform = deform};
+    if (!describe(mesh, rig, &style, &command)) return false;
     size_t size = pose_size(mesh->shape);
     char *blocks = memory_allocate(rig && deform ? 2 : 1, size);
     if (!blocks) return false;

@@ -33,7 +33,7 @@ static Color corner_color(const Coloring *coloring, size_t cluster, size_t slot,
     if (coloring->corners) return mesh->vertex_colors[coloring->corners[slot][place].vertex];
     const ShapeVertices *indexed = &mesh->shape->vertices;
     for (;; place = (place + 1) % 3) {
-        uint16_t corner = indexed->corners[slot / GROUP][place][slot % GROUP] & ~CORNER_FLIPPED;
+        uint16_t corner = indexed->corners[slot / GROUP].places[place][slot % GROUP] / 4;
         uint32_t source = indexed->items[indexed->starts[cluster] + corner].source;
         if (source != MESH_NO_INDEX) return mesh->vertex_colors[source];
     }

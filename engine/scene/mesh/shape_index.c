@@ -47,8 +47,9 @@ static bool index_cluster(Shape *shape, const Cluster *cluster, const LaidCorner
             while (table[at] && !same_vertex(&own[table[at] - 1], &vertex))
                 at = (at + 1) % TABLE_SIZE;
             if (!table[at]) own[(table[at] = ++count) - 1] = vertex;
-            shape->vertices.corners[slot / GROUP][place][slot % GROUP] =
-                (table[at] - 1) | (corners[slot][place].flipped ? CORNER_FLIPPED : 0);
+            GroupCorners *group = &shape->vertices.corners[slot / GROUP];
+            group->places[place][slot % GROUP] = 4 * (table[at] - 1);
+            group->flipped[place] |= corners[slot][place].flipped << slot % GROUP;
         }
     }
     for (; count % MAX_LANES; count++)
@@ -75,7 +76,7 @@ bool shape_index(Shape *shape, const LaidCorner (*corners)[3]) {
     ShapeVertices *indexed = &shape->vertices;
     indexed->starts =
         memory_allocate_zeroed((size_t)shape->cluster_count + 1, sizeof *indexed->starts);
-    indexed->corners = memory_allocate(shape->group_count, sizeof *indexed->corners);
+    indexed->corners = memory_allocate_zeroed(shape->group_count, sizeof *indexed->corners);
     Vertices vertices = {0};
     bool succeeded = indexed->starts && indexed->corners;
     for (uint32_t i = 0; succeeded && i < shape->cluster_count; i++) {

@@ -153,7 +153,7 @@ ModelCorner *model_face(Model *model, size_t face, uint32_t *size) {
 // Its counts grow as parts are added to it.
 static bool make_room(Mesh *whole, Model *model) {
     size_t vertices = 0, faces = 0, corners = 0;
-    bool has_normals = false, has_uvs = false, has_colors = false;
+    bool has_normals = false, has_uvs = false, has_second_uvs = false, has_colors = false;
     for (ModelPart part = {0}; model_next_part(model, &part);) {
         const Mesh *mesh = part.mesh->mesh;
         vertices += mesh->vertex_count;
@@ -161,6 +161,7 @@ static bool make_room(Mesh *whole, Model *model) {
         corners += mesh->face_starts[mesh->face_count];
         has_normals |= mesh->normals != NULL;
         has_uvs |= mesh->uvs != NULL;
+        has_second_uvs |= mesh->lightmap_uvs != NULL;
         has_colors |= mesh->vertex_colors != NULL;
     }
     whole->vertex_count = (uint32_t)vertices;
@@ -171,6 +172,8 @@ static bool make_room(Mesh *whole, Model *model) {
         (whole->face_materials = memory_allocate(faces, sizeof(uint16_t))) &&
         (!has_normals || (whole->normals = memory_allocate_zeroed(vertices, sizeof(float[3])))) &&
         (!has_uvs || (whole->uvs = memory_allocate_zeroed(vertices, sizeof(float[2])))) &&
+        (!has_second_uvs ||
+         (whole->lightmap_uvs = memory_allocate_zeroed(vertices, sizeof(float[2])))) &&
         (!has_colors || mesh_add_vertex_colors(whole));
     whole->vertex_count = 0;
     return succeeded;
@@ -212,6 +215,8 @@ static void add_vertices(Mesh *whole, const Mesh *mesh, Vertices *vertices) {
         }
     }
     if (mesh->uvs) memcpy(whole->uvs + first, mesh->uvs, count * sizeof *mesh->uvs);
+    if (mesh->lightmap_uvs)
+        memcpy(whole->lightmap_uvs + first, mesh->lightmap_uvs, count * sizeof *mesh->uvs);
     if (mesh->vertex_colors)
         memcpy(whole->vertex_colors + first, mesh->vertex_colors, count * sizeof(Color));
     whole->vertex_count += mesh->vertex_count;
@@ -220,7 +225,8 @@ static void add_vertices(Mesh *whole, const Mesh *mesh, Vertices *vertices) {
 static bool same_material(const MeshMaterial *a, const MeshMaterial *b) {
     return a->texture == b->texture && a->emission_texture == b->emission_texture &&
            a->style.color == b->style.color && a->style.emission == b->style.emission &&
-           a->style.one_sided == b->style.one_sided && a->style.unlit == b->style.unlit;
+           a->style.one_sided == b->style.one_sided && a->style.unlit == b->style.unlit &&
+           a->style.emits_by_second_uvs == b->style.emits_by_second_uvs;
 }
 
 // Its number in the whole, or 0 on failure.

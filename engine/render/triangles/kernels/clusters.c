@@ -142,7 +142,8 @@ static void draw_glow(Batch batch, const Corners *corners, uint32_t wanted) {
     batch.tint = multiply_pixels(splat_uint(command->style.tint),
                                  splat_uint((material->style.emission & ~COLOR_BLACK) |
                                             (material->style.color & COLOR_BLACK)))[0];
-    batch.texture = command->shape->uvs ? material->emission_texture : NULL;
+    batch.by_second_uvs = material->style.emits_by_second_uvs && command->shape->lightmap_uvs;
+    batch.texture = command->shape->uvs || batch.by_second_uvs ? material->emission_texture : NULL;
     batch.lightmap = NULL;
     batch.open_edges = 0;
     batch.layers++;

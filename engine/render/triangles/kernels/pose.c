@@ -74,30 +74,51 @@ static void find_face_normals(const Batch *batch, PosedCluster *posed) {
     }
 }
 
+// Returns the lanes in which some corner has no normal.
+INLINE vint gather_group(const float *vertices, const GroupCorners *corners, bool smooth,
+                         TriangleGroup *group, uint32_t normals[3][GROUP]) {
+    vint missing = {0};
+    EACH_VECTOR(first) {
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++) {
+            vfloat values[4];
+            load_corners(vertices, corners->places[i] + first, values);
+#pragma GCC unroll 3
+            for (int axis = 0; axis < 3; axis++)
+                store_float(group->positions[i][axis] + first, values[axis]);
+            if (!smooth) continue;
+            missing |= (vint)values[3] == 0;
+            store_int(normals[i] + first, (vint)values[3]);
+        }
+    }
+    if (!smooth || !(corners->flipped[0] | corners->flipped[1] | corners->flipped[2]))
+        return missing;
+    for (int i = 0; i < 3; i++) {
+        EACH_BIT(lane, corners->flipped[i]) {
+            if (normals[i][lane]) normals[i][lane] ^= 0x3FFFFFFF; // to within a 511th
+        }
+    }
+    return missing;
+}
+
 void KERNEL(pose_cluster)(const Batch *batch, PosedCluster *posed) {
     const ShapeCommand *command = batch->command;
     const ShapeVertices *indexed = &command->shape->vertices;
     const Cluster *cluster = batch->cluster;
-    const float *vertices =
-        drawn_pose(command)->vertices[indexed->starts[cluster - command->shape->clusters]];
+    const uint32_t *starts = indexed->starts + (cluster - command->shape->clusters);
+    const float *vertices = drawn_pose(command)->vertices[starts[0]];
+    // They were written a stage ago, perhaps on another core, and are about to be read in no order.
+    for (size_t i = 0; i < 4 * (size_t)(starts[1] - starts[0]); i += 16)
+        __builtin_prefetch(vertices + i);
+    const GroupCorners *corners = indexed->corners + cluster->first_group;
+    size_t groups = divide_up(cluster->count, GROUP);
     vint missing = {0};
-    for (size_t group = 0; group < divide_up(cluster->count, GROUP); group++) {
-        EACH_VECTOR(first) {
-#pragma GCC unroll 3
-            for (int i = 0; i < 3; i++) {
-                const uint16_t *corners = indexed->corners[cluster->first_group + group][i] + first;
-                vfloat values[4];
-                load_corners(vertices, corners, values);
-#pragma GCC unroll 3
-                for (int axis = 0; axis < 3; axis++)
-                    store_float(posed->groups[group].positions[i][axis] + first, values[axis]);
-                if (!batch->smooth) continue;
-                vint normal = (vint)values[3], none = normal == 0;
-                missing |= none;
-                store_int(posed->corner_normals[group][i] + first, // to within a 511th
-                          normal ^ (flipped_corners(corners) & ~none & 0x3FFFFFFF));
-            }
-        }
-    }
+    if (batch->smooth)
+        for (size_t i = 0; i < groups; i++)
+            missing |= gather_group(vertices, &corners[i], true, &posed->groups[i],
+                                    posed->corner_normals[i]);
+    else
+        for (size_t i = 0; i < groups; i++)
+            gather_group(vertices, &corners[i], false, &posed->groups[i], posed->corner_normals[i]);
     if (!batch->smooth || any_lane(missing)) find_face_normals(batch, posed);
 }

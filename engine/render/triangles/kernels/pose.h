@@ -46,15 +46,9 @@ INLINE void triangle_normals(const vfloat corners[3][4], float unit, vfloat norm
 // Reads x, y, z and the normal of a vector of corners. `vertices` are their cluster's.
 INLINE void load_corners(const float *vertices, const uint16_t *corners, vfloat values[4]) {
     int32_t places[LANES];
-    EACH_LANE(lane) places[lane] = (corners[lane] & ~CORNER_FLIPPED) * 4;
+#pragma GCC unroll 16 // or GCC widens them in a vector, and picks them out again
+    EACH_LANE(lane) places[lane] = corners[lane];
     load_fours(vertices, places, values);
-}
-
-INLINE vint flipped_corners(const uint16_t *corners) {
-    typedef int16_t Narrow __attribute__((vector_size(LANES * 2)));
-    Narrow narrow;
-    memcpy(&narrow, corners, sizeof narrow);
-    return __builtin_convertvector(narrow, vint) >> 31;
 }
 
 // Reads a vector of vertices that follow each other.

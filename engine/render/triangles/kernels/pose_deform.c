@@ -72,13 +72,13 @@ static void sum_normals(const ShapeCommand *command, size_t index) {
     NormalPair *sums = memset(command->deforming->normal_sums + starts[0], 0,
                               (starts[1] - starts[0]) * sizeof *sums);
     for (int done = 0; done < cluster->count; done += LANES) {
-        uint16_t(*corners)[GROUP] = shape->vertices.corners[cluster->first_group + done / GROUP];
+        const GroupCorners *corners = &shape->vertices.corners[cluster->first_group + done / GROUP];
         float normals[2][LANES][4];
         for (int after = 0; after < 2; after++) {
             vfloat values[3][4], normal[4] = {0};
 #pragma GCC unroll 3
             for (int i = 0; i < 3; i++)
-                load_corners(poses[after]->vertices[starts[0]], corners[i] + done % GROUP,
+                load_corners(poses[after]->vertices[starts[0]], corners->places[i] + done % GROUP,
                              values[i]);
             triangle_normals(values, shape_unit(command), normal);
             vint usable = dot_vectors(normal, normal) < INFINITY;
@@ -93,9 +93,9 @@ static void sum_normals(const ShapeCommand *command, size_t index) {
             memcpy((float *)&pair + 4, normals[1][lane], sizeof normals[1][lane]);
 #pragma GCC unroll 3
             for (int i = 0; i < 3; i++) {
-                uint16_t corner = corners[i][done % GROUP + lane];
-                if (corner & CORNER_FLIPPED)
-                    sums[corner ^ CORNER_FLIPPED] -= pair;
+                uint16_t corner = corners->places[i][done % GROUP + lane] / 4;
+                if (corners->flipped[i] >> (done % GROUP + lane) & 1)
+                    sums[corner] -= pair;
                 else
                     sums[corner] += pair;
             }

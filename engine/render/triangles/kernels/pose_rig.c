@@ -40,7 +40,7 @@ INLINE void skin(const ShapeRig *rig, const RigBlock *block, const float (*joint
     }
 }
 
-void KERNEL(rig_vertices)(const ShapeCommand *command, size_t first, size_t end) {
+INLINE void move_vertices(const ShapeCommand *command, size_t first, size_t end, bool normals) {
     const ShapeRig rig = command->shape->rig;
     const Rigging rigging = *command->rigging;
     const float(*rest)[4] = command->pose->vertices;
@@ -52,8 +52,15 @@ void KERNEL(rig_vertices)(const ShapeCommand *command, size_t first, size_t end)
         unpack_normals((vuint)values[3], normal);
         morph(&rig, block, rigging.weights, i % MAX_LANES, values, normal);
         if (rigging.joints) skin(&rig, block, rigging.joints, i % MAX_LANES, values, normal);
-        values[3] = (vfloat)(pack_normals(normal) & (vuint)has_normal);
+        if (normals) values[3] = (vfloat)(pack_normals(normal) & (vuint)has_normal);
         drop_unusable(values);
         store_fours(rigging.result.vertices[i], values);
     }
+}
+
+void KERNEL(rig_vertices)(const ShapeCommand *command, size_t first, size_t end) {
+    if (command->style.shading == SHADING_SMOOTH || command->deforming)
+        move_vertices(command, first, end, true);
+    else
+        move_vertices(command, first, end, false);
 }

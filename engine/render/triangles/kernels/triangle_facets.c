@@ -187,7 +187,9 @@ static void find_gradients(const Batch *batch, const Corners *corners, const Set
                     load_float(lights[1] + first), load_float(lights[2] + first));
     else
         store_float(gradients->varyings[PLANE_LIGHT].base + first, load_float(lights[0] + first));
-    if (needed & UV_BITS) add_coordinates(&weights, PLANE_U, shape->uvs[batch->group]);
+    if (needed & UV_BITS)
+        add_coordinates(&weights, PLANE_U,
+                        (batch->by_second_uvs ? shape->lightmap_uvs : shape->uvs)[batch->group]);
     if (batch->texture) find_texel_steps(batch, setup, &weights);
     if (batch->lightmap)
         add_coordinates(&weights, VARYING_LIGHTMAP, shape->lightmap_uvs[batch->group]);
@@ -347,7 +349,7 @@ void KERNEL(fill_facets)(const Batch *batch, const Corners *corners, const Setup
             find_gradients(batch, corners, setup, ready = lane & -LANES, needed, &gradients);
         describe(&gradients, lane, needed, &triangle);
         if (batch->outlined) add_outline(batch, corners, lane, &triangle);
-        if (batch->texture && shape->face_cells) {
+        if (batch->texture && shape->face_cells && !batch->by_second_uvs) {
             uint32_t next = shape->face_cells[shape->faces[batch->group * GROUP + lane]];
             if (next != cell)
                 keep_to_cell(batch, &shape->cells[cell = next], &triangle.facet.material);

@@ -37,8 +37,9 @@ typedef struct {
     int layers;                 // by which it is brought forward
     bool one_sided, lit, unlit; // the last is as in a Facet
     bool smooth, has_corner_colors, outlined;
-    bool translucent; // whatever the triangles' colours
-    bool plain;       // one colour a triangle, under the default lighting
+    bool by_second_uvs; // the texture is placed as a lightmap is
+    bool translucent;   // whatever the triangles' colours
+    bool plain;         // one colour a triangle, under the default lighting
 } Batch;
 
 typedef struct Corners {
