@@ -132,7 +132,44 @@ function World:getBounds() end
 ---@return table
 function World:getData() end
 
----Moves a circle, sliding along what it meets. It passes through nothing, however long the step.
+---Sweeps a body in a straight line until something stops it. Without a size it is a ray.
+---@param x number Of its feet.
+---@param y number
+---@param z number
+---@param dx number The whole way.
+---@param dy number
+---@param dz number
+---@param radius? number The default is 0.
+---@param height? number The default is 0.
+---@return number part Of the way that it gets, from 0 to 1. It can trace on from there.
+---@return number? normalX This and the rest are there only if it was stopped.
+---@return number normalY
+---@return number normalZ
+---@return "wall"|"floor"|"ceiling"|"sky" what
+---@return integer index As hitscan gives it.
+function World:trace(x, y, z, dx, dy, dz, radius, height) end
+
+---@class engine.PathOptions
+---@field radius? number The default is 16.
+---@field height? number The default is 56.
+---@field step? number The highest step that it climbs. The default is 24.
+---@field drop? number The farthest that it will fall. The default is no limit.
+---@field reach? number The path may end this far from the goal, in sight of it. The default is 0.
+---@field into? number[][] Its tables are filled, in place of new ones. A longer path is cut short.
+
+---Finds a way for a body to walk from the floor at one point to the floor at another.
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param x2 number
+---@param y2 number
+---@param z2 number
+---@param options? engine.PathOptions
+---@return number[][]? points Each is {x, y, z}, and the first is the start. Nil if there is no way.
+---@return integer count
+function World:findPath(x1, y1, z1, x2, y2, z2, options) end
+
+---Moves a body, sliding along what it meets. It passes through nothing, however long the step.
 ---Solid walls stop it from both sides. One that it overlaps already only stops it going deeper.
 ---@param x number
 ---@param y number
@@ -141,12 +178,12 @@ function World:getData() end
 ---@param radius number
 ---@param z? number The height of its feet. Without this it stays on the floor.
 ---@param height? number The headroom that it needs. The default is 0.
----@param step? number The highest step that it climbs. The default is 0 with z, and any without.
+---@param step? number The highest step that it climbs. The default is 0 with z. Without z it is any, or in a level 1.5 times the radius.
 ---@param crossed? integer[] Is emptied, then gets the walls that its centre crossed from their front, in order.
 ---@return number x
 ---@return number y
----@return integer? wall The first wall that it hit; in a grid, a face.
----@return number z Raised by the steps that it climbed. Falling is the script's to do.
+---@return integer? wall The first wall that it hit; in a grid, a face; in a level, a part.
+---@return number z Raised by the steps and slopes that it climbed. Falling is the script's to do.
 ---@return number? normalX Points from that wall to the circle.
 ---@return number? normalY
 function World:move(x, y, dx, dy, radius, z, height, step, crossed) end
@@ -165,7 +202,7 @@ function World:move(x, y, dx, dy, radius, z, height, step, crossed) end
 ---@return number y
 ---@return number z
 ---@return "wall"|"floor"|"ceiling"|"sky" what
----@return integer index The wall (in a grid, the face) for "wall", or else the sector.
+---@return integer index The wall (in a grid, the face) for "wall", or else the sector. In a level, the part.
 ---@return number normalX
 ---@return number normalY
 ---@return number normalZ
@@ -188,14 +225,18 @@ function World:canSee(x1, y1, z1, x2, y2, z2) end
 function World:getSectorAt(x, y) end
 
 ---Gives the highest floor and the lowest ceiling that a circle touches: what it stands on, and
----what it bumps its head on. It returns nothing outside all sectors.
+---what it bumps its head on. It returns nothing where there is no floor.
 ---@param x number
 ---@param y number
 ---@param radius? number The default is 0.
+---@param z? number In a level, it looks down and up from here. The default is the lowest floor.
 ---@return number? floor
----@return number? ceiling
----@return integer? sector The one at its centre.
-function World:getHeightsAt(x, y, radius) end
+---@return number ceiling
+---@return integer sector The one at its centre; in a level, the floor's part.
+---@return number? normalX The floor's, in a level.
+---@return number normalY
+---@return number normalZ
+function World:getHeightsAt(x, y, radius, z) end
 
 ---Counts the sectors.
 ---@return integer

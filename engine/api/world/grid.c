@@ -5,6 +5,7 @@
 #include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/world/world.h"
+#include "scene/path/lattice.h"
 
 #include <string.h>
 
@@ -64,11 +65,18 @@ static int get_cell(lua_State *L) {
     return 2;
 }
 
+static Grid *edit_cell(lua_State *L, int x, int y) {
+    World *world = api_edit_world(L, 1);
+    double size = world->grid->cell_size;
+    lattices_forget(world, (double[]){x * size, y * size, (x + 1) * size, (y + 1) * size});
+    return world->grid;
+}
+
 static int set_cell(lua_State *L) {
     const char *symbol = luaL_checkstring(L, 4);
     int x, y;
     check_cell(L, &x, &y);
-    Grid *grid = api_edit_world(L, 1)->grid;
+    Grid *grid = edit_cell(L, x, y);
     for (size_t kind = 0; kind < grid->kinds.count; kind++) {
         if (strcmp(grid->kinds.items[kind].symbol.text, symbol) != 0) continue;
         grid_set_cell(grid, x, y, (uint16_t)kind);
@@ -91,7 +99,7 @@ static int set_door(lua_State *L) {
     Cell *cell = check_cell(L, &x, &y);
     if (cell->shape != CELL_DOOR)
         luaL_error(L, "there is no door at column %d, row %d", x + 1, (int)lua_tointeger(L, 3));
-    api_edit_world(L, 1);
+    edit_cell(L, x, y);
     cell->open = (float)CLAMP(open, 0, 1);
     return 0;
 }

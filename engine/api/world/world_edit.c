@@ -2,6 +2,7 @@
 // was checked stays good while Lua runs; only the world's pointer has to be taken again.
 #include "api/world/world_parts.h"
 #include "scene/collision/world_query.h"
+#include "scene/path/lattice.h"
 
 static size_t check_sector(lua_State *L) {
     return check_index(L, 2, world_peek_sectors(L, 1)->sectors.count);
@@ -15,6 +16,14 @@ static const Sector *peek_sector(lua_State *L) {
 static Sector *edit_sector(lua_State *L) {
     size_t index = check_sector(L);
     return &api_edit_world(L, 1)->sectors.items[index];
+}
+
+static void store_sector(lua_State *L, Sector changed) {
+    Sector *sector = edit_sector(L);
+    if (sector->floor_height != changed.floor_height ||
+        sector->ceiling_height != changed.ceiling_height)
+        lattices_forget_sector(world_peek(L, 1), (int32_t)check_sector(L));
+    *sector = changed;
 }
 
 int world_method_get_sector_count(lua_State *L) {
@@ -34,7 +43,7 @@ int world_method_set_sector(lua_State *L) {
     luaL_checktype(L, 3, LUA_TTABLE);
     check_options(L, 3, fields);
     read_sector_fields(L, 1, 3, &sector);
-    *edit_sector(L) = sector;
+    store_sector(L, sector);
     return 0;
 }
 
@@ -46,11 +55,11 @@ int world_method_get_sector_heights(lua_State *L) {
 }
 
 int world_method_set_sector_heights(lua_State *L) {
-    Sector *sector = edit_sector(L);
-    float floor = check_moderate(L, luaL_optnumber(L, 3, sector->floor_height), "floor");
-    float ceiling = check_moderate(L, luaL_optnumber(L, 4, sector->ceiling_height), "ceiling");
-    sector->floor_height = floor;
-    sector->ceiling_height = ceiling;
+    Sector sector = *peek_sector(L);
+    sector.floor_height = check_moderate(L, luaL_optnumber(L, 3, sector.floor_height), "floor");
+    sector.ceiling_height =
+        check_moderate(L, luaL_optnumber(L, 4, sector.ceiling_height), "ceiling");
+    store_sector(L, sector);
     return 0;
 }
 
@@ -127,6 +136,8 @@ int world_method_set_wall(lua_State *L) {
     Wall *wall = check_wall(L, world);
     luaL_argcheck(L, wall->twin == changed.twin, 2, "that wall has been removed");
     if (!same_segment(&wall->segment, &changed.segment)) world->tree_is_stale = true;
+    if (wall->blocking != changed.blocking || wall->passable != changed.passable)
+        lattices_forget_sector(world, wall->sector);
     *wall = changed;
     if (wall->twin == NO_WALL) return 0;
     world->walls.items[wall->twin].segment = segment_reversed(&wall->segment);

@@ -51,6 +51,7 @@ int world_new(lua_State *L);
 // clang-format off
 #define WORLD_METHODS(X) \
     X(getStart, get_start) X(getBounds, get_bounds) X(move, move) X(hitscan, hitscan) \
+    X(trace, trace) X(findPath, find_path) \
     X(canSee, can_see) X(getSectorAt, get_sector_at) X(getHeightsAt, get_heights_at) \
     X(getSectorCount, get_sector_count) X(getSector, get_sector) X(setSector, set_sector) \
     X(getSectorHeights, get_sector_heights) X(setSectorHeights, set_sector_heights) \

@@ -50,7 +50,9 @@ int world_method_move(lua_State *L) {
     body.radius = check_size(L, RADIUS, luaL_checknumber(L, RADIUS));
     body.z = optional_finite(L, Z, 0);
     body.height = check_size(L, HEIGHT, luaL_optnumber(L, HEIGHT, 0));
-    body.step = luaL_optnumber(L, STEP, body.keeps_to_floor ? INFINITY : 0);
+    // In a level, a step of any height would take it over the walls.
+    double any_step = world->level ? 1.5 * body.radius : INFINITY;
+    body.step = luaL_optnumber(L, STEP, body.keeps_to_floor ? any_step : 0);
     luaL_argcheck(L, body.step >= 0, STEP, "must be 0 or more");
     bool lists = !lua_isnoneornil(L, CROSSED);
     if (lists) luaL_checktype(L, CROSSED, LUA_TTABLE);
@@ -64,8 +66,33 @@ int world_method_move(lua_State *L) {
     return body.wall == NO_WALL ? 4 : 4 + push_numbers(L, body.normal, 2);
 }
 
+static const char *const HIT_NAMES[] = {"wall", "floor", "ceiling", "sky"};
+
+int world_method_trace(lua_State *L) {
+    enum { STEP = 5, RADIUS = 8, HEIGHT };
+    const World *world = api_check_world(L, 1);
+    BodyShape body;
+    double step[3], direction[3];
+    check_numbers(L, 2, 3, body.feet);
+    check_numbers(L, STEP, 3, step);
+    body.radius = check_size(L, RADIUS, luaL_optnumber(L, RADIUS, 0));
+    body.height = check_size(L, HEIGHT, luaL_optnumber(L, HEIGHT, 0));
+    double length = hypot(hypot(step[0], step[1]), step[2]);
+    luaL_argcheck(L, length <= 10 * BSP_MAX_COORDINATE, STEP, "the way is longer than 1e10");
+    WorldHit hit;
+    if (!check_direction(L, STEP, 3, direction) ||
+        !world_trace(world, &body, direction, length, &hit)) {
+        lua_pushnumber(L, 1);
+        return 1;
+    }
+    lua_pushnumber(L, hit.distance / length);
+    push_numbers(L, hit.normal, 3);
+    lua_pushstring(L, HIT_NAMES[hit.kind]);
+    lua_pushinteger(L, hit.index + 1);
+    return 6;
+}
+
 int world_method_hitscan(lua_State *L) {
-    static const char *const kinds[] = {"wall", "floor", "ceiling", "sky"};
     const World *world = api_check_world(L, 1);
     double origin[3], direction[3];
     check_numbers(L, 2, 3, origin);
@@ -75,7 +102,7 @@ int world_method_hitscan(lua_State *L) {
     lua_pushnumber(L, hit.distance);
     for (int i = 0; i < 3; i++)
         lua_pushnumber(L, origin[i] + hit.distance * direction[i]);
-    lua_pushstring(L, kinds[hit.kind]);
+    lua_pushstring(L, HIT_NAMES[hit.kind]);
     lua_pushinteger(L, hit.index + 1);
     return 6 + push_numbers(L, hit.normal, 3);
 }
@@ -98,12 +125,11 @@ int world_method_get_sector_at(lua_State *L) {
 
 int world_method_get_heights_at(lua_State *L) {
     const World *world = api_check_world(L, 1);
-    double x = check_finite(L, 2), y = check_finite(L, 3);
-    Heights heights;
-    int32_t sector =
-        world_heights_at(world, x, y, check_size(L, 4, luaL_optnumber(L, 4, 0)), &heights);
-    if (sector == NO_SECTOR) return 0;
-    push_numbers(L, (double[]){heights.floor, heights.ceiling}, 2);
-    lua_pushinteger(L, sector + 1);
-    return 3;
+    double feet[] = {check_finite(L, 2), check_finite(L, 3), optional_finite(L, 5, -INFINITY)};
+    Ground ground;
+    if (!world_find_ground(world, feet, check_size(L, 4, luaL_optnumber(L, 4, 0)), &ground))
+        return 0;
+    push_numbers(L, (double[]){ground.heights.floor, ground.heights.ceiling}, 2);
+    lua_pushinteger(L, ground.sector + 1);
+    return world->level ? 3 + push_numbers(L, ground.normal, 3) : 3;
 }

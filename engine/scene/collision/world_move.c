@@ -4,15 +4,12 @@
 // so a body cannot be stuck.
 #include "scene/collision/world_move.h"
 
-#include "scene/collision/world_query.h"
+#include "scene/collision/level_query.h"
+#include "scene/collision/slide.h"
 
 #include <stdlib.h>
 
-enum { MOST_LEGS = 1024, MOST_CONTACTS = 8 };
-
 static const double LONGEST_MOVE = 10 * BSP_MAX_COORDINATE;
-static const double GLANCING = 1e-12;  // a cosine this small is movement along a wall
-static const double GRAZING = 1e-7;    // of the radius: passing a corner this deep is no contact
 static const double FIRST_REACH = 128; // a long leg searches for walls in doubling stretches
 
 typedef struct {
@@ -25,65 +22,6 @@ typedef struct {
     bool is_step; // it is climbed, up to `floor`
     double floor;
 } Sweep;
-
-static double dot(const double a[2], const double b[2]) {
-    return a[0] * b[0] + a[1] * b[1];
-}
-
-// These give how far the circle goes before it touches, or infinity.
-static double reach_corner(const Sweep *sweep, double x, double y, double normal[2]) {
-    const double *way = sweep->direction;
-    double from[] = {sweep->body->x - x, sweep->body->y - y}, radius = sweep->radius;
-    double ahead = -dot(from, way), aside = from[0] * way[1] - from[1] * way[0];
-    if (ahead <= 2 * GLANCING * fabs(aside) || fabs(aside) >= radius * (1 - GRAZING))
-        return INFINITY;
-    double behind = MIN(sqrt(radius * radius - aside * aside), ahead);
-    double apart = sqrt(behind * behind + aside * aside);
-    if (apart == 0) return INFINITY;
-    normal[0] = (aside * way[1] - behind * way[0]) / apart;
-    normal[1] = (-aside * way[0] - behind * way[1]) / apart;
-    return ahead - behind;
-}
-
-// `normal` points from the segment's line to the circle, which is `apart` from it and closes on it.
-static double reach_face(const Sweep *sweep, const Segment *segment, const double normal[2],
-                         double apart) {
-    const double *way = sweep->direction;
-    double closing = -dot(normal, way), length = segment_length(segment);
-    double course[] = {(segment->x2 - segment->x1) / length, (segment->y2 - segment->y1) / length};
-    double along = segment_fraction(segment, sweep->body->x, sweep->body->y) * length;
-    double distance = MAX(apart - sweep->radius, 0) / closing, rate = dot(course, way);
-    along += distance * rate;
-    if (along >= 0 && along <= length) return distance;
-    // A circle that grazes an end meets the face as it comes alongside.
-    double later = ((along < 0 ? 0 : length) - along) / rate;
-    return later >= 0 && (distance + later) * closing < apart ? distance + later : INFINITY;
-}
-
-static double reach_segment(const Sweep *sweep, const Segment *segment, double normal[2]) {
-    double x = sweep->body->x, y = sweep->body->y, distance = INFINITY;
-    segment_normal(segment, normal);
-    double apart = dot(normal, (double[]){x - segment->x1, y - segment->y1});
-    if (apart < 0) {
-        normal[0] = -normal[0];
-        normal[1] = -normal[1];
-    }
-    double along = segment_fraction(segment, x, y);
-    if (-dot(normal, sweep->direction) > GLANCING)
-        distance = reach_face(sweep, segment, normal, fabs(apart));
-    else if (fabs(apart) > sweep->radius || (along >= 0 && along <= 1))
-        return INFINITY; // it is as near to the wall as it will get
-    const double ends[][2] = {{segment->x1, segment->y1}, {segment->x2, segment->y2}};
-    for (size_t i = 0; i < COUNT_OF(ends); i++) {
-        double corner_normal[2] = {0};
-        double corner = reach_corner(sweep, ends[i][0], ends[i][1], corner_normal);
-        if (corner >= distance) continue;
-        distance = corner;
-        normal[0] = corner_normal[0];
-        normal[1] = corner_normal[1];
-    }
-    return distance;
-}
 
 // A body that keeps to the floor comes to each wall on the floor of its own side.
 static bool fits(const Sweep *sweep, const Wall *wall, Heights opening) {
@@ -110,7 +48,8 @@ static void sweep_wall(void *context, int64_t index, const Segment *segment, con
     } else if (wall && wall->passable) {
         return;
     }
-    double normal[2], distance = reach_segment(sweep, segment, normal);
+    Circle circle = {body->x, body->y, sweep->radius, {sweep->direction[0], sweep->direction[1]}};
+    double normal[2], distance = circle_reach_segment(&circle, segment, normal);
     // A step that the circle is over already is climbed at once, whichever way it goes.
     if (is_step && segment_distance(segment, body->x, body->y) < sweep->radius * (1 - 1e-6))
         distance = 0;
@@ -196,30 +135,6 @@ static void advance(const Sweep *sweep, Mover *body, Segment path, Leg *leg) {
     body->y = leg->path.y2;
 }
 
-// The walls that the circle touches where it is now.
-typedef struct {
-    double normals[MOST_CONTACTS][2];
-    int count;
-} TouchedWalls;
-
-// Picks the way nearest to `wish` that leads into no contact, and returns the share of the wish's
-// length that goes that way; 0 if there is none.
-static double slide(const TouchedWalls *contacts, const double wish[2], double direction[2]) {
-    double best = 0;
-    for (int i = 0; i < contacts->count; i++) {
-        double tangent[] = {-contacts->normals[i][1], contacts->normals[i][0]};
-        double share = dot(tangent, wish), sign = share < 0 ? -1 : 1;
-        bool is_free = fabs(share) > MAX(best, GLANCING);
-        for (int j = 0; j < contacts->count; j++)
-            is_free = is_free && sign * dot(tangent, contacts->normals[j]) >= -GLANCING;
-        if (!is_free) continue;
-        best = fabs(share);
-        direction[0] = sign * tangent[0];
-        direction[1] = sign * tangent[1];
-    }
-    return best;
-}
-
 static void add_contact(TouchedWalls *contacts, const Sweep *sweep, Mover *body) {
     for (int axis = 0; axis < 2; axis++) {
         contacts->normals[contacts->count][axis] = sweep->normal[axis];
@@ -238,14 +153,17 @@ static void drop_to_floor(const World *world, Mover *body) {
 
 bool world_move(const World *world, Mover *body, double dx, double dy, Crossings *crossings) {
     body->wall = NO_WALL;
-    double largest = MAX(fabs(dx), fabs(dy));
-    if (largest == 0) {
-        drop_to_floor(world, body);
+    double largest = MAX(fabs(dx), fabs(dy)), wish[2] = {0}, left = 0, share = 1;
+    if (largest > 0) {
+        double length = segment_length(&(Segment){0, 0, dx / largest, dy / largest});
+        wish[0] = dx / largest / length;
+        wish[1] = dy / largest / length;
+        left = MIN(length * largest, LONGEST_MOVE);
+    }
+    if (world->level) {
+        level_move(world->level, body, wish, left);
         return true;
     }
-    double length = segment_length(&(Segment){0, 0, dx / largest, dy / largest});
-    double wish[] = {dx / largest / length, dy / largest / length};
-    double left = MIN(length * largest, LONGEST_MOVE), share = 1;
     // A point could be rounded to the far side of a wall.
     double thinnest = 1e-6 + 1e-13 * (fabs(body->x) + fabs(body->y) + left);
     Sweep sweep = {.world = world,

@@ -1,4 +1,4 @@
-// Moves a circle through any kind of world, swept and sliding. The tree must be up to date.
+// Moves a body through any kind of world, swept and sliding. The tree must be up to date.
 #pragma once
 
 #include "scene/world/world.h"
@@ -8,7 +8,7 @@ typedef struct {
     double radius, height, step;
     bool keeps_to_floor; // it goes down steps as well as up, and `z` need not be given
 
-    int64_t wall;     // the first that it hit, or NO_WALL
+    int64_t wall;     // the first that it hit, or NO_WALL; in a level, a part
     double normal[2]; // from there to its centre
 } Mover;
 

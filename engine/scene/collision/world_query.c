@@ -2,6 +2,7 @@
 // from the walls around a point, never from the tree's cells, so sloppy levels answer sensibly.
 #include "scene/collision/world_query.h"
 
+#include "scene/collision/level_query.h"
 #include "scene/world/grid.h"
 
 #include <math.h>
@@ -31,6 +32,12 @@ void world_visit_walls(const World *world, const double box[4], WallVisit *visit
 
 void world_find_bounds(const World *world, double box[4]) {
     const Grid *grid = world->grid;
+    if (world->level && world->level->parts.count) {
+        const LevelPart *whole = world->level->parts.items;
+        for (int i = 0; i < 4; i++)
+            box[i] = whole->bounds[i / 2][i % 2];
+        return;
+    }
     for (int i = 0; i < 4; i++)
         box[i] = !grid && world->tree->node_count ? world->tree->nodes->bounds[i] : 0;
     if (!grid) return;
@@ -127,6 +134,20 @@ int32_t world_heights_at(const World *world, double x, double y, double radius, 
     return sector;
 }
 
+bool world_find_ground(const World *world, const double feet[3], double radius, Ground *ground) {
+    if (world->level) return level_find_ground(world->level, feet, radius, ground);
+    *ground = (Ground){.normal = {0, 0, 1}};
+    ground->sector = world_heights_at(world, feet[0], feet[1], radius, &ground->heights);
+    return ground->sector != NO_SECTOR;
+}
+
+bool world_find_floor(const World *world, const double feet[3], double radius, double reach,
+                      Ground *ground) {
+    if (world->level) return level_find_floor(world->level, feet, radius, reach, ground);
+    return world_find_ground(world, feet, radius, ground) &&
+           feet[2] - ground->heights.floor <= reach;
+}
+
 typedef struct {
     const World *world;
     const double *origin, *direction;
@@ -192,6 +213,7 @@ static bool scan_grid(const Scan *scan, double reach) {
 
 bool world_hitscan(const World *world, const double origin[3], const double direction[3],
                    double reach, WorldHit *hit) {
+    if (world->level) return level_cast(world->level, origin, direction, reach, hit);
     Scan scan = {world, origin, direction, hit};
     if (world->grid) return scan_grid(&scan, reach);
     double from = 0, distance;
@@ -223,5 +245,7 @@ bool world_can_see(const World *world, const double from[3], const double to[3])
     for (int i = 0; i < 3; i++)
         direction[i] /= length;
     WorldHit hit;
-    return isfinite(length) && !world_hitscan(world, from, direction, length * (1 - 1e-9), &hit);
+    double margin = world->level ? level_rounding(world->level) : 0;
+    double reach = MAX(length * (1 - 1e-9) - margin, 0);
+    return isfinite(length) && !world_hitscan(world, from, direction, reach, &hit);
 }

@@ -23,6 +23,7 @@ static void destroy(void *object) {
     array_free(&level->entities);
     array_free(&level->keys);
     array_free(&level->text);
+    shared_release(level->trees);
     memory_free(level);
 }
 

@@ -116,6 +116,8 @@ typedef struct Level {
     ARRAY(LevelKey) keys;
     ARRAY(char) text; // strings, each with its NUL
     bool compiled;    // its light came with it, and is not to be baked
+
+    struct LevelTrees *trees; // shared; what collides, made by world_update_tree
 } Level;
 
 // Empty, with no part yet. NULL when out of memory.

@@ -1,6 +1,8 @@
 // A world's lists. The tree is built when it is next needed, so that many changes cost one build.
 #include "scene/world/world.h"
 
+#include "scene/collision/level_trees.h"
+#include "scene/path/lattice.h"
 #include "scene/world/grid.h"
 
 Surface surface_default(void) {
@@ -36,6 +38,7 @@ static void destroy_world(void *object) {
     shared_release(world->tree);
     shared_release(world->cells);
     shared_release(world->level);
+    shared_release(world->lattices);
     grid_destroy(world->grid);
     memory_free(world);
 }
@@ -110,6 +113,7 @@ void world_remove_wall(World *world, int32_t index) {
 }
 
 bool world_update_tree(World *world, Error *error) {
+    if (world->level && !level_update_trees(world->level, error)) return false;
     if (!world->tree_is_stale || world->grid) return true;
     _Static_assert(offsetof(Wall, segment) == 0, "the walls are read as segments");
     Bsp *tree = bsp_build((const Segment *)world->walls.items, world->walls.count, sizeof(Wall),
@@ -118,6 +122,7 @@ bool world_update_tree(World *world, Error *error) {
     shared_release(world->tree);
     shared_release(world->cells);
     world->cells = NULL;
+    lattices_forget(world, NULL);
     world->tree = tree;
     world->tree_is_stale = false;
     return true;

@@ -66,9 +66,10 @@ typedef struct {
     float sky_horizon; // the row of the image at eye level, as a fraction of its height
 
     Bsp *tree; // over `walls`, and up to date whenever the world is drawn; NULL in a grid
-    struct WorldCells *cells; // shared; made from the tree when a camera first needs them, or NULL
-    Grid *grid;               // destroyed with the world
-    struct Level *level;      // shared, or NULL. A world that has one has no sectors or walls
+    struct WorldCells *cells;  // shared; made from the tree when a camera first needs them, or NULL
+    Grid *grid;                // destroyed with the world
+    struct Lattices *lattices; // shared, or NULL: what searches for paths have learnt
+    struct Level *level;       // shared, or NULL. A world that has one has no sectors or walls
 
     BspSplitter splitter;
     bool tree_is_stale; // set it after moving a wall or changing the splitter
