@@ -126,9 +126,13 @@ INLINE PlaceFinder place_finder(const Facet *facet, int x) {
                          .v = fixed_slope(facet, PLANE_V, divisor, x)};
 }
 
+// The coordinates are times TEXTURE_ONE.
+INLINE vuint place_at(const MipLevels *levels, vfloat u, vfloat v) {
+    vint column = texel_of(to_int(u), levels->width), row = texel_of(to_int(v), levels->height);
+    return (vuint)texel_place(levels->start + column, row, levels->width);
+}
+
 INLINE vuint find_place(const PlaceFinder *finder, const MipLevels *levels, vfloat down) {
     vfloat z = 1 / slope_at(finder->divisor, down);
-    vint column = texel_of(to_int(slope_at(finder->u, down) * z), levels->width);
-    vint row = texel_of(to_int(slope_at(finder->v, down) * z), levels->height);
-    return (vuint)texel_place(levels->start + column, row, levels->width);
+    return place_at(levels, slope_at(finder->u, down) * z, slope_at(finder->v, down) * z);
 }

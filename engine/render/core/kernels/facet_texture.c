@@ -60,13 +60,24 @@ INLINE void sample_rows(const Material *material, const MipLevels *levels, const
                    texels);
 }
 
+INLINE void pick_repeating(const Mipmaps *texture, MipLevels levels, const vfloat *u,
+                           const vfloat *v, int count, vuint *restrict texels) {
+    for (int row = 0; row < count; row++)
+        texels[row] = place_at(&levels, u[row] * TEXTURE_ONE, v[row] * TEXTURE_ONE);
+    for (int row = 0; row < count; row++)
+        texels[row] = gather_stored(texture->texels, &texels[row]);
+}
+
 // The commonest wrappings get loops of their own.
 static void sample_level(const Material *material, const MipLevels *levels, const vfloat *u,
                          const vfloat *v, int count, vuint *texels) {
     static const Wrap repeats[] = {WRAP_REPEAT, WRAP_REPEAT}, clamps[] = {WRAP_CLAMP, WRAP_CLAMP};
     static const Wrap skies[] = {WRAP_REPEAT, WRAP_CLAMP};
     const Wrap wrap[] = {material->wrap[0], material->wrap[1]};
-    if (wrap[0] == WRAP_REPEAT && wrap[1] == WRAP_REPEAT)
+    bool repeating = wrap[0] == WRAP_REPEAT && wrap[1] == WRAP_REPEAT;
+    if (repeating && material->texture->sampler.filter == FILTER_NEAREST)
+        pick_repeating(material->texture, *levels, u, v, count, texels);
+    else if (repeating)
         sample_rows(material, levels, repeats, u, v, count, texels);
     else if (wrap[0] == WRAP_CLAMP && wrap[1] == WRAP_CLAMP)
         sample_rows(material, levels, clamps, u, v, count, texels);

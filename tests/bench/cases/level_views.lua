@@ -1,0 +1,34 @@
+-- Turning at the start of LibreQuake's levels. The peer draws no doors or lifts; the engine does.
+local MAPS, PEER = "../shared/data/quake/lq1/maps/", "../shared/peers/quakespasm.py"
+local FRAMES_A_TURN, EYE_HEIGHT = 128, 46
+local LEVELS = { "e1m2.bsp", "e2m2.bsp", "lq_e0m1_bsp2.bsp", "lqdm2.bsp", "lqdm3.bsp" }
+
+local function turning(path)
+    local world = engine.world.load(path)
+    local x, y, z, yaw = world:getStart()
+    local camera = { position = { x, y, z + EYE_HEIGHT } }
+    return function(frame)
+        camera.yaw = yaw + frame * 2 * math.pi / FRAMES_A_TURN
+        engine.graphics.setCamera(camera)
+        world:setTime(frame / 60)
+        world:draw()
+    end
+end
+
+local function quakespasm(bench, path)
+    local x, y, z, yaw = engine.world.load(path):getStart()
+    local command = "python3 %s %s %f %f %f %f --size %dx%d"
+    return command:format(PEER, path, x, y, z + EYE_HEIGHT, math.deg(yaw), bench.width, bench.height)
+end
+
+local cases = {}
+for _, name in ipairs(io.open(PEER) and LEVELS or {}) do
+    cases[#cases + 1] = {
+        name = "level " .. name .. " turning",
+        sizes = { "1920x1080" },
+        setup = function() return turning(MAPS .. name) end,
+        peers = { quakespasm = function(bench) return quakespasm(bench, MAPS .. name) end },
+    }
+end
+
+return cases
