@@ -26,6 +26,7 @@
     X(transform) \
     X(shapes) \
     X(image) \
+    X(image_save) \
     X(text) \
     X(draw) \
     X(quad) \

@@ -211,7 +211,7 @@ static int get_screen(lua_State *L) {
 }
 
 // The earlier target is held, since the function may release it. Nothing raises while it is.
-int graphics_render_to(lua_State *L) {
+static int render_to(lua_State *L) {
     luaL_checktype(L, 2, LUA_TFUNCTION);
     Image *canvas = object_check(L, 1, &canvas_type);
     Image *earlier = shared_retain(state_of(L)->settings.canvas);
@@ -336,5 +336,6 @@ void api_open_graphics(lua_State *L) {
     api->graphics->transform = TRANSFORM_IDENTITY;
     api->graphics->settings = DEFAULT_SETTINGS;
     api->color = COLOR_WHITE;
+    object_add_methods(L, &canvas_type, (const luaL_Reg[]){{"renderTo", render_to}, {NULL, NULL}});
     api_register(L, "graphics", functions);
 }

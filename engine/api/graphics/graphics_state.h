@@ -48,6 +48,3 @@ Rect check_rect(lua_State *L, int index);
 int push_rect(lua_State *L, Rect rect);
 // The optional x, y that stand from `place` on, and r, sx, sy, ox, oy, kx, ky from `rest` on.
 Transform check_placement(lua_State *L, int place, int rest);
-
-// Canvas:renderTo.
-int graphics_render_to(lua_State *L);

@@ -254,8 +254,7 @@ static const luaL_Reg IMAGE_METHODS[] = {
     {"save", save},
     {NULL, NULL},
 };
-static const luaL_Reg CANVAS_METHODS[] = {
-    {"renderTo", graphics_render_to}, {"getDepth", get_depth}, {NULL, NULL}};
+static const luaL_Reg CANVAS_METHODS[] = {{"getDepth", get_depth}, {NULL, NULL}};
 
 const ObjectType image_type = {"Image", IMAGE_METHODS, NULL};
 const ObjectType canvas_type = {"Canvas", CANVAS_METHODS, &image_type};
@@ -307,7 +306,6 @@ void api_open_image(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"newImage", new_image},
         {"newCanvas", new_canvas},
-        {"saveImages", api_save_images},
         {"capture", capture},
         {"setDefaultFilter", set_default_filter},
         {"getDefaultFilter", get_default_filter},

@@ -23,7 +23,6 @@ void check_not_target(lua_State *L, const Image *image);
 
 // Runs what is still to be drawn into the image.
 const Image *image_finished(lua_State *L, const Image *image);
-int api_save_images(lua_State *L);
 
 // Pushes the colour at the x and y that stand from `index` on, and returns 4.
 int push_pixel(lua_State *L, const Image *image, int index);

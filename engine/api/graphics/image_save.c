@@ -1,6 +1,7 @@
 // g.saveImages: many PNG files at once, of colour or of depth.
 #include "api/core/arguments.h"
 #include "api/core/files.h"
+#include "api/core/modules.h"
 #include "api/graphics/image.h"
 #include "base/memory.h"
 #include "formats/image/image_file.h"
@@ -32,7 +33,7 @@ static PngFile read_entry(lua_State *L, int nth) {
     return file;
 }
 
-int api_save_images(lua_State *L) {
+static int save_images(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 1);
     lua_Integer length = luaL_len(L, 1);
@@ -60,4 +61,9 @@ int api_save_images(lua_State *L) {
         memory_free(files[i].bytes);
     if (!good) api_raise(L, &error);
     return 0;
+}
+
+void api_open_image_save(lua_State *L) {
+    static const luaL_Reg functions[] = {{"saveImages", save_images}, {NULL, NULL}};
+    api_register(L, "graphics", functions);
 }

@@ -6,6 +6,7 @@
 #include "api/core/names.h"
 #include "api/core/results.h"
 #include "base/array.h"
+#include "platform/files/outputs.h"
 
 #include <string.h>
 
@@ -105,7 +106,7 @@ static int get_save_directory(lua_State *L) {
 }
 
 static int get_output(lua_State *L) {
-    lua_pushstring(L, saves_output());
+    lua_pushstring(L, outputs_folder());
     return 1;
 }
 

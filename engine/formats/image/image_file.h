@@ -1,30 +1,17 @@
 // Image files. PNG, BMP, GIF, JPEG and TGA are read; PNG is written. `name` is for messages.
 #pragma once
 
-#include "render/core/image.h"
+#include "formats/image/alpha.h"
 
 #include <stddef.h>
 
 enum { IMAGE_FILE_MAX_PIXELS = 8192 * 8192 };
 enum { TEXTURE_FILE_MAX_SIDE = 65535, TEXTURE_FILE_MAX_PIXELS = 20000 * 20000 };
 
-// Makes the colours opaque if none has an alpha above `faint`. `colors` may be NULL.
-static inline void reveal_colors(Color *colors, size_t count, uint32_t faint) {
-    for (size_t i = 0; colors && i < count; i++)
-        if (colors[i] >> 24 > faint) return;
-    for (size_t i = 0; colors && i < count; i++)
-        colors[i] |= COLOR_BLACK;
-}
-
 // The header is checked against the limits before anything is allocated. NULL on failure.
 Image *image_decode(const void *bytes, size_t size, const char *name, Error *error);
 // The same, but the pixels are Colors, exactly as stored, and so are not fit to be drawn.
 Image *image_decode_colors(const void *bytes, size_t size, const char *name, Error *error);
-// Makes such an image an ordinary one.
-void image_premultiply(Image *image);
-// The same, by ignoring its alpha.
-void image_make_opaque(Image *image);
-bool image_is_opaque(const Image *image);
 // For a model: a picture past an image's limits is shrunk to fit them. With `opaque`, alpha is
 // ignored, and the colours under it show.
 Image *image_decode_texture(const void *bytes, size_t size, const char *name, bool opaque,

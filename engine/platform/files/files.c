@@ -5,7 +5,6 @@
 #include "platform/files/folder.h"
 #include "platform/files/outputs.h"
 #include "platform/files/path_set.h"
-#include "platform/files/saves.h"
 #include "platform/files/watch.h"
 
 #include <string.h>
@@ -122,7 +121,7 @@ static bool find_granted(const char *path, Reader reader, Place *place) {
 // older one, which is then an input and is kept.
 static bool find_written(const char *path, Reader reader, Place *place) {
     bool is_draft;
-    if (!saves_output() || !path_within(saves_output(), path)) return false;
+    if (!outputs_folder() || !path_within(outputs_folder(), path)) return false;
     const char *own = outputs_find(path, &is_draft);
     if (!own || (is_draft && reader == FOR_LOADER) || !find_real(own, place)) return false;
     place->layer.kind = LAYER_SAVES;

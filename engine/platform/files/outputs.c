@@ -14,6 +14,7 @@ typedef struct {
 
 static struct {
     bool expected, at_once;
+    const char *folder;
     PathSet inputs, targets; // real paths
     ARRAY(Output) written;   // one for each target
 } outputs;
@@ -21,6 +22,14 @@ static struct {
 void outputs_expect(bool at_once) {
     outputs.expected = true;
     outputs.at_once = at_once;
+}
+
+void outputs_set_folder(const char *folder) {
+    outputs.folder = folder;
+}
+
+const char *outputs_folder(void) {
+    return outputs.folder;
 }
 
 bool outputs_note_input(const char *path, Error *error) {

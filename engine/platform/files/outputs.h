@@ -10,6 +10,9 @@
 
 // Until this is called no input is noted. With `at_once`, outputs_write makes no drafts.
 void outputs_expect(bool at_once);
+// What --out names, or NULL.
+void outputs_set_folder(const char *folder);
+const char *outputs_folder(void);
 bool outputs_note_input(const char *path, Error *error);
 // Whether a file of this format could be written there now.
 bool outputs_check(const char *path, FileFormat format, Error *error);

@@ -28,6 +28,7 @@ typedef struct {
 
 void saves_configure(SaveSettings settings) {
     saves.settings = settings;
+    outputs_set_folder(settings.output);
 }
 
 void saves_close(void) {
@@ -62,10 +63,6 @@ bool saves_select(const Identity *identity, bool copied, Error *error) {
         is_own && (identity->origin || system_file_info(folder.text).kind == FILE_ABSENT);
     path_format(&saves.origin, "%s", identity->origin ? identity->origin : "");
     return true;
-}
-
-const char *saves_output(void) {
-    return saves.settings.output;
 }
 
 const char *saves_folder(void) {

@@ -20,8 +20,6 @@ bool saves_make_folder(const char *path, Error *error);
 // Removes a file or an empty folder.
 bool saves_remove(const char *path, Error *error);
 
-// What --out names, or NULL.
-const char *saves_output(void);
 // The save folder's real path, or NULL if the user has no data folder. It may not exist yet.
 const char *saves_folder(void);
 
