@@ -69,13 +69,18 @@ void api_finish_level(lua_State *L) {
 }
 
 bool api_load_quake_world(lua_State *L, const char *path) {
-    if (!path_has_extension(path, (const char *const[]){"bsp", NULL})) return false;
+    bool is_bsp = path_has_extension(path, (const char *const[]){"bsp", NULL});
+    if (!is_bsp && !path_has_extension(path, (const char *const[]){"map", NULL})) return false;
     const FileData *data = api_push_file(L, path);
     lua_toclose(L, -1);
+    if (!is_bsp && !quake_is_map(data->bytes, data->size)) {
+        api_pop_closing(L);
+        return false;
+    }
     Error error;
     MeshAssets assets = api_file_assets(L);
     QuakeFile file = {path, data->bytes, data->size, &assets, api_push_level(L), &error};
-    if (!quake_read_bsp(&file)) api_raise(L, &error);
+    if (!(is_bsp ? quake_read_bsp : quake_read_map)(&file)) api_raise(L, &error);
     api_finish_level(L);
     return true;
 }

@@ -16,6 +16,9 @@ typedef struct {
     Error *error;
 } QuakeFile;
 
+// Whether the text starts with an entity, as no other kind of map does.
+bool quake_is_map(const char *bytes, size_t size);
+bool quake_read_map(const QuakeFile *file);
 bool quake_is_bsp(const char *bytes, size_t size);
 bool quake_read_bsp(const QuakeFile *file);
 

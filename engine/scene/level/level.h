@@ -33,7 +33,8 @@ typedef struct {
     // and in luxels of its chart, whose first has its middle at 0, 0.
     float texture_axes[2][4], light_axes[2][4];
     uint32_t material;
-    int32_t chart; // or NO_CHART, for a face that is fully lit
+    int32_t chart;  // or NO_CHART, for a face that is fully lit
+    int32_t entity; // the group or detail that a .map made it in, whose keys apply to it; else 0
 } LevelFace;
 
 // A rectangle of baked light. It has a layer of luxels for each of its styles, one after another.
@@ -70,7 +71,7 @@ typedef enum {
     CONTENTS_SOLID // where two meet, the later of these wins
 } Contents;
 
-// A step towards what a point is in. A child is a later node or, below 0, ~ of a leaf's Contents.
+// A step towards what a point is in. A child is another node or, below 0, ~ of a leaf's Contents.
 typedef struct {
     float normal[3], offset;
     int32_t children[2]; // for a point in front of the plane or on it, and for one behind
