@@ -12,10 +12,8 @@
 #include <strings.h>
 
 static const MeshFormat FORMATS[] = {
-    {{"off"}, &off_reader, off_write},
-    {{"obj"}, &obj_reader, NULL},
-    {{"stl"}, &stl_reader, stl_write},
-    {{"ply"}, &ply_reader, ply_write},
+    {{"off"}, &off_reader, off_write},     {{"obj"}, &obj_reader, NULL},
+    {{"stl"}, &stl_reader, stl_write},     {{"ply"}, &ply_reader, ply_write},
     {{"gltf", "glb"}, &gltf_reader, NULL},
 };
 
