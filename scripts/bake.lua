@@ -26,11 +26,17 @@ local OPTIONS = {
     views = { "1 or 8", function(text) return ({ ["1"] = 1, ["8"] = 8 })[text] end },
     up = { "y or z", function(text) return text:match("^[yz]$") end },
     outline = { "yes or no", yesOrNo },
-    clip = { "a name or a number", function(text) return math.tointeger(tonumber(text)) or text end },
+    clip = {
+        "a name or a number",
+        function(text) return math.tointeger(tonumber(text)) or text end,
+    },
     frames = { "from 1 to 64", function(text) return math.tointeger(between(1, 64, text)) end },
     loop = { "yes or no", yesOrNo },
     hide = { "names of nodes", function(text) return text end },
-    crease = { "from 0 to 180", function(text) return between(0, 180, text) and math.rad(text) end },
+    crease = {
+        "from 0 to 180",
+        function(text) return between(0, 180, text) and math.rad(text) end,
+    },
     elevation = {
         "from -80 to 80",
         function(text) return between(-80, 80, text) and math.rad(text) end,
@@ -44,8 +50,8 @@ local function readArguments(args)
         if not name then
             paths[#paths + 1] = argument
         elseif not OPTIONS[name] then
-            error(argument .. ": the options are size, views, up, outline, elevation, clip, frames, "
-                .. "loop, hide and crease", 0)
+            error(argument .. ": the options are size, views, up, outline, elevation, clip, "
+                .. "frames, loop, hide and crease", 0)
         else
             options[name] = OPTIONS[name][2](text)
             if options[name] == nil then error(name .. " must be " .. OPTIONS[name][1], 0) end

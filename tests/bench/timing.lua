@@ -1,4 +1,4 @@
--- Times a row of the table: its case on all threads, with AVX2 and on one thread, and each of its peers.
+-- Times a row of the table: its case on all threads, with AVX2 and on one thread, and its peers.
 local timing = {}
 
 -- A shared machine is slower for seconds at a time. So the contenders take turns, and each counts

@@ -65,7 +65,8 @@ local function checkView(folder, number, camera, unit, width, height)
         local point = transform(camera.cameraToWorld, own, 1)
         lu.assertAlmostEquals(transform(camera.worldToCamera, point, 1), own, 1e-4)
         local red, green, blue = normals:getPixel(x, y)
-        local normal = transform(camera.cameraToWorld, { 2 * red - 1, 1 - 2 * green, 1 - 2 * blue }, 0)
+        local normal = transform(camera.cameraToWorld,
+            { 2 * red - 1, 1 - 2 * green, 1 - 2 * blue }, 0)
         local sides = 0
         for axis = 1, 3 do
             local offset = (point[axis] - CENTER[axis]) / HALF[axis]
@@ -99,7 +100,8 @@ function tests.testAViewIsTheThumbnailFromThere()
     local folder = support.tempFolder(boxFiles())
     support.succeeds(run(folder, "in --out out views=4 mask transparent"))
     support.succeeds(run(folder, "in/box.obj --screenshot one.png yaw=210 transparent"))
-    pictures.assertSame(g.newImage(folder .. "/out/box/view_02.png"), g.newImage(folder .. "/one.png"))
+    pictures.assertSame(g.newImage(folder .. "/out/box/view_02.png"),
+        g.newImage(folder .. "/one.png"))
 end
 
 function tests.testARunDrawsOnlyWhatIsMissingOrStale()
@@ -109,7 +111,8 @@ function tests.testARunDrawsOnlyWhatIsMissingOrStale()
     support.succeeds(run(folder, "in --out out views=2"))
     local whole = shell(folder, "cksum out/*/*")
     shell(folder, "touch -d 2002-01-01 out/* out/*/*; rm out/b/view_01.png; touch in/c.off")
-    lu.assertStrContains(support.succeeds(run(folder, "in --out out views=2")), "out/a is there already")
+    lu.assertStrContains(support.succeeds(run(folder, "in --out out views=2")),
+        "out/a is there already")
     lu.assertEquals(shell(folder, "find out -name '*.png' -newermt 2003-01-01 | sort"),
         "out/b/view_01.png\nout/c/view_00.png\nout/c/view_01.png\n")
     lu.assertEquals(shell(folder, "cksum out/*/*"), whole)
@@ -125,7 +128,8 @@ function tests.testShardsShareTheModelsOut()
     end
     local folder, lines = support.tempFolder(files), ""
     for shard = 0, 2 do
-        lines = lines .. support.succeeds(run(folder, ("in --out out views=1 shard=%d/3"):format(shard)))
+        local arguments = ("in --out out views=1 shard=%d/3"):format(shard)
+        lines = lines .. support.succeeds(run(folder, arguments))
     end
     lu.assertEquals(lines, "[1/1] out/b-off\n[1/2] out/a\n[2/2] out/more/a\n"
         .. "[1/2] out/b-OFF\n[2/2] out/z\n")
@@ -143,7 +147,7 @@ function tests.testLinksAreFollowedAndSkippingIsReported()
         .. "ln -s gone gone.off; ln -s . loop")
     local result = run(folder, "set --out out shading=unlit background=black")
     lu.assertEquals(support.succeeds(result), "[1/2] out/blob.png\n[2/2] out/linked.png\n")
-    for _, skipped in ipairs({ "set/gone.off: a link", "set/loop: a link", ".fbx (1), .txt (1)" }) do
+    for _, skipped in ipairs({ "gone.off: a link", "loop: a link", ".fbx (1), .txt (1)" }) do
         lu.assertStrContains(result.stderr, skipped)
     end
     local _, green, blue = g.newImage(folder .. "/out/linked.png"):getPixel(20, 20)
@@ -166,7 +170,7 @@ function tests.testWritingIntoTheModelsFolderReplacesNoInput()
 end
 
 function tests.testAStrayVertexIsNotFramed()
-    local path = support.root .. "/" .. support.shared("faults/models/stray_vertex/stray_vertex.obj")
+    local path = support.shared("faults/models/stray_vertex/stray_vertex.obj")
     local pixel = modelFiles.photograph(path)
     lu.assertEquals({ pixel(12, 12), pixel(51, 51), pixel(5, 32) },
         { "FFFFFFFF", "FFFFFFFF", "00000000" })

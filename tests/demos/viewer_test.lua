@@ -112,7 +112,8 @@ local function slidingSquare()
         return { name = name, samplers = { { input = 1, output = output } },
             channels = { { sampler = 0, target = { node = 0, path = "translation" } } } }
     end
-    local numbers = { -1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, 0, 2, -1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 9, 0 }
+    local numbers = { -1, -1, 0, 1, -1, 0, -1, 1, 0, 1, 1, 0, -- the corners
+        0, 2, -1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 9, 0 } -- two times, and each clip's places at them
     return support.tempFolder({
         ["a.bin"] = ("<" .. ("f"):rep(#numbers)):pack(table.unpack(numbers)),
         ["a.gltf"] = engine.json.encode({
@@ -121,8 +122,8 @@ local function slidingSquare()
             nodes = { { name = "Square", mesh = 0 } },
             meshes = { { primitives = { { attributes = { POSITION = 0 }, mode = 5 } } } },
             animations = { clip("Slide", 2), clip("Rise", 3) },
-            accessors = { accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"), accessor(14, 2, "VEC3"),
-                accessor(20, 2, "VEC3") },
+            accessors = { accessor(0, 4, "VEC3"), accessor(12, 2, "SCALAR"),
+                accessor(14, 2, "VEC3"), accessor(20, 2, "VEC3") },
             bufferViews = { { buffer = 0, byteLength = 4 * #numbers } },
             buffers = { { uri = "a.bin", byteLength = 4 * #numbers } },
         }),

@@ -8,7 +8,9 @@ local tests = {}
 local ENCODINGS = { ascii = "", binary_little_endian = "<", binary_big_endian = ">" }
 local XYZ = "property float x;property float y;property float z;"
 local FACES = "property list uchar int vertex_indices;"
-local CORNERS = { { "fff", -1, -1, 0 }, { "fff", 1, -1, 0 }, { "fff", 1, 1, 0 }, { "fff", -1, 1, 0 } }
+local CORNERS = {
+    { "fff", -1, -1, 0 }, { "fff", 1, -1, 0 }, { "fff", 1, 1, 0 }, { "fff", -1, 1, 0 },
+}
 
 local function decode(bytes)
     return engine.mesh.decode(bytes, "a.ply")
@@ -74,8 +76,8 @@ function tests.testAnyTypesInAnyOrderAmongUnknownOnes()
 end
 
 function tests.testBinaryDataMayStartWithALineEnd()
-    local bytes = file("binary_little_endian", "element vertex 1;property uchar x;property uchar y;",
-        { { "BB", 10, 13 } })
+    local bytes = file("binary_little_endian",
+        "element vertex 1;property uchar x;property uchar y;", { { "BB", 10, 13 } })
     for _, ending in ipairs({ "\n", "\r\n", "\r" }) do
         local header, data = bytes:match("(.*end_header\n)(..)")
         lu.assertEquals({ decode(header:gsub("\n", ending) .. data):getVertex(1) }, { 10, 13, 0 })
@@ -137,7 +139,8 @@ function tests.testTexturesByVertexAndByCorner()
         ["vertex.ply"] = file("ascii", "comment TextureFile Two Tone.png;element vertex 4;" .. XYZ
             .. "property float s;property float t;element face 1;" .. FACES)
             .. "-1 -1 0 0 0\n1 -1 0 1 0\n1 1 0 1 1\n-1 1 0 0 1\n4 0 1 2 3\n",
-        ["corner.ply"] = file("ascii", "comment TextureFile red.png;comment TextureFile two tone.png;"
+        ["corner.ply"] = file("ascii",
+            "comment TextureFile red.png;comment TextureFile two tone.png;"
             .. SQUARE_HEADER:gsub("face 1", "face 2")
             .. "property list uchar float texcoord;property int texnumber;", CORNERS)
             .. "3 0 1 2 0 0\n3 0 2 3 6 0 0 1 1 0 1 1\n",

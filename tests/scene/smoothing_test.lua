@@ -72,8 +72,9 @@ function tests.testTheViewerSmoothsUpToItsCrease()
 end
 
 function tests.testRunningOutOfMemoryLeaksNothing()
+    local text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\nl 1 2"
     lu.assertTrue(support.failEachAllocation(function()
-        engine.mesh.decode("v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 4 2\nl 1 2", "a.obj"):smooth(1)
+        engine.mesh.decode(text, "a.obj"):smooth(1)
     end) > 20)
 end
 

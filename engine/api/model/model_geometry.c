@@ -17,7 +17,7 @@ static int get_bounds(lua_State *L) {
 }
 
 static int get_sphere(lua_State *L) {
-    double low[3], high[3], sphere[4];
+    double low[3], high[3], sphere[4] = {0};
     api_check_memory(L, model_bounds(check_model(L, 1), true, low, high));
     for (int axis = 0; axis < 3; axis++)
         sphere[axis] = (low[axis] + high[axis]) / 2;

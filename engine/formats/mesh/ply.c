@@ -274,12 +274,12 @@ static bool finish_face(const PlyReader *reader, Records *records, const double 
            records_fail_memory(records);
 }
 
-ENCODED bool read_record(const PlyReader *reader, Records *records, PlyEncoding encoding) {
+// The values for which the element has no property stay as they are, at 0.
+ENCODED bool read_record(const PlyReader *reader, Records *records, PlyEncoding encoding,
+                         double values[PLY_ROLES]) {
     const PlyElement *element = reader->element;
     Cursor cursor = {reader, records, encoding, records->text.at};
     size_t faces = builder_count(&records->mesh, COLUMN_FACE_STARTS);
-    double values[PLY_ROLES];
-    values[PLY_Z] = values[PLY_TEXTURE] = 0;
     if (!read_values(&cursor, values)) return false;
     if (encoding == PLY_TEXT && !tokenizer_at_line_end(&records->text))
         tokenizer_rest_of_line(&records->text);
@@ -297,16 +297,17 @@ static bool read_line(void *reader, Records *records) {
         tokenizer_rest_of_line(text);
         tokenizer_more(text);
     }
-    return read_record(reader, records, PLY_TEXT);
+    return read_record(reader, records, PLY_TEXT, (double[PLY_ROLES]){0});
 }
 
 static bool read_bytes(const PlyReader *reader, Records *records) {
     const char *start = records->text.at;
+    double values[PLY_ROLES] = {0};
     for (; records->count < reader->element->count && records->text.at - start < STEP_BYTES;
          records->count++)
         if (reader->header.encoding == PLY_BIG_ENDIAN
-                ? !read_record(reader, records, PLY_BIG_ENDIAN)
-                : !read_record(reader, records, PLY_LITTLE_ENDIAN))
+                ? !read_record(reader, records, PLY_BIG_ENDIAN, values)
+                : !read_record(reader, records, PLY_LITTLE_ENDIAN, values))
             return false;
     return true;
 }

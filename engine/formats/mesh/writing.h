@@ -11,6 +11,7 @@ typedef ARRAY(char) Output;
 // The `put` functions write into room that was reserved. Those for numbers end with a space.
 
 static inline void put_bytes(Output *output, const void *bytes, size_t size) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the room is never empty
     memcpy(output->items + output->count, bytes, size);
     output->count += size;
 }

@@ -62,7 +62,7 @@ static bool measure(Model *model, bool only_used, Extent *extent) {
     bool succeeded = true;
     for (ModelPart part = {0}; succeeded && model_next_part(model, &part);) {
         const Mesh *mesh = part.mesh->mesh;
-        bool marks = only_used && mesh->face_count;
+        bool marks = only_used && mesh->face_count && mesh->vertex_count;
         succeeded =
             find_vertices(&part, &vertices) && (!marks || array_reserve(&used, mesh->vertex_count));
         if (succeeded && marks) {

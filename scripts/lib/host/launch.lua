@@ -269,8 +269,9 @@ end
 -- run has written, in order to go on from there. No other script may do either.
 local isViewer = launch.script == VIEWER and isStockGame() and not host.mods[1]
 host.followLinks(isViewer)
-if isViewer and filesystem.getOutput() then
-    host.grant(filesystem.getOutput(), false)
+local output = filesystem.getOutput()
+if isViewer and output then
+    host.grant(output, false)
 end
 
 saves = request.identity or saves

@@ -8,8 +8,8 @@ local MOST_WAITING_FILES, MOST_WAITING_PIXELS = 48, 1 << 23
 
 local batch = {}
 
--- Each model's name without its extension. Where two would be the same, a thumbnail's gets a number;
--- in a data set both keep their extensions, so that neither is ever taken for the other's.
+-- Each model's name without its extension. Where two would be the same, a thumbnail's gets a
+-- number; in a data set both keep their extensions, so that neither is ever taken for the other's.
 local function chooseNames(names, keepExtensions)
     local stems, uses, taken = {}, {}, {}
     for index, name in ipairs(names) do
@@ -34,8 +34,8 @@ local function reportSkipped(found)
     end
     local kinds = {}
     for extension, count in pairs(found.others) do
-        kinds[#kinds + 1] = ("%s (%d)"):format(extension == "" and "no extension" or "." .. extension,
-            count)
+        local kind = extension == "" and "no extension" or "." .. extension
+        kinds[#kinds + 1] = ("%s (%d)"):format(kind, count)
     end
     table.sort(kinds)
     if kinds[1] then
@@ -121,7 +121,8 @@ function Run:process(path, target, work)
         end
         outcome = good and target or path .. " failed"
     end
-    self.lines[#self.lines + 1] = ("[%d/%d] %s"):format(self.done + #self.lines + 1, self.total, outcome)
+    local number = self.done + #self.lines + 1
+    table.insert(self.lines, ("[%d/%d] %s"):format(number, self.total, outcome))
     self:pause()
 end
 

@@ -50,8 +50,8 @@ end
 ---Checks the settings against those of the pictures that the folder holds.
 ---@param view modelView.View
 ---@param folder string
----@return fun(path: string, target: string): function? plan Gives the work that a model still needs,
----if any: a function that draws the view's model, and hands lists of files to its argument.
+---@return fun(path: string, target: string): function? plan Gives the work that a model still
+---needs, if any: a function that draws the view's model, and hands lists of files to its argument.
 function dataSet.open(view, folder)
     local settings = view.settings
     local settled, firstYaw = settle(settings, folder), settings.yaw

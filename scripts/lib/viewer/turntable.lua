@@ -25,8 +25,8 @@ function turntable.start(view, given, gifFrames)
     if not good then
         error(modelFiles.cause(message), 0)
     end
-    local plays = view.duration > 0 and math.max(1, (frames / FRAME_RATE / view.duration + 0.5) // 1)
-    local seconds = plays and plays * view.duration or 0
+    local plays = view.duration > 0 and frames / FRAME_RATE / view.duration or 0
+    local seconds = math.max(1, math.floor(plays + 0.5)) * view.duration
 
     function engine.draw()
         view.settings.yaw, view.time = firstYaw - 360 * frame / frames, frame / FRAME_RATE

@@ -52,7 +52,8 @@ end
 ---@param settings table
 ---@return modelView.View
 function modelView.new(settings)
-    local lights = lighting.cycle({ reach = eyeDistance(settings) + 3, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
+    local reach = eyeDistance(settings) + 3
+    local lights = lighting.cycle({ reach = reach, center = { 0, 0, 0 }, up = { 0, 1, 0 } })
     lights:select(settings.lighting)
     return setmetatable({
         settings = settings,
@@ -99,8 +100,10 @@ end
 function View:prepareShading()
     local settings = self.settings
     local shading = settings.classic and "unlit" or settings.shading
-    if shading == "auto" then
-        shading = (self.bringsNormals or settings.crease) and "smooth" or "flat"
+    if shading == "auto" and self.bringsNormals and not settings.crease then
+        return nil -- each mesh by whether it has normals
+    elseif shading == "auto" then
+        shading = settings.crease and "smooth" or "flat"
     end
     local crease = settings.crease and math.rad(settings.crease)
         or not self.bringsNormals and framing.CREASE
@@ -261,7 +264,9 @@ function View:newGeometry()
     g.setCanvas(canvas)
     g.clear(0, 0, 0)
     self:arrange(width, height, 1)
-    style.shading = style.shading == "smooth" and "smooth" or "flat"
+    if style.shading == "unlit" or style.shading == "wireframe" then
+        style.shading = "flat"
+    end
     style.visibility, style.edges = "depth", false
     g.setLighting(normalAsColor)
     g.setColor(1, 1, 1)
@@ -297,7 +302,8 @@ function View:describeCamera(width, height)
     for row = 1, 3 do
         toWorld[row][4] = pivot[row] - toWorld[row][3] * distance
     end
-    local focal = (settings.orthographic and 1 or distance) * self.scale / self:pixelSize(width, height)
+    local pixel = self:pixelSize(width, height) / self.scale
+    local focal = (settings.orthographic and 1 or distance) / pixel
     return {
         yaw = settings.yaw,
         pitch = settings.pitch,

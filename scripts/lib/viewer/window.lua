@@ -182,7 +182,8 @@ local function drawTimeline(width, height)
     if view.duration > 0 then
         hud.label(("%.2f s"):format(time), width - hud.margin, top - 22, "right")
         g.setColor(hud.keyColor)
-        g.rectangle("fill", left + hud.padding, top + 30, length * math.min(time / view.duration, 1), 5)
+        local played = length * math.min(time / view.duration, 1)
+        g.rectangle("fill", left + hud.padding, top + 30, played, 5)
     end
 end
 
@@ -274,7 +275,8 @@ function callbacks.keypressed(key)
         state.paused = true
         state.settings.time = (state.settings.time + TIME_KEYS[key] * CLIP_STEP) % view.duration
     elseif FOV_KEYS[key] then
-        state.settings.fov = modelSettings.clamp("fov", state.settings.fov + FOV_KEYS[key] * FOV_STEP)
+        local fov = state.settings.fov + FOV_KEYS[key] * FOV_STEP
+        state.settings.fov = modelSettings.clamp("fov", fov)
     elseif key == "p" then
         state.paused = not state.paused
     elseif key == "k" then

@@ -19,8 +19,9 @@ local function torusFile(bench, triangles, extension)
 end
 
 local function loading(label, triangles, extension)
+    local kind = extension:gsub("%a+$", string.upper):gsub("%.", " ")
     return {
-        name = ("load %s, %s faces"):format(extension:gsub("%a+$", string.upper):gsub("%.", " "), label),
+        name = ("load %s, %s faces"):format(kind, label),
         sizes = NO_FRAME,
         setup = function(bench)
             local path = torusFile(bench, triangles, extension)
