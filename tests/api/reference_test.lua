@@ -20,7 +20,8 @@ for _, file in ipairs(reference.read()) do
     end
 end
 local recording = support.tempFile("gamepad.txt", WITH_A_GAMEPAD)
-local listing = support.run("--headless --trusted tests/support/list_api.lua --replay " .. recording)
+local listing = support.run("--headless --trusted tests/support/list_api.lua --replay "
+    .. recording)
 for name in support.succeeds(listing):gmatch("%S+") do
     real[name] = true
 end

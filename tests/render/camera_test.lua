@@ -14,7 +14,8 @@ local function sectors()
             { points = { 0, 0, 400, -30, 420, 380, 200, 300, -20, 400 },
               holes = { { 250, 100, 300, 110, 280, 160 } } },
             { points = { 60, 60, 160, 50, 150, 140 }, floorHeight = 24, ceilingHeight = 100 },
-            { points = { 60, 200, 120, 200, 120, 260, 60, 260 }, floorHeight = -40, ceilingHeight = 190 },
+            { points = { 60, 200, 120, 200, 120, 260, 60, 260 }, floorHeight = -40,
+                ceilingHeight = 190 },
         },
     })
 end
@@ -71,8 +72,10 @@ function tests.testEveryKindOfWorldLooksAsItsRaysSay()
     for _, world in ipairs({ sectors(), grid(), wallMap() }) do
         for trial, pitch in ipairs({ math.pi / 2, -math.pi / 2, 0, 0.3, -0.7, 1.2, 2.5 }) do
             local camera = {
-                position = { 170 + 10 * math.random(), 160 + 10 * math.random(), 10 + 40 * math.random() },
-                yaw = 7 * math.random(), pitch = pitch, roll = 7 * math.random(), fov = 1 + math.random(),
+                position = { 170 + 10 * math.random(), 160 + 10 * math.random(),
+                    10 + 40 * math.random() },
+                yaw = 7 * math.random(), pitch = pitch, roll = 7 * math.random(),
+                fov = 1 + math.random(),
             }
             -- A pixel whose centre is within a 256th of an edge may go either way.
             local order = trial % 2 == 0 and "backToFront" or nil
@@ -95,7 +98,8 @@ end
 function tests.testShearKeepsVerticalsUpright()
     pictures.draw(100, 100, function()
         g.setCamera({ pitch = 0.5, shear = true })
-        lu.assertAlmostEquals({ g.project(10, -4, 9) }, { 70, 50 + 50 * math.tan(0.5) - 45, 10 }, 1e-9)
+        lu.assertAlmostEquals({ g.project(10, -4, 9) }, { 70, 50 + 50 * math.tan(0.5) - 45, 10 },
+            1e-9)
     end)
     local camera = { position = { 200, 200, 40 }, yaw = 4, pitch = 0.4, shear = true }
     lu.assertTrue(countWrong(sectors(), camera) <= 12)
@@ -140,12 +144,14 @@ function tests.testFromAboveAWorldIsItsPlan()
             end)
         end)
         lu.assertTrue(wrong < (camera.fov and 90 or 10), wrong) -- a pixel may be on an edge
-        lu.assertTrue(camera.fov ~= nil or not pictures.toText(picture):find("R"), "walls are edge-on")
+        lu.assertTrue(camera.fov ~= nil or not pictures.toText(picture):find("R"),
+            "walls are edge-on")
     end
 end
 
 function tests.testAGridsBlocksHaveTops()
-    local picture = view(grid(), { position = { 32, 32, 500 }, pitch = -math.pi / 2, orthographic = 50 })
+    local picture = view(grid(),
+        { position = { 32, 32, 500 }, pitch = -math.pi / 2, orthographic = 50 })
     lu.assertEquals(pictures.pixel(picture, 150, 70), KINDS.wall)
 end
 

@@ -17,7 +17,9 @@ local function newSteps()
             { points = { 6, -9, 20, -9, 20, 9, 6, 9 }, floorHeight = -2, ceilingHeight = 4 },
         },
     })
-    local function anywhere() return 3 + 6 * math.random(), 8 * math.random() - 4, 3 * math.random() - 2 end
+    local function anywhere()
+        return 3 + 6 * math.random(), 8 * math.random() - 4, 3 * math.random() - 2
+    end
     local function place() return matrix.rotation("x", "y", math.random()):translate(anywhere()) end
     local draws = {
         function() world:draw() end,

@@ -9,8 +9,10 @@ local tests = {}
 local function card(left, right, bottom, top)
     bottom, top = bottom or 0, top or 1
     return engine.mesh.new({
-        { 1, 1, -1, uv = { left, bottom }, uv2 = { 0, 0 } }, { 1, -1, -1, uv = { right, bottom }, uv2 = { 1, 0 } },
-        { 1, -1, 1, uv = { right, top }, uv2 = { 1, 1 } }, { 1, 1, 1, uv = { left, top }, uv2 = { 0, 1 } },
+        { 1, 1, -1, uv = { left, bottom }, uv2 = { 0, 0 } },
+        { 1, -1, -1, uv = { right, bottom }, uv2 = { 1, 0 } },
+        { 1, -1, 1, uv = { right, top }, uv2 = { 1, 1 } },
+        { 1, 1, 1, uv = { left, top }, uv2 = { 0, 1 } },
     }, { { 1, 2, 3, 4 } })
 end
 
@@ -37,7 +39,8 @@ end
 function tests.testWrapping()
     local image = pictures.fromText("RGB")
     lu.assertEquals({ image:getWrap() }, { "repeat", "repeat" })
-    for wrap, row in pairs({ ["repeat"] = "RGBRGBRGB", clamp = "RRRRGBBBB", mirroredrepeat = "BGRRGBBGR" }) do
+    for wrap, row in pairs({ ["repeat"] = "RGBRGBRGB", clamp = "RRRRGBBBB",
+        mirroredrepeat = "BGRRGBBGR" }) do
         image:setWrap(wrap)
         lu.assertEquals(firstRow(show(9, card(-1, 2), { texture = image })), row)
     end
@@ -47,9 +50,11 @@ end
 function tests.testBilinearFiltering()
     local image = pictures.fromText("#W")
     image:setFilter("linear")
-    lu.assertEquals(reds(show(8, card(0, 1), { texture = image })), { 96, 32, 32, 96, 159, 223, 223, 159 })
+    lu.assertEquals(reds(show(8, card(0, 1), { texture = image })),
+        { 96, 32, 32, 96, 159, 223, 223, 159 })
     image:setWrap("clamp")
-    lu.assertEquals(reds(show(8, card(0, 1), { texture = image })), { 0, 0, 32, 96, 159, 223, 255, 255 })
+    lu.assertEquals(reds(show(8, card(0, 1), { texture = image })),
+        { 0, 0, 32, 96, 159, 223, 255, 255 })
 end
 
 function tests.testWorldsAndBillboardsAreFilteredToo()
@@ -71,7 +76,9 @@ end
 
 function tests.testMipmapsMayBeOffOrBlended()
     local stripes = pictures.fromText("#W#W#W#W")
-    local function far(repeats) return reds(show(8, card(0, repeats, 0, 0.01), { texture = stripes })) end
+    local function far(repeats)
+        return reds(show(8, card(0, repeats, 0, 0.01), { texture = stripes }))
+    end
     lu.assertEquals(stripes:getMipmapFilter(), "nearest")
     lu.assertEquals(far(3), { 128, 128, 128, 128, 128, 128, 128, 128 })
     stripes:setMipmapFilter(nil)
@@ -98,12 +105,15 @@ function tests.testACutOutKeepsItsCoverageAtAnyDistance()
             fence:setFilter(filter)
             fence:mapPixel(function(x) return 1, 1, 1, x % 8 < bars and 1 or 0 end)
             for _, repeats in ipairs({ 1, 3, 7, 17, 53, 301 }) do
-                local picture, covered = show(127, card(0, repeats, 0, repeats), { texture = fence }), 0
+                local picture = show(127, card(0, repeats, 0, repeats), { texture = fence })
+                local covered = 0
                 pictures.each(picture, function(_, _, pixel)
-                    lu.assertTrue(pixel == 0 or pixel == 0xFFFFFFFF, "no fringe, and nothing blended")
+                    lu.assertTrue(pixel == 0 or pixel == 0xFFFFFFFF,
+                        "no fringe, and nothing blended")
                     covered = covered + (pixel & 1)
                 end)
-                lu.assertAlmostEquals(covered / 127 ^ 2, bars / 8, filter == "linear" and 0.1 or 0.03)
+                lu.assertAlmostEquals(covered / 127 ^ 2, bars / 8,
+                    filter == "linear" and 0.1 or 0.03)
             end
         end
     end
@@ -143,14 +153,17 @@ function tests.testAffineTexturingIgnoresPerspective()
     }, { { 1, 2, 3 } })
     local image = pictures.fromText("RB")
     lu.assertStrContains(pictures.toText(show(8, ramp, { texture = image })), "RRRRRRBB")
-    lu.assertStrContains(pictures.toText(show(8, ramp, { texture = image, affine = true })), "RRRRBBBB")
+    lu.assertStrContains(pictures.toText(show(8, ramp, { texture = image, affine = true })),
+        "RRRRBBBB")
 end
 
 function tests.testBlendModesApplyToMeshesBillboardsAndWorlds()
     local yellow = pictures.fromText("@")
     local world = engine.world.new({ { 1, -5, 1, 5, "FFFF00" } })
     for _, draw in ipairs({
-        function() card(0, 1):draw(matrix.translation(0, 0, 50), { texture = yellow, shading = "unlit" }) end,
+        function()
+            card(0, 1):draw(matrix.translation(0, 0, 50), { texture = yellow, shading = "unlit" })
+        end,
         function() g.billboard(yellow, 1, 0, 49, 2) end,
         function() world:draw() end,
     }) do
@@ -171,10 +184,12 @@ end
 
 function tests.testDecalsLieOnAnySurfaceInTheirOrder()
     local function square(side)
-        return engine.mesh.new({ { -side, -side, 0 }, { side, -side, 0 }, { side, side, 0 }, { -side, side, 0 } },
+        return engine.mesh.new({ { -side, -side, 0 }, { side, -side, 0 }, { side, side, 0 },
+            { -side, side, 0 } },
             { { 1, 2, 3, 4 } })
     end
-    local world, ground = engine.world.new({ { 900, -5, 900, 5, "000000" }, floor = "000000" }), square(100)
+    local world = engine.world.new({ { 900, -5, 900, 5, "000000" }, floor = "000000" })
+    local ground = square(100)
     local function scene(camera, drawFloor)
         return pictures.draw(200, 120, function()
             g.clear(0, 0, 0)
@@ -200,8 +215,8 @@ function tests.testDecalsLieOnAnySurfaceInTheirOrder()
     end
 end
 
-local LOOKS = { { 0, 0 }, { math.pi, 0 }, { math.pi / 2, 0 }, { -math.pi / 2, 0 }, { 0, math.pi / 2 },
-    { 0, -math.pi / 2 } }
+local LOOKS = { { 0, 0 }, { math.pi, 0 }, { math.pi / 2, 0 }, { -math.pi / 2, 0 },
+    { 0, math.pi / 2 }, { 0, -math.pi / 2 } }
 
 function tests.testEachFaceOfASkyboxIsSeenUpright()
     local faces = {}

@@ -81,7 +81,8 @@ function tests.testTheBulkSetterTakesEitherKindOfList()
     end
     lu.assertErrorMsgContains("x, y and z", mesh.setVertices, mesh, { 1, 2 })
     lu.assertErrorMsgContains("only 168", mesh.setVertices, mesh, vertices, 2)
-    lu.assertErrorMsgContains("vertex 2 of the list", mesh.setVertices, mesh, { { 0, 0, 0 }, { 0, 0 / 0, 0 } })
+    lu.assertErrorMsgContains("vertex 2 of the list", mesh.setVertices, mesh,
+        { { 0, 0, 0 }, { 0, 0 / 0, 0 } })
 end
 
 function tests.testAFaceThatBecomesConcaveIsCutAgain()
@@ -101,7 +102,8 @@ function tests.testAMeshsOwnNormalsAreKept()
     for _, vertex in ipairs(vertices) do
         vertex.normal = { vertex[1], 0, 1 }
     end
-    local mesh, smooth = engine.mesh.new(vertices, faces), { shading = "smooth", light = { 1, 0, 0.3 } }
+    local mesh = engine.mesh.new(vertices, faces)
+    local smooth = { shading = "smooth", light = { 1, 0, 0.3 } }
     local before = show(mesh, smooth)
     for _ = 1, 2 do
         mesh:setVertex(1, mesh:getVertex(1))
@@ -112,7 +114,8 @@ function tests.testAMeshsOwnNormalsAreKept()
 end
 
 function tests.testOneMeshInSeveralPosesAndColours()
-    local mesh = engine.mesh.new({ { 4, 4, -1 }, { 4, 2, -1 }, { 4, 2, 1 }, { 4, 4, 1 } }, { { 1, 2, 3, 4 } })
+    local mesh = engine.mesh.new({ { 4, 4, -1 }, { 4, 2, -1 }, { 4, 2, 1 }, { 4, 4, 1 } },
+        { { 1, 2, 3, 4 } })
     for _, setColor in ipairs({
         function(...) for vertex = 1, 4 do mesh:setVertexColor(vertex, ...) end end,
         function(...) mesh:setFaceColor(1, ...) end,
@@ -191,7 +194,8 @@ function tests.testStarsLinesAndPointsMoveToo()
         g.setCamera(CAMERA)
         mesh:draw(matrix.scaling(1.5):translate(0.25, 0, 0))
     end)
-    assertAlike(show(mesh, { deform = function(v) return v.position * 1.5 + L.vec(0.25, 0, 0) end }), shifted)
+    assertAlike(show(mesh,
+        { deform = function(v) return v.position * 1.5 + L.vec(0.25, 0, 0) end }), shifted)
 end
 
 function tests.testEachAllocationMayFail()
@@ -199,7 +203,8 @@ function tests.testEachAllocationMayFail()
     pictures.failEachAllocation(function()
         local mesh = sheet(3, level, true)
         for step = 1, 3 do
-            mesh:draw({ shading = "smooth", texture = texture, deform = step == 3 and waving or nil })
+            mesh:draw({ shading = "smooth", texture = texture,
+                deform = step == 3 and waving or nil })
             mesh:setVertex(1, -1, -1, step / 9)
             mesh:setVertexColor(1, 1, 0, 0)
         end

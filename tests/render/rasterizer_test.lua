@@ -248,7 +248,8 @@ function TestRasterizer.testNoCrackOpensAtATJunction()
     local faces = { { 1, 2, 3, 4 } }
     for y = -30, 29 do
         local n = #vertices
-        table.move({ { 0, y, 0 }, { 30, y, 0 }, { 30, y + 1, 0 }, { 0, y + 1, 0 } }, 1, 4, n + 1, vertices)
+        table.move({ { 0, y, 0 }, { 30, y, 0 }, { 30, y + 1, 0 }, { 0, y + 1, 0 } }, 1, 4, n + 1,
+            vertices)
         faces[#faces + 1] = { n + 1, n + 2, n + 3, n + 4 }
     end
     local mesh = engine.mesh.new(vertices, faces)

@@ -24,7 +24,8 @@ support.engine = firstLine("readlink /proc/$PPID/exe")
 support.root = firstLine("pwd")
 support.isSanitized = support.engine:find("/build/[^/]+/engine$") ~= nil
 
-local LEAK_OPTIONS = ('print_suppressions=0:suppressions="%s/tests/support/known_leaks.txt"'):format(
+local LEAK_OPTIONS =
+    ('print_suppressions=0:suppressions="%s/tests/support/known_leaks.txt"'):format(
     support.root)
 
 function support.read(path)

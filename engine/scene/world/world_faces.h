@@ -16,7 +16,7 @@ bool add_wall_faces(WorldRegion *to, const Wall *wall, uint64_t number, const Se
                     const Color *color);
 // Adds a sector's floor or ceiling within a convex outline of x, y pairs, or everywhere if `count`
 // is 0. It does nothing for the sky, which walls and add_sky bring.
-void add_floor_face(WorldRegion *to, int32_t sector, bool is_ceiling, const double *outline,
+void add_floor_face(WorldRegion *to, int32_t index, bool is_ceiling, const double *outline,
                     size_t count);
 // The top of a grid's block.
 void add_block_top(WorldRegion *to, const Surface *surface, uint64_t kind, const double outline[8]);

@@ -18,7 +18,8 @@ end
 local function quakespasm(bench, path)
     local x, y, z, yaw = engine.world.load(path):getStart()
     local command = "python3 %s %s %f %f %f %f --size %dx%d"
-    return command:format(PEER, path, x, y, z + EYE_HEIGHT, math.deg(yaw), bench.width, bench.height)
+    return command:format(PEER, path, x, y, z + EYE_HEIGHT, math.deg(yaw), bench.width,
+        bench.height)
 end
 
 local cases = {}

@@ -159,7 +159,9 @@ local function setUp(bench, scene)
     end
     return function(frame)
         phase = frame
-        if scene.motion == "after setVertex" then mesh:setVertex(5000, x, y + frame % 2 / 1000, z) end
+        if scene.motion == "after setVertex" then
+            mesh:setVertex(5000, x, y + frame % 2 / 1000, z)
+        end
         g.clear(0, 0, 0)
         g.setCamera(camera)
         g.setColor(1, 1, 1, mode == "translucent" and 0.5 or 1)
@@ -233,7 +235,8 @@ for _, motion in ipairs({ "after setVertex", "wave in deform" }) do
     add({ model = models[2], mode = "smooth", motion = motion, sizes = ONE_SIZE })
 end
 for _, mode in ipairs({ "textured", "bilinear" }) do
-    add({ model = { name = "floor", make = floor }, mode = mode, view = "ground", sizes = ONE_SIZE })
+    add({ model = { name = "floor", make = floor }, mode = mode, view = "ground",
+        sizes = ONE_SIZE })
 end
 
 return cases

@@ -97,7 +97,8 @@ void KERNEL(shape_prepare)(SpatialCommand *spatial, size_t part, Tile *scratch) 
     if (part > 0) return;
     command->projection = projection;
     if (command->glow) *command->glow = (SpatialCommand){.view = spatial->view, .blend = BLEND_ADD};
-    if (command->pose && end == shape->cluster_count) { // there are no other parts to wait for
+    // There are no other parts to wait for.
+    if (command->pose && command->cluster_boxes && end == shape->cluster_count) {
         spatial->bounds = box_round_clusters(command);
         return;
     }

@@ -38,6 +38,7 @@ static void join_faces(const uint32_t *faces, int count, float normals[3][CLUSTE
     for (int axis = 0; axis < 3; axis++) {
         float *values = normals[axis];
         for (int i = 1; i < count; i++)
+            // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): vectors have filled them
             if (faces[i] == faces[i - 1]) values[i] += values[i - 1];
         for (int i = count - 1; i > 0; i--)
             if (faces[i] == faces[i - 1]) values[i - 1] = values[i];
