@@ -58,6 +58,11 @@ INLINE void begin_light(const Painter *painter, const Block *block, LightKind ki
                       (table->first + least));
 }
 
+INLINE vushort bake_half(vuint color, const BakedRow *light, bool last) {
+    vushort product = multiply_high(widen_bytes(color, last), light->halves[last]);
+    return (vushort)multiply_rounded((vshort){0} + (1 << (15 + 8 - BAKED_BITS)), (vshort)product);
+}
+
 // The result is opaque, unless it is left unlit.
 INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat down, vuint color) {
     if (kind == LIGHT_NONE) return color;
@@ -65,13 +70,10 @@ INLINE vuint light_row(const BlockLight *light, LightKind kind, int row, vfloat 
     if (kind == LIGHT_CHANGING)
         return light_colors(color, light_factors(varying_at(light->level, down,
                                                             1 / slope_at(light->divisor, down))));
-    if (kind == LIGHT_BAKED) {
-        const vushort *halves = light->baked[row].halves;
-        return narrow_bytes(multiply_high(widen_bytes(color, false), halves[0]) >> (BAKED_BITS - 8),
-                            multiply_high(widen_bytes(color, true), halves[1]) >>
-                                (BAKED_BITS - 8)) |
+    if (kind == LIGHT_BAKED)
+        return narrow_bytes(bake_half(color, &light->baked[row], false),
+                            bake_half(color, &light->baked[row], true)) |
                COLOR_BLACK;
-    }
     int entry = light->entries[row];
     return light_channels(color,
                           permute_lanes(load_uint(light->table->blue_red + entry), light->lanes),
