@@ -223,6 +223,16 @@ function tests.testAFileThatIsCutShortAnywhereIsRefused()
     end
 end
 
+function tests.testASceneThatPlacesTooMuchIsRefused()
+    local file, _, node = samples.square()
+    local zeros = file:add("accessors", { type = "VEC3", componentType = 5126, count = 3000 })
+    node.extensions = { EXT_mesh_gpu_instancing = { attributes = { TRANSLATION = zeros } } }
+    lu.assertEquals(samples.load(file):getTriangleCount(), 6000)
+    file.json.meshes[1].primitives[2] = { attributes = { POSITION = zeros } }
+    file.json.accessors[zeros + 1].count = 30000
+    lu.assertErrorMsgContains("nodes[0]: a scene is limited to", samples.load, file)
+end
+
 function tests.testALongChainOfNodesLoads()
     local file, count = samples.square(), 50000
     for i = 1, count do

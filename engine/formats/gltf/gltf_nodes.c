@@ -139,11 +139,12 @@ static void read_instances(Gltf *gltf, const Json *json, ModelNode *node) {
 
 // Gives what it costs to draw, in the units of MODEL_MAX_PLACED.
 static uint64_t attach_mesh(Gltf *gltf, const Json *json, ModelNode *node) {
-    enum { COST_OF_A_DRAW = 256 };
+    enum { COST_OF_A_PRIMITIVE = 256 };
     ModelData *data = gltf->data;
     uint32_t index;
     const Json *part = gltf_follow(gltf, json, "mesh", "meshes", &index);
     if (!part) return 0;
+    uint64_t primitives = gltf_list(gltf, part, "primitives")->count;
     ModelMesh *mesh = &data->meshes[index];
     if (!mesh->mesh) gltf_read_mesh(gltf, part, mesh);
     if (!gltf_spend(gltf, json, mesh->rig.target_count)) return 0;
@@ -158,9 +159,9 @@ static uint64_t attach_mesh(Gltf *gltf, const Json *json, ModelNode *node) {
                       mesh->rig.joint_count - 1, node->skin->joint_count);
     }
     read_instances(gltf, json, node);
-    uint64_t cost = (uint64_t)COST_OF_A_DRAW + mesh->mesh->vertex_count + mesh->rig.joint_count +
-                    mesh->mesh->face_starts[mesh->mesh->face_count] + mesh->rig.target_count +
-                    mesh->rig.moves.count / 16;
+    uint64_t cost = MAX(primitives, 1) * COST_OF_A_PRIMITIVE + mesh->mesh->vertex_count +
+                    mesh->rig.joint_count + mesh->mesh->face_starts[mesh->mesh->face_count] +
+                    mesh->rig.target_count + mesh->rig.moves.count / 16;
     return MIN(cost, UINT32_MAX) * (node->instances ? node->instance_count : 1);
 }
 
