@@ -84,7 +84,7 @@ end
 ---@return string buffer
 function File:toGltf(uri)
     local buffer = table.concat(self.chunks)
-    uri = uri or "data:application/octet-stream;base64," .. base64(buffer)
+    uri = uri or ("data:application/octet-stream;base64," .. base64(buffer))
     self.json.buffers = { { byteLength = #buffer, uri = uri } }
     return engine.json.encode(self.json, { indent = true }), buffer
 end

@@ -60,7 +60,7 @@ static bool locate_sparse(Gltf *gltf, const Json *sparse, Accessor *accessor) {
         return gltf_fail(gltf, places, "must be unsigned whole numbers");
     if (!locate(gltf, places, 1, &accessor->sparse_places) ||
         !locate(gltf, values, accessor->width, &accessor->sparse_values) ||
-        !gltf_spend(gltf, sparse, count))
+        !accessor->sparse_places.bytes || !gltf_spend(gltf, sparse, count))
         return false;
     for (uint32_t i = 0, least = 0; i < count; i++) {
         uint32_t place = index_at(&accessor->sparse_places, i);

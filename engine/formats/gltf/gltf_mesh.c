@@ -126,12 +126,14 @@ static void unfold(const Primitive *primitive, uint32_t *corners) {
     Mode mode = primitive->mode;
     if (mode == POINTS || mode == LINES || mode == TRIANGLES) return;
     for (size_t face = primitive->face_count; face-- > 0;) {
-        uint32_t own[3] = {corners[face], corners[(face + 1) % primitive->index_count], 0};
+        size_t next = face + 1 < primitive->index_count ? face + 1 : 0;
+        uint32_t own[3] = {corners[face], corners[next], 0};
         if (mode == TRIANGLE_FAN) own[0] = corners[0];
         if (mode >= TRIANGLES) own[2] = corners[face + 2];
         bool turned = mode == TRIANGLE_STRIP && face % 2;
-        for (size_t i = 0; i < primitive->face_size; i++)
-            corners[face * primitive->face_size + i] = own[turned && i ? 3 - i : i];
+        size_t size = mode < TRIANGLES ? 2 : 3;
+        for (size_t i = 0; i < size; i++)
+            corners[face * size + i] = own[turned && i ? 3 - i : i];
     }
 }
 

@@ -160,7 +160,7 @@ typedef struct {
     uint32_t first, count; // in the mesh
 } PrimitiveVertices;
 
-void gltf_read_mesh(Gltf *gltf, const Json *json, ModelMesh *mesh);
+void gltf_read_mesh(Gltf *gltf, const Json *json, ModelMesh *whole);
 // Reads an attribute of the vertices, from their attributes or from a morph target. Gives how many
 // numbers each has, or 0 if it is absent.
 uint32_t gltf_attribute(Gltf *gltf, const PrimitiveVertices *vertices, const Json *attributes,

@@ -108,18 +108,20 @@ static bool is_at_rest(const Placement *placement, const Placement *rest) {
 
 static void update_node(Model *model, uint32_t index) {
     const ModelNode *node = &model->data->nodes[index];
-    const NodePose *parent = node->parent ? &model->nodes[node->parent - model->data->nodes] : NULL;
     NodePose *pose = &model->nodes[index];
     Affine local;
     if (node->matrix && is_at_rest(&pose->placement, &node->rest))
         memcpy(local, node->matrix, sizeof local);
     else
         placement_to_matrix(&pose->placement, local);
-    if (parent)
-        affine_multiply(parent->matrix, local, pose->matrix);
-    else
+    pose->shows = node->in_scene && !pose->hidden;
+    if (!node->parent) {
         memcpy(pose->matrix, local, sizeof local);
-    pose->shows = node->in_scene && !pose->hidden && (!parent || parent->shows);
+        return;
+    }
+    const NodePose *parent = &model->nodes[node->parent - model->data->nodes];
+    affine_multiply(parent->matrix, local, pose->matrix);
+    pose->shows &= parent->shows;
 }
 
 // A mirror that the whole skeleton is under is left out of its joints and given to the draw, which

@@ -65,7 +65,7 @@ static bool measure(Model *model, bool only_used, Extent *extent) {
         bool marks = only_used && mesh->face_count && mesh->vertex_count;
         succeeded =
             find_vertices(&part, &vertices) && (!marks || array_reserve(&used, mesh->vertex_count));
-        if (succeeded && marks) {
+        if (succeeded && marks && used.items) {
             memset(used.items, false, mesh->vertex_count * sizeof(bool));
             for (uint32_t i = 0, count = mesh->face_starts[mesh->face_count]; i < count; i++)
                 used.items[mesh->corners[i]] = true;

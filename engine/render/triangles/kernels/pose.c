@@ -62,7 +62,7 @@ static void find_face_normals(const Batch *batch, PosedCluster *posed) {
     }
     if (shape->polygonal)
         join_faces(shape->faces + (size_t)batch->cluster->first_group * GROUP,
-                   batch->cluster->count, normals);
+                   MIN(batch->cluster->count, count), normals);
     for (int first = 0; first < count; first += LANES) {
         vuint packed = pack_normals((const vfloat[]){load_float(normals[0] + first),
                                                      load_float(normals[1] + first),
