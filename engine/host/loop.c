@@ -2,6 +2,7 @@
 // stays until a reload; with no window it ends the run.
 #include "host/host.h"
 
+#include "api/baking/baking.h"
 #include "api/graphics/graphics.h"
 #include "base/clock.h"
 #include "base/memory.h"
@@ -13,6 +14,8 @@
 // Room above the limit in which to report that it was reached.
 static const size_t ERROR_SCREEN_BYTES = (size_t)128 << 20;
 static const double WATCH_PERIOD = 0.03;
+// Baking takes what a frame leaves of this share of its period, but never less than the second.
+static const double BUSY_SHARE = 0.75, LEAST_BAKING_SHARE = 0.15;
 
 static void limit_memory(size_t extra) {
     size_t mib = (size_t)host.options.memory_mib;
@@ -123,6 +126,12 @@ static void draw_frame(void) {
     if (call_handler("drawInterface") && host.script.answer) finish_drawing();
 }
 
+static void refine_light(double seconds_used) {
+    double period = window_frame_period();
+    double seconds = MAX(BUSY_SHARE * period - seconds_used, LEAST_BAKING_SHARE * period);
+    if (!api_refine_light(seconds)) call_handler("outOfMemory");
+}
+
 static void run_frame(void) {
     const Api *api = &host.script.api;
     Error error;
@@ -136,6 +145,7 @@ static void run_frame(void) {
     host.times = (FrameTimes){drawn - started - render.visibility - render.shading,
                               render.visibility, render.shading, clock_seconds() - drawn};
     if (!capture_frame(&host.capture, &host.options, api->screen, dt, &error)) host_abort(&error);
+    if (api->refines_light) refine_light(drawn - started);
 }
 
 // Deadlines follow each other, so the rate holds even though a sleep overshoots.
@@ -154,6 +164,10 @@ static bool must_leave(void) {
 void host_run_script(void) {
     limit_memory(0);
     find_gamepads();
+    // What a recording shows may not depend on how fast the machine bakes.
+    host.script.api.refines_light =
+        window_is_open() && !host.options.record && !host.options.replay;
+    host.script.api.excuse_time = watchdog_excuse;
     bool booted = script_open(&host.script, host.options.trusted, host_push_privileges);
     host.sealed = true;
     if (booted)

@@ -31,8 +31,9 @@ static struct {
     pthread_t main_thread;
     int limit_ticks, depth;
     char complaint[128];
+    double excused_seconds;
     _Atomic(lua_State *) thread;
-    atomic_int inside, ticks, extra_limits, verdict, verdict_tick, signal;
+    atomic_int inside, ticks, extra_limits, excused_ticks, verdict, verdict_tick, signal;
 } watchdog;
 
 static void pass_verdict(Verdict verdict) {
@@ -94,7 +95,7 @@ static void on_tick(int signal_number) {
     if (!watchdog.inside) return;
     int ticks = ++watchdog.ticks;
     int limit = watchdog.limit_ticks * (1 + watchdog.extra_limits);
-    if (limit && ticks > limit) pass_verdict(OVERDUE);
+    if (limit && ticks - watchdog.excused_ticks > limit) pass_verdict(OVERDUE);
     if (watchdog.signal && ticks >= PATIENT_TICKS) pass_verdict(USER_LEAVING);
     bool judged = watchdog.verdict != RUNNING;
     if (judged && ticks - watchdog.verdict_tick >= GRACE_TICKS) end_process();
@@ -129,7 +130,8 @@ void watchdog_start(double limit, bool has_window) {
 }
 
 void watchdog_enter(lua_State *thread) {
-    watchdog.ticks = 0;
+    watchdog.ticks = watchdog.excused_ticks = 0;
+    watchdog.excused_seconds = 0;
     watchdog.verdict = RUNNING;
     watchdog.thread = thread;
     watchdog.inside = true;
@@ -139,6 +141,16 @@ void watchdog_enter(lua_State *thread) {
 void watchdog_allow_for_file(uint64_t size) {
     int extra = (int)MIN(size / BYTES_A_LIMIT, MOST_EXTRA_LIMITS);
     if (extra > watchdog.extra_limits) watchdog.extra_limits = extra;
+}
+
+// The bound is there so that a loop of such work still ends.
+bool watchdog_excuse(double seconds, Error *error) {
+    watchdog.excused_seconds += seconds;
+    watchdog.excused_ticks = (int)MIN(ceil(watchdog.excused_seconds * TICKS_A_SECOND),
+                                      (double)watchdog.limit_ticks * MOST_EXTRA_LIMITS);
+    if (watchdog.signal || window_close_requested()) pass_verdict(USER_LEAVING);
+    return watchdog.verdict == RUNNING ||
+           fail(error, "%s", watchdog.verdict == OVERDUE ? watchdog.complaint : "interrupted");
 }
 
 void watchdog_leave(void) {

@@ -1,6 +1,8 @@
 // Stops a script that runs too long, and one that ignores Ctrl-C or the window's close button.
 #pragma once
 
+#include "base/error.h"
+
 #include <lua.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,6 +13,9 @@ void watchdog_start(double limit, bool has_window);
 void watchdog_enter(lua_State *thread);
 // From now on gives each call more time, in proportion to a file that the user asked for.
 void watchdog_allow_for_file(uint64_t size);
+// Does not count time that the present call spent waiting for the engine's own long work, up to a
+// bound. It fails if the call has to end.
+bool watchdog_excuse(double seconds, Error *error);
 void watchdog_leave(void);
 
 // The signal that asked the engine to end, or 0.

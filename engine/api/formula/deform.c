@@ -13,11 +13,7 @@ static const DeformInput INPUTS[] = {
 enum { VECTOR_COUNT = 3 };
 
 static int push_field(lua_State *L, int field) {
-    Value value = {.vector = field < VECTOR_COUNT, .traced = true};
-    for (int i = 0; i < 3; i++)
-        value.terms[i] = graph_node(&tracer_of(L)->graph, OP_PLANE,
-                                    INPUTS[field] + (value.vector ? i : 0), NULL);
-    return value_push(L, value);
+    return value_push_input(L, INPUTS[field], field < VECTOR_COUNT);
 }
 
 static const FormulaKind deform_kind = {.name = "a deform formula",

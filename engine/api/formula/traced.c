@@ -241,3 +241,10 @@ Tracer *tracer_get(lua_State *L) {
     lua_pop(L, 1);
     return tracer;
 }
+
+int value_push_input(lua_State *L, int detail, bool vector) {
+    Value value = {.vector = vector, .traced = true};
+    for (int i = 0; i < 3; i++)
+        value.terms[i] = graph_node(&tracer_of(L)->graph, OP_PLANE, detail + (vector ? i : 0), NULL);
+    return value_push(L, value);
+}

@@ -67,6 +67,8 @@ Value value_check_number(lua_State *L, int index);
 Value value_check_vector(lua_State *L, int index);
 // Returns 1.
 int value_push(lua_State *L, Value value);
+// The same for an OP_PLANE with this detail, or for a vector of it and the next two.
+int value_push_input(lua_State *L, int detail, bool vector);
 
 // Component by component.
 Value value_apply(Graph *graph, Operation operation, const Value *operands);

@@ -1,4 +1,5 @@
 // Loading 3D levels, and what getData gives of them.
+#include "api/baking/baking.h"
 #include "api/core/files.h"
 #include "api/mesh/mesh.h"
 #include "api/world/level.h"
@@ -71,16 +72,21 @@ void api_finish_level(lua_State *L) {
 bool api_load_quake_world(lua_State *L, const char *path) {
     bool is_bsp = path_has_extension(path, (const char *const[]){"bsp", NULL});
     if (!is_bsp && !path_has_extension(path, (const char *const[]){"map", NULL})) return false;
+    bool has_options = !lua_isnoneornil(L, 2);
     const FileData *data = api_push_file(L, path);
     lua_toclose(L, -1);
     if (!is_bsp && !quake_is_map(data->bytes, data->size)) {
         api_pop_closing(L);
         return false;
     }
+    bool bakes = !is_bsp;
+    if (bakes && has_options && check_options(L, 2, (const char *const[]){"bake", NULL}))
+        bakes = field_boolean(L, 2, "bake", true);
     Error error;
     MeshAssets assets = api_file_assets(L);
     QuakeFile file = {path, data->bytes, data->size, &assets, api_push_level(L), &error};
     if (!(is_bsp ? quake_read_bsp : quake_read_map)(&file)) api_raise(L, &error);
     api_finish_level(L);
+    if (bakes) api_bake_by_keys(L);
     return true;
 }

@@ -50,6 +50,7 @@ int world_new(lua_State *L);
 
 // clang-format off
 #define WORLD_METHODS(X) \
+    X(bake, bake) X(isBaking, is_baking) X(encodeLight, encode_light) X(getLight, get_light) \
     X(getStart, get_start) X(getBounds, get_bounds) X(move, move) X(hitscan, hitscan) \
     X(trace, trace) X(findPath, find_path) \
     X(canSee, can_see) X(getSectorAt, get_sector_at) X(getHeightsAt, get_heights_at) \

@@ -47,7 +47,23 @@ typedef struct {
     uint32_t kinds;
     bool (*accept)(void *context, const BvhHit *hit); // or NULL; false lets the ray through
     void *context;
+    uint32_t sure_kinds; // triangles with one of these are hit without asking `accept`
 } BvhRay;
+
+enum { BVH_BEAM_RAYS = 64 };
+
+// Parallel rays that start near each other, and so share one walk of the tree.
+typedef struct {
+    int count;
+    float half_size[3];              // of a box round the origins
+    float offsets[3][BVH_BEAM_RAYS]; // from its middle; those past the count repeat one before
+} BvhBeam;
+
+// Where a ray meets nothing, its kinds are 0 and its distance is the limit.
+typedef struct {
+    float distances[BVH_BEAM_RAYS];
+    uint32_t ids[BVH_BEAM_RAYS], kinds[BVH_BEAM_RAYS];
+} BvhBeamHits;
 
 // Copies the triangles, but for those with a corner that is not finite. Main thread only, as it
 // uses the workers. On failure the tree is empty.
@@ -71,6 +87,9 @@ bool bvh_visit_sweep(const Bvh *bvh, const BvhRay *ray, const float half_size[3]
 
 KERNEL_DECLARE(bool, bvh_find_nearest, (const Bvh *bvh, const BvhRay *ray, BvhHit *hit));
 KERNEL_DECLARE(bool, bvh_hits_any, (const Bvh *bvh, const BvhRay *ray));
+// The nearest hits of a beam whose middle goes along the ray. The tree may not be empty.
+KERNEL_DECLARE(void, bvh_cast_beam,
+               (const Bvh *bvh, const BvhRay *ray, const BvhBeam *beam, BvhBeamHits *hits));
 KERNEL_DECLARE(bool, bvh_visit_box,
                (const Bvh *bvh, const float low[3], const float high[3], uint32_t kinds,
                 BvhVisitor *visit, void *context));

@@ -9,8 +9,13 @@
 
 static void destroy(void *object) {
     Level *level = object;
-    for (size_t i = 0; i < level->parts.count; i++)
+    for (size_t i = 0; i < level->parts.count; i++) {
         shared_release(level->parts.items[i].mesh);
+        shared_release(level->parts.items[i].lightmap);
+        shared_release(level->parts.items[i].charts);
+    }
+    shared_release(level->bake);
+    shared_release(level->light_scene);
     shared_release(level->tree);
     array_free(&level->materials);
     array_free(&level->corners);

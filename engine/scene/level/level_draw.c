@@ -1,3 +1,4 @@
+#include "scene/baking/mesh_charts.h"
 #include "scene/level/level_draw.h"
 
 #include "scene/level/level_faces.h"
@@ -207,9 +208,12 @@ bool level_begin(Renderer *renderer, WorldCommand *command) {
 
 bool level_draw_meshes(Renderer *renderer, const Level *level) {
     MeshStyle style = MESH_STYLE_DEFAULT;
-    style.shading = SHADING_SMOOTH;
+    style.overbright = true;
+    if (!mesh_charts_paint(level, renderer)) return false;
     for (size_t i = 0; i < level->parts.count; i++) {
         const LevelPart *part = &level->parts.items[i];
+        style.lightmap = part->lightmap;
+        style.shading = part->lightmap ? SHADING_UNLIT : SHADING_SMOOTH;
         if (part->mesh && !part->hidden &&
             !mesh_draw(renderer, part->mesh, NULL, part->transform, (double[3]){0}, &style, NULL))
             return false;

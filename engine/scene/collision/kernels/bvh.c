@@ -106,6 +106,45 @@ INLINE Shear make_shear(const BvhRay *ray) {
     return shear;
 }
 
+INLINE void shear_corners(const BvhLeaf *leaf, int first, const Shear *shear, vfloat x[3],
+                          vfloat y[3], vfloat z[3]) {
+    EACH_AXIS(corner) {
+        const float(*place)[BVH_WIDTH] = leaf->corners[corner];
+        z[corner] = load_float(place[shear->axes[2]] + first) - shear->origin[2];
+        x[corner] = load_float(place[shear->axes[0]] + first) - shear->origin[0] -
+                    shear->slopes[0] * z[corner];
+        y[corner] = load_float(place[shear->axes[1]] + first) - shear->origin[1] -
+                    shear->slopes[1] * z[corner];
+    }
+}
+
+INLINE vfloat least_of(const vfloat values[3]) {
+    return min_float(min_float(values[0], values[1]), values[2]);
+}
+
+INLINE vfloat most_of(const vfloat values[3]) {
+    return max_float(max_float(values[0], values[1]), values[2]);
+}
+
+// Gives the lanes in which 0, 0 is in the triangle.
+INLINE vint weigh_corners(const vfloat x[3], const vfloat y[3], vfloat weights[3]) {
+    EACH_AXIS(corner) {
+        int next = (corner + 1) % 3, last = (corner + 2) % 3;
+        weights[corner] = x[next] * y[last] - y[next] * x[last];
+    }
+    return (least_of(weights) >= 0) | (most_of(weights) <= 0);
+}
+
+// Edge on, all the weights are 0 and this is NaN.
+INLINE vfloat depth_at(const vfloat weights[3], const vfloat z[3]) {
+    return (weights[0] * z[0] + weights[1] * z[1] + weights[2] * z[2]) /
+           (weights[0] + weights[1] + weights[2]);
+}
+
+INLINE bool must_ask(const BvhRay *ray, uint32_t kinds) {
+    return ray->accept && !(kinds & ray->sure_kinds);
+}
+
 // A bit for each triangle that is hit. `found` gets the distances, and then the corners' weights
 // before they are divided by their sum.
 INLINE uint32_t hit_triangles(const BvhLeaf *leaf, const Shear *shear, uint32_t kinds, float limit,
@@ -113,25 +152,11 @@ INLINE uint32_t hit_triangles(const BvhLeaf *leaf, const Shear *shear, uint32_t 
     uint32_t hits = 0;
     EACH_VECTOR(first) {
         vfloat x[3], y[3], z[3], weights[3];
-        EACH_AXIS(corner) {
-            const float(*place)[BVH_WIDTH] = leaf->corners[corner];
-            z[corner] = load_float(place[shear->axes[2]] + first) - shear->origin[2];
-            x[corner] = load_float(place[shear->axes[0]] + first) - shear->origin[0] -
-                        shear->slopes[0] * z[corner];
-            y[corner] = load_float(place[shear->axes[1]] + first) - shear->origin[1] -
-                        shear->slopes[1] * z[corner];
-        }
-        EACH_AXIS(corner) {
-            int next = (corner + 1) % 3, last = (corner + 2) % 3;
-            weights[corner] = x[next] * y[last] - y[next] * x[last];
-        }
-        vint inside = (min_float(min_float(weights[0], weights[1]), weights[2]) >= 0) |
-                      (max_float(max_float(weights[0], weights[1]), weights[2]) <= 0);
-        uint32_t crossed = mask_bits(inside) & having_kinds(leaf->kinds + first, kinds);
+        shear_corners(leaf, first, shear, x, y, z);
+        uint32_t crossed =
+            mask_bits(weigh_corners(x, y, weights)) & having_kinds(leaf->kinds + first, kinds);
         if (!crossed) continue;
-        // Edge on, all the weights are 0 and the distance is NaN.
-        vfloat distance = (weights[0] * z[0] + weights[1] * z[1] + weights[2] * z[2]) /
-                          (weights[0] + weights[1] + weights[2]) * shear->slopes[2];
+        vfloat distance = depth_at(weights, z) * shear->slopes[2];
         store_float(found[0] + first, distance);
         EACH_AXIS(corner) store_float(found[1 + corner] + first, weights[corner]);
         hits |= (crossed & mask_bits((distance >= 0) & (distance <= limit))) << first;
@@ -150,14 +175,15 @@ INLINE bool cast(const Bvh *bvh, const BvhRay *ray, BvhHit *nearest, bool wants_
     bool any = false;
     for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, limit, stack, &size, wants_nearest));)
         EACH_BIT(slot, hit_triangles(leaf, &shear, ray->kinds, limit, found)) {
-            if (!wants_nearest && !ray->accept) return true;
+            bool asks = must_ask(ray, leaf->kinds[slot]);
+            if (!wants_nearest && !asks) return true;
             float distance = found[0][slot];
             if (distance > limit) continue;
             if (any && distance == limit && leaf->ids[slot] >= nearest->triangle.id) continue;
             BvhHit hit = {.distance = fabsf(distance), .triangle = bvh_leaf_triangle(leaf, slot)};
             float sum = found[1][slot] + found[2][slot] + found[3][slot];
             EACH_AXIS(corner) hit.weights[corner] = found[1 + corner][slot] / sum;
-            if (ray->accept && !ray->accept(ray->context, &hit)) continue;
+            if (asks && !ray->accept(ray->context, &hit)) continue;
             if (!wants_nearest) return true;
             *nearest = hit;
             limit = distance;
@@ -174,14 +200,120 @@ bool KERNEL(bvh_hits_any)(const Bvh *bvh, const BvhRay *ray) {
     return cast(bvh, ray, NULL, false);
 }
 
+// A beam's origins, sheared as the triangles are. Here a lane is a ray.
+typedef struct {
+    vfloat x[BVH_BEAM_RAYS / LANES], y[BVH_BEAM_RAYS / LANES], z[BVH_BEAM_RAYS / LANES];
+    int vectors;
+    float half_width, half_height, per_depth;
+} ShearedBeam;
+
+INLINE float highest_of(vfloat values) {
+    float highest = values[0];
+    EACH_LANE(lane) highest = MAX(values[lane], highest);
+    return highest;
+}
+
+INLINE void shear_beam(const BvhBeam *beam, const Shear *shear, ShearedBeam *sheared) {
+    vfloat width = {0}, height = {0};
+    sheared->vectors = (int)divide_up(beam->count, LANES);
+    for (ptrdiff_t i = 0; i < sheared->vectors; i++) {
+        vfloat z = sheared->z[i] = load_float(beam->offsets[shear->axes[2]] + i * LANES);
+        sheared->x[i] = load_float(beam->offsets[shear->axes[0]] + i * LANES) - shear->slopes[0] * z;
+        sheared->y[i] = load_float(beam->offsets[shear->axes[1]] + i * LANES) - shear->slopes[1] * z;
+        width = max_float(width, abs_float(sheared->x[i]));
+        height = max_float(height, abs_float(sheared->y[i]));
+    }
+    sheared->half_width = highest_of(width);
+    sheared->half_height = highest_of(height);
+    sheared->per_depth = shear->slopes[2];
+}
+
+static vint ask_for_lanes(const BvhRay *ray, const BvhLeaf *leaf, uint32_t slot, vint lanes,
+                          vfloat distances, const vfloat weights[3]) {
+    BvhHit hit = {.triangle = bvh_leaf_triangle(leaf, slot)};
+    vfloat sum = weights[0] + weights[1] + weights[2];
+    EACH_BIT(lane, mask_bits(lanes)) {
+        hit.distance = distances[lane];
+        EACH_AXIS(corner) hit.weights[corner] = weights[corner][lane] / sum[lane];
+        if (!ray->accept(ray->context, &hit)) lanes[lane] = 0;
+    }
+    return lanes;
+}
+
+// `corners` are the leaf's, sheared.
+INLINE void hit_with_beam(const BvhRay *ray, const ShearedBeam *beam, const BvhLeaf *leaf,
+                          uint32_t slot, float corners[3][3][BVH_WIDTH], BvhBeamHits *hits) {
+    bool asks = must_ask(ray, leaf->kinds[slot]);
+    for (ptrdiff_t i = 0; i < beam->vectors; i++) {
+        vfloat x[3], y[3], z[3], weights[3];
+        EACH_AXIS(corner) {
+            x[corner] = corners[0][corner][slot] - beam->x[i];
+            y[corner] = corners[1][corner][slot] - beam->y[i];
+            z[corner] = splat_float(corners[2][corner][slot]);
+        }
+        vint inside = weigh_corners(x, y, weights);
+        if (!any_lane(inside)) continue;
+        vfloat distance = (depth_at(weights, z) - beam->z[i]) * beam->per_depth;
+        vfloat before = load_float(hits->distances + i * LANES);
+        inside &= (distance >= 0) & (distance < before);
+        if (asks) inside = ask_for_lanes(ray, leaf, slot, inside, distance, weights);
+        uint32_t *ids = hits->ids + i * LANES, *kinds = hits->kinds + i * LANES;
+        store_float(hits->distances + i * LANES, select_float(inside, distance, before));
+        store_uint(ids, select_uint(inside, splat_uint(leaf->ids[slot]), load_uint(ids)));
+        store_uint(kinds, select_uint(inside, splat_uint(leaf->kinds[slot]), load_uint(kinds)));
+    }
+}
+
+// A bit for each triangle that reaches into the beam.
+INLINE uint32_t shear_leaf(const BvhLeaf *leaf, const Shear *shear, const ShearedBeam *beam,
+                           uint32_t kinds, float corners[3][3][BVH_WIDTH]) {
+    uint32_t near = 0;
+    EACH_VECTOR(first) {
+        vfloat sheared[3][3], *x = sheared[0], *y = sheared[1];
+        shear_corners(leaf, first, shear, x, y, sheared[2]);
+        EACH_AXIS(axis) {
+            EACH_AXIS(corner) store_float(corners[axis][corner] + first, sheared[axis][corner]);
+        }
+        vint touches = (least_of(x) <= beam->half_width) & (most_of(x) >= -beam->half_width) &
+                       (least_of(y) <= beam->half_height) & (most_of(y) >= -beam->half_height);
+        near |= (mask_bits(touches) & having_kinds(leaf->kinds + first, kinds)) << first;
+    }
+    return near;
+}
+
+void KERNEL(bvh_cast_beam)(const Bvh *bvh, const BvhRay *ray, const BvhBeam *beam,
+                           BvhBeamHits *hits) {
+    Probe probe = make_probe(bvh, ray, beam->half_size);
+    Shear shear = make_shear(ray);
+    ShearedBeam sheared;
+    shear_beam(beam, &shear, &sheared);
+    float limit = ray->limit, corners[3][3][BVH_WIDTH];
+    for (ptrdiff_t i = 0; i < sheared.vectors; i++) {
+        store_float(hits->distances + i * LANES, splat_float(limit));
+        store_uint(hits->ids + i * LANES, (vuint){0});
+        store_uint(hits->kinds + i * LANES, (vuint){0});
+    }
+    Pending stack[STACK_SIZE];
+    stack[0] = (Pending){0};
+    int size = 1;
+    for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, limit, stack, &size, true));) {
+        uint32_t near = shear_leaf(leaf, &shear, &sheared, ray->kinds, corners);
+        if (!near) continue;
+        EACH_BIT(slot, near) hit_with_beam(ray, &sheared, leaf, slot, corners, hits);
+        vfloat farthest = {0};
+        for (ptrdiff_t i = 0; i < sheared.vectors; i++)
+            farthest = max_float(farthest, load_float(hits->distances + i * LANES));
+        limit = highest_of(farthest);
+    }
+}
+
 INLINE void bound_triangles(const BvhLeaf *leaf, float bounds[2][3][BVH_WIDTH]) {
     EACH_VECTOR(first) {
         EACH_AXIS(axis) {
-            vfloat a = load_float(leaf->corners[0][axis] + first);
-            vfloat b = load_float(leaf->corners[1][axis] + first);
-            vfloat c = load_float(leaf->corners[2][axis] + first);
-            store_float(bounds[0][axis] + first, min_float(min_float(a, b), c));
-            store_float(bounds[1][axis] + first, max_float(max_float(a, b), c));
+            vfloat values[3];
+            EACH_AXIS(corner) values[corner] = load_float(leaf->corners[corner][axis] + first);
+            store_float(bounds[0][axis] + first, least_of(values));
+            store_float(bounds[1][axis] + first, most_of(values));
         }
     }
 }

@@ -1,0 +1,104 @@
+-- Turns a level's entities into the plan that world:bake takes, by the keys of ericw-tools, and
+-- draws things in the light of where they stand. engine.world.load calls `bake` for a .map.
+
+local keys = require("lib.baking.keys")
+local lights = require("lib.baking.lights")
+local g = engine.graphics
+
+local baking = {}
+
+---Formulas by name, for lights with a `_formula` key. Add yours before the level is loaded.
+baking.falloffs = lights.falloffs
+
+local SMOOTH_DEGREES, UNLIT_BRIGHTNESS = 89, 256
+
+---@param own table<string, string>
+---@return engine.BakeEntity
+local function readEntity(own)
+    local degrees = keys.number(own, "_phong_angle", 0, 0, 180)
+    if degrees == 0 and keys.number(own, "_phong", 0) > 0 then
+        degrees = SMOOTH_DEGREES
+    end
+    local shadow = keys.number(own, "_shadow", 0)
+    local shadesSelf = keys.number(own, "_shadowself _selfshadow", 0) > 0
+    local channels = keys.whole(own, "_object_channel_mask", 1, 0, lights.ALL_CHANNELS)
+    return {
+        minimum = keys.number(own, "_minlight", 0, 0),
+        minimumColor = keys.color(own, "_minlight_color _mincolor"),
+        smooth = math.rad(degrees),
+        shadow = shadow > 0 and "all" or shadesSelf and "self" or shadow < 0 and "none" or nil,
+        occluded = keys.number(own, "_dirt", 0) >= 0,
+        bounces = keys.number(own, "_bounce", 0) >= 0,
+        channels = keys.number(own, "_lightignore", 0) > 0 and 0 or channels,
+    }
+end
+
+---What a level's entities ask for. Change it as you like, and give it to `world:bake`.
+---@param world engine.World
+---@return engine.BakePlan
+function baking.read(world)
+    local entities = world:getData().entities or error("only a 3D level has baked light", 2)
+    local own = entities[1].keys
+    local usual = lights.readDefaults(own)
+    local plan = {
+        lights = lights.read(world, usual),
+        entities = {},
+        minimum = keys.number(own, "_minlight light", 0, 0),
+        minimumColor = keys.color(own, "_minlight_color _mincolor"),
+        minimumOcclusion = lights.occlusionOf(own, "_minlight_dirt", usual),
+        occlusion = usual.dirt and usual.dirtScale or 0,
+        occlusionGain = keys.number(own, "_dirtgain", 1, 0, 100),
+        occlusionDepth = keys.number(own, "_dirtdepth", 128, 1),
+        occlusionAngle = math.rad(keys.number(own, "_dirtangle", 88, 1, 89.9)),
+        bounces = keys.whole(own, "_bounce", 0, 0, 8),
+        bounceScale = keys.number(own, "_bouncescale", 1, 0, 100),
+        bounceColor = keys.number(own, "_bouncecolorscale", 0, 0, 1),
+        range = keys.number(own, "_range", 0.5, 0, 100),
+        gamma = keys.number(own, "_gamma", 1, 0.01, 100),
+    }
+    for index, entity in ipairs(entities) do
+        if index > 1 and (entity.part or entity.classname:find("^func_")) then
+            plan.entities[index] = readEntity(entity.keys)
+        end
+    end
+    plan.entities[1] = { smooth = readEntity(own).smooth }
+    return plan
+end
+
+---Bakes a level by its entities. `changes` replace the plan's fields, but their `lights` are added.
+---@param world engine.World
+---@param changes? engine.BakePlan
+function baking.bake(world, changes)
+    local plan = baking.read(world)
+    local added = changes and changes.lights or {}
+    for name, value in pairs(changes or {}) do
+        plan[name] = name == "lights" and plan.lights or value
+    end
+    table.move(added, 1, #added, #plan.lights + 1, plan.lights)
+    -- A level with no light at all is still being blocked out, and has to be seen.
+    if #plan.lights == 0 and plan.minimum == 0 then
+        plan.minimum, plan.minimumOcclusion = UNLIT_BRIGHTNESS, 1
+    end
+    world:bake(plan)
+end
+
+---Lights that shine from all over the sky, to add to a plan's.
+baking.sky = lights.sky
+
+---Calls `draw(...)` with the colour multiplied by the light at a place. For a mesh, a model or a
+---billboard: `baking.drawLit(world, x, y, z, model.draw, model, matrix)`.
+---@param world engine.World
+---@param x number
+---@param y number
+---@param z number
+---@param draw function
+---@param ... any
+function baking.drawLit(world, x, y, z, draw, ...)
+    local red, green, blue, alpha = g.getColor()
+    local lightRed, lightGreen, lightBlue = world:getLight(x, y, z)
+    g.setColor(red * lightRed, green * lightGreen, blue * lightBlue, alpha)
+    draw(...)
+    g.setColor(red, green, blue, alpha)
+end
+
+return baking
