@@ -61,7 +61,9 @@ endif
 test:
 	@.ci/packages build test
 	@+$(BUILD_IN_PARALLEL) -s all
-	@$(BUILD)/engine --headless --trusted tests/run.lua $(ONLY)
+	@rm -rf $(BUILD)/test-data # or light that an earlier build baked would be tested
+	@XDG_DATA_HOME=$(abspath $(BUILD))/test-data \
+		$(BUILD)/engine --headless --trusted tests/run.lua $(ONLY)
 
 reference: $(BUILD)/engine
 	$(BUILD)/engine --headless --trusted tests/tools/write_reference.lua

@@ -96,7 +96,8 @@ baking.sky = lights.sky
 function baking.drawLit(world, x, y, z, draw, ...)
     local red, green, blue, alpha = g.getColor()
     local lightRed, lightGreen, lightBlue = world:getLight(x, y, z)
-    g.setColor(red * lightRed, green * lightGreen, blue * lightBlue, alpha)
+    local scale = 1 / math.max(lightRed, lightGreen, lightBlue, 1) -- a colour stops at 1
+    g.setColor(red * lightRed * scale, green * lightGreen * scale, blue * lightBlue * scale, alpha)
     draw(...)
     g.setColor(red, green, blue, alpha)
 end

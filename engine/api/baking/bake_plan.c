@@ -97,8 +97,8 @@ static int32_t find_formula(PlanReader *reader, int function) {
 }
 
 static void read_falloff(PlanReader *reader, int table, BakeLight *light) {
-    static const char *const names[] = {"linear",  "inverse",           "inverseSquare", "none",
-                                        "minimum", "softInverseSquare", NULL};
+    static const char *const names[] = {
+        "linear", "inverse", "inverseSquare", "none", "minimum", "softInverseSquare", NULL};
     lua_State *L = reader->L;
     light->fade = field_within(L, table, "fade", 1, 1e-9, LARGEST);
     light->radius = field_within(L, table, "radius", INFINITY, 1e-3, LARGEST);
@@ -219,11 +219,23 @@ static void read_entities(lua_State *L, int table, BakePlan *plan) {
 }
 
 BakePlan *api_push_bake_plan(lua_State *L, int self, int index) {
-    static const char *const names[] = {
-        "lights",        "entities",       "minimum",        "minimumColor", "minimumOcclusion",
-        "occlusion",     "occlusionGain",  "occlusionDepth", "occlusionAngle", "bounces",
-        "bounceScale",   "bounceColor",    "range",          "gamma",        "luxelSize",
-        "wait",          NULL};
+    static const char *const names[] = {"lights",
+                                        "entities",
+                                        "minimum",
+                                        "minimumColor",
+                                        "minimumOcclusion",
+                                        "occlusion",
+                                        "occlusionGain",
+                                        "occlusionDepth",
+                                        "occlusionAngle",
+                                        "bounces",
+                                        "bounceScale",
+                                        "bounceColor",
+                                        "range",
+                                        "gamma",
+                                        "luxelSize",
+                                        "wait",
+                                        NULL};
     luaL_checktype(L, index, LUA_TTABLE);
     check_options(L, index, names);
     luaL_checkstack(L, LUA_MINSTACK, NULL);

@@ -16,7 +16,7 @@
 typedef struct {
     Renderer *renderer;
     Image *screen;
-    uint64_t frame; // counts up before each draw
+    uint64_t frame;     // counts up before each draw
     bool refines_light; // the frame loop calls api_refine_light, so a bake need not be waited for
     // Takes work that a script has waited for off its time. It fails if the call must end now.
     bool (*excuse_time)(double seconds, Error *error);

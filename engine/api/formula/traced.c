@@ -245,6 +245,7 @@ Tracer *tracer_get(lua_State *L) {
 int value_push_input(lua_State *L, int detail, bool vector) {
     Value value = {.vector = vector, .traced = true};
     for (int i = 0; i < 3; i++)
-        value.terms[i] = graph_node(&tracer_of(L)->graph, OP_PLANE, detail + (vector ? i : 0), NULL);
+        value.terms[i] =
+            graph_node(&tracer_of(L)->graph, OP_PLANE, detail + (vector ? i : 0), NULL);
     return value_push(L, value);
 }

@@ -266,7 +266,8 @@ static int choose_styles(Finished *const *patches, size_t count, uint8_t styles[
 static void copy_patch(Patch patch, const Finished *from, const LightChart *chart, int layer,
                        Color *to) {
     const uint8_t *own = memchr(from->styles, chart->styles[layer], CHART_STYLES);
-    const Color *luxels = from->luxels + (own ? own - from->styles : 0) * patch.width * patch.height;
+    const Color *luxels =
+        from->luxels + (own ? own - from->styles : 0) * patch.width * patch.height;
     to += layer * area_of(chart) + (size_t)patch.y * chart->width + patch.x;
     for (int y = 0; y < patch.height; y++)
         for (int x = 0; x < patch.width; x++)

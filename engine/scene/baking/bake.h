@@ -7,8 +7,8 @@
 typedef struct Bake Bake;
 
 // Makes it the level's, in place of any that is under way. It takes over the plan's arrays, even if
-// it fails. It sets the light's key, and until it is run the level shows its textures as they are. Call
-// renderer_settle on the world first, as before all that follow.
+// it fails. It sets the light's key, and until it is run the level shows its textures as they are.
+// Call renderer_settle on the world first, as before all that follow.
 Bake *bake_begin(World *world, BakePlan *plan, Error *error);
 // Does what has to come before bake_run. With `preview`, direct light is shown early.
 bool bake_prepare(Bake *bake, bool preview, Error *error);

@@ -34,7 +34,8 @@ uint8_t *light_file_write(const LevelLight *light, size_t *size) {
 }
 
 static bool is_sound(const LevelLight *light, const uint8_t *bytes, size_t size) {
-    if (size < 2 * (size_t)WORD || size > INT32_MAX || memcmp(bytes, &light->key, WORD) != 0) return false;
+    if (size < 2 * (size_t)WORD || size > INT32_MAX || memcmp(bytes, &light->key, WORD) != 0)
+        return false;
     size_t place = WORD, end = size - WORD;
     for (size_t i = 0; i < light->charts.count; i++) {
         if (place + CHART_STYLES > end || bytes[place] == NO_STYLE) return false;

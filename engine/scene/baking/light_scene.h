@@ -37,9 +37,9 @@ typedef struct LightScene {
     Shared shared;
     ARRAY(LightFace) faces;
     ARRAY(vec3s) corners;
-    ARRAY(vec3s) normals;      // of each corner: 0 on a flat face
+    ARRAY(vec3s) normals;       // of each corner: 0 on a flat face
     ARRAY(int32_t) chart_faces; // the first of each chart, or NO_FACE
-    ARRAY(Image *) cutouts;    // retained
+    ARRAY(Image *) cutouts;     // retained
     Bvh tree;
     bool has_tree;
 } LightScene;

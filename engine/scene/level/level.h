@@ -48,8 +48,8 @@ typedef struct {
     ARRAY(LightChart) charts;
     ARRAY(Color) luxels; // 128 leaves a texture as it is, and 255 about doubles it
     uint32_t version; // goes up whenever a luxel changes; call renderer_settle on the world first
-    uint64_t key;  // of the last bake that began: it tells apart all that can change the result
-    bool is_baked; // that bake has finished
+    uint64_t key;     // of the last bake that began: it tells apart all that can change the result
+    bool is_baked;    // that bake has finished
 } LevelLight;
 
 typedef enum {
@@ -101,7 +101,7 @@ typedef struct {
     double transform[3][4]; // a turn and a move, from where it was made to where it is
     bool hidden;            // it is not drawn
     bool passable;          // nothing collides with it: a trigger, for one
-    Image *lightmap; // retained, or NULL: its mesh's, in which 128 leaves a colour as it is
+    Image *lightmap;        // retained, or NULL: its mesh's, in which 128 leaves a colour as it is
     struct MeshCharts *charts; // shared, or NULL: see baking/mesh_charts.h
 } LevelPart;
 
@@ -122,9 +122,9 @@ typedef struct Level {
     ARRAY(char) text; // strings, each with its NUL
     bool compiled;    // its light came with it, and is not to be baked
 
-    struct LevelTrees *trees; // shared; what collides, made by world_update_tree
+    struct LevelTrees *trees;       // shared; what collides, made by world_update_tree
     struct LightScene *light_scene; // shared, or NULL until it is baked or asked for its light
-    struct Bake *bake; // shared: the one that is under way, or NULL
+    struct Bake *bake;              // shared: the one that is under way, or NULL
 } Level;
 
 // Empty, with no part yet. NULL when out of memory.

@@ -11,6 +11,7 @@ local FALLOFFS = { [0] = "linear", "inverse", "inverseSquare", "none", "minimum"
 local FIRST_SWITCHED_STYLE, LAST_STYLE = 32, 254
 local SKY_RINGS, SKY_RING_SUNS, PENUMBRA_SUNS = 4, 16, 32
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+local FARTHEST = 1e8 -- from the origin, far outside any level
 local DOWN = { 0, 0, -1 }
 
 ---@class baking.Defaults
@@ -136,7 +137,7 @@ local function addDaylight(list, own, usual)
     end
 end
 
----@param entity engine.Entity
+---@param entity table
 ---@param message string
 ---@return string
 local function about(entity, message)
@@ -144,8 +145,14 @@ local function about(entity, message)
     return ("the %s%s %s"):format(entity.classname, place, message)
 end
 
+---@param entity table
+---@return boolean?
+local function hasPlace(entity)
+    return entity.x and math.abs(entity.x) + math.abs(entity.y) + math.abs(entity.z) < FARTHEST
+end
+
 -- Lights with one targetname share a style, which goes into their keys, as in a compiled level.
----@param entity engine.Entity
+---@param entity table
 ---@param styles table<string|integer, integer|string> By name, and the names in order.
 local function assignStyle(entity, styles)
     local name = entity.keys.targetname or ""
@@ -181,8 +188,8 @@ local function readCommon(own, usual)
     }
 end
 
----@param entity engine.Entity
----@param target engine.Entity?
+---@param entity table
+---@param target table?
 ---@return number[]?
 local function readDirection(entity, target)
     local way = target and { target.x - entity.x, target.y - entity.y, target.z - entity.z }
@@ -193,7 +200,7 @@ local function readDirection(entity, target)
 end
 
 ---@param light engine.BakeLight
----@param entity engine.Entity
+---@param entity table
 ---@param usual baking.Defaults
 ---@param isCone any
 local function readLamp(light, entity, usual, isCone)
@@ -219,7 +226,7 @@ end
 
 ---@param list engine.BakeLight[]
 ---@param world engine.World
----@param entity engine.Entity
+---@param entity table
 ---@param way number[]?
 ---@param usual baking.Defaults
 local function addEntity(list, world, entity, way, usual)
@@ -235,7 +242,7 @@ local function addEntity(list, world, entity, way, usual)
         light.surface = own._surface:lower()
         light.surfaceOffset = keys.number(own, "_surface_offset", 2)
         list[#list + 1] = world:getTexture(light.surface) and light or nil
-    elseif entity.x then
+    elseif hasPlace(entity) then
         readLamp(light, entity, usual, way)
         light.position, light.direction = { entity.x, entity.y, entity.z }, way
         if deviance > 0 then
@@ -253,7 +260,7 @@ function lights.read(world, usual)
     local entities, list, targets, styles = world:getData().entities, {}, {}, {}
     for index = #entities, 1, -1 do
         local entity = entities[index]
-        if entity.x and (entity.keys.targetname or "") ~= "" then
+        if hasPlace(entity) and (entity.keys.targetname or "") ~= "" then
             targets[entity.keys.targetname] = entity
         end
     end
@@ -262,7 +269,7 @@ function lights.read(world, usual)
         local own = entity.keys
         if entity.classname:lower():find("^light") and keys.number(own, "_nostaticlight", 0) == 0 then
             assignStyle(entity, styles)
-            local way = readDirection(entity, entity.x and targets[own.target])
+            local way = readDirection(entity, hasPlace(entity) and targets[own.target])
             addEntity(list, world, entity, way, usual)
         end
     end

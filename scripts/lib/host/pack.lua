@@ -1,4 +1,5 @@
--- engine --pack FOLDER: a zip of the folder, without hidden files. Equal files give an equal zip.
+-- engine --pack FOLDER: a zip of the folder, without hidden files and with the baked light of its
+-- maps. Equal files give an equal zip.
 
 local host, identity = ...
 ---@cast host engine.Host
@@ -28,6 +29,40 @@ local function listFiles(root, folder, entries)
     return entries
 end
 
+-- Baking needs the stock libraries. No code of the game's may run here.
+local function findStockModule(name)
+    local path = "scripts/" .. name:gsub("%.", "/") .. ".lua"
+    local source = host.readLayer(#host.getLayers(), path)
+    return source and assert(load(source, "@" .. path))
+end
+
+---@param path string
+---@return string? bytes Nothing, if it is a map of walls.
+---@return string? name
+local function bakeMap(path)
+    local world <close> = engine.world.load(path)
+    if world:getData().entities then
+        return world:encodeLight()
+    end
+end
+
+---@param entries engine.ZipEntry[]
+---@param has table<string, boolean>
+local function addBakedLight(entries, has)
+    table.insert(package.searchers, findStockModule)
+    for index = 1, #entries do
+        if entries[index].name:lower():find("%.map$") then
+            local baked, bytes, name = pcall(bakeMap, entries[index].path)
+            if not baked then
+                warn(tostring(bytes), ", so the zip has no light for ", entries[index].name)
+            elseif name and not has[name] then
+                has[name] = true
+                entries[#entries + 1] = { name = name, text = bytes }
+            end
+        end
+    end
+end
+
 local root, isFolder = host.resolve(host.pack)
 if not root or not isFolder then
     return refuse(host.pack .. ": no such folder")
@@ -44,6 +79,8 @@ local isGame = has["main.lua"] or has["scripts/main.lua"]
 if not isGame and not has["mod.lua"] then
     refuse(host.pack .. ": a game needs a main.lua, and a mod a mod.lua")
 end
+
+addBakedLight(entries, has)
 
 -- The folder gets the file too, so that the next zip has the same identity wherever it is made.
 if isGame and not has[identity.FILE] then

@@ -218,8 +218,10 @@ INLINE void shear_beam(const BvhBeam *beam, const Shear *shear, ShearedBeam *she
     sheared->vectors = (int)divide_up(beam->count, LANES);
     for (ptrdiff_t i = 0; i < sheared->vectors; i++) {
         vfloat z = sheared->z[i] = load_float(beam->offsets[shear->axes[2]] + i * LANES);
-        sheared->x[i] = load_float(beam->offsets[shear->axes[0]] + i * LANES) - shear->slopes[0] * z;
-        sheared->y[i] = load_float(beam->offsets[shear->axes[1]] + i * LANES) - shear->slopes[1] * z;
+        sheared->x[i] =
+            load_float(beam->offsets[shear->axes[0]] + i * LANES) - shear->slopes[0] * z;
+        sheared->y[i] =
+            load_float(beam->offsets[shear->axes[1]] + i * LANES) - shear->slopes[1] * z;
         width = max_float(width, abs_float(sheared->x[i]));
         height = max_float(height, abs_float(sheared->y[i]));
     }
