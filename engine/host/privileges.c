@@ -200,7 +200,10 @@ static int write_zip(lua_State *L) {
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_geti(L, 2, (lua_Integer)i + 1);
         entries[i] = (ArchiveEntry){string_field(L, "name"), string_field(L, "path"),
-                                    string_field(L, "text")};
+                                    string_field(L, "text"), 0};
+        lua_getfield(L, -1, "text");
+        entries[i].text_size = lua_rawlen(L, -1);
+        lua_pop(L, 1);
     }
     Path folder;
     bool written = path_beside(path, ".", &folder, &error) &&

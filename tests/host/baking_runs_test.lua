@@ -30,8 +30,8 @@ end
 
 local function cacheFiles()
     support.command({})
-    local paths = {}
-    for path in support.shell(("ls -d %s/engine/.cache/* 2>/dev/null"):format(support.dataHome)):gmatch("[^\n]+") do
+    local paths, list = {}, ("ls -d %s/engine/.cache/* 2>/dev/null"):format(support.dataHome)
+    for path in support.shell(list):gmatch("[^\n]+") do
         paths[#paths + 1] = path
     end
     return paths
@@ -151,7 +151,6 @@ function engine.draw()
     frames = world:isBaking() and 0 or frames + 1
     if frames == 3 then
         print("light", world:getLight(100, 40, 0))
-        engine.event.quit()
     end
 end
 ]]
@@ -161,13 +160,13 @@ function TestBakingRuns.testAWindowRefinesTheLightToWhatAHeadlessRunWaitsFor()
     local expected = play(game, "--frames", "5"):match("refining\tfalse\nlight([^\n]+)")
     local whole = support.read(cacheFiles()[1])
     emptyCache()
-    local window <close> = process.inWindow({ newGame((WALK:gsub("engine.event.quit%(%)", ""))) })
+    local window <close> = process.inWindow({ newGame(WALK) })
     lu.assertEquals(window:waitFor("refining\ttrue\nlight([^\n]+)\n"), expected)
     lu.assertTrue(support.read(cacheFiles()[1]) == whole)
 end
 
 function TestBakingRuns.testARecordingMadeInAWindowReplays()
-    local game, recording = newGame((WALK:gsub("engine.event.quit%(%)", ""))), support.tempPath("play.txt")
+    local game, recording = newGame(WALK), support.tempPath("play.txt")
     local window <close> = process.inWindow({ game, "--record", recording })
     window:waitFor("light")
     window:clickClose()

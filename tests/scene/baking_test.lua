@@ -32,7 +32,8 @@ function TestBaking.testEachFalloffFollowsItsFormula()
 end
 
 function TestBaking.testColoursAreInEitherRangeAndKeepTheirHueWhenTooBright()
-    for _, keys in ipairs({ { _color = "255 128 0" }, { _color = "1 0.5 0" }, { light = "255 128 0 9000" } }) do
+    local ways = { { _color = "255 128 0" }, { _color = "1 0.5 0" }, { light = "255 128 0 9000" } }
+    for _, keys in ipairs(ways) do
         keys.light = keys.light or 9000
         lu.assertAlmostEquals({ rooms.load({ light("0 0 64", keys) }):getLight(0, 0, 0) },
             { 2, 1, 0 }, 0.01)
@@ -93,14 +94,16 @@ function TestBaking.testNoLightPassesAWallOfAnyThicknessOrPlace()
 end
 
 function TestBaking.testEvenLightLeavesNoDarkSeam()
-    local world = rooms.load({ brushes = box(5, -256, 0, 11, 256, 256) .. box(11, 37, -8, 99, 91, 0, "tile"),
+    local world = rooms.load({
+        brushes = box(5, -256, 0, 11, 256, 256) .. box(11, 37, -8, 99, 91, 0, "tile"),
         light("130 0 128", { delay = 3, _anglescale = 0 }) })
     eachPlaceBeyond(11, function(x, y) assertLit(world, x, y, 300) end)
 end
 
 function TestBaking.testWhatMovesCastsAShadowOnlyIfAsked()
     local function under(classname, shadow)
-        local slab = entity({ classname = classname, _shadow = shadow }, box(-64, -64, 64, 64, 64, 80))
+        local slab = entity({ classname = classname, _shadow = shadow },
+            box(-64, -64, 64, 64, 64, 80))
         return brightness(rooms.load({ light("0 0 128.5"), slab }), 0, 0)
     end
     lu.assertEquals({ under("func_door"), under("func_door", 1) }, { 172, 0 })
@@ -108,8 +111,10 @@ function TestBaking.testWhatMovesCastsAShadowOnlyIfAsked()
 end
 
 function TestBaking.testLightPassesLiquidsAndTheHolesOfAFence()
-    assertLit(rooms.load({ light("0 0 128.5"), brushes = box(-64, -64, 0, 64, 64, 32, "*water") }), 0, 0, 172)
-    local world = rooms.load({ brushes = box(-128, -128, 64, 128, 128, 66, "{bars") }, { bake = false })
+    local pool = box(-64, -64, 0, 64, 64, 32, "*water")
+    assertLit(rooms.load({ light("0 0 128.5"), brushes = pool }), 0, 0, 172)
+    local fence = box(-128, -128, 64, 128, 128, 66, "{bars")
+    local world = rooms.load({ brushes = fence }, { bake = false })
     local bars = g.newCanvas(128, 1)
     for x = 0, 63 do
         bars:setPixel(x, 0, 1, 1, 1, 1)
@@ -121,8 +126,8 @@ function TestBaking.testLightPassesLiquidsAndTheHolesOfAFence()
 end
 
 function TestBaking.testStylesCountAtTheirBrightnessAndNamedLightsShareOne()
-    local world = rooms.load({ light("0 0 128.5", { style = 5 }), light("0 0 200.5", { targetname = "a" }),
-        light("0 0 250.5", { targetname = "a" }) })
+    local world = rooms.load({ light("0 0 128.5", { style = 5 }),
+        light("0 0 200.5", { targetname = "a" }), light("0 0 250.5", { targetname = "a" }) })
     local entities = world:getData().entities
     lu.assertEquals({ entities[4].keys.style, entities[5].keys.style }, { "32", "32" })
     world:setLightStyle(5, 0.5)
@@ -134,7 +139,8 @@ end
 function TestBaking.testAFaceKeepsItsBrightestStyles()
     local room = {}
     for style = 1, 6 do
-        room[style] = light("0 0 128", { style = style, delay = 3, light = 10 * style, _anglescale = 0 })
+        room[style] = light("0 0 128",
+            { style = style, delay = 3, light = 10 * style, _anglescale = 0 })
     end
     assertLit(rooms.load(room), 0, 0, 40 + 50 + 60)
 end
@@ -169,14 +175,18 @@ end
 
 function TestBaking.testASurfaceLightShinesFromItsTextureAndNotFromItsPlace()
     local world = rooms.load({ brushes = box(96, 96, 100, 160, 160, 256, "lamp"),
-        light("-200 -200 20", { _surface = "LAMP", light = 200 }), light("0 0 9", { _surface = "none" }) })
+        light("-200 -200 20", { _surface = "LAMP", light = 200 }),
+        light("0 0 9", { _surface = "none" }) })
     assertLit(world, 128, 128, 102.5)
     assertLit(world, -200, -200, 0)
 end
 
 function TestBaking.testAFalloffCanBeAFormula()
-    baking.falloffs.ring = function(p) return engine.light.step(150, p.distance), 0.5, p.normal.z end
-    local world = rooms.load({ light("0 0 128", { _formula = "ring", light = 256, _anglescale = 0 }) })
+    baking.falloffs.ring = function(p)
+        return engine.light.step(150, p.distance), 0.5, p.normal.z
+    end
+    local world = rooms.load({
+        light("0 0 128", { _formula = "ring", light = 256, _anglescale = 0 }) })
     baking.falloffs.ring = nil
     lu.assertEquals({ world:getLight(0, 0, 0) }, { 0, 0.5, 1 })
     lu.assertEquals({ world:getLight(128, 0, 0) }, { 1, 0.5, 1 })
@@ -185,14 +195,17 @@ function TestBaking.testAFalloffCanBeAFormula()
             falloff = function(p) return engine.light.min(p.distance, factor) end } } })
         lu.assertEquals(world:getLight(0, 0, 0), factor)
     end
-    lu.assertErrorMsgContains("names the formula 'ring'", rooms.load, { light("0 0 9", { _formula = "ring" }) })
+    lu.assertErrorMsgContains("names the formula 'ring'", rooms.load,
+        { light("0 0 9", { _formula = "ring" }) })
 end
 
 function TestBaking.testWildKeysAreBroughtWithinRange()
-    local keys = { _bounce = "x", _gamma = 0, _dist = -1, _dirt = 1, _dirtangle = 900, _dirtdepth = "1e99" }
+    local keys = { _bounce = "x", _gamma = 0, _dist = -1, _dirt = 1, _dirtangle = 900,
+        _dirtdepth = "1e99" }
     local wild = { light = "1e99", wait = "-3", delay = "0.7", style = 999, _color = "-1 1e99 nan",
         mangle = "1e99 5", angle = 1e9, _softangle = 1e9, _deviance = 1e99, _samples = 2 }
-    local world = rooms.load({ keys = keys, light("0 0 64", wild), light("1e99 0 0"), light(""), light("0 0 64") })
+    local world = rooms.load({ keys = keys, light("0 0 64", wild),
+        light("1e99 0 0"), light(""), light("0 0 64") })
     lu.assertTrue(brightness(world, 0, 0) >= 0)
 end
 
@@ -205,7 +218,8 @@ function TestBaking.testABadPlanIsAnErrorThatNamesTheField()
         ["radius is not for a sun"] = { lights = { { direction = at, radius = 5 } } },
         ["angle is for a spotlight"] = { lights = { { position = at, angle = 1 } } },
         ["surface must name a texture"] = { lights = { { surface = "absent" } } },
-        ["a falloff formula must return"] = { lights = { { position = at, falloff = function() end } } },
+        ["a falloff formula must return"] =
+            { lights = { { position = at, falloff = function() end } } },
         ["under numbers from 1 to 3"] = { entities = { [4] = {} } },
     }) do
         lu.assertErrorMsgContains(message, world.bake, world, plan)
@@ -232,7 +246,8 @@ function TestBaking.testRunningOutOfMemoryIsAnErrorAndLeaksNothing()
     support.failEachAllocation(function()
         count = count + 1 -- so that the cache never has it
         world:bake({ minimum = count / 1024, entities = { { smooth = 1 } },
-            lights = { { position = { 0, 0, 99 }, falloff = function(p) return 9 / p.distance end } } })
+            lights = { { position = { 0, 0, 99 },
+                falloff = function(p) return 9 / p.distance end } } })
     end)
 end
 

@@ -37,7 +37,8 @@ end
 function rooms.text(room)
     local box, keys = rooms.box, room.keys or {}
     keys.classname = "worldspawn"
-    local shell = box(-272, -272, -16, 272, 272, 0) .. box(-272, -272, 256, 272, 272, 272, room.ceiling)
+    local shell = box(-272, -272, -16, 272, 272, 0)
+        .. box(-272, -272, 256, 272, 272, 272, room.ceiling)
         .. box(-272, -272, 0, -256, 272, 256) .. box(256, -272, 0, 272, 272, 256)
         .. box(-256, -272, 0, 256, -256, 256) .. box(-256, 256, 0, 256, 272, 256)
     return rooms.entity(keys, shell .. (room.brushes or ""))

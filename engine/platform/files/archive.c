@@ -168,7 +168,7 @@ static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
     enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
     zip_source_t *source = entry->path
                                ? zip_source_file(zip, entry->path, 0, -1)
-                               : zip_source_buffer(zip, entry->text, strlen(entry->text), 0);
+                               : zip_source_buffer(zip, entry->text, entry->text_size, 0);
     zip_int64_t index = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
     if (index < 0) zip_source_free(source);
     return index >= 0 && zip_file_set_dostime(zip, (zip_uint64_t)index, 0, FIRST_DATE, 0) == 0 &&

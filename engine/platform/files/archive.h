@@ -18,6 +18,7 @@ typedef struct {
     const char *name;
     const char *path; // a real file, or NULL if the entry holds `text`
     const char *text;
+    size_t text_size;
 } ArchiveEntry;
 
 // Writes a new zip. Equal entries give an equal file.

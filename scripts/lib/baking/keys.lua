@@ -56,7 +56,10 @@ function keys.color(own, names)
         return nil
     end
     local full = math.max(color[1], color[2], color[3]) > 1 and 255 or 1
-    return { math.max(color[1], 0) / full, math.max(color[2], 0) / full, math.max(color[3], 0) / full }
+    for channel = 1, 3 do
+        color[channel] = math.max(color[channel], 0) / full
+    end
+    return { color[1], color[2], color[3] }
 end
 
 ---@param yaw number In radians, as `pitch` is.

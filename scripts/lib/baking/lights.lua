@@ -7,7 +7,9 @@ local lights = { ALL_CHANNELS = 0x7FFFFFFF }
 ---@type table<string, fun(p: any): any>
 lights.falloffs = {}
 
-local FALLOFFS = { [0] = "linear", "inverse", "inverseSquare", "none", "minimum", "softInverseSquare" }
+local FALLOFFS = { -- by the number in `delay`
+    [0] = "linear", "inverse", "inverseSquare", "none", "minimum", "softInverseSquare",
+}
 local FIRST_SWITCHED_STYLE, LAST_STYLE = 32, 254
 local SKY_RINGS, SKY_RING_SUNS, PENUMBRA_SUNS = 4, 16, 32
 local GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -38,7 +40,8 @@ end
 function lights.occlusionOf(own, name, usual)
     local choice = keys.number(own, name, 0)
     local scale = keys.number(own, "_dirtscale", 0, 0, 100)
-    return (choice > 0 or choice == 0 and usual.dirt) and (scale > 0 and scale or usual.dirtScale) or 0
+    local occluded = choice > 0 or choice == 0 and usual.dirt
+    return occluded and (scale > 0 and scale or usual.dirtScale) or 0
 end
 
 ---@param list engine.BakeLight[]
@@ -267,7 +270,8 @@ function lights.read(world, usual)
     addDaylight(list, entities[1].keys, usual)
     for _, entity in ipairs(entities) do
         local own = entity.keys
-        if entity.classname:lower():find("^light") and keys.number(own, "_nostaticlight", 0) == 0 then
+        local isLight = entity.classname:lower():find("^light")
+        if isLight and keys.number(own, "_nostaticlight", 0) == 0 then
             assignStyle(entity, styles)
             local way = readDirection(entity, hasPlace(entity) and targets[own.target])
             addEntity(list, world, entity, way, usual)
