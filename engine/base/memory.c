@@ -100,7 +100,12 @@ void *memory_allocate_aligned(size_t count, size_t size) {
     // Most of a huge page would take hundreds of faults as small ones.
     if (total > HUGE_PAGE && total % HUGE_PAGE > HUGE_PAGE / 2) total += -total % HUGE_PAGE;
     if (!memory_charge(total)) return NULL;
-    if (posix_memalign(&start, total >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE, total) == 0)
+    // glibc does not find a freed aligned block again for the same request, so a heap of them grows
+    // without end. Smaller ones are aligned by hand: with the header, that takes a line at most.
+    _Static_assert(_Alignof(max_align_t) >= sizeof(Header), "a header fits before the next line");
+    if (total < HUGE_PAGE && (start = malloc(total)))
+        return open_block(start, CACHE_LINE - (uintptr_t)start % CACHE_LINE, total);
+    if (total >= HUGE_PAGE && posix_memalign(&start, HUGE_PAGE, total) == 0)
         return open_block(start, CACHE_LINE, total);
     memory_refund(total);
     return NULL;

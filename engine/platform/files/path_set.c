@@ -32,18 +32,14 @@ static bool grow_slots(PathSet *set) {
 bool path_set_add(PathSet *set, const char *path) {
     if (path_set_find(set, path) >= 0) return true;
     if (2 * set->paths.count >= set->slot_count && !grow_slots(set)) return false;
-    char *copy = memory_duplicate(path, strlen(path) + 1, 1);
-    if (!copy || !array_push(&set->paths, copy)) {
-        memory_free(copy);
-        return false;
-    }
+    char *copy = arena_take(&set->texts, strlen(path) + 1);
+    if (!copy || !array_push(&set->paths, memcpy(copy, path, strlen(path) + 1))) return false;
     *find_slot(set, path) = set->paths.count;
     return true;
 }
 
 void path_set_free(PathSet *set) {
-    for (size_t i = 0; i < set->paths.count; i++)
-        memory_free(set->paths.items[i]);
+    arena_free(&set->texts);
     array_free(&set->paths);
     memory_free(set->slots);
     *set = (PathSet){0};
