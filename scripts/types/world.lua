@@ -71,11 +71,42 @@ engine.world = {}
 ---@field splitter? engine.Splitter
 ---@field data? table What getData gives.
 
----Loads a wall map, a grid map, or a level of a WAD.
+---Loads a wall map, a grid map, a level of a WAD, a Quake .map or .bsp, or a model as a level.
 ---@param path string
----@param level? string In a WAD, a name such as "MAP01".
+---@param level? string|engine.LevelOptions In a WAD, a name such as "MAP01". For a model, its axes.
 ---@return engine.World
 function engine.world.load(path, level) end
+
+---@class engine.LevelOptions
+---@field scale? number The level's units for each of the model's. The default is 32 for a file, and else 1.
+---@field up? "y"|"z" The model's axis that becomes z. The default is "y" for glTF and OBJ files, and else "z".
+
+---A mesh or a model to place, an entity, or both. Its other named fields are the entity's keys.
+---@class engine.LevelItem
+---@field [1]? engine.Mesh|engine.Model It is copied, as it is now.
+---@field matrix? engine.Matrix Where it is. It also gives an entity its `origin` and `angle`.
+---@field classname? string Makes it an entity, whose mesh is a part of its own.
+---@field [string] any
+
+---What getData gives for a 3D level.
+---@class engine.LevelData
+---@field entities engine.Entity[] The first is the world's own.
+---@field animations {name: string, part: integer, slot: integer, fullbrightSlot: integer}[] Where each part shows an animated texture.
+
+---@class engine.Entity
+---@field classname string
+---@field keys table<string, string> All of them, as the file has them.
+---@field part? integer What it has of the level's geometry.
+---@field line? integer Where it starts in a .map.
+---@field x? number Its "origin".
+---@field y? number
+---@field z? number
+
+---Makes a 3D level of meshes, models and entities.
+---@param items table A list of engine.LevelItem. Its named fields are the keys of the world's own entity.
+---@param options? engine.LevelOptions
+---@return engine.World
+function engine.world.newLevel(items, options) end
 
 ---Makes a wall map or a sector world from a table.
 ---@param description engine.WorldDescription
@@ -237,6 +268,60 @@ function World:getSectorAt(x, y) end
 ---@return number normalY
 ---@return number normalZ
 function World:getHeightsAt(x, y, radius, z) end
+
+---Tells what fills a point of a 3D level. Clip brushes, meshes and other worlds are "empty".
+---@param x number
+---@param y number
+---@param z number
+---@param part? integer Asks this part alone, solid or not. A trigger is "solid" inside.
+---@return "empty"|"solid"|"water"|"slime"|"lava"
+function World:getContentsAt(x, y, z, part) end
+
+---Counts the parts of a 3D level: the world itself, and then one for each entity that has geometry.
+---Other worlds have none.
+---@return integer
+function World:getPartCount() end
+
+---Gives the box round a part, where it now is.
+---@param part integer
+---@return number minX
+---@return number minY
+---@return number minZ
+---@return number maxX
+---@return number maxY
+---@return number maxZ
+function World:getPartBounds(part) end
+
+---Gives the matrix that takes a part from where it was made to where it is.
+---@param part integer
+---@param into? engine.Matrix
+---@return engine.Matrix
+function World:getPartMatrix(part, into) end
+
+---Turns and moves a part other than the first. It is drawn there, and collides there.
+---@param part integer
+---@param matrix? engine.Matrix With no scale. Nil puts it back where it was made.
+function World:setPartMatrix(part, matrix) end
+
+---Tells whether a part is drawn.
+---@param part integer
+---@return boolean
+function World:isPartVisible(part) end
+
+---Shows or hides a part. A hidden one still collides.
+---@param part integer
+---@param visible boolean
+function World:setPartVisible(part, visible) end
+
+---Tells whether a part collides. Triggers and func_illusionary do not, at first.
+---@param part integer
+---@return boolean
+function World:isPartSolid(part) end
+
+---Sets whether a part stops bodies, shots and sight.
+---@param part integer
+---@param solid boolean
+function World:setPartSolid(part, solid) end
 
 ---Counts the sectors.
 ---@return integer

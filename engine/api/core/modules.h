@@ -37,6 +37,7 @@
     X(bsp) \
     X(world) \
     X(grid) \
+    X(level) \
     X(light) \
     X(wad) \
     /* end of the list */

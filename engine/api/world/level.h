@@ -8,3 +8,5 @@
 World *api_push_level(lua_State *L);
 // Gives the world on top its data and the names of its textures, from its level.
 void api_finish_level(lua_State *L);
+
+int api_new_level(lua_State *L);

@@ -28,6 +28,7 @@ void api_name_texture(lua_State *L, int index, const char *name, int32_t slot);
 // clang-format off
 #define WORLD_LOADERS(X) \
     X(quake) \
+    X(model) \
     X(wad) \
     X(grid) \
     /* end of the list */

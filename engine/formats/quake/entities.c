@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { FEET_BELOW_ORIGIN = 24 };
-
 // Braces are no punctuation, since a texture's name may start with one.
 bool entities_open(Tokenizer *text, const char *name, const char *bytes, size_t size,
                    Error *error) {

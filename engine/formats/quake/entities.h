@@ -3,6 +3,8 @@
 
 #include "formats/quake/quake.h"
 
+enum { FEET_BELOW_ORIGIN = 24 }; // of a player
+
 bool entities_open(Tokenizer *text, const char *name, const char *bytes, size_t size, Error *error);
 // Whether the next token is this mark, which is then taken.
 bool entities_accept(Tokenizer *text, char mark);

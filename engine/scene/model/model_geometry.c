@@ -151,11 +151,11 @@ ModelCorner *model_face(Model *model, size_t face, uint32_t *size) {
 }
 
 // Its counts grow as parts are added to it.
-static bool make_room(Mesh *whole, Model *model) {
+static bool make_room(Mesh *whole, const ModelPart *parts, size_t count) {
     size_t vertices = 0, faces = 0, corners = 0;
     bool has_normals = false, has_uvs = false, has_second_uvs = false, has_colors = false;
-    for (ModelPart part = {0}; model_next_part(model, &part);) {
-        const Mesh *mesh = part.mesh->mesh;
+    for (size_t i = 0; i < count; i++) {
+        const Mesh *mesh = parts[i].mesh->mesh;
         vertices += mesh->vertex_count;
         faces += mesh->face_count;
         corners += mesh->face_starts[mesh->face_count];
@@ -261,20 +261,29 @@ static bool add_faces(Mesh *whole, const Mesh *mesh, bool mirrored, Error *error
     return true;
 }
 
-// Of parts as glTF has them: indexed by vertex, and with no colours by face.
-static Mesh *flatten(Model *model, Error *error) {
+Mesh *model_parts_join(const ModelPart *parts, size_t count, Error *error) {
     Mesh *whole = mesh_create_bare();
     Vertices vertices = {0};
-    bool succeeded = whole && make_room(whole, model);
-    for (ModelPart part = {0}; succeeded && model_next_part(model, &part);) {
-        succeeded = find_vertices(&part, &vertices) &&
-                    add_faces(whole, part.mesh->mesh, affine_mirrors(part.matrix), error);
-        if (succeeded) add_vertices(whole, part.mesh->mesh, &vertices);
+    bool succeeded = whole && make_room(whole, parts, count);
+    for (const ModelPart *part = parts; succeeded && count--; part++) {
+        succeeded = find_vertices(part, &vertices) &&
+                    add_faces(whole, part->mesh->mesh, affine_mirrors(part->matrix), error);
+        if (succeeded) add_vertices(whole, part->mesh->mesh, &vertices);
     }
     array_free(&vertices.room);
     if (succeeded) return whole;
     shared_release(whole);
     return NULL;
+}
+
+static Mesh *flatten(Model *model, Error *error) {
+    ARRAY(ModelPart) parts = {0};
+    bool listed = true;
+    for (ModelPart part = {0}; listed && model_next_part(model, &part);)
+        listed = array_push(&parts, part);
+    Mesh *whole = listed ? model_parts_join(parts.items, parts.count, error) : NULL;
+    array_free(&parts);
+    return whole;
 }
 
 // The mesh of a model that shows one, where it stands.

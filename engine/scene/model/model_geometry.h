@@ -30,6 +30,9 @@ typedef struct {
 // The corners of a face that exists, in counted memory. NULL when out of memory.
 ModelCorner *model_face(Model *model, size_t face, uint32_t *size);
 
+// One mesh of parts as glTF has them: indexed by vertex, and with no colours by face. NULL on
+// failure; the error is left as it was if memory ran out.
+Mesh *model_parts_join(const ModelPart *parts, size_t count, Error *error);
 // One mesh with the faces of all the parts in turn, at rest. It takes over the data's reference.
 // NULL on failure.
 Mesh *model_data_flatten(ModelData *data, Error *error);

@@ -9,6 +9,7 @@ local VIEWER = "scripts/viewer.lua"
 local OPENERS = {
     wad = "scripts/explore.lua",
     udmf = "scripts/explore.lua",
+    bsp = "scripts/explore.lua",
     grid = "scripts/walk.lua",
 }
 local MODEL_EXTENSIONS = engine.mesh.getExtensions()
@@ -76,7 +77,8 @@ local function readRequest()
     return request
 end
 
----A grid has a line that says `map`; any other text is taken for a wall map.
+---A Quake map starts with a brace, and a grid has a line that says `map`. Any other text is taken
+---for a wall map.
 ---@param path string
 ---@return string?
 local function openerOfFile(path)
@@ -85,6 +87,9 @@ local function openerOfFile(path)
         return OPENERS[extension]
     end
     local text = "\n" .. (filesystem.read(path) or ""):gsub("^\u{FEFF}", "") .. "\n"
+    if extension == "map" and text:sub(1, 1 << 16):gsub("//[^\r\n]*", ""):find("^%s*{") then
+        return OPENERS.bsp
+    end
     local isGrid = text:find("[\r\n][ \t]*[Mm][Aa][Pp][ \t]*[\r\n]")
     return isGrid and OPENERS.grid or "scripts/dog3d.lua"
 end
