@@ -225,8 +225,12 @@ int api_mesh_pick(lua_State *L) {
     if (moved)
         api_check_memory(
             L, mesh_pose_vertices(check_mesh(L, 1), NULL, request.style.deform, moved, NULL));
+    if (!moved) mesh_expect_pick(check_mesh(L, 1));
     Mesh posed = *check_mesh(L, 1), *mesh = &posed;
-    if (moved) posed.positions = moved;
+    if (moved) {
+        posed.positions = moved;
+        posed.tree = NULL;
+    }
     View view = renderer_view(api_of(L)->renderer);
     view_ray(&view, x, y, origin, direction);
     mesh_place(mesh, request.transform, request.pivot, placed);

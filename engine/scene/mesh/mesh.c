@@ -12,6 +12,7 @@ static void destroy(void *object) {
         shared_release(mesh->materials[i].emission_texture);
     }
     mesh_forget_shape(mesh);
+    mesh_forget_tree(mesh);
     void *arrays[] = {mesh->positions,   mesh->vertex_colors,  mesh->face_starts,
                       mesh->corners,     mesh->face_colors,    mesh->face_color_kinds,
                       mesh->normals,     mesh->corner_normals, mesh->uvs,

@@ -46,6 +46,9 @@ typedef struct {
     struct MeshMotion *motion;
     bool changes; // it has been edited after a draw, so its shape is indexed
     bool colors_are_stale;
+
+    struct MeshTree *tree; // shared, or NULL; a copy with other positions must not have it
+    uint32_t picks;        // since a vertex last moved
 } Mesh;
 
 enum { MESH_MAX_COUNT = 1 << 30 }; // of vertices, of faces and of corners
@@ -83,6 +86,9 @@ typedef struct {
     double distance; // in lengths of the ray's direction
 } MeshHit;
 
+// Builds the tree that makes picks quick, once there have been enough of them to pay for it.
+void mesh_expect_pick(Mesh *mesh);
+void mesh_forget_tree(Mesh *mesh);
 // The first face that a ray meets, of a mesh whose `positions` are moved by `placed`. Of faces in
 // one plane the last wins, as in drawing. `cull` leaves out those that face away.
 bool mesh_pick(const Mesh *mesh, const double placed[3][4], const double origin[3],

@@ -43,6 +43,7 @@ static bool keeps_shape(Mesh *mesh) {
 
 void mesh_move_vertex(Mesh *mesh, uint32_t vertex, const float position[3]) {
     memcpy(mesh->positions[vertex], position, sizeof *mesh->positions);
+    if (mesh->picks) mesh_forget_tree(mesh);
     if (!keeps_shape(mesh)) return;
     MeshMotion *motion = mesh->motion;
     motion->has_moved = true;

@@ -2,9 +2,19 @@
 #include "scene/mesh/mesh.h"
 
 #include "base/vector3.h"
+#include "scene/collision/bvh.h"
 #include "scene/polygon/triangulate.h"
 
 #include <math.h>
+#include <string.h>
+
+// A tree takes as long to build as some tens of picks without it.
+enum { PICKS_BEFORE_TREE = 8, FACES_FOR_TREE = 64 };
+
+typedef struct MeshTree {
+    Shared shared;
+    Bvh bvh; // a triangle's id is its face
+} MeshTree;
 
 static double apply(const double row[4], const float position[3]) {
     return row[0] * position[0] + row[1] * position[1] + row[2] * position[2] + row[3];
@@ -74,21 +84,122 @@ static bool surrounds_ray(const Mesh *mesh, uint32_t face, const double planes[2
     return winding != 0;
 }
 
+static void destroy_tree(void *object) {
+    bvh_free(&((MeshTree *)object)->bvh);
+    memory_free(object);
+}
+
+// A fan covers its face, concave or not, and the tree only has to find the faces worth trying.
+static bool build_tree(const Mesh *mesh, Bvh *bvh) {
+    BvhTriangle *triangles =
+        memory_allocate(mesh->face_starts[mesh->face_count], sizeof *triangles);
+    size_t count = 0;
+    for (uint32_t face = 0; triangles && face < mesh->face_count; face++) {
+        const uint32_t *corners = mesh->corners + mesh->face_starts[face];
+        for (uint32_t last = 2; last < mesh_face_size(mesh, face); last++, count++) {
+            const uint32_t fan[] = {corners[0], corners[last - 1], corners[last]};
+            triangles[count] = (BvhTriangle){.id = face, .kinds = BVH_ALL_KINDS};
+            for (int i = 0; i < 3; i++)
+                memcpy(triangles[count].corners[i], mesh->positions[fan[i]], sizeof(float[3]));
+        }
+    }
+    bool built = triangles && bvh_build(bvh, triangles, count, &(Error){0});
+    memory_free(triangles);
+    return built;
+}
+
+void mesh_expect_pick(Mesh *mesh) {
+    if (mesh->face_count < FACES_FOR_TREE || mesh->picks > PICKS_BEFORE_TREE ||
+        mesh->picks++ < PICKS_BEFORE_TREE)
+        return;
+    MeshTree *tree = memory_allocate(1, sizeof *tree);
+    if (!tree) return;
+    *tree = (MeshTree){.shared = SHARED(destroy_tree)};
+    if (build_tree(mesh, &tree->bvh))
+        mesh->tree = tree;
+    else
+        shared_release(tree);
+}
+
+void mesh_forget_tree(Mesh *mesh) {
+    shared_release(mesh->tree);
+    mesh->tree = NULL;
+    mesh->picks = 0;
+}
+
+typedef struct {
+    const Mesh *mesh;
+    const double (*placed)[4], *origin, *direction;
+    double planes[2][4];
+    bool cull;
+    uint32_t tried;        // the last face, as a tree may list each of its triangles in turn
+    double nearest, limit; // a face within the limit is in one plane with the nearest
+    MeshHit hit;
+} Pick;
+
+static void try_face(Pick *pick, uint32_t face) {
+    if (!surrounds_ray(pick->mesh, face, pick->planes)) return;
+    double center[3], normal[3];
+    mesh_face_frame(pick->mesh, pick->placed, face, center, normal);
+    double approach = dot(normal, pick->direction);
+    if (approach == 0 || (pick->cull && approach > 0)) return;
+    double distance = (dot(normal, center) - dot(normal, pick->origin)) / approach;
+    if (!(distance > 0 && distance <= pick->limit)) return;
+    pick->nearest = MIN(pick->nearest, distance);
+    pick->limit = pick->nearest * (1 + 1e-5);
+    if (pick->hit.face == MESH_NO_INDEX || pick->hit.distance > pick->limit ||
+        face > pick->hit.face)
+        pick->hit = (MeshHit){face, distance};
+}
+
+static bool try_triangle(void *context, const BvhTriangle *triangle) {
+    Pick *pick = context;
+    if (triangle->id != pick->tried) try_face(pick, triangle->id);
+    pick->tried = triangle->id;
+    return true;
+}
+
+// The ray among the mesh's own positions. False if the mesh is flattened, and there is no such ray.
+static bool unplace_ray(const Pick *pick, BvhRay *ray) {
+    const double(*placed)[4] = pick->placed;
+    double cofactors[3][3], from[3];
+    for (int row = 0; row < 3; row++) {
+        cross(placed[(row + 1) % 3], placed[(row + 2) % 3], cofactors[row]);
+        from[row] = pick->origin[row] - placed[row][3];
+    }
+    double determinant = dot(cofactors[0], placed[0]), longest = 0;
+    *ray = (BvhRay){.limit = INFINITY, .kinds = BVH_ALL_KINDS};
+    for (int axis = 0; axis < 3; axis++) {
+        const double column[] = {cofactors[0][axis], cofactors[1][axis], cofactors[2][axis]};
+        double start = dot(column, from) / determinant;
+        double step = dot(column, pick->direction) / determinant;
+        if (!(fabs(start) < 1e18 && fabs(step) < 1e18)) return false;
+        ray->origin[axis] = (float)start;
+        ray->direction[axis] = (float)step;
+        longest = MAX(longest, fabs(step));
+    }
+    return longest > 1e-18;
+}
+
 bool mesh_pick(const Mesh *mesh, const double placed[3][4], const double origin[3],
                const double direction[3], bool cull, MeshHit *hit) {
-    const double same_plane = 1 + 1e-5;
-    double planes[2][4];
-    planes_along(placed, origin, direction, planes);
-    *hit = (MeshHit){MESH_NO_INDEX, INFINITY};
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        if (!surrounds_ray(mesh, face, planes)) continue;
-        double center[3], normal[3];
-        mesh_face_frame(mesh, placed, face, center, normal);
-        double approach = dot(normal, direction);
-        if (approach == 0 || (cull && approach > 0)) continue;
-        double distance = (dot(normal, center) - dot(normal, origin)) / approach;
-        if (distance > 0 && distance <= hit->distance * same_plane)
-            *hit = (MeshHit){face, distance};
+    Pick pick = {.mesh = mesh,
+                 .placed = placed,
+                 .origin = origin,
+                 .direction = direction,
+                 .cull = cull,
+                 .tried = MESH_NO_INDEX,
+                 .nearest = INFINITY,
+                 .limit = INFINITY,
+                 .hit = {MESH_NO_INDEX, INFINITY}};
+    planes_along(placed, origin, direction, pick.planes);
+    BvhRay ray;
+    if (mesh->tree && unplace_ray(&pick, &ray)) {
+        bvh_visit_sweep(&mesh->tree->bvh, &ray, (float[3]){0}, try_triangle, &pick);
+    } else {
+        for (uint32_t face = 0; face < mesh->face_count; face++)
+            try_face(&pick, face);
     }
+    *hit = pick.hit;
     return hit->face != MESH_NO_INDEX;
 }

@@ -113,7 +113,10 @@ bool model_pick(Model *model, const Affine placed, const double origin[3],
     *hit = (MeshHit){MESH_NO_INDEX, INFINITY};
     for (ModelPart part = {0}; model_next_part(model, &part);) {
         if (!(succeeded = find_vertices(&part, &vertices))) break;
+        bool is_still = !rig_moves(&part.pose);
+        if (is_still) mesh_expect_pick(part.mesh->mesh);
         Mesh posed = *part.mesh->mesh;
+        if (!is_still) posed.tree = NULL;
         posed.positions = (float(*)[3])vertices.positions;
         Affine matrix;
         MeshHit own;

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+enum { HALVINGS = 2 }; // of a stride over uneven ground
 enum { KEPT_SIZES = 16, MOST_POINTS_ACROSS = 1024, FEWEST_BUCKETS = 1024, MOST_STRIDES = 4096 };
 
 static const int WAYS[PLACE_LINKS][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
@@ -170,7 +171,7 @@ bool lattice_settle(const World *world, const Lattice *lattice, double feet[3]) 
 }
 
 static bool take_stride(const World *world, const Walker *walker, double feet[3],
-                        const double to[2], double drop) {
+                        const double to[2], double drop, int halvings) {
     double dx = to[0] - feet[0], dy = to[1] - feet[1], length = sqrt(dx * dx + dy * dy);
     Mover body = {.x = feet[0],
                   .y = feet[1],
@@ -180,21 +181,22 @@ static bool take_stride(const World *world, const Walker *walker, double feet[3]
                   .step = walker->step};
     world_move(world, &body, dx, dy, NULL);
     if (fabs(body.x - to[0]) + fabs(body.y - to[1]) > 1e-6 * walker->radius) return false;
+    Ground end = {.heights.floor = feet[2], .normal = {0, 0, 1}}, under;
+    if (!world->open && (!world_find_floor(world, (double[]){to[0], to[1], body.z}, walker->radius,
+                                           MAX(drop, length) + body.z - feet[2], &end) ||
+                         end.normal[2] < WALKABLE))
+        return false;
+    // Shorter steps could fall into a gap that this one passes over. They cannot if the part of the
+    // body that is over the same ground all the way has a floor within a step of the end's.
+    const double middle[] = {to[0] - dx / 2, to[1] - dy / 2, body.z};
+    double lowest = end.heights.floor - walker->step - walker->radius / 64;
+    if (halvings == 0) lowest = MIN(lowest, MIN(feet[2], end.heights.floor) - length);
+    if (!world->open && !world_find_floor(world, middle, MAX(walker->radius - length / 2, 0),
+                                          body.z - lowest, &under))
+        return halvings > 0 && take_stride(world, walker, feet, middle, drop, halvings - 1) &&
+               take_stride(world, walker, feet, to, drop, halvings - 1);
     feet[0] = to[0];
     feet[1] = to[1];
-    if (world->open) return true;
-
-    Ground end, middle;
-    if (!world_find_floor(world, (double[]){to[0], to[1], body.z}, walker->radius,
-                          MAX(drop, length) + body.z - feet[2], &end) ||
-        end.normal[2] < WALKABLE)
-        return false;
-    // Shorter steps would fall into a gap that this one passes over. There is none if the part of
-    // the body's underside that is over the same ground all the way has a floor.
-    double lowest = MIN(feet[2], end.heights.floor) - MAX(walker->step, length);
-    if (!world_find_floor(world, (double[]){to[0] - dx / 2, to[1] - dy / 2, body.z},
-                          MAX(walker->radius - length / 2, 0), body.z - lowest, &middle))
-        return false;
     feet[2] = end.heights.floor;
     return true;
 }
@@ -206,7 +208,7 @@ bool lattice_walk(const World *world, const Lattice *lattice, double feet[3], co
     if (strides > MOST_STRIDES) return false;
     for (int left = (int)strides - 1; left >= 0; left--) {
         double next[] = {to[0] - way[0] * left / strides, to[1] - way[1] * left / strides};
-        if (!take_stride(world, &lattice->walker, feet, next, drop)) return false;
+        if (!take_stride(world, &lattice->walker, feet, next, drop, HALVINGS)) return false;
     }
     return true;
 }

@@ -2,7 +2,6 @@
 #include "scene/world/world.h"
 
 #include "scene/collision/level_trees.h"
-#include "scene/path/lattice.h"
 #include "scene/world/grid.h"
 
 Surface surface_default(void) {
@@ -122,7 +121,8 @@ bool world_update_tree(World *world, Error *error) {
     shared_release(world->tree);
     shared_release(world->cells);
     world->cells = NULL;
-    lattices_forget(world, NULL);
+    shared_release(world->lattices);
+    world->lattices = NULL;
     world->tree = tree;
     world->tree_is_stale = false;
     return true;
