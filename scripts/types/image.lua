@@ -53,7 +53,7 @@ function engine.graphics.setDefaultFilter(filter) end
 function engine.graphics.getDefaultFilter() end
 
 ---Draws an image, a canvas or a batch, tinted by the colour. A quad may stand after an image.
----@param drawable engine.Image|engine.SpriteBatch
+---@param drawable engine.Image|engine.SpriteBatch|engine.ParticleSystem
 ---@param x? number
 ---@param y? number
 ---@param r? number The angle, clockwise.

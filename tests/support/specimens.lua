@@ -20,6 +20,7 @@ return {
     ["engine.Mesh"] = function() return engine.mesh.load("models/cube.off") end,
     ["engine.MeshLoader"] = function() return engine.mesh.newLoader("models/cube.off") end,
     ["engine.Model"] = function() return engine.model.load("models/robot.glb") end,
+    ["engine.ParticleSystem"] = function() return g.newParticleSystem(g.newImage(4, 4), 9) end,
     ["engine.Quad"] = function() return g.newQuad(1, 1, 4, 4) end,
     ["engine.Quaternion"] = engine.matrix.quaternion,
     ["engine.Source"] = function() return engine.audio.newSource("maps/bunnies/crunch.wav") end,

@@ -33,6 +33,7 @@
     X(batch) \
     X(sprite) \
     X(billboard) \
+    X(particles) \
     X(skybox) \
     X(bsp) \
     X(world) \

@@ -5,6 +5,7 @@
 #include "api/graphics/image.h"
 #include "api/graphics/quad.h"
 #include "api/sprite/batch.h"
+#include "api/sprite/particles.h"
 #include "api/sprite/tileset.h"
 #include "render/2d/sprite.h"
 
@@ -60,8 +61,10 @@ static int draw(lua_State *L) {
         draw_placed(L, image, quad ? quad->rect : image_rect(image), &placed);
     else if (object_test(L, 1, &batch_type))
         batch_draw(L, &placed);
+    else if (object_test(L, 1, &particles_type))
+        particles_draw_placed(L, &placed);
     else
-        luaL_typeerror(L, 1, "Image, Canvas or SpriteBatch");
+        luaL_typeerror(L, 1, "Image, Canvas, SpriteBatch or ParticleSystem");
     return 0;
 }
 

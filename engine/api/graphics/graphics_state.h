@@ -30,6 +30,7 @@ typedef struct Graphics {
     Settings settings;
     bool smooth;               // the filter that new images get
     struct Font *default_font; // NULL until it is first used
+    uint64_t particle_seed;    // the last that a new particle system was given
     int depth;
     SavedState stack[GRAPHICS_STACK_DEPTH];
 } Graphics;

@@ -20,10 +20,13 @@ static const luaL_Reg QUAD_METHODS[] = {
     {"setViewport", set_viewport}, {"getViewport", get_viewport}, {NULL, NULL}};
 const ObjectType quad_type = {"Quad", QUAD_METHODS, NULL};
 
-static int new_quad(lua_State *L) {
-    Rect rect = check_rect(L, 1);
+void push_quad(lua_State *L, Rect rect) {
     Quad *quad = object_push_new(L, &quad_type, sizeof *quad, memory_free);
     quad->rect = rect;
+}
+
+static int new_quad(lua_State *L) {
+    push_quad(L, check_rect(L, 1));
     return 1;
 }
 

@@ -9,3 +9,5 @@ typedef struct {
 } Quad;
 
 extern const ObjectType quad_type;
+
+void push_quad(lua_State *L, Rect rect);

@@ -15,7 +15,7 @@ static inline float optional_float(lua_State *L, int index, int count, float fal
 // x, y, z and the scale stand from `place` on, and the light and value from `lighting` on.
 static inline Billboard check_billboard(lua_State *L, Image *image, int place, int lighting) {
     int count = lua_gettop(L);
-    Billboard billboard = {.image = image, .tint = api_of(L)->color};
+    Billboard billboard = {.image = image, .source = image_rect(image), .tint = api_of(L)->color};
     for (int axis = 0; axis < 3; axis++)
         billboard.position[axis] = check_number(L, place + axis);
     billboard.scale[0] = optional_float(L, place + 3, count, 1);

@@ -35,7 +35,8 @@ static Gradient upright_depth(const BillboardCommand *command, double distance, 
     return (Gradient){ends[0] + rise * v.start, rise * v.per_x, rise * v.per_y};
 }
 
-static void describe(const BillboardCommand *command, const Card *card, Facet *facet) {
+static void describe(const BillboardCommand *command, const Card *card, const Card *upright,
+                     Facet *facet) {
     const View *view = command->spatial.view;
     const Billboard *billboard = &command->billboard;
     const Mipmaps *texture = command->texture;
@@ -51,7 +52,8 @@ static void describe(const BillboardCommand *command, const Card *card, Facet *f
         .changing = 1U << PLANE_U | 1U << PLANE_V,
     };
     Gradient u = along_side(card, card->across, facet), v = along_side(card, card->down, facet);
-    facet->depth = upright_depth(command, card->distance, v);
+    facet->depth =
+        upright_depth(command, card->distance, along_side(upright, upright->down, facet));
     facet->varyings[PLANE_U].weighted = u;
     facet->varyings[PLANE_V].weighted = v;
     facet->varyings[PLANE_LIGHT].base = billboard->light;
@@ -61,16 +63,34 @@ static void describe(const BillboardCommand *command, const Card *card, Facet *f
     float across = sqrtf(u.per_x * u.per_x + u.per_y * u.per_y) * (float)texture->width / 2;
     float down = sqrtf(v.per_x * v.per_x + v.per_y * v.per_y) * (float)texture->height;
     facet->texel_steps[0] = MAX(across, down);
-    for (int axis = 0; axis < 2; axis++)
-        material_confine(&facet->material, axis, 0, IMAGE_MAX_SIDE);
+    material_confine(&facet->material, 0, billboard->source.left, billboard->source.right);
+    material_confine(&facet->material, 1, billboard->source.top, billboard->source.bottom);
 }
 
-static Rect bounds_of(const Card *card) {
+// The card turned about a pixel.
+static Card turn_card(Card card, const double pivot[2], float angle) {
+    double cosine = cosf(angle), sine = sinf(angle);
+    double *sides[] = {card.corner, card.across, card.down};
+    for (int axis = 0; axis < 2; axis++)
+        card.corner[axis] -= pivot[axis];
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        double x = sides[i][0], y = sides[i][1];
+        sides[i][0] = x * cosine - y * sine;
+        sides[i][1] = x * sine + y * cosine;
+    }
+    for (int axis = 0; axis < 2; axis++)
+        card.corner[axis] += pivot[axis];
+    return card;
+}
+
+static Rect bounds_of(const BillboardCommand *command, const Card *card) {
+    const float *u = command->shown[0], *v = command->shown[1];
     int edges[2][2];
     for (int axis = 0; axis < 2; axis++) {
-        double across = card->across[axis], down = card->down[axis];
-        edges[0][axis] = pixel_edge(card->corner[axis] + MIN(across, 0) + MIN(down, 0));
-        edges[1][axis] = pixel_edge(card->corner[axis] + MAX(across, 0) + MAX(down, 0));
+        double corner = card->corner[axis] + card->across[axis] * u[0] + card->down[axis] * v[0];
+        double across = card->across[axis] * (u[1] - u[0]), down = card->down[axis] * (v[1] - v[0]);
+        edges[0][axis] = pixel_edge(corner + MIN(across, 0) + MIN(down, 0));
+        edges[1][axis] = pixel_edge(corner + MAX(across, 0) + MAX(down, 0));
     }
     return (Rect){edges[0][0], edges[0][1], edges[1][0], edges[1][1]};
 }
@@ -92,7 +112,9 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     double left = (double)billboard->anchor[0] * billboard->scale[0];
     double above = (double)billboard->anchor[1] * billboard->scale[1];
     Card card = {.distance = seen[2]};
+    double pivot[2];
     for (int axis = 0; axis < 2; axis++) {
+        pivot[axis] = view->center[axis] + seen[axis] * pixels_per_unit;
         seen[axis] -= left * right[axis] + above * below[axis];
         card.corner[axis] = view->center[axis] + seen[axis] * pixels_per_unit;
         card.across[axis] =
@@ -105,14 +127,21 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
     command->width = (float)card.across[0];
     command->top = (float)-seen[1];
     command->facet = NULL;
-    spatial->bounds = bounds_of(&card);
-    if ((view->roll[0] == 1 && view->lean == 0 &&
-         sampler_picks_texels(command->texture->sampler)) ||
+    Rect source = billboard->source,
+         whole = {0, 0, command->texture->width, command->texture->height};
+    command->shown[0][0] = (float)source.left / (float)whole.right;
+    command->shown[0][1] = (float)source.right / (float)whole.right;
+    command->shown[1][0] = (float)source.top / (float)whole.bottom;
+    command->shown[1][1] = (float)source.bottom / (float)whole.bottom;
+    Card turned = billboard->angle == 0 ? card : turn_card(card, pivot, billboard->angle);
+    spatial->bounds = bounds_of(command, &turned);
+    if ((billboard->angle == 0 && rect_equals(source, whole) && view->roll[0] == 1 &&
+         view->lean == 0 && sampler_picks_texels(command->texture->sampler)) ||
         rect_is_empty(rect_intersect(spatial->bounds, spatial->clip)))
         return;
     command->facet = arena_take(&scratch->flush_memory, sizeof *command->facet);
     if (command->facet)
-        describe(command, &card, command->facet);
+        describe(command, &turned, &card, command->facet);
     else
         scratch->out_of_memory = true;
 }

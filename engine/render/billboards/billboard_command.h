@@ -1,5 +1,5 @@
-// The command that draws a Billboard. While it is square to the screen and its texels are only
-// picked, it is a see-through wall that columns paint. Otherwise it is a facet.
+// The command that draws a Billboard. While it is whole and square to the screen and its texels are
+// only picked, it is a see-through wall that columns paint. Otherwise it is a facet.
 #pragma once
 
 #include "render/billboards/billboard.h"
@@ -14,6 +14,7 @@ typedef struct {
     float depth;
     float left, width; // where u is 0, and how far it is to 1, in pixels
     float top;         // where v is 0, above the eye, in the world's units
+    float shown[2][2]; // where the source begins and ends, in u and in v
     Facet *facet;      // or NULL
 } BillboardCommand;
 

@@ -40,6 +40,7 @@ return {
     scene("5,000 lines", "lines"),
     scene("5,000 pentagons", "polygons"),
     scene("text, 20,000 characters", "text"),
+    scene("50,000 particles, moved and drawn", "particles"),
     scene("two canvases drawn on and shown", "canvases"),
     {
         name = "screenshot, packing the PNG",

@@ -50,13 +50,15 @@ static void paint_in_columns(const BillboardCommand *command, Tile *tile, Rect a
     }
 }
 
-// Narrows the rows, which count from the origin's, to those where a coordinate is from 0 to 1.
-INLINE void keep_to_image(Slope coordinate, vfloat *top, vfloat *bottom) {
+// Narrows the rows, which count from the origin's, to those where a coordinate is in a range.
+INLINE void keep_to_image(Slope coordinate, const float range[2], vfloat *top, vfloat *bottom) {
     if (coordinate.per_y == 0) {
-        *bottom = select_float((coordinate.level >= 0) & (coordinate.level < 1), *bottom, *top);
+        *bottom = select_float((coordinate.level >= range[0]) & (coordinate.level < range[1]),
+                               *bottom, *top);
         return;
     }
-    vfloat first = -coordinate.level / coordinate.per_y, last = first + 1 / coordinate.per_y;
+    vfloat first = (range[0] - coordinate.level) / coordinate.per_y;
+    vfloat last = (range[1] - coordinate.level) / coordinate.per_y;
     *top = max_float(min_float(first, last), *top);
     *bottom = min_float(max_float(first, last), *bottom);
 }
@@ -69,8 +71,10 @@ static void paint_facet(const BillboardCommand *command, Tile *tile, Rect area) 
     for (int x = area.left & -LANES; x < area.right; x += LANES) {
         vfloat from = splat_float((float)area.top - facet->y),
                to = splat_float((float)area.bottom - facet->y);
-        keep_to_image(slope_of(facet, facet->varyings[PLANE_U].weighted, x), &from, &to);
-        keep_to_image(slope_of(facet, facet->varyings[PLANE_V].weighted, x), &from, &to);
+        keep_to_image(slope_of(facet, facet->varyings[PLANE_U].weighted, x), command->shown[0],
+                      &from, &to);
+        keep_to_image(slope_of(facet, facet->varyings[PLANE_V].weighted, x), command->shown[1],
+                      &from, &to);
         vint top = round_up_within(from, 0, IMAGE_MAX_SIDE) + (int)facet->y;
         vint bottom = (round_up_within(to, 0, IMAGE_MAX_SIDE) + (int)facet->y) &
                       lanes_between(area.left - x, area.right - x);

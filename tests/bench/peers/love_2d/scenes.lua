@@ -58,4 +58,35 @@ function scenes.canvases(g, width, height)
     end
 end
 
+-- Soft dots of 4 to 16 pixels that spin, fade and fall, with 25,000 born each second.
+function scenes.particles(g, width, height)
+    local dot = g.newCanvas(16, 16)
+    dot:setFilter("nearest", "nearest")
+    dot:renderTo(function()
+        g.setColor(1, 1, 1, 0.3)
+        for radius = 2, 8, 2 do
+            g.circle("fill", 8, 8, radius)
+        end
+        g.setColor(1, 1, 1)
+    end)
+    local system = g.newParticleSystem(dot, 50000)
+    system:setPosition(width / 2, height / 2)
+    system:setEmissionArea("uniform", width * 0.45, height * 0.4)
+    system:setEmissionRate(25000)
+    system:setParticleLifetime(1.5, 2.5)
+    system:setSpread(2 * math.pi)
+    system:setSpeed(10, 40)
+    system:setLinearAcceleration(0, 10)
+    system:setSpin(2)
+    system:setSizes(1, 0.25)
+    system:setColors(1, 0.8, 0.3, 1, 1, 0.2, 0.1, 0)
+    for _ = 1, 180 do
+        system:update(1 / 60)
+    end
+    return function()
+        system:update(1 / 60)
+        g.draw(system)
+    end
+end
+
 return scenes
