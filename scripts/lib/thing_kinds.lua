@@ -1,5 +1,7 @@
 -- What the type numbers of a WAD's things mean: a sprite, the frames that it goes through, and how
--- it stands. A type that is not here is not drawn.
+-- it stands. A type that is not here is not drawn. They join the one table of kinds, which is
+-- `objects.kinds`, and this module gives that table.
+local kinds = require("lib.objects").kinds --[[@as table<integer, things.Kind>]]
 
 ---@class things.Kind
 ---@field sprite? string Four letters.
@@ -10,6 +12,7 @@
 ---@field hangs? number It hangs from the ceiling, and is this tall.
 ---@field radius? number It is solid, this far around. Monsters are not: they would bar the way.
 ---@field destination? boolean Teleporters lead to it.
+---@field [string] any
 
 local function plain(sprite, frames) return { sprite = sprite, frames = frames } end
 local function bright(sprite, frames) return { sprite = sprite, frames = frames, bright = true } end
@@ -23,7 +26,7 @@ local function solid(kind, radius)
 end
 
 ---@type table<integer, things.Kind>
-return {
+local STOCK = {
     [14] = { destination = true },
 
     -- Monsters
@@ -154,3 +157,9 @@ return {
     [77] = hanging("HDB5", 64),
     [78] = hanging("HDB6", 64),
 }
+
+for number, kind in pairs(STOCK) do
+    kinds[number] = kinds[number] or kind
+end
+
+return kinds

@@ -1,11 +1,11 @@
 -- Stands a level's things in it as sprites, which ride their sector's floor and take its light.
 local kinds = require("lib.thing_kinds")
+local objects = require("lib.objects")
 
 local things = {}
 local atan, billboard, getView = math.atan, engine.graphics.billboard, engine.sprite.getView
 
 local FRAMES_A_SECOND = 5
-local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16
 local FULL_BRIGHT = 2 -- a light level that no distance dims
 local SOLID_HEIGHT = 64
 local CLUMP_SIDE = 512
@@ -16,6 +16,7 @@ local CLUMP_SIDE = 512
 ---@field x number
 ---@field y number
 ---@field radius number
+---@field height number
 ---@field [integer] table
 
 ---@class Things
@@ -26,11 +27,6 @@ local CLUMP_SIDE = 512
 ---@field destinations {x: number, y: number, yaw: number, tag: integer?, sector: integer}[]
 local Things = {}
 Things.__index = Things
-
-local function isPresent(thing)
-    local flags = thing.flags or 0
-    return flags & SKILLS == 0 or flags & (MEDIUM_SKILL | NOT_SINGLE) == MEDIUM_SKILL
-end
 
 -- Doom's sprites reach a few pixels below the floor, which it draws them over. Here the floor would
 -- hide their feet, so they are lifted.
@@ -90,7 +86,8 @@ local function findClumps(shown)
     return clumps
 end
 
----Places the things that a single player meets on the middle skill.
+---Places the things that a single player meets on the middle skill. Those of a kind that
+---`objects.define` has replaced are left for a scene to spawn.
 ---@param world engine.World Its data has `things`, and may have `kinds` of its own.
 ---@param wad? engine.Wad Where the sprites are.
 ---@return Things
@@ -99,7 +96,8 @@ function things.new(world, wad)
     local data, framesOf, decoded = world:getData(), {}, {}
     for number, thing in ipairs(data.things or {}) do
         local kind = data.kinds and data.kinds[thing.type] or kinds[thing.type]
-        local sector = kind and isPresent(thing) and world:getSectorAt(thing.x, thing.y)
+        local stands = kind and not kind.defined and objects.isPresent(thing)
+        local sector = stands and world:getSectorAt(thing.x, thing.y)
         if sector then
             framesOf[kind] = framesOf[kind] or loadFrames(kind, wad, decoded)
             local placed = {

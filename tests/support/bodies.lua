@@ -9,6 +9,47 @@ function bodies.loadLevel(name)
     return engine.world.load(support.shared("data/quake/lq1/maps/" .. name))
 end
 
+local function face(texture, a, b, c)
+    local text = "( %.9g %.9g %.9g ) "
+    return text:format(table.unpack(a)) .. text:format(table.unpack(b)) ..
+        text:format(table.unpack(c)) .. texture .. " 0 0 0 1 1\n"
+end
+
+-- {x1, y1, z1, x2, y2, z2}, and optionally a `texture`, and `from`: its top's height at x1.
+local function brush(box)
+    local x1, y1, z1, x2, y2, z2 = table.unpack(box)
+    local texture, from = box.texture or "__TB_empty", box.from or z2
+    return "{\n" .. face(texture, { x1, 0, 0 }, { x1, 1, 0 }, { x1, 0, 1 })
+        .. face(texture, { x2, 0, 0 }, { x2, 0, 1 }, { x2, 1, 0 })
+        .. face(texture, { 0, y1, 0 }, { 0, y1, 1 }, { 1, y1, 0 })
+        .. face(texture, { 0, y2, 0 }, { 1, y2, 0 }, { 0, y2, 1 })
+        .. face(texture, { 0, 0, z1 }, { 1, 0, z1 }, { 0, 1, z1 })
+        .. face(texture, { x1, 0, from }, { x1, 1, from }, { x2, 0, z2 }) .. "}\n"
+end
+
+-- A level of boxes on a floor at z = 0, with the start at the origin. Those of `parts` are parts 2
+-- and on, and `entities` is more of the map's text.
+function bodies.newLevel(boxes, parts, entities)
+    local text = { '{\n"classname" "worldspawn"\n', brush({ -1024, -1024, -16, 1024, 1024, 0 }) }
+    for _, box in ipairs(boxes) do
+        text[#text + 1] = brush(box)
+    end
+    text[#text + 1] = '}\n{\n"classname" "info_player_start"\n"origin" "0 0 24"\n}\n'
+    for _, box in ipairs(parts or {}) do
+        text[#text + 1] = '{\n"classname" "func_wall"\n' .. brush(box) .. "}\n"
+    end
+    return engine.world.load(support.tempFile("boxes.map", table.concat(text) .. (entities or "")))
+end
+
+-- Steps that go up along x from `x`.
+function bodies.stairs(x, count, run, rise)
+    local steps = {}
+    for i = 1, count do
+        steps[i] = { x + (i - 1) * run, -64, 0, x + count * run + 200, 64, i * rise }
+    end
+    return steps
+end
+
 function bodies.randomDirection()
     local z, angle = between(-1, 1), between(0, 2 * math.pi)
     local across = math.sqrt(1 - z * z)
@@ -60,7 +101,8 @@ function bodies.walk(world, path, pace, options)
                 world:move(x, y, dx * share, dy * share, radius, z, height, options.step or STEP)
             z = world:getHeightsAt(x, y, radius, z) or -math.huge
         end
-        if math.abs(x - point[1]) + math.abs(y - point[2]) + math.abs(z - point[3]) > radius / 2 then
+        local miss = math.abs(x - point[1]) + math.abs(y - point[2]) + math.abs(z - point[3])
+        if miss > radius / 2 then
             local text = "at %g %g %g, not at point %d: %g %g %g"
             return nil, text:format(x, y, z, i, table.unpack(point))
         end

@@ -154,8 +154,9 @@ static bool sweep_triangle(void *context, const BvhTriangle *triangle) {
     place_triangle(query, triangle, corners);
     if (!box_meets_triangle(&query->box, corners, &distance, normal)) return true;
     // Of those that are met together, the most head-on speaks for all: a floor, not its bevel.
-    const double *way = query->box.direction;
-    if (distance < hit->distance - tie || dot(normal, way) < dot(hit->normal, way)) {
+    // Then a part goes before the world, so that a lift that is flush with the floor is stood on.
+    double rate = dot(normal, query->box.direction), best = dot(hit->normal, query->box.direction);
+    if (distance < hit->distance - tie || rate < best || (rate == best && hit->index == 0)) {
         memcpy(hit->normal, normal, sizeof normal);
         hit->kind = kind_of(triangle, normal);
         hit->index = query->part;

@@ -35,7 +35,8 @@ static bool add_mesh(Triangles *triangles, const Mesh *mesh) {
         const uint32_t *corners = mesh->corners + mesh->face_starts[face];
         uint32_t size = mesh_face_size(mesh, face);
         if (size < 3) continue;
-        fine = array_reserve(&cuts, (size_t)3 * size) && array_reserve(triangles, size) &&
+        fine = array_reserve(&cuts, (size_t)3 * size) && cuts.items &&
+               array_reserve(triangles, size) &&
                triangulate(mesh->positions, corners, size, (uint32_t(*)[3])cuts.items);
         for (size_t cut = 0; fine && cut < size - 2; cut++) {
             BvhTriangle triangle = {.id = face, .kinds = MESH_TRIANGLE};
