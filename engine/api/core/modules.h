@@ -17,7 +17,11 @@
     X(matrix) \
     X(quaternion) \
     X(mesh) \
-    X(model) \
+    X(mesh_load) \
+    X(mesh_new) \
+    X(mesh_draw) \
+    X(model_nodes) \
+    X(model_geometry) \
     X(audio) \
     X(contacts) \
     X(lighting) \

@@ -202,8 +202,6 @@ static int get_extensions(lua_State *L) {
 }
 
 static const luaL_Reg METHODS[] = {
-    {"draw", api_mesh_draw},
-    {"pick", api_mesh_pick},
     {"getCounts", get_counts},
     {"getBounds", get_bounds},
     {"getSphere", get_sphere},
@@ -223,13 +221,6 @@ static const luaL_Reg METHODS[] = {
 const ObjectType mesh_type = {"Mesh", METHODS, NULL};
 
 void api_open_mesh(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"new", api_mesh_new},
-        {"load", api_mesh_load},
-        {"getExtensions", get_extensions},
-        {"decode", api_mesh_decode},
-        {"newLoader", api_mesh_new_loader},
-        {NULL, NULL},
-    };
+    static const luaL_Reg functions[] = {{"getExtensions", get_extensions}, {NULL, NULL}};
     api_register(L, "mesh", functions);
 }

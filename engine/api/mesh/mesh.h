@@ -18,10 +18,3 @@ MeshAssets api_file_assets(lua_State *L);
 double check_crease(lua_State *L, int index);
 // Pushes the face's number and the point where the ray meets it, and returns 4.
 int push_mesh_hit(lua_State *L, MeshHit hit, const double origin[3], const double direction[3]);
-
-int api_mesh_new(lua_State *L);
-int api_mesh_load(lua_State *L);
-int api_mesh_decode(lua_State *L);
-int api_mesh_new_loader(lua_State *L);
-int api_mesh_draw(lua_State *L);
-int api_mesh_pick(lua_State *L);

@@ -2,6 +2,7 @@
 #include "api/mesh/mesh_draw.h"
 
 #include "api/core/arguments.h"
+#include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/formula/deform.h"
 #include "api/formula/lighting.h"
@@ -198,7 +199,7 @@ void mesh_request_draw(lua_State *L, MeshRequest *request, Mesh *mesh, const Rig
     if (colors) lua_setiuservalue(L, 1, 1);
 }
 
-int api_mesh_draw(lua_State *L) {
+static int draw_mesh(lua_State *L) {
     MeshRequest request;
     mesh_request_read(L, 2, &request);
     const Mesh *mesh = check_mesh(L, 1);
@@ -216,7 +217,7 @@ int push_mesh_hit(lua_State *L, MeshHit hit, const double origin[3], const doubl
     return 4;
 }
 
-int api_mesh_pick(lua_State *L) {
+static int pick_mesh(lua_State *L) {
     double x = check_finite(L, 2), y = check_finite(L, 3), origin[3], direction[3], placed[3][4];
     MeshRequest request;
     mesh_request_read(L, 4, &request);
@@ -238,4 +239,9 @@ int api_mesh_pick(lua_State *L) {
     MeshHit hit;
     if (!mesh_pick(mesh, placed, origin, direction, cull, &hit)) return 0;
     return push_mesh_hit(L, hit, origin, direction);
+}
+
+void api_open_mesh_draw(lua_State *L) {
+    static const luaL_Reg methods[] = {{"draw", draw_mesh}, {"pick", pick_mesh}, {NULL, NULL}};
+    object_add_methods(L, &mesh_type, methods);
 }

@@ -1,6 +1,7 @@
 // Meshes and models from files: at once, or in steps through a loader.
 #include "api/core/arguments.h"
 #include "api/core/files.h"
+#include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/mesh/mesh.h"
 #include "api/model/model.h"
@@ -112,12 +113,12 @@ static int advance(lua_State *L, int loader, size_t budget, AssetFinder *find) {
     return 1;
 }
 
-int api_mesh_load(lua_State *L) {
+static int load_mesh(lua_State *L) {
     push_loader(L, &loader_type);
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
 }
 
-int api_mesh_decode(lua_State *L) {
+static int decode_mesh(lua_State *L) {
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
     const char *name = luaL_opt(L, check_path, 2, "text.off");
@@ -128,17 +129,17 @@ int api_mesh_decode(lua_State *L) {
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_text);
 }
 
-int api_mesh_new_loader(lua_State *L) {
+static int new_mesh_loader(lua_State *L) {
     object_report_size(L, mesh_file_size(*push_loader(L, &loader_type)));
     return 1;
 }
 
-int api_model_load(lua_State *L) {
+static int load_model(lua_State *L) {
     push_loader(L, &model_loader_type);
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
 }
 
-int api_model_new_loader(lua_State *L) {
+static int new_model_loader(lua_State *L) {
     object_report_size(L, mesh_file_size(*push_loader(L, &model_loader_type)));
     return 1;
 }
@@ -160,3 +161,12 @@ static const luaL_Reg METHODS[] = {{"step", step}, {"getProgress", get_progress}
 static const ObjectType loader_type = {"MeshLoader", METHODS, NULL};
 static const ObjectType model_loader_type = {"ModelLoader", (const luaL_Reg[]){{NULL, NULL}},
                                              &loader_type};
+
+void api_open_mesh_load(lua_State *L) {
+    static const luaL_Reg for_meshes[] = {
+        {"load", load_mesh}, {"decode", decode_mesh}, {"newLoader", new_mesh_loader}, {NULL, NULL}};
+    static const luaL_Reg for_models[] = {
+        {"load", load_model}, {"newLoader", new_model_loader}, {NULL, NULL}};
+    api_register(L, "mesh", for_meshes);
+    api_register(L, "model", for_models);
+}

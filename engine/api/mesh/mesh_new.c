@@ -1,5 +1,6 @@
 // engine.mesh.new: a mesh from Lua tables.
 #include "api/core/arguments.h"
+#include "api/core/modules.h"
 #include "api/mesh/mesh.h"
 #include "base/memory.h"
 #include "scene/mesh/mesh_builder.h"
@@ -103,7 +104,7 @@ static void read_face(lua_State *L, MeshBuilder *builder, size_t index) {
     lua_pop(L, 1);
 }
 
-int api_mesh_new(lua_State *L) {
+static int new_mesh(lua_State *L) {
     luaL_checktype(L, VERTICES, LUA_TTABLE);
     size_t face_count = 0;
     if (!lua_isnoneornil(L, FACES)) {
@@ -119,4 +120,9 @@ int api_mesh_new(lua_State *L) {
     api_check_memory(L, *slot);
     object_report_size(L, mesh_size_in_bytes(*slot));
     return 1;
+}
+
+void api_open_mesh_new(lua_State *L) {
+    static const luaL_Reg functions[] = {{"new", new_mesh}, {NULL, NULL}};
+    api_register(L, "mesh", functions);
 }

@@ -2,7 +2,6 @@
 #include "api/model/model.h"
 
 #include "api/core/arguments.h"
-#include "api/core/modules.h"
 #include "api/core/names.h"
 #include "api/core/results.h"
 #include "api/mesh/mesh.h"
@@ -138,11 +137,3 @@ static const luaL_Reg METHODS[] = {
 };
 
 const ObjectType model_type = {"Model", METHODS, NULL};
-
-void api_open_model(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"load", api_model_load}, {"newLoader", api_model_new_loader}, {NULL, NULL}};
-    api_register(L, "model", functions);
-    object_add_methods(L, &model_type, model_node_methods);
-    object_add_methods(L, &model_type, model_geometry_methods);
-}

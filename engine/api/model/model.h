@@ -6,10 +6,6 @@
 #include "scene/model/model.h"
 
 extern const ObjectType model_type;
-extern const luaL_Reg model_node_methods[], model_geometry_methods[];
-
-int api_model_load(lua_State *L);
-int api_model_new_loader(lua_State *L);
 
 static inline Model *check_model(lua_State *L, int index) {
     return object_check(L, index, &model_type);

@@ -3,6 +3,7 @@
 
 #include "api/core/arguments.h"
 #include "api/core/files.h"
+#include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/mesh/mesh.h"
 #include "api/mesh/mesh_draw.h"
@@ -113,7 +114,7 @@ static int make_plain(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg model_geometry_methods[] = {
+static const luaL_Reg METHODS[] = {
     {"getBounds", get_bounds},
     {"getSphere", get_sphere},
     {"getTriangleCount", get_triangle_count},
@@ -125,3 +126,7 @@ const luaL_Reg model_geometry_methods[] = {
     {"makePlain", make_plain},
     {NULL, NULL},
 };
+
+void api_open_model_geometry(lua_State *L) {
+    object_add_methods(L, &model_type, METHODS);
+}

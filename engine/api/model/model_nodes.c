@@ -1,5 +1,6 @@
 // A model's nodes: reading, moving and hiding them, and the weights of their morph targets.
 #include "api/core/arguments.h"
+#include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/graphics/matrix.h"
 #include "api/graphics/quaternion.h"
@@ -164,7 +165,7 @@ static int set_morph_weight(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg model_node_methods[] = {
+static const luaL_Reg METHODS[] = {
     {"getNodeCount", get_node_count},
     {"findNode", find_node},
     {"getNodeName", get_node_name},
@@ -186,3 +187,7 @@ const luaL_Reg model_node_methods[] = {
     {"setMorphWeight", set_morph_weight},
     {NULL, NULL},
 };
+
+void api_open_model_nodes(lua_State *L) {
+    object_add_methods(L, &model_type, METHODS);
+}

@@ -192,3 +192,18 @@ bool gltf_read_indices(Gltf *gltf, const Accessor *accessor, uint32_t limit, uin
                              i, indices[i], limit);
     return true;
 }
+
+uint32_t gltf_attribute(Gltf *gltf, const PrimitiveVertices *vertices, const Json *attributes,
+                        const char *name, uint32_t least_width, uint32_t most_width,
+                        float *floats) {
+    Accessor accessor;
+    if (!gltf_accessor(gltf, attributes, name, least_width, most_width, &accessor)) return 0;
+    if (accessor.count < vertices->stored_count)
+        return gltf_fail(gltf, json_member(attributes, name), "has %u elements for %u vertices",
+                         accessor.count, vertices->stored_count);
+    // Exporters do write NaN for the normal of a face with no area.
+    if (!gltf_read_floats(gltf, &accessor, vertices->picks, vertices->count, floats) &&
+        strcmp(name, "POSITION") == 0)
+        gltf_fail(gltf, accessor.json, "a position is not a finite number below 1e18");
+    return gltf->failed ? 0 : accessor.width;
+}

@@ -82,21 +82,6 @@ static bool make_room(Mesh *mesh, const Totals *totals) {
             (mesh->vertex_colors = memory_allocate(vertices, sizeof(Color))));
 }
 
-uint32_t gltf_attribute(Gltf *gltf, const PrimitiveVertices *vertices, const Json *attributes,
-                        const char *name, uint32_t least_width, uint32_t most_width,
-                        float *floats) {
-    Accessor accessor;
-    if (!gltf_accessor(gltf, attributes, name, least_width, most_width, &accessor)) return 0;
-    if (accessor.count < vertices->stored_count)
-        return gltf_fail(gltf, json_member(attributes, name), "has %u elements for %u vertices",
-                         accessor.count, vertices->stored_count);
-    // Exporters do write NaN for the normal of a face with no area.
-    if (!gltf_read_floats(gltf, &accessor, vertices->picks, vertices->count, floats) &&
-        strcmp(name, "POSITION") == 0)
-        gltf_fail(gltf, accessor.json, "a position is not a finite number below 1e18");
-    return gltf->failed ? 0 : accessor.width;
-}
-
 // Many primitives may use a few vertices each of one long list. Each then takes just its own.
 static uint32_t *pick_vertices(Gltf *gltf, Primitive *primitive, uint32_t *indices) {
     size_t known = gltf->places.count, needed = primitive->vertices.stored_count;
