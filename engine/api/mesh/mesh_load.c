@@ -134,7 +134,7 @@ static int new_mesh_loader(lua_State *L) {
     return 1;
 }
 
-static int load_model(lua_State *L) {
+int api_model_load(lua_State *L) {
     push_loader(L, &model_loader_type);
     return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
 }
@@ -166,7 +166,7 @@ void api_open_mesh_load(lua_State *L) {
     static const luaL_Reg for_meshes[] = {
         {"load", load_mesh}, {"decode", decode_mesh}, {"newLoader", new_mesh_loader}, {NULL, NULL}};
     static const luaL_Reg for_models[] = {
-        {"load", load_model}, {"newLoader", new_model_loader}, {NULL, NULL}};
+        {"load", api_model_load}, {"newLoader", new_model_loader}, {NULL, NULL}};
     api_register(L, "mesh", for_meshes);
     api_register(L, "model", for_models);
 }

@@ -7,6 +7,9 @@
 
 extern const ObjectType model_type;
 
+// engine.model.load.
+int api_model_load(lua_State *L);
+
 static inline Model *check_model(lua_State *L, int index) {
     return object_check(L, index, &model_type);
 }
