@@ -83,7 +83,8 @@ function engine.load(args)
     names = {}
     for _, argument in ipairs(args) do
         local isLevel = LEVEL_EXTENSIONS[argument:lower():match("%.(%w+)$")]
-        table.insert(argument:find("[./]") and not isLevel and wads or names, argument)
+        local isPath = argument:find("[./]") or engine.filesystem.getInfo(argument, "directory")
+        table.insert(isPath and not isLevel and wads or names, argument)
     end
     local name = names[1]
     if wads[1] then

@@ -1,6 +1,6 @@
 -- Walks through any grid map, for a look at a level while you edit it:
 --     engine scripts/walk.lua my.grid
--- Each of the map's objects shows as a post with its type above it.
+-- Each of the map's objects shows as its tile or a post, with its type above it.
 local controller = require("lib.controller")
 local hud = require("lib.hud")
 
@@ -55,11 +55,18 @@ function engine.draw()
     player:setCamera()
     world:draw()
     for _, object in ipairs(objects) do
-        g.billboard(post, object.x, object.y, 0, POST_WIDTH * size, top)
+        local tile = object.tile
+        if type(tile) == "table" and tile.image then
+            local width, height = tile.image:getDimensions()
+            g.billboard(tile.image, object.x, object.y, 0, tile.width / width, tile.height / height)
+        else
+            g.billboard(post, object.x, object.y, 0, POST_WIDTH * size, top)
+        end
     end
     for _, object in ipairs(objects) do
         local x, y = g.project(object.x, object.y, top)
-        if x and world:canSee(body.x, body.y, top, object.x, object.y, top) then
+        local isSeen = x and world:canSee(body.x, body.y, top, object.x, object.y, top)
+        if x and isSeen and object.type ~= "" then
             hud.label(object.type, x, y - 20, "center")
         end
     end

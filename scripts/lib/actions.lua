@@ -14,6 +14,36 @@ local function extreme(level, sector, plane, pick, accepts)
     return best or (select(plane, level.world:getSectorHeights(sector)))
 end
 
+local function amongNeighbours(plane, pick)
+    return function(level, sector) return extreme(level, sector, plane, pick) end
+end
+
+-- The nearest such plane of a neighbour above this sector's own, or with a `sign` of -1 below it.
+local function nextHeight(plane, sign)
+    return function(level, sector, ...)
+        local own = select(plane, ...)
+        local function isBeyond(height) return (height - own) * sign > 0 end
+        return extreme(level, sector, plane, sign > 0 and math.min or math.max, isBeyond)
+    end
+end
+
+-- A plane moved by the height of the shortest texture on the steps around it.
+local function byTexture(plane, sign)
+    return function(level, sector, ...)
+        local world, shortest = level.world, nil
+        for wall = 1, world:getWallCount() do
+            local front, back = select(5, world:getWallLine(wall))
+            if back and (front == sector or back == sector) then
+                local slot = world:getWall(wall)[plane == FLOOR and "lower" or "upper"].texture
+                local beyond = world:getSector(back)[plane == FLOOR and "floor" or "ceiling"]
+                local image = slot and slot ~= beyond.texture and world:getTexture(slot)
+                if image then shortest = math.min(shortest or math.huge, image:getHeight()) end
+            end
+        end
+        return select(plane, ...) + sign * (shortest or 0)
+    end
+end
+
 ---The heights that an effect's `stops` may name. All are taken as the movement starts.
 ---@type table<string, fun(level: Level, sector: integer, floor: number, ceiling: number): number>
 actions.heights = {
@@ -25,14 +55,26 @@ actions.heights = {
     lowestFloor = function(level, sector, floor)
         return math.min(floor, extreme(level, sector, FLOOR, math.min))
     end,
-    highestFloor = function(level, sector) return extreme(level, sector, FLOOR, math.max) end,
-    nextFloor = function(level, sector, floor)
-        return extreme(level, sector, FLOOR, math.min, function(height) return height > floor end)
-    end,
     lowestCeiling = function(level, sector, _, ceiling)
         return math.min(ceiling, extreme(level, sector, CEILING, math.min))
     end,
-    highestCeiling = function(level, sector) return extreme(level, sector, CEILING, math.max) end,
+    highestFloor = amongNeighbours(FLOOR, math.max),
+    highestCeiling = amongNeighbours(CEILING, math.max),
+    lowestNeighbourFloor = amongNeighbours(FLOOR, math.min),
+    lowestNeighbourCeiling = amongNeighbours(CEILING, math.min),
+    nextFloor = nextHeight(FLOOR, 1),
+    nextLowerFloor = nextHeight(FLOOR, -1),
+    nextCeiling = nextHeight(CEILING, 1),
+    nextLowerCeiling = nextHeight(CEILING, -1),
+    floorPlusTexture = byTexture(FLOOR, 1),
+    floorLessTexture = byTexture(FLOOR, -1),
+    ceilingPlusTexture = byTexture(CEILING, 1),
+    ceilingLessTexture = byTexture(CEILING, -1),
+    playerFloor = function(level, _, floor)
+        local body = level.player and level.player.body
+        return body and level.world:getHeightsAt(body.x, body.y) or floor
+    end,
+    zero = function() return 0 end,
 }
 
 local function plan(level, sector, effect)
@@ -68,15 +110,27 @@ function actions.move(level, meaning, sectors)
     return started
 end
 
+---Stops crushers and lifts that would go on for ever.
+---@param level Level
+---@param _ specials.Line
+---@param sectors integer[]
+---@return boolean
+function actions.stop(level, _, sectors)
+    for _, sector in ipairs(sectors) do
+        level.movers:pause(sector)
+    end
+    return true
+end
+
 -- A flight goes on through lines that face back into it, to sectors with the same floor texture.
-local function nextStair(level, sector)
+local function nextStair(level, sector, anyTexture)
     local world = level.world
     local function texture(of) return world:getSector(of).floor.texture end
     for _, line in ipairs(level.data.lines) do
         if line.front and line.back then
             local front, back = select(5, world:getWallLine(line.front))
             local free = front == sector and back and not level.movers:isMoving(back)
-            if free and texture(back) == texture(sector) then return back end
+            if free and (anyTexture or texture(back) == texture(sector)) then return back end
         end
     end
 end
@@ -100,7 +154,7 @@ function actions.stairs(level, meaning, sectors)
                 speed = effect.speed,
                 stops = stops,
             })
-            sector = nextStair(level, sector)
+            sector = nextStair(level, sector, effect.anyTexture)
         end
     end
     return started
@@ -127,7 +181,8 @@ function actions.teleport(level, meaning)
         local entry = level.data.sectors[thing.sector] -- a level in Lua lists only some
         local inSector = not meaning.tag or entry and entry.tag == meaning.tag
         if inSector and (not meaning.thing or meaning.thing == thing.tag) then
-            level.onTeleport(thing.x, thing.y, thing.yaw)
+            local body = meaning.effect.keepsYaw and level.player and level.player.body
+            level.onTeleport(thing.x, thing.y, body and body.yaw or thing.yaw)
             return true
         end
     end

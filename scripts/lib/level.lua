@@ -5,6 +5,7 @@ local movers = require("lib.movers")
 local specials = require("lib.specials")
 local surfaces = require("lib.surfaces")
 local things = require("lib.things")
+local unsupported = require("lib.specials.unsupported")
 
 local level = {}
 
@@ -21,6 +22,8 @@ local NONE = {}
 ---@field surfaces Surfaces
 ---@field neighbours table<integer, integer[]>
 ---@field spent table<integer, boolean> The lines that work once, and have.
+---@field unsupported string[] What a WAD's level uses that is not done. It is also warned of.
+---@field player? movers.Player That of the last update.
 ---@field onTeleport fun(x: number, y: number, yaw: number) Set it to move the player.
 ---@field onExit fun() Set it to go on to another level.
 local Level = {}
@@ -53,6 +56,10 @@ function level.new(world, wad)
     self.things = things.new(world, wad)
     self.movers = movers.new(world)
     self.surfaces = surfaces.new(self, wad)
+    self.unsupported = data.missing and unsupported.list(data, wad) or {}
+    if self.unsupported[1] then
+        warn(data.name, ": not supported: ", table.concat(self.unsupported, "; "))
+    end
     return self
 end
 
@@ -135,7 +142,7 @@ end
 ---@param dt number
 ---@param player movers.Player
 function Level:update(dt, player)
-    self.time = self.time + dt
+    self.time, self.player = self.time + dt, player
     self.movers:update(dt, player)
     self.surfaces:update(self.time)
 end

@@ -4,14 +4,15 @@ local movers = {}
 
 ---@class movers.Mover
 ---@field sector integer
----@field plane "floor"|"ceiling"
+---@field plane "floor"|"ceiling"|"both" With both, the stops are the floor's.
 ---@field speed number Units a second.
 ---@field stops {height: number, wait: number?}[]
 ---@field loops? boolean
+---@field paused? boolean
 ---@field stop? integer The one that it is heading for.
 ---@field wait? number Seconds until it goes on.
 
----@alias movers.Player {body: {x: number, y: number}, radius: number, height: number}
+---@alias movers.Player {body: {x: number, y: number, yaw: number?}, radius: number, height: number}
 
 ---@class Movers
 ---@field world engine.World
@@ -30,14 +31,26 @@ end
 ---@return boolean
 function Movers:isMoving(sector) return self.bySector[sector] ~= nil end
 
----Starts a mover, unless its sector has one already.
+---Starts a mover, unless its sector has one already. One that loops wakes a paused one.
 ---@param mover movers.Mover
 ---@return boolean started
 function Movers:start(mover)
-    if self.bySector[mover.sector] then return false end
+    local present = self.bySector[mover.sector]
+    if present then
+        local wakes = present.paused == true and mover.loops == true
+        if wakes then present.paused = nil end
+        return wakes
+    end
     mover.stop, mover.wait = 1, 0
     self.active[#self.active + 1], self.bySector[mover.sector] = mover, mover
     return true
+end
+
+---Holds a sector's mover where it is, if it is one that loops.
+---@param sector integer
+function Movers:pause(sector)
+    local mover = self.bySector[sector]
+    if mover then mover.paused = mover.loops end
 end
 
 local function headroom(world, player)
@@ -48,15 +61,16 @@ end
 -- Tells whether the mover has finished.
 local function advance(world, mover, dt, player)
     mover.wait = mover.wait - dt
-    if mover.wait > 0 then return false end
+    if mover.wait > 0 or mover.paused then return false end
     local floor, ceiling = world:getSectorHeights(mover.sector)
-    local isFloor, stop, reach = mover.plane == "floor", mover.stops[mover.stop], mover.speed * dt
+    local isFloor, stop, reach = mover.plane ~= "ceiling", mover.stops[mover.stop], mover.speed * dt
     local from, room = isFloor and floor or ceiling, headroom(world, player)
     local to = math.max(from - reach, math.min(from + reach, stop.height))
-    world:setSectorHeights(mover.sector, isFloor and to or floor, isFloor and ceiling or to)
+    local top = mover.plane == "both" and ceiling + to - from or isFloor and ceiling or to
+    world:setSectorHeights(mover.sector, isFloor and to or floor, top)
     if headroom(world, player) < room then
         world:setSectorHeights(mover.sector, floor, ceiling)
-        mover.stop = math.max(mover.stop - 1, 1)
+        mover.stop = mover.stop > 1 and mover.stop - 1 or mover.loops and #mover.stops or 1
     elseif to == stop.height then
         mover.wait = stop.wait or 0
         mover.stop = mover.loops and mover.stop % #mover.stops + 1 or mover.stop + 1

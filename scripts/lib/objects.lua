@@ -141,7 +141,7 @@ end
 function Scene:populate()
     local data = self.world:getData()
     for _, placed in ipairs(data.objects or {}) do
-        self:spawn(placed.type, placed.x, placed.y, placed)
+        if placed.type ~= "" then self:spawn(placed.type, placed.x, placed.y, placed) end
     end
     for _, thing in ipairs(data.things or {}) do
         if isDefined(thing.type) and objects.isPresent(thing) then

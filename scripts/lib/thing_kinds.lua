@@ -28,6 +28,8 @@ end
 ---@type table<integer, things.Kind>
 local STOCK = {
     [14] = { destination = true },
+    [9043] = { destination = true },
+    [9044] = { destination = true },
 
     -- Monsters
     [3004] = plain("POSS", "AB"),

@@ -19,6 +19,7 @@
 ---@field x number
 ---@field y number
 ---@field yaw number
+---@field tile? {image: engine.Image, width: number, height: number} Of a tile object from Tiled, with its size in the world.
 
 ---@class engine.GridDescription
 ---@field rows string[] From the top. Short rows are filled with empty cells.

@@ -4,7 +4,7 @@
 engine.wad = {}
 
 ---Opens a base WAD and the patch WADs over it. A later patch wins, and a base goes under all
----patches wherever it is named.
+---patches wherever it is named. A PK3, or a folder that is laid out as one, is a patch too.
 ---@param path string
 ---@param ... string More paths.
 ---@return engine.Wad
@@ -13,11 +13,11 @@ function engine.wad.open(path, ...) end
 ---@class engine.WadThing
 ---@field x number
 ---@field y number
----@field height number Above the floor. It is 0 except in UDMF.
+---@field height number Above the floor. It is 0 in Doom's format.
 ---@field yaw number
 ---@field type integer The editor's number for its kind.
 ---@field flags integer 1, 2, 4: on easy, medium, hard; 8: lies in wait; 16: not in single play.
----@field tag integer Its id in UDMF, or 0.
+---@field tag integer Its id, or 0.
 ---@field fields? table<string, number|string|boolean> Its other UDMF keys, in lower case.
 
 ---@class engine.WadLine
@@ -26,7 +26,7 @@ function engine.wad.open(path, ...) end
 ---@field special integer
 ---@field tag integer
 ---@field flags integer The bits of Doom's format, also in UDMF.
----@field arguments? integer[] The five arguments of a special in UDMF.
+---@field arguments? integer[] The five arguments of a special, in UDMF and Hexen's format.
 ---@field fields? table<string, number|string|boolean> Its other UDMF keys, in lower case.
 
 ---@class engine.WadSector
@@ -37,7 +37,7 @@ function engine.wad.open(path, ...) end
 ---What `getData` gives for the world of a WAD level. Record n of a level editor is item n + 1.
 ---@class engine.WadLevel
 ---@field name string
----@field namespace string "doom", or a UDMF level's own, in lower case.
+---@field namespace string "doom", "hexen", or a UDMF level's own, in lower case.
 ---@field things engine.WadThing[]
 ---@field lines engine.WadLine[] A wall's id is its place in this list.
 ---@field sectors engine.WadSector[] Numbered as in the world.

@@ -176,9 +176,8 @@ function tests.testTiledSettingsThatCannotBeReadAreNamed()
     local function refuses(message, from, to)
         lu.assertErrorMsgContains("level.lua: " .. message, loadTiled, (TILED:gsub(from, to, 1)))
     end
-    refuses("layer 'Floor' needs a number for each cell", "data = %b{}", 'data = "AQAAAA=="')
+    refuses("layer 'Floor': it needs a number for each cell", "data = %b{}", "data = { 1 }")
     refuses("not an orthogonal map", "orthogonal", "isometric")
-    refuses("embed the tileset 'walls'", 'image = "sheet.png",%s*tiles = %b{}', 'filename = "a"')
     refuses("a grid has at most", "width = 5", "width = 5000000")
 end
 
@@ -211,12 +210,10 @@ function tests.testTiledClassesInCapitalsOffsetsAndUnsetProperties()
           objects = { { id = 1, name = "Start", type = "", x = 8, y = 4 } } } } } } }]]
     local folder = support.tempFolder({
         ["map.lua"] = export,
-        ["infinite.lua"] = (export:gsub("data", "chunks")),
         ["s.png"] = g.newImage(16, 16):encode(),
     })
     local summary = summarise(engine.world.load(folder .. "/map.lua"))
     lu.assertEquals({ summary.shapes, summary.start[1], summary.start[2] }, { "de", 96, 48 })
-    lu.assertErrorMsgContains("the map is infinite", engine.world.load, folder .. "/infinite.lua")
 end
 
 return tests

@@ -63,7 +63,7 @@ function tests.testErrorsNameTheLine()
         { "v1 = 3; ", "", "12: linedef 3 has no v1" },
         { "v1 = 3;", "v1 = 2.5;", "12: linedef 3: v1 must be a whole number" },
         { "x = 0; y = 128", "x = 1e300; y = 128", "6: vertex 1: x must be a number from" },
-        { "x = 0; y = 128", "x = nan; y = 128", "6: expected a number" },
+        { "x = 0; y = 128", "x = nan; y = 128", "6: vertex 1: x must be a number" },
         { '"step";', '"step"', "17: expected ';' after the value of texturemiddle" },
         { "blocking = true", "blocking = 1", "9: linedef 0: blocking must be true or false" },
         { "grid = 8; }", "grid = 8;", "25: expected a key or '}'" },

@@ -9,7 +9,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     World *world = world_create(&error);
     WadLevel level = {0};
     WadWorldNotes notes = {0};
-    WadFile file = {"input.udmf", memory_duplicate(bytes, size, 1), size, true};
+    WadFile file = {.name = "input.udmf",
+                    .bytes = memory_duplicate(bytes, size, 1),
+                    .size = size,
+                    .is_text = true};
     if (wad_add_file(wad, file, &error) && wad_read_directories(wad, &error) &&
         wad_read_level(wad, wad->lumps.items, &level, &error))
         wad_build_world(wad, &level, world, &notes, &error);

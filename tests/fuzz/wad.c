@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Error error;
     memory_set_limit((size_t)16 << 20);
     Wad *wad = wad_create();
-    WadFile file = {"input.wad", memory_duplicate(bytes, size, 1), size, false};
+    WadFile file = {.name = "input.wad", .bytes = memory_duplicate(bytes, size, 1), .size = size};
     if (wad_add_file(wad, file, &error) && wad_read_directories(wad, &error))
         for (size_t i = 0; i < wad->lumps.count; i++)
             load_lump(wad, &wad->lumps.items[i]);

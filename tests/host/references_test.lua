@@ -107,7 +107,7 @@ function TestReferences.testAScriptCannotMakeAReferenceUp()
     local game = gameOf(([[
         engine.mesh.decode(%q, "m/x.obj")
         assert(not engine.filesystem.getInfo("m/m.mtl"))
-        package.loaded["lib.tiled"] = { describe = function(_, _, find) find("secret.png") end }
+        package.loaded["lib.tiled"] = { newWorld = function(file) file.find("secret.png") end }
         pcall(engine.world.load, "m/tiled.lua")
         assert(not engine.filesystem.getInfo("m/secret.png"))]]):format(MODEL))
     succeeds(runIn(home, game .. "m/x.obj m/tiled.lua"))

@@ -32,27 +32,6 @@ const FileData *api_push_file(lua_State *L, const char *path) {
     return &file->data;
 }
 
-// A game can replace the parser, so only a name that the file really holds brings an asset.
-static int find_reference(lua_State *L) {
-    size_t size;
-    const char *name = check_path(L, 1), *bytes = lua_tolstring(L, lua_upvalueindex(1), &size);
-    const char *owner = lua_tostring(L, lua_upvalueindex(2));
-    Path path;
-    if (memmem(bytes, size, name, strlen(name)))
-        references_follow(owner, name, &path);
-    else
-        references_find(owner, name, &path);
-    lua_pushstring(L, path.text);
-    return 1;
-}
-
-void api_push_reference_finder(lua_State *L, int bytes, int path) {
-    path = lua_absindex(L, path);
-    lua_pushvalue(L, bytes);
-    lua_pushvalue(L, path);
-    lua_pushcclosure(L, find_reference, 2);
-}
-
 void api_push_then_free(lua_State *L, lua_CFunction push, void *context, void *block) {
     lua_pushcfunction(L, push);
     lua_pushlightuserdata(L, context);

@@ -13,9 +13,6 @@ const char *check_path(lua_State *L, int index);
 // Reads a file or raises. The bytes, with a NUL after them, belong to a handle that is left on the
 // stack, so no later error can leak them. lua_toclose on it frees them as the binding returns.
 const FileData *api_push_file(lua_State *L, const char *path);
-// For a format that is parsed in Lua: pushes a function from a name in the file to a path for
-// loaders. The file's bytes and its path are the strings at these indices.
-void api_push_reference_finder(lua_State *L, int bytes, int path);
 // Calls `push` with `context` as a light userdata, and frees `block` even if that raises.
 void api_push_then_free(lua_State *L, lua_CFunction push, void *context, void *block);
 // Pushes the bytes as a string, and frees them even if that fails.

@@ -1,6 +1,8 @@
 // engine.luadata: parses the data part of Lua, an optional `return` and then one constant or table
 // constructor. It is in C so that whatever a script can write within the time limit, it can read.
 // Each reader pushes one value, or returns false with `cause` set and `at` on the fault.
+#include "api/system/luadata.h"
+
 #include "api/core/modules.h"
 
 #include <ctype.h>
@@ -225,17 +227,21 @@ static bool read_whole(Parser *parser) {
     return parser->at == parser->end || refuse(parser, parser->at, "expected the end of the file");
 }
 
-static int decode(lua_State *L) {
-    size_t size;
-    const char *text = luaL_checklstring(L, 1, &size), *name = luaL_optstring(L, 2, "data");
+bool api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name) {
     Parser parser = {L, text, text + size, NULL};
-    if (read_whole(&parser)) return 1;
+    if (read_whole(&parser)) return true;
     lua_Integer line = 1;
     for (const char *at = text; at < parser.at; at = after_line_end(at))
         line += is_line_end(*at);
     lua_pushnil(L);
     lua_pushfstring(L, "%s:%I: %s", name, line, parser.cause);
-    return 2;
+    return false;
+}
+
+static int decode(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    return api_push_lua_data(L, text, size, luaL_optstring(L, 2, "data")) ? 1 : 2;
 }
 
 void api_open_luadata(lua_State *L) {

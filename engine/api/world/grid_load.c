@@ -1,5 +1,4 @@
-// Makes grid worlds. Text and tables both become a plan, which one builder turns into a world;
-// lib/tiled.lua turns a Tiled export into such a table.
+// Makes grid worlds. Text and tables both become a plan, which one builder turns into a world.
 #include "api/core/arguments.h"
 #include "api/core/files.h"
 #include "api/core/results.h"
@@ -106,25 +105,15 @@ int api_new_grid(lua_State *L) {
     return 1;
 }
 
-static void push_from_tiled(lua_State *L, const char *path, const FileData *file) {
-    lua_getglobal(L, "require");
-    lua_pushliteral(L, "lib.tiled");
-    lua_call(L, 1, 1);
-    lua_getfield(L, -1, "describe");
-    lua_pushlstring(L, file->bytes, file->size);
-    lua_pushstring(L, path);
-    api_push_reference_finder(L, -2, -1);
-    lua_call(L, 3, 1);
-    push_from_table(L, lua_gettop(L));
-}
-
 bool api_load_grid_world(lua_State *L, const char *path) {
+    if (path_has_extension(path, (const char *const[]){"tmx", "tmj", "json", "lua", NULL})) {
+        api_push_tiled_world(L, path);
+        return true;
+    }
     const FileData *file = api_push_file(L, path);
     lua_toclose(L, -1);
-    if (path_has_extension(path, (const char *const[]){"lua", NULL})) {
-        push_from_tiled(L, path, file);
-    } else if (path_has_extension(path, (const char *const[]){"grid", NULL}) ||
-               grid_text_has_map(file->bytes, file->size)) {
+    if (path_has_extension(path, (const char *const[]){"grid", NULL}) ||
+        grid_text_has_map(file->bytes, file->size)) {
         push_from_text(L, path, file->bytes, file->size, load_for_file);
     } else {
         api_pop_closing(L);

@@ -10,6 +10,7 @@
 #include "api/world/world.h"
 #include "formats/doom/wad_level.h"
 #include "formats/doom/wad_picture.h"
+#include "platform/files/wad_files.h"
 
 #include <string.h>
 
@@ -34,14 +35,8 @@ static Wad *push_wad(lua_State *L, int count) {
     Wad *wad = *slot = wad_create();
     api_check_memory(L, wad != NULL);
     Error error;
-    for (int i = 1; i <= count; i++) {
-        const char *path = lua_tostring(L, i);
-        FileData data;
-        if (!files_read(path, &data, &error)) api_raise(L, &error);
-        bool is_text = path_has_extension(path, (const char *[]){"udmf", NULL});
-        if (!wad_add_file(wad, (WadFile){path, (uint8_t *)data.bytes, data.size, is_text}, &error))
-            api_raise(L, &error);
-    }
+    for (int i = 1; i <= count; i++)
+        if (!wad_files_add(wad, lua_tostring(L, i), (uint32_t)i, &error)) api_raise(L, &error);
     if (!wad_read_directories(wad, &error)) api_raise(L, &error);
     return wad;
 }
@@ -60,17 +55,18 @@ static const WadLump *check_level(lua_State *L, const Wad *wad, const char *text
     for (size_t i = 0; i < wad->lumps.count; i++) {
         const WadLump *lump = &wad->lumps.items[i];
         if (!wad_is_level(wad, lump)) continue;
-        if (!first || first->file != lump->file) first = lump;
+        if (!first || first->source != lump->source) first = lump;
         if (lump->name == (text ? name : first->name)) found = lump;
     }
-    const char *file = wad->files.items[wad->files.count - 1].name;
+    const WadFile *top = &wad->files.items[wad->files.count - 1];
+    int length = (int)(top->inner ? top->inner - 1 : strlen(top->name)); // a PK3's own name
     if (found) return found;
     Error error;
     if (first)
-        error_set(&error, "%s: there is no level %s (the first is %s)", file, text,
-                  wad_name_text(first->name).text);
+        error_set(&error, "%.*s: there is no level %s (the first is %s)", length, top->name, text,
+                  wad_lump_name(first).text);
     else
-        error_set(&error, "%s: there are no levels in it", file);
+        error_set(&error, "%.*s: there are no levels in it", length, top->name);
     api_raise(L, &error);
 }
 
@@ -83,7 +79,9 @@ static int load_level(lua_State *L) {
 
 bool api_load_wad_world(lua_State *L, const char *path) {
     const char *name = luaL_optstring(L, 2, NULL);
-    if (!name && !path_has_extension(path, (const char *[]){"wad", "udmf", NULL})) return false;
+    if (!name && !path_has_extension(path, (const char *[]){"wad", "udmf", "pk3", NULL}) &&
+        files_info(path).kind != FILE_FOLDER)
+        return false;
     Wad *wad = push_wad(L, 1);
     lua_toclose(L, -1);
     api_push_wad_level(L, wad, check_level(L, wad, name));
@@ -103,7 +101,7 @@ static int get_levels(lua_State *L) {
         if (listed) continue;
         lua_pushboolean(L, true);
         lua_rawseti(L, -3, (lua_Integer)lump->name);
-        push_wad_name(L, lump->name);
+        push_lump_name(L, lump);
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -117,9 +115,13 @@ static int get_names(lua_State *L) {
     lua_Integer count = 0;
     for (size_t i = 0; i < wad->lumps.count; i++) {
         const WadLump *lump = &wad->lumps.items[i];
+        if (lump->group == WAD_PATHS) continue;
         if (MIN(lump->group, WAD_PICTURES) != group || !wad_is_first_of_name(wad, lump)) continue;
         if (lump->group == WAD_PICTURES && wad_find(wad, WAD_COMPOSED, lump->name)) continue;
-        push_wad_name(L, lump->name);
+        if (lump->group == WAD_DEFINED &&
+            (wad_find(wad, WAD_COMPOSED, lump->name) || wad_find(wad, WAD_PICTURES, lump->name)))
+            continue;
+        push_lump_name(L, lump);
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -129,7 +131,7 @@ static const WadLump *find_any_lump(const Wad *wad, WadName name) {
     const WadLump *lump = NULL;
     for (WadGroup group = WAD_PLAIN; !lump && group < WAD_COMPOSED; group++)
         lump = wad_find(wad, group, name);
-    return lump;
+    return lump ? lump : wad_find(wad, WAD_PATHS, name);
 }
 
 static int get_lump(lua_State *L) {

@@ -15,8 +15,8 @@ typedef struct {
     WadWorldNotes notes;
 } Loading;
 
-void push_wad_name(lua_State *L, WadName name) {
-    lua_pushstring(L, wad_name_text(name).text);
+void push_lump_name(lua_State *L, const WadLump *lump) {
+    lua_pushstring(L, wad_lump_name(lump).text);
 }
 
 static void destroy_loading(void *object) {
@@ -47,7 +47,7 @@ static void push_line(lua_State *L, const Loading *loading, size_t index) {
     store_integer(L, "flags", line->flags);
     if (walls[0] != NO_WALL) store_integer(L, "front", walls[0] + 1);
     if (walls[1] != NO_WALL) store_integer(L, "back", walls[1] + 1);
-    if (!line->place || !line->special) return;
+    if (!(line->place || loading->level.is_hexen) || !line->special) return;
     lua_createtable(L, LEVEL_ARGUMENTS, 0);
     for (int i = 0; i < LEVEL_ARGUMENTS; i++) {
         lua_pushinteger(L, line->arguments[i]);
@@ -64,7 +64,8 @@ static void push_sector(lua_State *L, const Loading *loading, size_t index) {
 }
 
 static void push_missing(lua_State *L, const Loading *loading, size_t index) {
-    push_wad_name(L, loading->notes.missing.items[index]);
+    const WadMissing *missing = &loading->notes.missing.items[index];
+    lua_pushstring(L, wad_name_text(missing->name, missing->spelling).text);
 }
 
 static void store_list(lua_State *L, const char *name, const Loading *loading, size_t count,
@@ -118,7 +119,7 @@ static void name_slots(lua_State *L, int world, const WadWorldNotes *notes, bool
     for (size_t slot = 0; slot < notes->sources.count; slot++) {
         const WadLump *lump = notes->sources.items[slot];
         if (!lump || (lump->group < WAD_PICTURES) != flats) continue;
-        WadNameText name = wad_name_text(lump->name);
+        WadNameText name = wad_lump_name(lump);
         store_integer(L, name.text, (lua_Integer)slot + 1);
         api_name_texture(L, world, name.text, (int32_t)slot);
     }
@@ -128,7 +129,7 @@ static void name_slots(lua_State *L, int world, const WadWorldNotes *notes, bool
 static void fill_data(lua_State *L, int world, const Loading *loading) {
     const WadLevel *level = &loading->level;
     api_push_world_data(L, world);
-    push_wad_name(L, level->marker->name);
+    push_lump_name(L, level->marker);
     lua_setfield(L, -2, "name");
     store_string(L, "namespace", level->name_space);
     store_list(L, "things", loading, level->things.count, push_thing);
@@ -147,9 +148,11 @@ static void report_missing(lua_State *L, const Wad *wad, const Loading *loading)
     size_t count = loading->notes.missing.count;
     if (count == 0) return;
     const WadLump *marker = loading->level.marker;
-    lua_pushfstring(L, "%s: %s: missing textures:", marker->file, wad_name_text(marker->name).text);
-    for (size_t i = 0; i < MIN(count, MOST_NAMES); i++, lua_concat(L, 2))
-        lua_pushfstring(L, " %s", wad_name_text(loading->notes.missing.items[i]).text);
+    lua_pushfstring(L, "%s: %s: missing textures:", marker->file, wad_lump_name(marker).text);
+    for (size_t i = 0; i < MIN(count, MOST_NAMES); i++, lua_concat(L, 3)) {
+        lua_pushliteral(L, " ");
+        push_missing(L, loading, i);
+    }
     lua_pushfstring(L, count > MOST_NAMES ? " and %d more" : "", (int)count - MOST_NAMES);
     bool has_base = wad_find(wad, WAD_PLAIN, WAD_NAME("PLAYPAL"));
     lua_pushstring(L, has_base ? "" : " (name its base WAD too, such as freedoom2.wad)");

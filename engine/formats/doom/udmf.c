@@ -10,7 +10,14 @@
 
 const Syntax udmf_syntax = {COMMENTS_SLASHES | COMMENTS_BLOCK, "{}=;"};
 
-typedef enum { REAL, WHOLE, NAME, FLAG, UNFLAG } ValueType; // UNFLAG clears its bit when true
+typedef enum {
+    REAL,
+    DEGREES,
+    WHOLE,
+    NAME,
+    FLAG,
+    UNFLAG
+} ValueType; // UNFLAG clears its bit when true
 
 typedef struct {
     const char *name;
@@ -57,9 +64,9 @@ static const Key side_keys[] = {
     KEY("sector", LevelSide, sector, WHOLE),
     KEY("offsetx", LevelSide, offset[0], REAL),
     KEY("offsety", LevelSide, offset[1], REAL),
-    KEY("texturetop", LevelSide, upper.name, NAME),
-    KEY("texturemiddle", LevelSide, middle.name, NAME),
-    KEY("texturebottom", LevelSide, lower.name, NAME),
+    KEY("texturetop", LevelSide, upper, NAME),
+    KEY("texturemiddle", LevelSide, middle, NAME),
+    KEY("texturebottom", LevelSide, lower, NAME),
     KEY("offsetx_top", LevelSide, upper.offset[0], REAL),
     KEY("offsety_top", LevelSide, upper.offset[1], REAL),
     KEY("offsetx_mid", LevelSide, middle.offset[0], REAL),
@@ -77,8 +84,8 @@ static const Key side_keys[] = {
 static const Key sector_keys[] = {
     KEY("heightfloor", LevelSector, floor_height, REAL),
     KEY("heightceiling", LevelSector, ceiling_height, REAL),
-    KEY("texturefloor", LevelSector, floor.name, NAME),
-    KEY("textureceiling", LevelSector, ceiling.name, NAME),
+    KEY("texturefloor", LevelSector, floor, NAME),
+    KEY("textureceiling", LevelSector, ceiling, NAME),
     KEY("lightlevel", LevelSector, light, WHOLE),
     KEY("special", LevelSector, special, WHOLE),
     KEY("id", LevelSector, tag, WHOLE),
@@ -97,7 +104,7 @@ static const Key thing_keys[] = {
     KEY("y", LevelThing, y, REAL),
     KEY("type", LevelThing, type, WHOLE),
     KEY("height", LevelThing, height, REAL),
-    KEY("angle", LevelThing, angle, REAL),
+    KEY("angle", LevelThing, angle, DEGREES),
     KEY("id", LevelThing, tag, WHOLE),
     THING_FLAG("skill1", THING_EASY),
     THING_FLAG("skill2", THING_EASY),
@@ -114,7 +121,7 @@ static const struct {
     size_t key_count, required; // the first keys have no default
 } blocks[LEVEL_KINDS] = {
     [LEVEL_VERTEX] = {"vertex", vertex_keys, COUNT_OF(vertex_keys), 2},
-    [LEVEL_LINE] = {"linedef", line_keys, COUNT_OF(line_keys), 3},
+    [LEVEL_LINE] = {"linedef", line_keys, COUNT_OF(line_keys), 2},
     [LEVEL_SIDE] = {"sidedef", side_keys, COUNT_OF(side_keys), 1},
     [LEVEL_SECTOR] = {"sector", sector_keys, COUNT_OF(sector_keys), 0},
     [LEVEL_THING] = {"thing", thing_keys, COUNT_OF(thing_keys), 3},
@@ -130,8 +137,9 @@ static void *add_record(WadLevel *level, LevelKind kind, const char *place, uint
     switch (kind) {
     case LEVEL_VERTEX: return ADD(&level->vertices, index, (LevelVertex){.place = place});
     case LEVEL_LINE:
-        return ADD(&level->lines, index,
-                   (LevelLine){.place = place, .sides = {0, LEVEL_NO_SIDE}, .alpha = 1});
+        return ADD(
+            &level->lines, index,
+            (LevelLine){.place = place, .sides = {LEVEL_NO_SIDE, LEVEL_NO_SIDE}, .alpha = 1});
     case LEVEL_SIDE:
         return ADD(&level->sides, index,
                    (LevelSide){.place = place, .upper = bare, .middle = bare, .lower = bare});
@@ -155,7 +163,7 @@ static bool read_hexadecimal(Token word, double *number) {
 }
 
 static bool read_value(Tokenizer *text, LevelField *field) {
-    static const char expected[] = "a number, a text in double quotes, true or false";
+    static const char expected[] = "a number, a text in double quotes or a keyword";
     if (tokenizer_more(text) && *text->at == '"') {
         field->type = FIELD_TEXT;
         return tokenizer_string(text, expected, &field->text);
@@ -168,6 +176,9 @@ static bool read_value(Tokenizer *text, LevelField *field) {
     field->type = FIELD_BOOLEAN;
     field->number = token_is(word, "true");
     if (field->number != 0 || token_is(word, "false")) return true;
+    field->type = FIELD_TEXT;
+    field->text = word;
+    if (word.length && (isalpha((unsigned char)*word.text) || *word.text == '_')) return true;
     text->at = start;
     return tokenizer_fail_expected(text, expected);
 }
@@ -180,8 +191,9 @@ static bool read_assignment(Tokenizer *text, LevelField *field) {
                               TOKEN_PRINT(field->key)));
 }
 
+// Editors write a flag that they have no name for under its number.
 static bool read_identifier(Tokenizer *text, const char *what, Token *word) {
-    if (!tokenizer_more(text) || !(isalpha((unsigned char)*text->at) || *text->at == '_'))
+    if (!tokenizer_more(text) || !(isalnum((unsigned char)*text->at) || *text->at == '_'))
         return tokenizer_fail_expected(text, what);
     *word = tokenizer_word(text);
     return true;
@@ -196,6 +208,10 @@ static const char *store(const Key *key, const LevelField *field, void *member) 
             return "a number from -16777216 to 16777216";
         *(double *)member = number;
         return NULL;
+    case DEGREES:
+        if (field->type != FIELD_NUMBER) return "a number";
+        *(double *)member = fmod(number, 360);
+        return NULL;
     case WHOLE:
         if (field->type != FIELD_NUMBER || fabs(number) > INT32_MAX || number != floor(number))
             return "a whole number of 32 bits";
@@ -203,7 +219,8 @@ static const char *store(const Key *key, const LevelField *field, void *member) 
         return NULL;
     case NAME:
         if (field->type != FIELD_TEXT) return "a name in double quotes";
-        *(WadName *)member = wad_name_from_text(field->text.text, field->text.length);
+        ((LevelSurface *)member)->name = wad_name_from_text(field->text.text, field->text.length);
+        ((LevelSurface *)member)->spelling = field->text;
         return NULL;
     default:
         if (field->type != FIELD_BOOLEAN) return "true or false";

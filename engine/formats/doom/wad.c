@@ -2,6 +2,8 @@
 #include "formats/doom/wad.h"
 
 #include "base/numbers.h"
+#include "formats/doom/pk3.h"
+#include "formats/doom/texture_definitions.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,16 +21,30 @@ WadName wad_name(const void *characters, size_t length) {
 }
 
 WadName wad_name_from_text(const char *text, size_t length) {
-    return length > 8 ? wad_name(text, 7) | (WadName)'~' << 56 : wad_name(text, length);
+    if (length <= 8) return wad_name(text, length);
+    WadName hash = 0xCBF29CE484222325; // FNV-1a
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ wad_name(text + i, 1)) * 0x100000001B3;
+    return hash << 8 | 1 << 8;
 }
 
-WadNameText wad_name_text(WadName name) {
+WadNameText wad_name_text(WadName name, Token spelling) {
     WadNameText result = {0};
+    if (name && !(name & 255) && spelling.text) {
+        memcpy(result.text, spelling.text, MIN(spelling.length, sizeof result.text - 1));
+        for (char *at = result.text; *at; at++)
+            if ((uint8_t)*at < ' ') *at = '?';
+        return result;
+    }
     for (int i = 0; name; i++, name >>= 8) {
         uint8_t byte = name & 255;
         result.text[i] = (char)(byte >= ' ' && byte <= '~' ? byte : '?');
     }
     return result;
+}
+
+WadNameText wad_lump_name(const WadLump *lump) {
+    return wad_name_text(lump->name, lump->spelling);
 }
 
 bool wad_fail(Error *error, const WadLump *lump, const char *format, ...) {
@@ -38,8 +54,8 @@ bool wad_fail(Error *error, const WadLump *lump, const char *format, ...) {
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     return fail(error, "%s: %s %s: %s", lump->file,
-                lump->group == WAD_COMPOSED ? "texture" : "lump", wad_name_text(lump->name).text,
-                cause);
+                lump->group == WAD_COMPOSED || lump->group == WAD_DEFINED ? "texture" : "lump",
+                wad_lump_name(lump).text, cause);
 }
 
 static void free_file(WadFile *file) {
@@ -67,8 +83,12 @@ static bool starts_with(const WadFile *file, const char *signature) {
     return file->size >= 4 && memcmp(file->bytes, signature, 4) == 0;
 }
 
+static bool is_base(const WadFile *file) {
+    return !file->inner && starts_with(file, "IWAD");
+}
+
 static bool check_header(const WadFile *file, Error *error) {
-    if (file->is_text)
+    if (file->is_text || pk3_is_lump(file))
         return file->size <= UINT32_MAX || fail(error, "%s: larger than 4 GB", file->name);
     if (!starts_with(file, "IWAD") && !starts_with(file, "PWAD"))
         return fail(error, "%s: not a WAD: it does not start with IWAD or PWAD", file->name);
@@ -89,8 +109,7 @@ bool wad_add_file(Wad *wad, WadFile file, Error *error) {
         return false;
     }
     WadFile *place = wad->files.items + wad->files.count++;
-    bool is_base = starts_with(&file, "IWAD");
-    for (; is_base && place > wad->files.items && !starts_with(place - 1, "IWAD"); place--)
+    for (; is_base(&file) && place > wad->files.items && !is_base(place - 1); place--)
         *place = place[-1];
     *place = file;
     return true;
@@ -107,44 +126,48 @@ static void follow_marker(WadName name, WadGroup *group) {
         {"FF_END", WAD_PLAIN},     {"S_END", WAD_PLAIN},       {"SS_END", WAD_PLAIN},
         {"TX_END", WAD_PLAIN},
     };
-    WadNameText text = wad_name_text(name);
     for (size_t i = 0; i < COUNT_OF(markers); i++)
-        if (memcmp(text.text, markers[i].name, sizeof text.text) == 0) *group = markers[i].group;
+        if (name == wad_name(markers[i].name, 8)) *group = markers[i].group;
 }
 
 static bool add_text_level(Wad *wad, const WadFile *file) {
-    WadLump marker = {WAD_NAME("MAP01"), WAD_PLAIN, file->name, NULL, 0};
-    WadLump text = {WAD_NAME("TEXTMAP"), WAD_PLAIN, file->name, file->bytes, (uint32_t)file->size};
+    WadLump marker = {.name = WAD_NAME("MAP01"), .file = file->name, .source = file->source};
+    WadLump text = marker;
+    text.name = WAD_NAME("TEXTMAP");
+    text.bytes = file->bytes;
+    text.size = (uint32_t)file->size;
     return array_push(&wad->lumps, marker) && array_push(&wad->lumps, text);
 }
 
 static bool read_directory(Wad *wad, const WadFile *file, Error *error) {
     if (file->is_text) return add_text_level(wad, file) || fail_memory(error);
+    if (pk3_is_lump(file)) return pk3_add_lumps(wad, file) || fail_memory(error);
     uint32_t count = wad_u32(file->bytes + 4);
     const uint8_t *entry = file->bytes + wad_u32(file->bytes + 8);
     if (!array_reserve(&wad->lumps, count)) return fail_memory(error);
     WadGroup group = WAD_PLAIN;
     for (uint32_t i = 0; i < count; i++, entry += ENTRY_SIZE) {
-        WadLump lump = {wad_name(entry + 8, 8), WAD_PLAIN, file->name, NULL, wad_u32(entry + 4)};
+        WadLump lump = {.name = wad_name(entry + 8, 8),
+                        .file = file->name,
+                        .size = wad_u32(entry + 4),
+                        .source = file->source};
         uint32_t start = lump.size ? wad_u32(entry) : 0; // a marker's offset may be anything
         if ((uint64_t)start + lump.size > file->size)
             return wad_fail(error, &lump,
                             "directory record %u: %u bytes at byte %u do not fit in the file's %zu",
                             i, lump.size, start, file->size);
         lump.bytes = file->bytes + start;
+        lump.is_packed = file->inner;
         follow_marker(lump.name, &group);
         if (lump.size) lump.group = group;
+        if (i == 0) pk3_name_level(file, &lump);
         wad->lumps.items[wad->lumps.count++] = lump;
     }
     return true;
 }
 
-// Lists each texture of the last table of that name as a lump of its own.
-static bool read_texture_table(Wad *wad, WadName name, Error *error) {
-    WadLump table = {0};
-    for (size_t i = 0; i < wad->lumps.count; i++)
-        if (wad->lumps.items[i].name == name && wad->lumps.items[i].group == WAD_PLAIN)
-            table = wad->lumps.items[i];
+// Lists each texture of the table as a lump of its own.
+static bool read_texture_table(Wad *wad, WadLump table, size_t patch_names, Error *error) {
     if (table.size == 0) return true;
     if (table.size < 4 || wad_u32(table.bytes) > table.size / 4 - 1)
         return wad_fail(error, &table, "cut short in its list of offsets");
@@ -157,10 +180,55 @@ static bool read_texture_table(Wad *wad, WadName name, Error *error) {
             return wad_fail(error, &table, "record %zu runs past the lump's %u bytes", i,
                             table.size);
         const uint8_t *record = table.bytes + start;
-        wad->lumps.items[wad->lumps.count++] = (WadLump){
-            wad_name(record, 8), WAD_COMPOSED, table.file, record, (uint32_t)(end - start)};
+        wad->lumps.items[wad->lumps.count++] = (WadLump){.name = wad_name(record, 8),
+                                                         .group = WAD_COMPOSED,
+                                                         .file = table.file,
+                                                         .bytes = record,
+                                                         .size = (uint32_t)(end - start),
+                                                         .patch_names = patch_names};
     }
     return true;
+}
+
+// The indices plus 1 of the last of each of these among some lumps, or 0.
+typedef struct {
+    size_t tables[2], patch_names;
+} TextureLumps;
+
+static void note_texture_lump(const Wad *wad, size_t index, TextureLumps *found) {
+    const WadLump *lump = &wad->lumps.items[index];
+    if (lump->group != WAD_PLAIN) return;
+    if (lump->name == WAD_NAME("TEXTURE1")) found->tables[0] = index + 1;
+    if (lump->name == WAD_NAME("TEXTURE2")) found->tables[1] = index + 1;
+    if (lump->name == WAD_NAME("PNAMES")) found->patch_names = index + 1;
+}
+
+static bool read_tables(Wad *wad, TextureLumps found, Error *error) {
+    for (int i = 0; i < 2; i++)
+        if (found.tables[i] && !read_texture_table(wad, wad->lumps.items[found.tables[i] - 1],
+                                                   found.patch_names, error))
+            return false;
+    return true;
+}
+
+// A WAD's tables replace those before them, as in Doom. Those in a PK3 add to them, as in ZDoom,
+// and are listed from the last, since the first record of a name wins.
+static bool read_texture_tables(Wad *wad, Error *error) {
+    TextureLumps all = {0}, unpacked = {0};
+    for (size_t i = 0; i < wad->lumps.count; i++) {
+        note_texture_lump(wad, i, &all);
+        if (!wad->lumps.items[i].is_packed) note_texture_lump(wad, i, &unpacked);
+    }
+    for (size_t end = wad->lumps.count, start; end > 0; end = start) {
+        WadLump last = wad->lumps.items[end - 1];
+        TextureLumps own = {.patch_names = all.patch_names};
+        for (start = end; start > 0 && wad->lumps.items[start - 1].file == last.file;)
+            start--;
+        for (size_t i = start; last.is_packed && i < end; i++)
+            note_texture_lump(wad, i, &own);
+        if (!read_tables(wad, own, error)) return false;
+    }
+    return read_tables(wad, unpacked, error);
 }
 
 static int compare_keys(const WadLump *lump, WadGroup group, WadName name) {
@@ -177,9 +245,7 @@ static int compare_lumps(const void *first, const void *second) {
 bool wad_read_directories(Wad *wad, Error *error) {
     for (size_t i = 0; i < wad->files.count; i++)
         if (!read_directory(wad, &wad->files.items[i], error)) return false;
-    if (!read_texture_table(wad, WAD_NAME("TEXTURE1"), error) ||
-        !read_texture_table(wad, WAD_NAME("TEXTURE2"), error))
-        return false;
+    if (!read_texture_tables(wad, error) || !texture_definitions_list(wad, error)) return false;
     wad->by_name = memory_allocate(wad->lumps.count, sizeof(const WadLump *));
     if (!wad->by_name) return fail_memory(error);
     for (size_t i = 0; i < wad->lumps.count; i++)

@@ -1,24 +1,27 @@
-// The lumps of a base WAD and the patch WADs over it, as one directory. Lumps stay where they are
-// in their file's bytes, and nothing is decoded until it is asked for.
+// The lumps of a base WAD and the WADs and PK3s over it, as one directory. Lumps stay where they
+// are in their file's bytes, and nothing is decoded until it is asked for.
 #pragma once
 
 #include "base/array.h"
 #include "base/error.h"
 #include "base/shared.h"
+#include "formats/text/tokenizer.h"
 
 #include <stdint.h>
 
-// Up to eight characters in upper case, the first in the lowest byte.
+// Up to eight characters in upper case, the first in the lowest byte. A longer name is a hash with
+// a zero in that byte, and whoever holds one keeps its spelling too.
 typedef uint64_t WadName;
 
 typedef struct {
-    char text[9];
+    char text[256];
 } WadNameText;
 
 WadName wad_name(const void *characters, size_t length);
-// A name that is too long for a WAD is cut and marked, so that it matches nothing by accident.
+// For a name of any length.
 WadName wad_name_from_text(const char *text, size_t length);
-WadNameText wad_name_text(WadName name);
+// `spelling` is read only for a long name.
+WadNameText wad_name_text(WadName name, Token spelling);
 #define WAD_NAME(literal) wad_name(literal, sizeof(literal) - 1)
 
 // What a name means depends on the markers that its lump lies between.
@@ -27,7 +30,9 @@ typedef enum {
     WAD_FLATS,
     WAD_SPRITES,
     WAD_PICTURES, // whole textures, between TX_START and TX_END
-    WAD_COMPOSED  // no lumps, but the records of TEXTURE1 and TEXTURE2
+    WAD_COMPOSED, // no lumps, but the records of TEXTURE1 and TEXTURE2
+    WAD_DEFINED,  // no lumps, but the definitions in TEXTURES lumps
+    WAD_PATHS     // the files of a PK3 again, under their whole paths
 } WadGroup;
 
 // A WAD_COMPOSED record is a header, which ends with the count of patches, and then those.
@@ -39,13 +44,23 @@ typedef struct {
     const char *file;
     const uint8_t *bytes; // NULL in the marker that is made up for a text file
     uint32_t size;
+    uint32_t source; // its file's
+    Token spelling;
+    size_t patch_names; // of a WAD_COMPOSED texture: its PNAMES lump's index plus 1, or 0
+    float scale[2];     // of a WAD_DEFINED texture: texels for each unit
+    bool is_packed;     // it comes from a PK3
+    bool is_image_file; // by its extension
 } WadLump;
+
+WadNameText wad_lump_name(const WadLump *lump);
 
 typedef struct {
     const char *name;
     uint8_t *bytes; // counted memory
     size_t size;
-    bool is_text; // no WAD, but the UDMF text of one level, which is then named MAP01
+    bool is_text;    // no WAD, but the UDMF text of one level, which is then named MAP01
+    size_t inner;    // for a file of a PK3 or folder, where in `name` its path within that starts
+    uint32_t source; // the same for all the files of one PK3 or folder, and for no others
 } WadFile;
 
 typedef struct {

@@ -10,11 +10,11 @@
 
 static const struct {
     const char *lump, *block;
-    uint32_t size;
+    uint32_t size, hexen_size;
 } records[LEVEL_KINDS] = {
-    [LEVEL_VERTEX] = {"VERTEXES", "vertex", 4}, [LEVEL_LINE] = {"LINEDEFS", "linedef", 14},
-    [LEVEL_SIDE] = {"SIDEDEFS", "sidedef", 30}, [LEVEL_SECTOR] = {"SECTORS", "sector", 26},
-    [LEVEL_THING] = {"THINGS", "thing", 10},
+    [LEVEL_VERTEX] = {"VERTEXES", "vertex", 4, 4},  [LEVEL_LINE] = {"LINEDEFS", "linedef", 14, 16},
+    [LEVEL_SIDE] = {"SIDEDEFS", "sidedef", 30, 30}, [LEVEL_SECTOR] = {"SECTORS", "sector", 26, 26},
+    [LEVEL_THING] = {"THINGS", "thing", 10, 20},
 };
 
 static const char *const level_lumps[] = {
@@ -32,9 +32,11 @@ static bool is_level_part(const Wad *wad, const WadLump *marker, const WadLump *
     return false;
 }
 
+// UDMF levels keep lumps of any name, often empty ones, before their scripts.
 bool wad_is_level(const Wad *wad, const WadLump *lump) {
     return lump->group == WAD_PLAIN && is_level_part(wad, lump, lump + 1) &&
-           !is_level_part(wad, lump, lump) &&
+           !is_level_part(wad, lump, lump) && !is_named(lump + 1, "BEHAVIOR") &&
+           !is_named(lump + 1, "SCRIPTS") &&
            (lump->size == 0 || is_named(lump + 1, "THINGS") || is_named(lump + 1, "TEXTMAP"));
 }
 
@@ -52,7 +54,49 @@ static LevelSurface surface(const uint8_t *name) {
     return (LevelSurface){.name = wad_name(name, 8), .scale = {1, 1}};
 }
 
+// Sets a flag of the last line.
+static bool add_line_flag(WadLevel *level, const char *key) {
+    return array_push(&level->fields, (LevelField){.kind = LEVEL_LINE,
+                                                   .record = (uint32_t)level->lines.count - 1,
+                                                   .key = {key, strlen(key)},
+                                                   .type = FIELD_BOOLEAN,
+                                                   .number = 1});
+}
+
+static bool add_hexen_line(WadLevel *level, const uint8_t *bytes) {
+    enum { DOOM_FLAGS = 0x1FF, REPEATS = 0x200, TRIGGER_SHIFT = 10, BLOCKS_PLAYERS = 0xC000 };
+    static const char *const triggers[8] = {"playercross", "playeruse",  "monstercross",
+                                            "impact",      "playerpush", "missilecross",
+                                            "playeruse",   "impact"};
+    int flags = wad_u16(bytes + 4);
+    LevelLine line = {.vertices = {wad_u16(bytes), wad_u16(bytes + 2)},
+                      .flags = (flags & DOOM_FLAGS) | (flags & BLOCKS_PLAYERS ? LINE_BLOCKING : 0),
+                      .special = bytes[6],
+                      .sides = {side_index(bytes + 12), side_index(bytes + 14)},
+                      .alpha = 1};
+    for (int i = 0; i < LEVEL_ARGUMENTS; i++)
+        line.arguments[i] = bytes[7 + i];
+    if (!array_push(&level->lines, line)) return false;
+    return !line.special || (add_line_flag(level, triggers[flags >> TRIGGER_SHIFT & 7]) &&
+                             (!(flags & REPEATS) || add_line_flag(level, "repeatspecial")));
+}
+
+static LevelThing hexen_thing(const uint8_t *bytes) {
+    enum { DOOM_FLAGS = THING_EASY | THING_MEDIUM | THING_HARD | THING_AMBUSH, SINGLE = 0x100 };
+    int flags = wad_u16(bytes + 12);
+    return (LevelThing){.tag = wad_u16(bytes),
+                        .x = wad_i16(bytes + 2),
+                        .y = wad_i16(bytes + 4),
+                        .height = wad_i16(bytes + 6),
+                        .angle = wad_i16(bytes + 8),
+                        .type = wad_u16(bytes + 10),
+                        .flags = (flags & DOOM_FLAGS) | (flags & SINGLE ? 0 : THING_NOT_SINGLE)};
+}
+
 static bool add_record(WadLevel *level, LevelKind kind, const uint8_t *bytes) {
+    if (level->is_hexen && kind == LEVEL_LINE) return add_hexen_line(level, bytes);
+    if (level->is_hexen && kind == LEVEL_THING)
+        return array_push(&level->things, hexen_thing(bytes));
     switch (kind) {
     case LEVEL_VERTEX:
         return array_push(&level->vertices,
@@ -90,12 +134,12 @@ static bool add_record(WadLevel *level, LevelKind kind, const uint8_t *bytes) {
 
 static bool read_records(const Wad *wad, WadLevel *level, LevelKind kind, Error *error) {
     const char *file = level->marker->file, *name = records[kind].lump;
-    WadNameText level_name = wad_name_text(level->marker->name);
+    WadNameText level_name = wad_lump_name(level->marker);
     const WadLump *lump = find_part(wad, level->marker, name);
     if (!lump)
         return kind == LEVEL_THING ||
                fail(error, "%s: %s: the level has no %s lump", file, level_name.text, name);
-    uint32_t size = records[kind].size;
+    uint32_t size = level->is_hexen ? records[kind].hexen_size : records[kind].size;
     if (lump->size % size)
         return fail(error, "%s: %s: %s record %u: cut short at %u of its %u bytes", file,
                     level_name.text, name, lump->size / size, lump->size % size, size);
@@ -105,12 +149,9 @@ static bool read_records(const Wad *wad, WadLevel *level, LevelKind kind, Error 
 }
 
 static bool read_binary(const Wad *wad, WadLevel *level, Error *error) {
-    if (find_part(wad, level->marker, "BEHAVIOR"))
-        return fail(error,
-                    "%s: %s: the level is in Hexen's format (it has a BEHAVIOR lump), which is "
-                    "not supported: save it as UDMF or in Doom's format",
-                    level->marker->file, wad_name_text(level->marker->name).text);
-    strcpy(level->name_space, "doom");
+    level->is_hexen = find_part(wad, level->marker, "BEHAVIOR");
+    (void)snprintf(level->name_space, sizeof level->name_space, "%s",
+                   level->is_hexen ? "hexen" : "doom");
     for (LevelKind kind = LEVEL_VERTEX; kind <= LEVEL_THING; kind++)
         if (!read_records(wad, level, kind, error)) return false;
     return true;
@@ -174,7 +215,7 @@ bool wad_read_level(const Wad *wad, const WadLump *marker, WadLevel *level, Erro
     level->marker = marker;
     bool is_text = is_named(marker + 1, "TEXTMAP");
     char name[sizeof error->message];
-    (void)snprintf(name, sizeof name, "%s: %s%s", marker->file, wad_name_text(marker->name).text,
+    (void)snprintf(name, sizeof name, "%s: %s%s", marker->file, wad_lump_name(marker).text,
                    is_text ? ": TEXTMAP" : "");
     if (!marker->bytes) (void)snprintf(name, sizeof name, "%s", marker->file);
     Tokenizer text;

@@ -1,4 +1,4 @@
-// A level as its WAD describes it, the same from Doom's binary lumps and from UDMF text.
+// A level as its WAD describes it, the same from Doom's and Hexen's lumps and from UDMF.
 // Indices start at 0, as in level editors, and every one that a line leads to has been checked.
 #pragma once
 
@@ -16,6 +16,7 @@ enum { LEVEL_KINDS = LEVEL_THING + 1 };
 
 typedef struct {
     WadName name;
+    Token spelling;
     double offset[2], scale[2];
 } LevelSurface;
 
@@ -52,7 +53,8 @@ typedef struct {
     int32_t type, flags, tag;
 } LevelThing;
 
-// A UDMF field that the records above have no place for. Its texts lie in the WAD's bytes.
+// A UDMF field that the records above have no place for, or a flag of Hexen's under UDMF's name.
+// Its texts last as long as the WAD.
 typedef struct {
     LevelKind kind;
     uint32_t record;
@@ -63,6 +65,7 @@ typedef struct {
 
 typedef struct {
     const WadLump *marker;
+    bool is_hexen;       // in that binary format
     char name_space[32]; // in lower case; it says what the specials mean
     ARRAY(LevelVertex) vertices;
     ARRAY(LevelLine) lines;

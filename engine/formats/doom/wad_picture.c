@@ -3,13 +3,15 @@
 // and textures their patches, so the work for an image is limited by its area, not its bytes.
 #include "formats/doom/wad_picture.h"
 
+#include "formats/doom/pk3.h"
+#include "formats/doom/texture_definitions.h"
 #include "formats/image/image_file.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { PATCH_HEADER_SIZE = 8, END_OF_COLUMN = 255, FLAT_SIDE = 64, PALETTE_SIZE = 256 };
-enum { MAX_LAYERS = 32, SPARE_WORK = 1 << 14, LAYER_WORK = 256, MOST_WORK = 1 << 28 };
+enum { MAX_LAYERS = 32, SPARE_WORK = 1 << 14, LAYER_WORK = 256 };
 
 typedef struct {
     Pixel palette[PALETTE_SIZE];
@@ -31,7 +33,7 @@ static bool read_palette(const Wad *wad, Pixel palette[PALETTE_SIZE], Error *err
     return true;
 }
 
-static bool check_size(const WadLump *lump, int width, int height, Error *error) {
+bool wad_check_size(const WadLump *lump, int width, int height, Error *error) {
     return (MIN(width, height) > 0 && MAX(width, height) <= WAD_MAX_PICTURE_SIDE) ||
            wad_fail(error, lump, "its size is %dx%d, but each side must be 1 to %d", width, height,
                     WAD_MAX_PICTURE_SIDE);
@@ -39,7 +41,7 @@ static bool check_size(const WadLump *lump, int width, int height, Error *error)
 
 static bool start_painting(Painter *painter, const Wad *wad, const WadLump *lump, int width,
                            int height, Error *error) {
-    if (!check_size(lump, width, height, error) || !read_palette(wad, painter->palette, error))
+    if (!wad_check_size(lump, width, height, error) || !read_palette(wad, painter->palette, error))
         return false;
     painter->work_left = (int64_t)width * height * MAX_LAYERS + SPARE_WORK;
     painter->layers = NULL;
@@ -59,9 +61,13 @@ static bool is_png(const WadLump *lump) {
     return lump->size >= 8 && memcmp(lump->bytes, "\x89PNG\r\n\x1A\n", 8) == 0;
 }
 
-static Image *decode_png(const WadLump *lump, Error *error) {
+static bool is_image_file(const WadLump *lump) {
+    return lump->is_image_file || is_png(lump);
+}
+
+static Image *decode_image_file(const WadLump *lump, Error *error) {
     char name[sizeof error->message];
-    (void)snprintf(name, sizeof name, "%s: lump %s", lump->file, wad_name_text(lump->name).text);
+    (void)snprintf(name, sizeof name, "%s: lump %s", lump->file, wad_lump_name(lump).text);
     return image_decode(lump->bytes, lump->size, name, error);
 }
 
@@ -78,8 +84,9 @@ static void read_png_anchor(const WadLump *lump, int anchor[2]) {
         }
 }
 
-static bool paint_png(Painter *painter, const WadLump *lump, int left, int top, Error *error) {
-    Image *patch = decode_png(lump, error), *image = painter->image;
+static bool paint_image_file(Painter *painter, const WadLump *lump, int left, int top,
+                             Error *error) {
+    Image *patch = decode_image_file(lump, error), *image = painter->image;
     if (!patch) return false;
     for (int y = MAX(top, 0); y < MIN(top + patch->height, image->height); y++)
         for (int x = MAX(left, 0); x < MIN(left + patch->width, image->width); x++) {
@@ -135,13 +142,13 @@ static bool paint_column(Painter *painter, const WadLump *patch, int column, int
 static bool check_patch(const WadLump *patch, Error *error) {
     if (patch->size < PATCH_HEADER_SIZE) return wad_fail(error, patch, "cut short in its header");
     uint32_t width = wad_u16(patch->bytes);
-    return check_size(patch, (int)width, wad_u16(patch->bytes + 2), error) &&
+    return wad_check_size(patch, (int)width, wad_u16(patch->bytes + 2), error) &&
            (patch->size >= PATCH_HEADER_SIZE + 4 * width ||
             wad_fail(error, patch, "cut short in the offsets of its %u columns", width));
 }
 
 static bool paint_patch(Painter *painter, const WadLump *patch, int left, int top, Error *error) {
-    if (is_png(patch)) return paint_png(painter, patch, left, top, error);
+    if (is_image_file(patch)) return paint_image_file(painter, patch, left, top, error);
     if (!check_patch(patch, error)) return false;
     int end = MIN(left + wad_u16(patch->bytes), painter->image->width);
     for (int x = MAX(left, 0); x < end; x++, painter->work_left--)
@@ -150,12 +157,12 @@ static bool paint_patch(Painter *painter, const WadLump *patch, int left, int to
 }
 
 Image *wad_decode_patch(const Wad *wad, const WadLump *lump, int anchor[2], Error *error) {
-    if (is_png(lump)) {
-        Image *image = decode_png(lump, error);
+    if (is_image_file(lump)) {
+        Image *image = decode_image_file(lump, error);
         if (!image) return NULL;
         anchor[0] = image->width / 2;
         anchor[1] = image->height;
-        read_png_anchor(lump, anchor);
+        if (is_png(lump)) read_png_anchor(lump, anchor);
         return image;
     }
     Painter painter;
@@ -174,8 +181,9 @@ static const uint8_t *layer_of(const WadLump *texture, int index) {
 // The patch is NULL if the WAD lacks it.
 static bool find_layer(const Wad *wad, const WadLump *texture, int index, const WadLump **patch,
                        WadTextureNotes *notes, Error *error) {
-    const WadLump *names = wad_find(wad, WAD_PLAIN, WAD_NAME("PNAMES"));
-    if (!names) return wad_fail(error, texture, "there is no PNAMES lump to name its patches");
+    if (!texture->patch_names)
+        return wad_fail(error, texture, "there is no PNAMES lump to name its patches");
+    const WadLump *names = &wad->lumps.items[texture->patch_names - 1];
     if (names->size < 4 || wad_u32(names->bytes) > (names->size - 4) / 8)
         return wad_fail(error, names, "cut short at record %u", (MAX(names->size, 4) - 4) / 8);
     size_t number = wad_u16(layer_of(texture, index) + 4);
@@ -200,7 +208,7 @@ static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *textur
         if (!find_layer(wad, texture, i, &patch, notes, error)) return false;
         if (!patch || patch->size < PATCH_HEADER_SIZE) continue;
         int left = wad_i16(layer_of(texture, i)),
-            right = is_png(patch) ? width : left + wad_u16(patch->bytes);
+            right = is_image_file(patch) ? width : left + wad_u16(patch->bytes);
         layers[CLAMP(left, 0, width)]++;
         layers[CLAMP(right, left < 0 ? 0 : MIN(left, width), width)]--;
     }
@@ -218,10 +226,10 @@ static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *textur
             (patch && !paint_patch(&own, patch, wad_i16(layer), wad_i16(layer + 2), error)))
             return false;
         notes->work += LAYER_WORK + before - (own.work_left - own.decoded_pixels);
-        if (notes->work > MOST_WORK)
+        if (notes->work > WAD_MOST_WORK)
             return wad_fail(error, texture,
                             "patch %d: a level's textures may take at most %d pixels of patches", i,
-                            MOST_WORK);
+                            WAD_MOST_WORK);
     }
     return true;
 }
@@ -239,7 +247,7 @@ static Image *compose(const Wad *wad, const WadLump *texture, WadTextureNotes *n
 
 // A flat has no header. It is the largest square, from 64 up, that its bytes fill.
 static Image *decode_flat(const Wad *wad, const WadLump *flat, Error *error) {
-    if (is_png(flat)) return decode_png(flat, error);
+    if (is_image_file(flat)) return decode_image_file(flat, error);
     if (flat->size < FLAT_SIDE * FLAT_SIDE) {
         wad_fail(error, flat, "cut short: a flat takes 4096 bytes, and it has %u", flat->size);
         return NULL;
@@ -258,17 +266,26 @@ Image *wad_decode_texture(const Wad *wad, const WadLump *lump, WadTextureNotes *
                           Error *error) {
     int anchor[2];
     notes->absent_patch = 0;
-    switch (lump->group) {
+    switch (lump->group == WAD_PATHS ? pk3_group_of(lump->spelling) : lump->group) {
     case WAD_COMPOSED: return compose(wad, lump, notes, error);
+    case WAD_DEFINED: return texture_definition_paint(wad, lump, notes, error);
     case WAD_PICTURES: return wad_decode_patch(wad, lump, anchor, error);
-    default: return decode_flat(wad, lump, error);
+    case WAD_FLATS: return decode_flat(wad, lump, error);
+    default:
+        return lump->group == WAD_PATHS ? wad_decode_patch(wad, lump, anchor, error)
+                                        : decode_flat(wad, lump, error);
     }
 }
 
 const WadLump *wad_find_texture(const Wad *wad, WadName name) {
-    const WadLump *lump = wad_find(wad, WAD_PICTURES, name);
+    const WadLump *lump = wad_find(wad, WAD_DEFINED, name);
+    if (!lump) lump = wad_find(wad, WAD_PICTURES, name);
     if (!lump) lump = wad_find(wad, WAD_COMPOSED, name);
-    return lump ? lump : wad_find(wad, WAD_FLATS, name);
+    if (!lump) lump = wad_find(wad, WAD_FLATS, name);
+    if (!lump) lump = wad_find(wad, WAD_PATHS, name);
+    if (lump) return lump;
+    lump = wad_find(wad, WAD_PLAIN, name);
+    return lump && is_image_file(lump) ? lump : NULL;
 }
 
 const WadLump *wad_find_flat(const Wad *wad, WadName name) {
@@ -304,7 +321,7 @@ bool wad_find_sprite(const Wad *wad, WadName sprite, char frame,
     for (size_t i = 0; i < wad->lumps.count; i++) {
         const WadLump *lump = &wad->lumps.items[i];
         if (lump->group != WAD_SPRITES || (uint32_t)lump->name != sprite) continue;
-        WadNameText name = wad_name_text(lump->name);
+        WadNameText name = wad_lump_name(lump);
         for (int at = 6; at >= 4; at -= 2)
             for (int view = 0; name.text[at] == frame && view < WAD_SPRITE_VIEWS; view++)
                 if (name.text[at + 1] == '0' || name.text[at + 1] == '1' + view)

@@ -10,7 +10,7 @@ enum { COLUMNS_A_TURN = 1024, USUAL_HEIGHT = 128, USUAL_HORIZON = 100, MARGIN = 
 
 // An episode has its own sky; levels named MAPnn change theirs at 12 and at 21.
 const WadLump *wad_find_sky(const Wad *wad, WadName level) {
-    WadNameText name = wad_name_text(level);
+    WadNameText name = wad_name_text(level, (Token){0});
     char sky[] = "SKY1";
     if (name.text[0] == 'E' && name.text[2] == 'M') sky[3] = name.text[1];
     if ((level & 0xFFFFFF) == WAD_NAME("MAP")) {

@@ -31,15 +31,18 @@ static int32_t add_texture(Builder *builder, Image *image, const WadLump *source
     return slot;
 }
 
-static bool note_missing(Builder *builder, WadName name) {
-    return array_push(&builder->notes->missing, name) || fail_memory(builder->error);
+static bool note_missing(Builder *builder, WadName name, Token spelling) {
+    return array_push(&builder->notes->missing, (WadMissing){name, spelling}) ||
+           fail_memory(builder->error);
 }
 
 static Image *decode(Builder *builder, const WadLump *lump) {
     Image *image = lump ? wad_decode_texture(builder->wad, lump, &builder->textures, builder->error)
                         : wad_placeholder(builder->error);
     WadName absent_patch = lump ? builder->textures.absent_patch : 0;
-    if (!image || !absent_patch || note_missing(builder, absent_patch)) return image;
+    if (!image || !absent_patch ||
+        note_missing(builder, absent_patch, builder->textures.absent_spelling))
+        return image;
     shared_release(image);
     return NULL;
 }
@@ -58,7 +61,8 @@ static bool make_surface(Builder *builder, const LevelSurface *from, const WadLu
         surface->kind = SURFACE_SKY;
         return true;
     }
-    if (!lump && !note_missing(builder, from->name ? from->name : '-')) return false;
+    if (!lump && !note_missing(builder, from->name ? from->name : '-', from->spelling))
+        return false;
     int32_t *slot =
         &builder->lump_slots[lump ? (size_t)(lump - wad->lumps.items) : wad->lumps.count];
     if (!*slot) *slot = add_texture(builder, decode(builder, lump), lump) + 1;
@@ -66,6 +70,7 @@ static bool make_surface(Builder *builder, const LevelSurface *from, const WadLu
     for (int i = 0; i < 2; i++) {
         surface->offset[i] = (float)from->offset[i];
         surface->scale[i] = from->scale[i] == 0 ? 1 : (float)from->scale[i];
+        if (lump && lump->group == WAD_DEFINED) surface->scale[i] *= lump->scale[i];
     }
     return *slot != 0;
 }
@@ -190,18 +195,18 @@ static void place_start(const WadLevel *level, World *world) {
 }
 
 static int compare_names(const void *first, const void *second) {
-    WadName a = __builtin_bswap64(*(const WadName *)first);
-    WadName b = __builtin_bswap64(*(const WadName *)second);
+    WadName a = __builtin_bswap64(((const WadMissing *)first)->name);
+    WadName b = __builtin_bswap64(((const WadMissing *)second)->name);
     return (a > b) - (a < b);
 }
 
 static void drop_repeated_names(WadWorldNotes *notes) {
     if (notes->missing.count == 0) return;
-    WadName *names = notes->missing.items;
+    WadMissing *names = notes->missing.items;
     qsort(names, notes->missing.count, sizeof *names, compare_names);
     size_t kept = 1;
     for (size_t i = 1; i < notes->missing.count; i++)
-        if (names[i] != names[kept - 1]) names[kept++] = names[i];
+        if (names[i].name != names[kept - 1].name) names[kept++] = names[i];
     notes->missing.count = kept;
 }
 
@@ -215,7 +220,7 @@ static bool make_room(Builder *builder) {
     if (!world_check_sector_count(level->sectors.count, &cause) ||
         !world_check_wall_count(walls, &cause))
         return fail(builder->error, "%s: %s: %s", level->marker->file,
-                    wad_name_text(level->marker->name).text, cause.message);
+                    wad_lump_name(level->marker).text, cause.message);
     return array_reserve(&builder->world->walls, walls) || fail_memory(builder->error);
 }
 

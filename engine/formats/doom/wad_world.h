@@ -4,11 +4,16 @@
 #include "formats/doom/wad_level.h"
 #include "scene/world/world.h"
 
+typedef struct {
+    WadName name;
+    Token spelling;
+} WadMissing;
+
 // What the world does not say about where its parts came from.
 typedef struct {
     int32_t (*line_walls)[2];       // each line's front and back walls, or NO_WALL
     ARRAY(const WadLump *) sources; // of each texture slot; NULL for the placeholder and the sky
-    ARRAY(WadName) missing;         // textures, flats and patches that the WAD lacks, once each
+    ARRAY(WadMissing) missing;      // textures, flats and patches that the WAD lacks, once each
 } WadWorldNotes;
 
 // Fills an empty world, decoding only the pictures that the level uses, and builds its tree.

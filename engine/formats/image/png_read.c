@@ -26,7 +26,7 @@ static uint32_t big_endian_at(const uint8_t *bytes) {
 
 // These change no pixel here, and some programs write them carelessly.
 static bool is_note(const uint8_t *type) {
-    static const char notes[] = "tEXtzTXtiTXtiCCPsRGBgAMAcHRMpHYstIMEeXIf";
+    static const char notes[] = "tEXtzTXtiTXtiCCPsRGBgAMAcHRMpHYstIMEeXIfgrAb";
     for (const char *note = notes; *note; note += 4)
         if (memcmp(type, note, 4) == 0) return true;
     return false;

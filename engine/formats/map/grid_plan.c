@@ -151,7 +151,8 @@ static bool add_sector(const GridPlan *plan, World *world, Error *error) {
 static bool add_kinds(const GridPlan *plan, World *world, Error *error) {
     for (size_t i = 0; i < plan->legend.count; i++) {
         const LegendEntry *entry = &plan->legend.items[i];
-        CellKind kind = {.symbol = entry->symbol};
+        CellKind kind = {.symbol = entry->symbol,
+                         .see_through = grid_image_has_holes(entry->look.image)};
         if (entry->role <= ROLE_DOOR) kind.shape = (CellShape)entry->role;
         if (!make_surface(world, &entry->look, kind.shape == CELL_DOOR ? DOOR_COLOR : WALL_COLOR,
                           plan->cell_size, plan->height, &kind.surface, error))

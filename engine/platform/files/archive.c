@@ -65,8 +65,8 @@ static int compare_members(const void *first, const void *second) {
     return order ? order : (a->index < b->index) - (a->index > b->index);
 }
 
-Archive *archive_open(const char *path, Error *error) {
-    zip_t *zip = open_zip(path, ZIP_RDONLY, error);
+// Takes over the zip, which is NULL after an error.
+static Archive *read_members(zip_t *zip, Error *error) {
     if (!zip) return NULL;
     Archive *archive = memory_allocate_zeroed(1, sizeof *archive);
     if (!archive) {
@@ -84,6 +84,23 @@ Archive *archive_open(const char *path, Error *error) {
     if (archive->members.count)
         qsort(archive->members.items, archive->members.count, sizeof(Member), compare_members);
     return archive;
+}
+
+Archive *archive_open(const char *path, Error *error) {
+    return read_members(open_zip(path, ZIP_RDONLY, error), error);
+}
+
+Archive *archive_open_bytes(FileData data, Error *error) {
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source = zip_source_buffer_create(data.bytes, data.size, 0, &cause);
+    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    if (!zip) {
+        error_set(error, "%s", zip_error_strerror(&cause));
+        zip_source_free(source);
+    }
+    zip_error_fini(&cause);
+    return read_members(zip, error);
 }
 
 void archive_close(Archive *archive) {
@@ -166,9 +183,8 @@ bool archive_read(const Archive *archive, const char *inner, FileData *data, Err
 
 static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
     enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
-    zip_source_t *source = entry->path
-                               ? zip_source_file(zip, entry->path, 0, -1)
-                               : zip_source_buffer(zip, entry->text, entry->text_size, 0);
+    zip_source_t *source = entry->path ? zip_source_file(zip, entry->path, 0, -1)
+                                       : zip_source_buffer(zip, entry->text, entry->text_size, 0);
     zip_int64_t index = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
     if (index < 0) zip_source_free(source);
     return index >= 0 && zip_file_set_dostime(zip, (zip_uint64_t)index, 0, FIRST_DATE, 0) == 0 &&

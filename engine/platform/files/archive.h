@@ -7,6 +7,8 @@ typedef struct Archive Archive;
 
 // Symbolic links, and names that lead out of the zip, are left out. NULL on failure.
 Archive *archive_open(const char *path, Error *error);
+// The same for a zip in memory, which must outlive the result.
+Archive *archive_open_bytes(FileData data, Error *error);
 void archive_close(Archive *archive);
 
 FileInfo archive_info(const Archive *archive, const char *inner);

@@ -9,8 +9,8 @@
 enum { MOST_FOLDERS_UP = 2, MOST_FOLDERS_UP_FOR_PACKS = 5, LONGEST_TAIL = 3 };
 
 // All that a file can bring with it. A loader of another such format adds it here.
-static const char *const ASSETS[] = {"mtl", "bin", "png", "jpg", "jpeg",
-                                     "bmp", "tga", "gif", "lit", NULL};
+static const char *const ASSETS[] = {"mtl", "bin", "png", "jpg", "jpeg", "bmp",  "tga", "gif",
+                                     "lit", "tsx", "tsj", "tx",  "tj",   "json", NULL};
 // What all the levels of a Quake game share, and so lies farther from each: textures and palettes.
 static const char *const PACKS[] = {"wad", "lmp", "pak", NULL};
 

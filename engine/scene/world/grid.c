@@ -106,20 +106,46 @@ Wall grid_face_wall(const Grid *grid, int64_t face) {
     return wall;
 }
 
-static bool has_face(const Grid *grid, int x, int y, Side side) {
+Wall grid_face_look(const Grid *grid, int64_t face) {
+    Wall wall = grid_face_wall(grid, face);
+    if (!grid_is_see_through(grid, &grid->cells[face / SIDES])) return wall;
+    wall.back_sector = wall.sector;
+    wall.upper.kind = wall.lower.kind = SURFACE_ABSENT;
+    return wall;
+}
+
+bool grid_image_has_holes(const Image *image) {
+    for (size_t i = 0; image && i < (size_t)image->width * image->height; i++)
+        if (!(image->pixels[i] & COLOR_BLACK)) return true;
+    return false;
+}
+
+static bool shows_behind(const Grid *grid, const Cell *front, const Cell *cell) {
+    return grid_is_see_through(grid, front) && !grid_is_see_through(grid, cell);
+}
+
+static bool has_face(const Grid *grid, int x, int y, Side side, bool to_draw) {
     static const int steps[SIDES][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const Cell *cell = &grid->cells[grid_index(grid, x, y)];
     if (cell->shape == CELL_DOOR) return cell->open < 1 && door_axis(grid, x, y) == (int)side / 2;
-    return shape_at(grid, x + steps[side][0], y + steps[side][1]) != CELL_BLOCK;
+    x += steps[side][0];
+    y += steps[side][1];
+    return shape_at(grid, x, y) != CELL_BLOCK ||
+           (to_draw && shows_behind(grid, &grid->cells[grid_index(grid, x, y)], cell));
 }
 
-void grid_visit_cell(const Grid *grid, int x, int y, GridVisit *visit, void *context) {
+static void visit_cell(const Grid *grid, int x, int y, bool to_draw, GridVisit *visit,
+                       void *context) {
     if (grid->cells[grid_index(grid, x, y)].shape == CELL_EMPTY) return;
     for (Side side = 0; side < SIDES; side++) {
-        if (!has_face(grid, x, y, side)) continue;
+        if (!has_face(grid, x, y, side, to_draw)) continue;
         Segment segment = face_segment(grid, x, y, side);
         visit(context, face_of(grid, x, y, side), &segment);
     }
+}
+
+void grid_visit_cell(const Grid *grid, int x, int y, GridVisit *visit, void *context) {
+    visit_cell(grid, x, y, true, visit, context);
 }
 
 void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, void *context) {
@@ -130,7 +156,7 @@ void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, v
     int top = (int)CLAMP(floor(box[3] / size), -1, grid->height - 1);
     for (int y = bottom; y <= top; y++) {
         for (int x = left; x <= right; x++) {
-            grid_visit_cell(grid, x, y, visit, context);
+            visit_cell(grid, x, y, false, visit, context);
         }
     }
 }
@@ -194,16 +220,18 @@ bool grid_cast(const Grid *grid, double x, double y, double dx, double dy, doubl
     double next_x = next_crossing(&ray, 0), next_y = next_crossing(&ray, 1);
     bool in_block = ray.axis < 0; // so that the block it starts in is no hit
     bool unobstructed = ray.axis < 0;
+    const Cell *last = NULL;
     while (ray.distance <= reach && ray.distance < INFINITY &&
            grid_contains(grid, ray.cell[0], ray.cell[1])) {
         const Cell *cell = &grid->cells[grid_index(grid, ray.cell[0], ray.cell[1])];
-        if (cell->shape == CELL_BLOCK && !in_block) {
+        if (cell->shape == CELL_BLOCK && (!in_block || (last && shows_behind(grid, last, cell)))) {
             *hit = (GridHit){ray.distance, face_towards(grid, &ray, ray.axis), unobstructed};
             return true;
         }
         if (cell->shape == CELL_DOOR && hit_door(grid, &ray, cell->open, hit))
             return hit->distance <= reach;
         in_block = cell->shape == CELL_BLOCK;
+        last = cell;
         unobstructed &= cell->shape == CELL_EMPTY;
         if (next_x < next_y) {
             ray.axis = 0;
@@ -228,8 +256,11 @@ static void rescale(Surface *surface, int32_t slot, const Image *old, const Imag
 
 void grid_fit_texture(World *world, int32_t slot, const Image *image) {
     const Image *old = world->textures.items[slot];
-    for (size_t i = 0; i < world->grid->kinds.count; i++)
-        rescale(&world->grid->kinds.items[i].surface, slot, old, image);
+    for (size_t i = 0; i < world->grid->kinds.count; i++) {
+        CellKind *kind = &world->grid->kinds.items[i];
+        rescale(&kind->surface, slot, old, image);
+        if (kind->surface.texture == slot) kind->see_through = grid_image_has_holes(image);
+    }
     rescale(&world->sectors.items->floor, slot, old, image);
     rescale(&world->sectors.items->ceiling, slot, old, image);
 }
@@ -242,6 +273,7 @@ void grid_give_texture(World *world, const char *symbol, int32_t slot) {
         CellKind *kind = &world->grid->kinds.items[i];
         if (kind->surface.texture != NO_TEXTURE || strcmp(kind->symbol.text, symbol) != 0) continue;
         kind->surface.texture = slot;
+        kind->see_through = grid_image_has_holes(image);
         kind->surface.color = COLOR_WHITE;
         kind->surface.scale[0] = (float)(image->width / world->grid->cell_size);
         kind->surface.scale[1] = (float)image->height / height;

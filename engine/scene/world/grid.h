@@ -22,6 +22,7 @@ typedef struct {
     Symbol symbol;
     CellShape shape;
     Surface surface;
+    bool see_through; // its image has holes. It stops bodies and shots all the same
 } CellKind;
 
 typedef struct {
@@ -73,6 +74,14 @@ bool grid_cast(const Grid *grid, double x, double y, double dx, double dy, doubl
 // A block's side, or the closed part of a door, as a solid wall of sector 0.
 Wall grid_face_wall(const Grid *grid, int64_t face);
 
+// The same for drawing: a face with holes is an opening in which its image hangs.
+Wall grid_face_look(const Grid *grid, int64_t face);
+bool grid_image_has_holes(const Image *image);
+
+static inline bool grid_is_see_through(const Grid *grid, const Cell *cell) {
+    return grid->kinds.items[cell->kind].see_through;
+}
+
 // Faces are numbered from 0 to below this, whether or not their cell has them now.
 int64_t grid_face_count(const Grid *grid);
 void grid_face_cell(const Grid *grid, int64_t face, int *x, int *y);
@@ -86,5 +95,5 @@ void grid_visit_faces(const Grid *grid, const double box[4], GridVisit *visit, v
 void grid_fit_texture(World *world, int32_t slot, const Image *image);
 // Gives a slot to the blocks or doors of this character, if they have only a colour.
 void grid_give_texture(World *world, const char *symbol, int32_t slot);
-// The same for one cell.
+// As grid_visit_faces, for what shows of one cell: also a face behind a see-through block.
 void grid_visit_cell(const Grid *grid, int x, int y, GridVisit *visit, void *context);

@@ -79,14 +79,22 @@ static int end_of_run(const int64_t *values, int first, int limit) {
     return end;
 }
 
-static GridHit cast_column(const Survey *survey, int column) {
+// The ray starts `from` ahead of the eye, and its hit is measured from the eye.
+static GridHit cast_onward(const Survey *survey, int column, double from) {
     const View *view = survey->strip.view;
     double slope = (survey->strip.left + column + 0.5 - view->center[0]) / view->focal;
+    double dx = view->ahead[0] + slope * view->right[0];
+    double dy = view->ahead[1] + slope * view->right[1];
     GridHit hit;
-    bool found = grid_cast(survey->world->grid, view->position[0], view->position[1],
-                           view->ahead[0] + slope * view->right[0],
-                           view->ahead[1] + slope * view->right[1], INFINITY, &hit);
-    return found ? hit : (GridHit){.face = NO_FACE};
+    if (!grid_cast(survey->world->grid, view->position[0] + from * dx,
+                   view->position[1] + from * dy, dx, dy, INFINITY, &hit))
+        return (GridHit){.face = NO_FACE};
+    hit.distance += from;
+    return hit;
+}
+
+static GridHit cast_column(const Survey *survey, int column) {
+    return cast_onward(survey, column, 0);
 }
 
 // Two rays that reach one face unobstructed are less than a cell apart all the way, so no other
@@ -112,20 +120,42 @@ static void find_faces(const Survey *survey, int first, int last, int64_t faces[
     faces[last] = hits[last].face;
 }
 
-static void cast_rays(Survey *survey) {
+// Adds each column's face, and forgets those that close their columns. False if none is left.
+static bool add_faces(Survey *survey, int first, int last, int64_t faces[STRIP_WIDTH],
+                      bool all_solid) {
     Strip *strip = &survey->strip;
-    const Grid *grid = survey->world->grid;
-    int64_t faces[STRIP_WIDTH];
-    int first = __builtin_ctzll(strip->open), last = STRIP_WIDTH - 1 - __builtin_clzll(strip->open);
-    find_faces(survey, first, last, faces);
+    bool any_left = false;
     for (int end; first <= last; first = end) {
         end = end_of_run(faces, first, last + 1);
         if (faces[first] == NO_FACE) continue;
-        Wall wall = grid_face_wall(grid, faces[first]);
+        Wall wall =
+            (all_solid ? grid_face_wall : grid_face_look)(survey->world->grid, faces[first]);
         const double whole[2][2] = LEFT_TO_RIGHT(wall.segment);
         ColumnWall look = {.left = strip->left + first, .right = strip->left + end};
         add_wall(survey, &wall, whole, NULL, &look);
+        any_left |= wall.back_sector != NO_SECTOR;
+        for (int i = first; wall.back_sector == NO_SECTOR && i < end; i++)
+            faces[i] = NO_FACE;
     }
+    return any_left;
+}
+
+// Rays go on through see-through faces, one layer at a time.
+static void cast_rays(Survey *survey) {
+    enum { MOST_LAYERS = 64 };
+    Strip *strip = &survey->strip;
+    double step = survey->world->grid->cell_size * 1e-7, reached[STRIP_WIDTH] = {0};
+    int64_t faces[STRIP_WIDTH];
+    int first = __builtin_ctzll(strip->open), last = STRIP_WIDTH - 1 - __builtin_clzll(strip->open);
+    find_faces(survey, first, last, faces);
+    for (int layer = 1; add_faces(survey, first, last, faces, layer == MOST_LAYERS); layer++)
+        for (int i = first; i <= last; i++) {
+            if (faces[i] == NO_FACE) continue;
+            double from = layer == 1 ? cast_column(survey, i).distance : reached[i];
+            GridHit hit = cast_onward(survey, i, from + step);
+            faces[i] = hit.face;
+            reached[i] = hit.distance;
+        }
 }
 
 // Where no wall closed a column, the last sector entered runs on to the horizon.

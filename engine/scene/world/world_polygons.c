@@ -136,7 +136,7 @@ static void walk_tree(Survey *survey) {
 static void add_grid_face(void *context, int64_t face, const Segment *segment) {
     Survey *survey = context;
     if (!(eye_side(survey->to.region.view, segment) > 0) || !line_may_show(survey, segment)) return;
-    Wall wall = grid_face_wall(survey->to.world->grid, face);
+    Wall wall = grid_face_look(survey->to.world->grid, face);
     add_wall_faces(&survey->to, &wall, (uint64_t)face, segment, NULL);
 }
 
@@ -150,7 +150,8 @@ static void walk_grid(Survey *survey, int x, int y, int level) {
         return;
     if (level == 0) {
         const Cell *cell = &grid->cells[grid_index(grid, x, y)];
-        if (cell->shape == CELL_BLOCK && !survey->to.vantage.inside)
+        if (cell->shape == CELL_BLOCK && !grid_is_see_through(grid, cell) &&
+            !survey->to.vantage.inside)
             add_block_top(&survey->to, &grid->kinds.items[cell->kind].surface, cell->kind,
                           (const double[]){left, bottom, right, bottom, right, top, left, top});
         grid_visit_cell(grid, x, y, add_grid_face, survey);

@@ -10,7 +10,11 @@ local OPENERS = {
     wad = "scripts/explore.lua",
     udmf = "scripts/explore.lua",
     bsp = "scripts/explore.lua",
+    pk3 = "scripts/explore.lua",
     grid = "scripts/walk.lua",
+    tmx = "scripts/walk.lua",
+    tmj = "scripts/walk.lua",
+    json = "scripts/walk.lua",
 }
 local MODEL_EXTENSIONS = engine.mesh.getExtensions()
 for _, extension in ipairs(MODEL_EXTENSIONS) do
@@ -105,6 +109,26 @@ local function holdsModels(folder)
     return false
 end
 
+---A folder that is laid out as a PK3 has WADs in its maps folder.
+---@param folder string
+---@return boolean
+local function holdsDoomLevels(folder)
+    for _, name in ipairs(filesystem.getDirectoryItems(folder)) do
+        local maps = name:lower() == "maps" and filesystem.getDirectoryItems(folder .. "/" .. name)
+        for _, map in ipairs(maps or {}) do
+            if extensionOf(map) == "wad" then return true end
+        end
+    end
+    return false
+end
+
+---@param text? string
+---@return boolean
+local function isTiledExport(text)
+    local head = (text or ""):sub(1, 200):gsub("^\u{FEFF}", "")
+    return head:find('^%s*return%s*{%s*version = "[^"]*",%s*luaversion = ') ~= nil
+end
+
 ---@param folder string "" or a path with a slash at its end
 ---@return string?
 local function findMain(folder)
@@ -174,7 +198,8 @@ end
 ---@param isFolder boolean
 ---@return string
 local function scriptFor(path, isFolder)
-    local script = isFolder and holdsModels(path) and VIEWER or not isFolder and openerOfFile(path)
+    local script = isFolder and holdsDoomLevels(path) and OPENERS.wad
+        or isFolder and holdsModels(path) and VIEWER or not isFolder and openerOfFile(path)
     table.insert(launch.args, 1, path)
     local fault = isFolder and "it holds no main.lua, and no models"
     return script or refuse(("%s: %s (a model's name ends in .%s)"):format(path,
@@ -193,6 +218,11 @@ local function openReal(path, real, isFolder)
         openGame(path, real)
     elseif not isFolder and extensionOf(path) == "lua" then
         openScript(path, real)
+        if isTiledExport(filesystem.read(launch.isNamedAlone and path or launch.script)) then
+            grantTarget(path)
+            table.insert(launch.args, 1, path)
+            launch.script, launch.name, launch.isNamedAlone = OPENERS.tmx, nil, nil
+        end
     else
         grantTarget(path)
         launch.script = scriptFor(path, isFolder)

@@ -1,0 +1,7 @@
+// Data that is written as Lua, for loaders.
+#pragma once
+
+#include "api/core/api.h"
+
+// Pushes the value, or else nil and a message. The text has a NUL after it.
+bool api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name);
