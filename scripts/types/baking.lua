@@ -48,7 +48,7 @@
 ---@field bounceColor? number How much textures tint what bounces, 0 to 1. The default is 0.
 ---@field range? number Multiplies all light. The default is 0.5.
 ---@field gamma? number Above 1 brightens the shadows. The default is 1.
----@field luxelSize? number On meshes, in the level's units. The default is 16.
+---@field luxelSize? number On meshes, in the level's units. The default is 8.
 ---@field wait? boolean Returns only when the light is finished, in a window too.
 
 ---@class engine.World

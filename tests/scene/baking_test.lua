@@ -174,8 +174,8 @@ function TestBaking.testSmoothingBlendsTheLightAcrossAnEdge()
 end
 
 function TestBaking.testASurfaceLightShinesFromItsTextureAndNotFromItsPlace()
-    local world = rooms.load({ brushes = box(96, 96, 100, 160, 160, 256, "lamp"),
-        light("-200 -200 20", { _surface = "LAMP", light = 200 }),
+    local world = rooms.load({ brushes = box(96, 96, 100, 160, 160, 256, "+0lamp"),
+        light("-200 -200 20", { _surface = "+0LAMP", light = 200 }),
         light("0 0 9", { _surface = "none" }) })
     assertLit(world, 128, 128, 102.5)
     assertLit(world, -200, -200, 0)

@@ -79,7 +79,7 @@ static void read_settings(PlanReader *reader, int table) {
     settings->bounce_color = field_within(L, table, "bounceColor", 0, 0, 1);
     settings->range = field_within(L, table, "range", 0.5, 0, 100);
     settings->gamma = field_within(L, table, "gamma", 1, 0.01, 100);
-    settings->luxel_size = field_within(L, table, "luxelSize", TEXELS_A_LUXEL, 1e-3, LARGEST);
+    settings->luxel_size = field_within(L, table, "luxelSize", 8, 1e-3, LARGEST);
 }
 
 // Lights that name one function share its formula.
@@ -117,6 +117,15 @@ static void refuse_fields(lua_State *L, int table, const char *const names[], co
         if (lua_getfield(L, table, *names) != LUA_TNIL) luaL_error(L, "%s is %s", *names, why);
 }
 
+static int32_t find_surface(lua_State *L, int self, int name) {
+    int32_t slot = find_texture(L, self, name);
+    const Level *level = world_peek(L, self)->level;
+    for (size_t i = 0; i < level->materials.count; i++)
+        if (level->materials.items[i].texture == slot)
+            return (int32_t)level->materials.items[i].name;
+    return luaL_error(L, "surface must name a texture of the level");
+}
+
 static void read_place(PlanReader *reader, int table, BakeLight *light) {
     lua_State *L = reader->L;
     bool has_position = field_vector(L, table, "position", -LARGEST, light->position);
@@ -128,8 +137,7 @@ static void read_place(PlanReader *reader, int table, BakeLight *light) {
         way[i] /= length;
     bool is_cone = has_direction && has_position;
     if (lua_getfield(L, table, "surface") != LUA_TNIL) {
-        light->surface = find_texture(L, reader->self, lua_gettop(L));
-        if (light->surface == NO_TEXTURE) luaL_error(L, "surface must name a texture of the level");
+        light->surface = find_surface(L, reader->self, lua_gettop(L));
         refuse_fields(L, table, (const char *const[]){"position", "direction", NULL},
                       "not for a light with a surface");
         light->surface_offset = field_within(L, table, "surfaceOffset", 2, -LARGEST, LARGEST);

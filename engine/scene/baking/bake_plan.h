@@ -38,8 +38,8 @@ typedef struct {
     OcclusionResponse occlusion;
     int32_t is_sun, falloff, formula, style;
     uint32_t channels; // it lights the entities that have one of these bits
-    // A texture slot: it is then a pattern for lights that stand `surface_offset` before the faces
-    // with that texture, and a cone points along their normal.
+    // A material's name, or NO_SURFACE. With one it is a pattern for lights that stand
+    // `surface_offset` before the faces of that name, and a cone points along their normal.
     int32_t surface;
     float surface_offset;
 } BakeLight;

@@ -56,7 +56,7 @@ static bool add_lights(LightList *list, const LightScene *scene, BakeLight light
     if (light.surface == NO_SURFACE) return add_light(list, light, error);
     for (size_t i = 0; i < scene->faces.count; i++) {
         const LightFace *face = &scene->faces.items[i];
-        if (face->texture == light.surface && !cover_face(list, scene, face, light, error))
+        if (face->texture_name == light.surface && !cover_face(list, scene, face, light, error))
             return false;
     }
     return true;

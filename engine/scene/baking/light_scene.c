@@ -103,7 +103,7 @@ static bool add_brush_face(Collector *collector, int32_t part, const LevelFace *
                       .chart = from->chart,
                       .part = part,
                       .entity = from->entity ? from->entity : level->parts.items[part].entity,
-                      .texture = material->texture,
+                      .texture_name = (int32_t)material->name,
                       .cutout = NO_CUTOUT,
                       .two_sided = material->kind == LEVEL_LIQUID};
     memcpy(face.texture_axes, from->texture_axes, sizeof face.texture_axes);
@@ -181,7 +181,7 @@ static bool add_mesh_face(Collector *collector, int32_t part_index, uint32_t ind
                       .chart = NO_CHART,
                       .part = part_index,
                       .entity = part->entity,
-                      .texture = NO_TEXTURE,
+                      .texture_name = NO_SURFACE,
                       .cutout = NO_CUTOUT};
     if (face.corner_count < 3 || !(face_normal(mesh, index, face.normal.raw) > 0)) return true;
     uint32_t first = mesh->face_starts[index];

@@ -27,7 +27,8 @@ typedef struct {
     float offset;
     float texture_axes[2][4], light_axes[2][4]; // as a LevelFace's
     int32_t chart, next_in_chart;
-    int32_t part, entity, texture, cutout;
+    int32_t part, entity, cutout;
+    int32_t texture_name; // a place in the level's text, or NO_SURFACE
     uint32_t kinds;
     int32_t two_sided; // light reaches it from behind too
     float albedo[3];

@@ -256,21 +256,20 @@ void bvh_free(Bvh *bvh) {
 }
 
 bool bvh_find_nearest(const Bvh *bvh, const BvhRay *ray, BvhHit *hit) {
-    return bvh->nodes.count && KERNEL_FOR_CPU(bvh_find_nearest)(bvh, ray, hit);
+    return KERNEL_FOR_CPU(bvh_find_nearest)(bvh, ray, hit);
 }
 
 bool bvh_hits_any(const Bvh *bvh, const BvhRay *ray) {
-    return bvh->nodes.count && KERNEL_FOR_CPU(bvh_hits_any)(bvh, ray);
+    const BvhLeaf *blocker = NULL;
+    return KERNEL_FOR_CPU(bvh_hits_any)(bvh, ray, &blocker);
 }
 
 bool bvh_visit_box(const Bvh *bvh, const float low[3], const float high[3], uint32_t kinds,
                    BvhVisitor *visit, void *context) {
-    return !bvh->nodes.count ||
-           KERNEL_FOR_CPU(bvh_visit_box)(bvh, low, high, kinds, visit, context);
+    return KERNEL_FOR_CPU(bvh_visit_box)(bvh, low, high, kinds, visit, context);
 }
 
 bool bvh_visit_sweep(const Bvh *bvh, const BvhRay *ray, const float half_size[3], BvhVisitor *visit,
                      void *context) {
-    return !bvh->nodes.count ||
-           KERNEL_FOR_CPU(bvh_visit_sweep)(bvh, ray, half_size, visit, context);
+    return KERNEL_FOR_CPU(bvh_visit_sweep)(bvh, ray, half_size, visit, context);
 }

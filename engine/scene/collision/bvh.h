@@ -86,8 +86,9 @@ bool bvh_visit_sweep(const Bvh *bvh, const BvhRay *ray, const float half_size[3]
                      void *context);
 
 KERNEL_DECLARE(bool, bvh_find_nearest, (const Bvh *bvh, const BvhRay *ray, BvhHit *hit));
-KERNEL_DECLARE(bool, bvh_hits_any, (const Bvh *bvh, const BvhRay *ray));
-// The nearest hits of a beam whose middle goes along the ray. The tree may not be empty.
+// `blocker` starts as NULL, and remembers what stopped a ray, to be tried first for the next one.
+KERNEL_DECLARE(bool, bvh_hits_any, (const Bvh *bvh, const BvhRay *ray, const BvhLeaf **blocker));
+// The nearest hits of a beam whose middle goes along the ray.
 KERNEL_DECLARE(void, bvh_cast_beam,
                (const Bvh *bvh, const BvhRay *ray, const BvhBeam *beam, BvhBeamHits *hits));
 KERNEL_DECLARE(bool, bvh_visit_box,

@@ -201,12 +201,13 @@ static bool shine_lamp(Lighter *lighter, const BakeLight *light, Light *arriving
     if (!lit) return false;
     if (light->falloff == FALLOFF_FORMULA)
         apply_formula(lighter, light, (const float *)distances, arriving);
+    const BvhLeaf *blocker = NULL;
     for (; lit; lit &= lit - 1) {
         int i = __builtin_ctzll(lit);
         vec3s start = sample_vector(samples->positions, i);
         // It stops short, so that a light which lies on a surface is not hidden by it.
         aim_ray(&lighter->ray, start, glms_vec3_sub(vec3_at(light->position), start), 1 - 0x1p-12F);
-        if (!bvh_hits_any(&lighter->pass->scene->tree, &lighter->ray)) continue;
+        if (!KERNEL(bvh_hits_any)(&lighter->pass->scene->tree, &lighter->ray, &blocker)) continue;
         EACH_OF_3(k)((float *)arriving->channels[k])[i] = 0;
     }
     return true;

@@ -164,19 +164,22 @@ INLINE uint32_t hit_triangles(const BvhLeaf *leaf, const Shear *shear, uint32_t 
     return hits;
 }
 
-// With no `nearest` to fill, any hit ends it.
-INLINE bool cast(const Bvh *bvh, const BvhRay *ray, BvhHit *nearest, bool wants_nearest) {
+// Unless the nearest is wanted any hit ends it, and `blocker` gets the leaf that it was in.
+INLINE bool cast(const Bvh *bvh, const BvhRay *ray, Shear shear, bool wants_nearest,
+                 BvhHit *nearest, const BvhLeaf **blocker) {
     Probe probe = make_probe(bvh, ray, (const float[3]){0});
-    Shear shear = make_shear(ray);
     Pending stack[STACK_SIZE];
     stack[0] = (Pending){0};
-    int size = 1;
+    int size = bvh->nodes.count > 0;
     float limit = ray->limit, found[4][BVH_WIDTH];
     bool any = false;
     for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, limit, stack, &size, wants_nearest));)
         EACH_BIT(slot, hit_triangles(leaf, &shear, ray->kinds, limit, found)) {
             bool asks = must_ask(ray, leaf->kinds[slot]);
-            if (!wants_nearest && !asks) return true;
+            if (!wants_nearest && !asks) {
+                *blocker = leaf;
+                return true;
+            }
             float distance = found[0][slot];
             if (distance > limit) continue;
             if (any && distance == limit && leaf->ids[slot] >= nearest->triangle.id) continue;
@@ -193,18 +196,26 @@ INLINE bool cast(const Bvh *bvh, const BvhRay *ray, BvhHit *nearest, bool wants_
 }
 
 bool KERNEL(bvh_find_nearest)(const Bvh *bvh, const BvhRay *ray, BvhHit *hit) {
-    return cast(bvh, ray, hit, true);
+    return cast(bvh, ray, make_shear(ray), true, hit, NULL);
 }
 
-bool KERNEL(bvh_hits_any)(const Bvh *bvh, const BvhRay *ray) {
-    return cast(bvh, ray, NULL, false);
+bool KERNEL(bvh_hits_any)(const Bvh *bvh, const BvhRay *ray, const BvhLeaf **blocker) {
+    Shear shear = make_shear(ray);
+    float found[4][BVH_WIDTH];
+    if (*blocker) {
+        EACH_BIT(slot, hit_triangles(*blocker, &shear, ray->kinds, ray->limit, found)) {
+            if (!must_ask(ray, (*blocker)->kinds[slot])) return true;
+        }
+    }
+    *blocker = NULL;
+    return cast(bvh, ray, shear, false, NULL, blocker);
 }
 
 // A beam's origins, sheared as the triangles are. Here a lane is a ray.
 typedef struct {
     vfloat x[BVH_BEAM_RAYS / LANES], y[BVH_BEAM_RAYS / LANES], z[BVH_BEAM_RAYS / LANES];
     int vectors;
-    float half_width, half_height, per_depth;
+    float half_width, half_height, half_length, per_depth;
 } ShearedBeam;
 
 INLINE float highest_of(vfloat values) {
@@ -228,6 +239,8 @@ INLINE void shear_beam(const BvhBeam *beam, const Shear *shear, ShearedBeam *she
     sheared->half_width = highest_of(width);
     sheared->half_height = highest_of(height);
     sheared->per_depth = shear->slopes[2];
+    sheared->half_length =
+        beam->half_size[shear->axes[2]] * fabsf(shear->slopes[2]) * (1 + 0x1p-19F);
 }
 
 static vint ask_for_lanes(const BvhRay *ray, const BvhLeaf *leaf, uint32_t slot, vint lanes,
@@ -266,18 +279,39 @@ INLINE void hit_with_beam(const BvhRay *ray, const ShearedBeam *beam, const BvhL
     }
 }
 
-// A bit for each triangle that reaches into the beam.
+// The lanes whose triangles may touch the rectangle round the beam. A ray hits only where its three
+// weights agree in sign, which none can if one is below 0 all over that, and another above.
+INLINE vint may_touch(const ShearedBeam *beam, const vfloat x[3], const vfloat y[3]) {
+    vfloat left = least_of(x), right = most_of(x), top = least_of(y), bottom = most_of(y);
+    vfloat rounding = (max_float(-left, right) + beam->half_width) *
+                      (max_float(-top, bottom) + beam->half_height) * 0x1p-19F;
+    vfloat weights[3], lowest[3], highest[3];
+    weigh_corners(x, y, weights);
+    EACH_AXIS(corner) {
+        int next = (corner + 1) % 3, last = (corner + 2) % 3;
+        vfloat spread = abs_float(y[last] - y[next]) * beam->half_width +
+                        abs_float(x[last] - x[next]) * beam->half_height + rounding;
+        lowest[corner] = weights[corner] - spread;
+        highest[corner] = weights[corner] + spread;
+    }
+    return (left <= beam->half_width) & (right >= -beam->half_width) & (top <= beam->half_height) &
+           (bottom >= -beam->half_height) & ((least_of(highest) >= 0) | (most_of(lowest) <= 0));
+}
+
+// A bit for each triangle that may be in the beam, before `limit`.
 INLINE uint32_t shear_leaf(const BvhLeaf *leaf, const Shear *shear, const ShearedBeam *beam,
-                           uint32_t kinds, float corners[3][3][BVH_WIDTH]) {
+                           uint32_t kinds, float limit, float corners[3][3][BVH_WIDTH]) {
     uint32_t near = 0;
     EACH_VECTOR(first) {
-        vfloat sheared[3][3], *x = sheared[0], *y = sheared[1];
-        shear_corners(leaf, first, shear, x, y, sheared[2]);
-        EACH_AXIS(axis) {
-            EACH_AXIS(corner) store_float(corners[axis][corner] + first, sheared[axis][corner]);
+        vfloat sheared[3][3], distances[3];
+        shear_corners(leaf, first, shear, sheared[0], sheared[1], sheared[2]);
+        EACH_AXIS(corner) {
+            EACH_AXIS(axis) store_float(corners[axis][corner] + first, sheared[axis][corner]);
+            distances[corner] = sheared[2][corner] * beam->per_depth;
         }
-        vint touches = (least_of(x) <= beam->half_width) & (most_of(x) >= -beam->half_width) &
-                       (least_of(y) <= beam->half_height) & (most_of(y) >= -beam->half_height);
+        vint touches = may_touch(beam, sheared[0], sheared[1]) &
+                       (most_of(distances) >= -beam->half_length) &
+                       (least_of(distances) <= (limit + beam->half_length) * (1 + 0x1p-19F));
         near |= (mask_bits(touches) & having_kinds(leaf->kinds + first, kinds)) << first;
     }
     return near;
@@ -297,9 +331,9 @@ void KERNEL(bvh_cast_beam)(const Bvh *bvh, const BvhRay *ray, const BvhBeam *bea
     }
     Pending stack[STACK_SIZE];
     stack[0] = (Pending){0};
-    int size = 1;
+    int size = bvh->nodes.count > 0;
     for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, limit, stack, &size, true));) {
-        uint32_t near = shear_leaf(leaf, &shear, &sheared, ray->kinds, corners);
+        uint32_t near = shear_leaf(leaf, &shear, &sheared, ray->kinds, limit, corners);
         if (!near) continue;
         EACH_BIT(slot, near) hit_with_beam(ray, &sheared, leaf, slot, corners, hits);
         vfloat farthest = {0};
@@ -325,7 +359,7 @@ bool KERNEL(bvh_visit_sweep)(const Bvh *bvh, const BvhRay *ray, const float half
     Probe probe = make_probe(bvh, ray, half_size);
     Pending stack[STACK_SIZE];
     stack[0] = (Pending){0};
-    int size = 1;
+    int size = bvh->nodes.count > 0;
     for (const BvhLeaf *leaf; (leaf = next_leaf(bvh, &probe, ray->limit, stack, &size, true));) {
         float bounds[2][3][BVH_WIDTH], distances[BVH_WIDTH];
         bound_triangles(leaf, bounds);
@@ -355,7 +389,7 @@ bool KERNEL(bvh_visit_box)(const Bvh *bvh, const float low[3], const float high[
                            BvhVisitor *visit, void *context) {
     uint32_t stack[STACK_SIZE];
     stack[0] = 0;
-    for (int size = 1; size;) {
+    for (int size = bvh->nodes.count > 0; size;) {
         uint32_t child = stack[--size];
         if (!(child & BVH_LEAF)) {
             const BvhNode *node = &bvh->nodes.items[child];
