@@ -1,5 +1,5 @@
 -- Turns a level's entities into the plan that world:bake takes, by the keys of ericw-tools, and
--- draws things in the light of where they stand. engine.world.load calls `bake` for a .map.
+-- draws things in the light of where they stand. Loading a level calls `bake` or `bakeIfLit`.
 
 local keys = require("lib.baking.keys")
 local lights = require("lib.baking.lights")
@@ -80,6 +80,15 @@ function baking.bake(world, changes)
         plan.minimum, plan.minimumOcclusion = UNLIT_BRIGHTNESS, 1
     end
     world:bake(plan)
+end
+
+---The same for a level of models, which keeps its plain shading if it has no light.
+---@param world engine.World
+function baking.bakeIfLit(world)
+    local plan = baking.read(world)
+    if #plan.lights > 0 or plan.minimum > 0 then
+        world:bake(plan)
+    end
 end
 
 ---Lights that shine from all over the sky, to add to a plan's.

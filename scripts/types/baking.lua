@@ -74,6 +74,6 @@ function World:isBaking() end
 function World:getLight(x, y, z) end
 
 ---Waits for the light, and gives it as a file. A game that has the file need not bake that level.
----@return string bytes
----@return string path Where it goes in the game.
+---@return string? bytes Nothing if it has not been baked.
+---@return string? path Where it goes in the game.
 function World:encodeLight() end

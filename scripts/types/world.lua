@@ -78,6 +78,7 @@ engine.world = {}
 function engine.world.load(path, level) end
 
 ---@class engine.LevelOptions
+---@field bake? boolean False leaves the light unbaked, for a plan of your own. It is a .map's only option.
 ---@field scale? number The level's units for each of the model's. The default is 32 for a file, and else 1.
 ---@field up? "y"|"z" The model's axis that becomes z. The default is "y" for glTF and OBJ files, and else "z".
 

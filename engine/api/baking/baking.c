@@ -74,14 +74,10 @@ static void wait_for_bake(lua_State *L, Level *level, double since) {
     }
 }
 
-static World *check_level(lua_State *L) {
-    World *world = world_peek(L, 1);
-    luaL_argcheck(L, world->level, 1, "only a 3D level has baked light");
-    return world;
-}
-
 int world_method_bake(lua_State *L) {
-    luaL_argcheck(L, !check_level(L)->level->compiled, 1, "a compiled level has its own light");
+    const Level *level = world_peek(L, 1)->level;
+    luaL_argcheck(L, level, 1, "only a 3D level has baked light");
+    luaL_argcheck(L, !level->compiled, 1, "a compiled level has its own light");
     BakePlan *plan = api_push_bake_plan(L, 1, 2);
     bool waits = field_boolean(L, 2, "wait", false) || !api_of(L)->refines_light;
     World *world = api_edit_world(L, 1);
@@ -107,10 +103,9 @@ int world_method_is_baking(lua_State *L) {
 }
 
 int world_method_encode_light(lua_State *L) {
-    check_level(L);
     Level *level = api_edit_world(L, 1)->level;
-    wait_for_bake(L, level, clock_seconds());
-    luaL_argcheck(L, level->light.is_baked, 1, "the level has not been baked");
+    if (level) wait_for_bake(L, level, clock_seconds());
+    if (!level || !level->light.is_baked) return 0;
     LightName name;
     name_light(&level->light, &name);
     FileData file;
@@ -132,11 +127,11 @@ int world_method_get_light(lua_State *L) {
     return 3;
 }
 
-void api_bake_by_keys(lua_State *L) {
+void api_bake_by_keys(lua_State *L, bool is_model) {
     lua_getglobal(L, "require");
     lua_pushliteral(L, "lib.baking");
     lua_call(L, 1, 1);
-    lua_getfield(L, -1, "bake");
+    lua_getfield(L, -1, is_model ? "bakeIfLit" : "bake");
     lua_pushvalue(L, -3);
     lua_call(L, 1, 0);
     lua_pop(L, 1);

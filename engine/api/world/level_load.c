@@ -87,6 +87,6 @@ bool api_load_quake_world(lua_State *L, const char *path) {
     QuakeFile file = {path, data->bytes, data->size, &assets, api_push_level(L), &error};
     if (!(is_bsp ? quake_read_bsp : quake_read_map)(&file)) api_raise(L, &error);
     api_finish_level(L);
-    if (bakes) api_bake_by_keys(L);
+    if (bakes) api_bake_by_keys(L, false);
     return true;
 }

@@ -1,4 +1,5 @@
 // Levels of meshes and models: engine.world.newLevel, and a model's file in engine.world.load.
+#include "api/baking/baking.h"
 #include "api/core/files.h"
 #include "api/core/names.h"
 #include "api/graphics/matrix.h"
@@ -24,7 +25,8 @@ static void destroy_draft(void *object) {
 }
 
 static ModelLevel *begin(lua_State *L, bool y_is_up, double scale) {
-    static const char *const options[] = {"scale", "up", NULL}, *const axes[] = {"z", "y", NULL};
+    static const char *const options[] = {"scale", "up", "bake", NULL}, *const axes[] = {"z", "y",
+                                                                                         NULL};
     lua_settop(L, OPTIONS);
     if (check_options(L, OPTIONS, options)) {
         y_is_up = field_choice(L, OPTIONS, "up", axes, y_is_up);
@@ -47,6 +49,7 @@ static void finish(lua_State *L, ModelLevel *made, const char *name) {
     if (!model_level_finish(made, &error)) luaL_error(L, "%s: %s", name, error.message);
     entities_find_start(world_peek(L, SELF));
     api_finish_level(L);
+    if (lua_isnil(L, OPTIONS) || field_boolean(L, OPTIONS, "bake", true)) api_bake_by_keys(L, true);
 }
 
 bool api_load_model_world(lua_State *L, const char *path) {

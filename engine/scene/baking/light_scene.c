@@ -124,18 +124,14 @@ static bool add_brush_face(Collector *collector, int32_t part, const LevelFace *
     return true;
 }
 
-static uint32_t index_at(const Mesh *mesh, const uint32_t *own_indices, uint32_t corner) {
-    return own_indices ? own_indices[corner] : mesh->corners[corner];
-}
-
 // From the face's first three corners. False if they do not tell.
 static bool fit_texture_axes(const Mesh *mesh, uint32_t first, const Image *image,
                              LightFace *face) {
+    if (!mesh->uvs) return false;
     vec3s points[3];
     float texels[3][2];
     for (uint32_t i = 0; i < 3; i++) {
-        uint32_t uv = index_at(mesh, mesh->corner_uvs, first + i);
-        if (!mesh->uvs || uv == MESH_NO_INDEX) return false;
+        uint32_t uv = mesh->corners[first + i];
         points[i] = mesh_corner_position(mesh, first + i);
         texels[i][0] = mesh->uvs[uv][0] * (float)image->width;
         texels[i][1] = (1 - mesh->uvs[uv][1]) * (float)image->height;
@@ -164,8 +160,6 @@ static bool dress_mesh_face(Collector *collector, const Mesh *mesh, uint32_t ind
     if (look->cutout != NO_CUTOUT && fit_texture_axes(mesh, first, material.texture, face))
         face->cutout = look->cutout;
     Color own = mesh->vertex_colors ? mesh->vertex_colors[mesh->corners[first]] : COLOR_WHITE;
-    if (mesh->face_colors && mesh->face_color_kinds[index] == FACE_RGB)
-        own = mesh->face_colors[index];
     float color[3];
     for (int i = 0; i < 3; i++)
         color[i] = look->mean[i] * channel_of(own, i) * channel_of(material.style.color, i);
@@ -174,6 +168,7 @@ static bool dress_mesh_face(Collector *collector, const Mesh *mesh, uint32_t ind
     return true;
 }
 
+// A level's mesh has its colours, normals and texture coordinates by vertex.
 static bool add_mesh_face(Collector *collector, int32_t part_index, uint32_t index) {
     const LevelPart *part = &collector->world->level->parts.items[part_index];
     const Mesh *mesh = part->mesh;
@@ -190,8 +185,7 @@ static bool add_mesh_face(Collector *collector, int32_t part_index, uint32_t ind
     if (!dress_mesh_face(collector, mesh, index, &face) || !add_face(collector->scene, &face))
         return false;
     for (uint32_t corner = first; corner < first + face.corner_count; corner++) {
-        uint32_t own = mesh->normals ? index_at(mesh, mesh->corner_normals, corner) : MESH_NO_INDEX;
-        vec3s normal = own == MESH_NO_INDEX ? (vec3s){0} : vec3_at(mesh->normals[own]);
+        vec3s normal = mesh->normals ? vec3_at(mesh->normals[mesh->corners[corner]]) : (vec3s){0};
         add_corner(collector->scene, mesh_corner_position(mesh, corner),
                    glms_vec3_normalize(normal));
     }

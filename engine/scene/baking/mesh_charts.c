@@ -4,8 +4,8 @@
 
 #include "base/sort.h"
 #include "scene/baking/light_scene.h"
-#include "scene/baking/mesh_split.h"
 #include "scene/mesh/face_geometry.h"
+#include "scene/model/mesh_split.h"
 
 typedef struct {
     float light_axes[2][4];
@@ -129,6 +129,10 @@ static bool pack_charts(MeshCharts *charts, const LightChart *own, uint64_t size
 static bool map_corners(Mesh *mesh, const MeshCharts *charts, const Image *lightmap) {
     mesh->lightmap_uvs = memory_allocate(mesh->vertex_count, sizeof *mesh->lightmap_uvs);
     if (!mesh->lightmap_uvs) return false;
+    for (uint32_t i = 0; i < mesh->material_count; i++) {
+        MaterialStyle *style = &mesh->materials[i].style;
+        if (style->emits_by_second_uvs) style->emission = 0; // those coordinates are gone
+    }
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         int32_t own = charts->of_faces[face];
         Placement placement = own == NO_CHART ? (Placement){0} : charts->placements.items[own];

@@ -140,7 +140,7 @@ local function addDaylight(list, own, usual)
     end
 end
 
----@param entity table
+---@param entity engine.Entity
 ---@param message string
 ---@return string
 local function about(entity, message)
@@ -148,14 +148,22 @@ local function about(entity, message)
     return ("the %s%s %s"):format(entity.classname, place, message)
 end
 
----@param entity table
+---@param entity engine.Entity
 ---@return boolean?
 local function hasPlace(entity)
     return entity.x and math.abs(entity.x) + math.abs(entity.y) + math.abs(entity.z) < FARTHEST
 end
 
+-- A model's node has its name for a class, and one named "lighthouse" is no light.
+---@param entity engine.Entity
+---@return boolean
+local function isLight(entity)
+    local isNamed = entity.classname == (entity.keys.name or ""):match("^[^.]*")
+    return entity.classname:lower():find(isNamed and "^light[_ %d]*$" or "^light") ~= nil
+end
+
 -- Lights with one targetname share a style, which goes into their keys, as in a compiled level.
----@param entity table
+---@param entity engine.Entity
 ---@param styles table<string|integer, integer|string> By name, and the names in order.
 local function assignStyle(entity, styles)
     local name = entity.keys.targetname or ""
@@ -191,8 +199,8 @@ local function readCommon(own, usual)
     }
 end
 
----@param entity table
----@param target table?
+---@param entity engine.Entity
+---@param target engine.Entity?
 ---@return number[]?
 local function readDirection(entity, target)
     local way = target and { target.x - entity.x, target.y - entity.y, target.z - entity.z }
@@ -203,7 +211,7 @@ local function readDirection(entity, target)
 end
 
 ---@param light engine.BakeLight
----@param entity table
+---@param entity engine.Entity
 ---@param usual baking.Defaults
 ---@param isCone any
 local function readLamp(light, entity, usual, isCone)
@@ -229,7 +237,7 @@ end
 
 ---@param list engine.BakeLight[]
 ---@param world engine.World
----@param entity table
+---@param entity engine.Entity
 ---@param way number[]?
 ---@param usual baking.Defaults
 local function addEntity(list, world, entity, way, usual)
@@ -270,8 +278,7 @@ function lights.read(world, usual)
     addDaylight(list, entities[1].keys, usual)
     for _, entity in ipairs(entities) do
         local own = entity.keys
-        local isLight = entity.classname:lower():find("^light")
-        if isLight and keys.number(own, "_nostaticlight", 0) == 0 then
+        if isLight(entity) and keys.number(own, "_nostaticlight", 0) == 0 then
             assignStyle(entity, styles)
             local way = readDirection(entity, hasPlace(entity) and targets[own.target])
             addEntity(list, world, entity, way, usual)

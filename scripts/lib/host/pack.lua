@@ -1,5 +1,5 @@
 -- engine --pack FOLDER: a zip of the folder, without hidden files and with the baked light of its
--- maps. Equal files give an equal zip.
+-- levels. Equal files give an equal zip.
 
 local host, identity = ...
 ---@cast host engine.Host
@@ -37,13 +37,11 @@ local function findStockModule(name)
 end
 
 ---@param path string
----@return string? bytes Nothing, if it is a map of walls.
+---@return string? bytes Nothing, for a map of walls or a model with no lights.
 ---@return string? name
-local function bakeMap(path)
+local function bakeLevel(path)
     local world <close> = engine.world.load(path)
-    if world:getData().entities then
-        return world:encodeLight()
-    end
+    return world:encodeLight()
 end
 
 ---@param entries engine.ZipEntry[]
@@ -51,9 +49,10 @@ end
 local function addBakedLight(entries, has)
     table.insert(package.searchers, findStockModule)
     for index = 1, #entries do
-        if entries[index].name:lower():find("%.map$") then
-            local baked, bytes, name = pcall(bakeMap, entries[index].path)
-            if not baked then
+        local extension = entries[index].name:lower():match("%.(%a+)$")
+        if extension == "map" or extension == "gltf" or extension == "glb" then
+            local baked, bytes, name = pcall(bakeLevel, entries[index].path)
+            if not baked and extension == "map" then -- a model need not be fit for a level
                 warn(tostring(bytes), ", so the zip has no light for ", entries[index].name)
             elseif name and not has[name] then
                 has[name] = true
