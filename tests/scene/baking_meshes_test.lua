@@ -14,8 +14,8 @@ local function box(x1, y1, z1, x2, y2, z2, color)
         vertices[corner + 1] = { corner & 1 == 0 and x1 or x2, corner & 2 == 0 and y1 or y2,
             corner & 4 == 0 and z1 or z2, color = color or { 0.5, 0.5, 0.5 } }
     end
-    return { engine.mesh.new({ vertices = vertices, faces = { { 1, 3, 4, 2 }, { 5, 6, 8, 7 },
-        { 1, 2, 6, 5 }, { 3, 7, 8, 4 }, { 1, 5, 7, 3 }, { 2, 4, 8, 6 } } }) }
+    return { engine.mesh.new(vertices, { { 1, 3, 4, 2 }, { 5, 6, 8, 7 },
+        { 1, 2, 6, 5 }, { 3, 7, 8, 4 }, { 1, 5, 7, 3 }, { 2, 4, 8, 6 } }) }
 end
 
 local function floor()
@@ -64,6 +64,14 @@ function TestBakingMeshes.testAWallThatStandsOnAnUncutFloorLeavesNoLeakAndNoDark
             lu.assertEquals(world:getLight(left + 16.01, y, 0), 0)
             lu.assertAlmostEquals(world:getLight(left - 0.01, y, 0), 1.5, 1e-6)
         end
+    end
+end
+
+function TestBakingMeshes.testTwoWallsThatMeetLeaveNoDarkCorner()
+    for _, at in ipairs({ 0, 3 }) do
+        local world = engine.world.newLevel({ floor(), box(at, -99, 0, at + 16, 99, 99),
+            box(-99, at, 0, at + 16, at + 16, 99), lamp(-60, -50, 40) })
+        lu.assertAlmostEquals(world:getLight(at - 0.1, at - 0.1, 0), 1.5, 1e-6)
     end
 end
 

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 // Raise it with any change to the luxels that a plan gives, so that stored light is made again.
-enum { BAKE_VERSION = 1 };
+enum { BAKE_VERSION = 2 };
 static const double SHOW_PERIOD = 0.25; // drawing keeps what it makes of the light until it changes
 static const Color AS_IT_IS = 0xFF808080;
 

@@ -71,6 +71,8 @@ static void make_solid(const Collector *collector, LightFace *face, const float 
     BakeEntity entity = entity_of(collector, face);
     if (entity.shadow == SHADOW_ALL || (entity.shadow == SHADOW_USUAL && face->part == 0))
         face->kinds = face->cutout == NO_CUTOUT ? MEETS_OPAQUE : MEETS_CUTOUT;
+    if (face->kinds && (face->part != 0 || face->texture_name == NO_SURFACE))
+        collector->scene->has_uncut_shadows = true;
     if (entity.shadow == SHADOW_SELF) face->kinds = MEETS_OWN;
     if (face->part == 0 || entity.shadow == SHADOW_ALL) face->kinds |= MEETS_GROUND;
     for (int i = 0; i < 3 && entity.bounces; i++)

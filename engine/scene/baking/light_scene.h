@@ -43,6 +43,7 @@ typedef struct LightScene {
     ARRAY(Image *) cutouts;     // retained
     Bvh tree;
     bool has_tree;
+    bool has_uncut_shadows; // they are cast by more than the world's brushes, which cut each other
 } LightScene;
 
 // With no plan, every entity has the defaults. NULL when out of memory.

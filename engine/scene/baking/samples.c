@@ -2,6 +2,7 @@
 
 // A sample keeps this far from surfaces: a part of a luxel's size, up to the usual one.
 static const float CLEARANCE = 1.0F / 32, USUAL_LUXEL = 16;
+enum { MOST_CROSSINGS = 5 };
 
 typedef struct {
     const LightScene *scene;
@@ -96,28 +97,45 @@ static vec3s normal_at(const LightScene *scene, const LightFace *face, vec3s poi
     return glms_vec3_dot(sum, face->normal) > 0 ? glms_vec3_normalize(sum) : face->normal;
 }
 
-// The face whose back the ray meets first, or NULL.
-static const LightFace *find_back(Placer *placer, vec3s from, vec3s way, float limit, BvhHit *hit) {
-    aim_ray(&placer->ray, from, way, limit);
-    if (!bvh_find_nearest(&placer->scene->tree, &placer->ray, hit)) return NULL;
-    const LightFace *face = &placer->scene->faces.items[hit->triangle.id];
-    return glms_vec3_dot(face->normal, way) > 0 ? face : NULL;
+typedef struct {
+    vec3s normal;
+    float distance;
+} Side;
+
+// The side by which a ray leaves the solids that it starts in, or one that it starts on. Solids may
+// overlap, so those that it enters soon are counted. False if it starts in the open.
+static bool find_way_out(Placer *placer, vec3s point, vec3s way, Side *side) {
+    float touching = placer->clearance / 4, from = -touching;
+    for (int entered = 0, crossed = 0; crossed < MOST_CROSSINGS; crossed++) {
+        BvhHit hit;
+        aim_ray(&placer->ray, vec3_along(point, way, from), way, INFINITY);
+        if (!bvh_find_nearest(&placer->scene->tree, &placer->ray, &hit)) return false;
+        *side = (Side){placer->scene->faces.items[hit.triangle.id].normal, from + hit.distance};
+        entered += glms_vec3_dot(side->normal, way) > 0 ? -1 : 1;
+        if (entered < 0 || side->distance < touching) return true;
+        if (side->distance > 4 * placer->luxel_size) return false;
+        from = side->distance + touching;
+    }
+    return false;
 }
 
-// Where something stands on a face that was not cut round it, a sample may be inside that. It would
-// be black, and darken the face beside it, so it comes out by the nearest side.
+// Where something stands on a face that was not cut round it, a sample may be inside that or on
+// its side. It would be black, and darken the face beside it, so it comes out by the nearest side.
 static vec3s dig_out(Placer *placer, vec3s normal, vec3s point) {
     vec3s tangents[2], out = point;
     find_tangents(normal, tangents);
     float nearest = 1.5F * placer->luxel_size;
-    for (int i = 0; i < 4; i++) {
-        vec3s way = glms_vec3_scale(tangents[i % 2], i < 2 ? 1 : -1);
-        BvhHit hit;
-        const LightFace *side = find_back(placer, point, way, INFINITY, &hit);
-        if (!side) return point;
-        if (hit.distance >= nearest) continue;
-        nearest = hit.distance;
-        out = vec3_along(vec3_along(point, way, nearest), side->normal, placer->clearance);
+    // Walls seldom run along these.
+    static const float ways[][2] = {{0.8F, 0.6F}, {-0.6F, 0.8F}, {-0.8F, -0.6F}, {0.6F, -0.8F}};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        vec3s way = vec3_along(glms_vec3_scale(tangents[0], ways[i][0]), tangents[1], ways[i][1]);
+        Side side;
+        if (!find_way_out(placer, point, way, &side)) return point;
+        float depth = side.distance * glms_vec3_dot(side.normal, way);
+        vec3s beside = vec3_along(point, side.normal, depth + placer->clearance);
+        if (side.distance < placer->clearance / 4) return beside;
+        if (depth < nearest) out = beside;
+        nearest = MIN(depth, nearest);
     }
     return out;
 }
@@ -172,6 +190,7 @@ void place_samples(const LightScene *scene, Patch patch, Samples *samples) {
     Placer placer = {scene, .ray = light_scene_ray(scene, face, &shaded)};
     placer.ray.kinds &= ~MEETS_CUTOUT;
     find_luxels(&placer, face);
+    bool is_cut = face->part == 0 && !scene->has_uncut_shadows;
     samples->face = face;
     samples->beam.count = patch.width * patch.height;
     for (int i = 0; i < samples->beam.count; i++) {
@@ -181,9 +200,11 @@ void place_samples(const LightScene *scene, Patch patch, Samples *samples) {
         Nearest nearest = nearest_in_chart(scene, face, luxel);
         vec3s start = vec3_along(keep_off_edges(&placer, nearest.face, nearest.point), face->normal,
                                  placer.clearance);
-        vec3s point = dig_out(&placer, face->normal, start);
-        if (glms_vec3_eqv(point, start))
-            point = approach(&placer, start, vec3_along(luxel, face->normal, placer.clearance));
+        vec3s point = is_cut ? start : dig_out(&placer, face->normal, start);
+        // In a corner, it has come out of one wall and is still in the other.
+        point = glms_vec3_eqv(point, start)
+                    ? approach(&placer, start, vec3_along(luxel, face->normal, placer.clearance))
+                    : dig_out(&placer, face->normal, point);
         vec3s normal = normal_at(scene, nearest.face, nearest.point);
         for (int axis = 0; axis < 3; axis++) {
             samples->positions[axis][i] = point.raw[axis];
