@@ -12,6 +12,22 @@ baking.falloffs = lights.falloffs
 
 local SMOOTH_DEGREES, UNLIT_BRIGHTNESS = 89, 256
 
+local UNSUPPORTED_KEYS = { "_project_texture", "_switchableshadow", "_switchableshadow_target",
+    "_shadowworldonly", "_suntexture", "_phong_group", "_phong_angle_concave", "_lightmap_scale",
+    "_world_units_per_luxel", "_minlight_exclude", "_maxlight" }
+
+---@param entities engine.Entity[]
+local function warnOfUnsupportedKeys(entities)
+    for _, name in ipairs(UNSUPPORTED_KEYS) do
+        for _, entity in ipairs(entities) do
+            if entity.keys[name] then
+                warn(lights.about(entity, ("has %s, which baking does not follow"):format(name)))
+                break
+            end
+        end
+    end
+end
+
 ---@param own table<string, string>
 ---@return engine.BakeEntity
 local function readEntity(own)
@@ -38,6 +54,7 @@ end
 ---@return engine.BakePlan
 function baking.read(world)
     local entities = world:getData().entities or error("only a 3D level has baked light", 2)
+    warnOfUnsupportedKeys(entities)
     local own = entities[1].keys
     local usual = lights.readDefaults(own)
     local plan = {

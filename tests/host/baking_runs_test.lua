@@ -83,6 +83,12 @@ function TestBakingRuns.testACachedLightIsUsedAndADamagedOneIsMadeAgain()
     lu.assertEquals(play(game), moved)
 end
 
+function TestBakingRuns.testAKeyThatIsNotFollowedGetsAWarning()
+    local map = rooms.text({ rooms.light("0 0 9", { _project_texture = "stone" }) })
+    local result = support.run({ "--headless", newGame('engine.world.load("room.map")', map) })
+    lu.assertStrMatches(result.stderr, ".*the light on line %d+ has _project_texture, which.*")
+end
+
 function TestBakingRuns.testTheCacheKeepsToItsLimit()
     play(newGame([[
         warn("@off")

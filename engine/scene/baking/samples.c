@@ -127,10 +127,13 @@ static vec3s dig_out(Placer *placer, vec3s normal, vec3s point) {
     float nearest = 1.5F * placer->luxel_size;
     // Walls seldom run along these.
     static const float ways[][2] = {{0.8F, 0.6F}, {-0.6F, 0.8F}, {-0.8F, -0.6F}, {0.6F, -0.8F}};
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+    for (size_t i = 0, open_ways = 0; i < COUNT_OF(ways); i++) {
         vec3s way = vec3_along(glms_vec3_scale(tangents[0], ways[i][0]), tangents[1], ways[i][1]);
-        Side side;
-        if (!find_way_out(placer, point, way, &side)) return point;
+        Side side = {0};
+        if (!find_way_out(placer, point, way, &side)) {
+            if (++open_ways > 1) return point; // one may have miscounted sides that coincide
+            continue;
+        }
         float depth = side.distance * glms_vec3_dot(side.normal, way);
         vec3s beside = vec3_along(point, side.normal, depth + placer->clearance);
         if (side.distance < placer->clearance / 4) return beside;

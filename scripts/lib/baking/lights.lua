@@ -143,7 +143,7 @@ end
 ---@param entity engine.Entity
 ---@param message string
 ---@return string
-local function about(entity, message)
+function lights.about(entity, message)
     local place = entity.line and " on line " .. entity.line or ""
     return ("the %s%s %s"):format(entity.classname, place, message)
 end
@@ -169,7 +169,8 @@ local function assignStyle(entity, styles)
     local name = entity.keys.targetname or ""
     if name ~= "" and not styles[name] then
         if FIRST_SWITCHED_STYLE + #styles > LAST_STYLE then
-            error(about(entity, ("is past the limit of %d switched lights"):format(#styles)), 0)
+            local message = ("is past the limit of %d switched lights"):format(#styles)
+            error(lights.about(entity, message), 0)
         end
         styles[name] = FIRST_SWITCHED_STYLE + #styles
         styles[#styles + 1] = name
@@ -221,8 +222,8 @@ local function readLamp(light, entity, usual, isCone)
     light.falloff = FALLOFFS[keys.whole(own, "delay", 0, -1, 6)] or "linear"
     if own._formula then
         light.falloff = lights.falloffs[own._formula]
-            or error(about(entity, ("names the formula '%s', which baking.falloffs lacks"):format(
-                own._formula)), 0)
+            or error(lights.about(entity,
+                ("names the formula '%s', which baking.falloffs lacks"):format(own._formula)), 0)
     end
     if radius >= 1 and (light.falloff == "linear" or own._formula) then
         light.radius = radius
