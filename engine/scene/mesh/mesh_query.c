@@ -9,7 +9,7 @@
 #include <string.h>
 
 // A tree takes as long to build as some tens of picks without it.
-enum { PICKS_BEFORE_TREE = 8, FACES_FOR_TREE = 64 };
+enum { PICKS_BEFORE_TREE = 32, FACES_FOR_TREE = 64 };
 
 typedef struct MeshTree {
     Shared shared;

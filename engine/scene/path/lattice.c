@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { HALVINGS = 2 }; // of a stride over uneven ground
-enum { KEPT_SIZES = 16, MOST_POINTS_ACROSS = 1024, FEWEST_BUCKETS = 1024, MOST_STRIDES = 4096 };
+enum { KEPT_SIZES = 16, MOST_POINTS_ACROSS = 512, FEWEST_BUCKETS = 1024, MOST_STRIDES = 4096 };
 
 static const int WAYS[PLACE_LINKS][2] = {{1, 0}, {0, 1},  {-1, 0},  {0, -1},
                                          {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};

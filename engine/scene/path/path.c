@@ -9,6 +9,9 @@
 static const float HASTE = 1.15F;
 static const double FARTHEST = 1 << 28; // in notches from the origin
 
+// Where there are heights, linking more would take a search past a few seconds.
+enum { MOST_NEW_PLACES = 300000 };
+
 typedef struct {
     const World *world;
     Lattice *lattice;
@@ -114,7 +117,7 @@ static bool search_lattice(Search *search, int32_t *last) {
     Lattice *lattice = search->lattice;
     float near = (float)(search->query->reach / lattice->notch) + 2 * NOTCHES;
     float per_unit = (float)(1 / lattice->notch);
-    while (lattice->open.count > 0) {
+    for (int new_places = 0; lattice->open.count > 0;) {
         int32_t index = *last = pop_open(lattice);
         Place *place = &lattice->places.items[index];
         if (place->closed) continue;
@@ -122,6 +125,9 @@ static bool search_lattice(Search *search, int32_t *last) {
         if (distance_to_goal(search, place) <= near &&
             finishes(search, point_at(lattice, place->at, place->z).at))
             return true;
+        if (!place->linked && !search->world->open && ++new_places > MOST_NEW_PLACES)
+            return fail(search->error, "a search for a path may try at most %d new places",
+                        MOST_NEW_PLACES);
         if (!place->linked && !lattice_link(search->world, lattice, index, search->error))
             return false;
         place = &lattice->places.items[index];
