@@ -73,7 +73,7 @@ engine.world = {}
 
 ---Loads a wall map, a grid map, a level of a WAD, a Quake .map or .bsp, or a model as a level.
 ---@param path string
----@param level? string|engine.LevelOptions In a WAD, a name such as "MAP01". For a model, its axes.
+---@param level? string|engine.LevelOptions In a WAD, a name such as "MAP01". For a .map or a model, options.
 ---@return engine.World
 function engine.world.load(path, level) end
 

@@ -119,6 +119,13 @@ function TestShipping.testANewGamePacksAndRunsTheSame()
     local here = { directory = parent }
     succeeds(run({ "--new", "my game" }, here))
     lu.assertStrContains(support.read(parent .. "/my game/.luarc.json"), support.root .. "/scripts")
+    local config = engine.json.decode(support.read(parent .. "/my game/trenchbroom/GameConfig.cfg"))
+    lu.assertEquals(config.name, "my game")
+    local definitions =
+        support.read(parent .. "/my game/trenchbroom/" .. config.entities.definitions[1])
+    for class in definitions:gmatch("= (trigger_%w+)") do
+        lu.assertNotNil(require("lib.entities").classes[class], class)
+    end
     support.write(parent .. "/my game/art/ü.bin", ("x"):rep(5000))
     support.write(parent .. "/my game/empty", "")
     succeeds(run({ "--pack", "my game/" }, here))

@@ -6,6 +6,9 @@
 #include "api/world/world_parts.h"
 #include "formats/quake/quake.h"
 
+// Some ten times what a .map takes, which the time limit does not count.
+static const double SECONDS_A_BYTE = 1e-6;
+
 World *api_push_level(lua_State *L) {
     World *world = api_push_world(L, &world_type);
     world->level = level_create();
@@ -79,10 +82,12 @@ bool api_load_quake_world(lua_State *L, const char *path) {
         api_pop_closing(L);
         return false;
     }
+    luaL_argcheck(L, !(is_bsp && has_options), 2, "a .bsp takes no options");
     bool bakes = !is_bsp;
     if (bakes && has_options && check_options(L, 2, (const char *const[]){"bake", NULL}))
         bakes = field_boolean(L, 2, "bake", true);
     Error error;
+    if (!api_of(L)->excuse_time((double)data->size * SECONDS_A_BYTE, &error)) api_raise(L, &error);
     MeshAssets assets = api_file_assets(L);
     QuakeFile file = {path, data->bytes, data->size, &assets, api_push_level(L), &error};
     if (!(is_bsp ? quake_read_bsp : quake_read_map)(&file)) api_raise(L, &error);

@@ -13,6 +13,9 @@ bool bsp_read_plane(const BspFile *bsp, uint32_t index, double plane[4]) {
         plane[i] = quake_float(item + 4 * i);
     if (!(fabs(dot(plane, plane) - 1) < 0.01 && fabs(plane[3]) <= LEVEL_MAX_COORDINATE))
         return bsp_fail(bsp, "plane %u has a broken normal or is too far out", index);
+    double length = sqrt(dot(plane, plane));
+    for (int i = 0; i < 4; i++)
+        plane[i] /= length;
     plane[3] += dot(plane, bsp->origin);
     return true;
 }
@@ -38,6 +41,7 @@ static bool read_corner(const BspFile *bsp, uint64_t surfedge, double point[3]) 
 static bool find_extents(LevelFace *face, Points points, int size[2]) {
     for (int i = 0; i < 2; i++) {
         const float *axis = face->texture_axes[i];
+        if (!(fabsf(axis[0]) + fabsf(axis[1]) + fabsf(axis[2]) < MOST_TEXELS)) return false;
         double low = INFINITY, high = -INFINITY;
         for (uint32_t corner = 0; corner < face->corner_count; corner++) {
             double texel = dot(points[corner], (double[]){axis[0], axis[1], axis[2]}) + axis[3];

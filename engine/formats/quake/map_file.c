@@ -136,7 +136,8 @@ static bool dress_brush(MapFile *map, const MapBrush *from, Brush *brush, BrushS
     }
     class = level_classname(level, from->entity); // the text has grown
     if (brush->kind == BRUSH_SOLID && (has_holes || !is_drawn)) brush->kind = BRUSH_SEE_THROUGH;
-    if (strcasecmp(class, "func_detail_illusionary") == 0) brush->kind = BRUSH_ILLUSION;
+    if (brush->kind < BRUSH_WATER && strcasecmp(class, "func_detail_illusionary") == 0)
+        brush->kind = BRUSH_ILLUSION;
     brush->two_sided = brush->kind >= BRUSH_WATER || is_set(level, from->entity, "_mirrorinside");
     return true;
 }
