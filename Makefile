@@ -45,7 +45,7 @@ $(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
 
 # These install what is missing first, so they build in a second make, which sees it.
 BUILD_IN_PARALLEL = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$$(nproc))
-PICTURED := dog3d rotator bunnies explore viewer lights launcher
+PICTURED := beacon dog3d rotator bunnies explore viewer lights launcher
 
 run:
 	@.ci/packages build

@@ -14,6 +14,7 @@ local MOST_JOINTS = 4 -- of one part
 
 ---@class character.Part: shapes.Part
 ---@field joints string[] Each vertex follows those of them that are nearest.
+---@field glows? boolean It has its own colour in any light.
 
 ---Degrees about x, then z, then y; and a move.
 ---@alias character.Turn { pitch?: number, roll?: number, yaw?: number, move?: number[] }
@@ -39,6 +40,11 @@ end
 
 local function scaled(factor, x, y, z)
     return x * factor, y * factor, z * factor
+end
+
+local function linear(hex)
+    local color = paint.color(hex)
+    return color[1] ^ 2.2, color[2] ^ 2.2, color[3] ^ 2.2
 end
 
 local function addWeights(columns, part, skeleton, x, y, z)
@@ -78,21 +84,20 @@ local function addFaces(columns, mesh)
     return normals
 end
 
-local function addMesh(file, design, skeleton)
+local function newPrimitive(file, design, skeleton, parts, material)
     local columns =
         { positions = {}, normals = {}, colors = {}, joints = {}, weights = {}, indices = {} }
-    for _, part in ipairs(design.parts) do
+    for _, part in ipairs(parts) do
         local mesh <close> = shapes.build({ part })
-        local color = paint.color(part.color)
         for vertex, normal in ipairs(addFaces(columns, mesh)) do
             local length = math.sqrt(normal[1] ^ 2 + normal[2] ^ 2 + normal[3] ^ 2)
             append(columns.positions, scaled(design.metres, mesh:getVertex(vertex)))
             append(columns.normals, scaled(1 / length, table.unpack(normal)))
-            append(columns.colors, color[1] ^ 2.2, color[2] ^ 2.2, color[3] ^ 2.2) -- linear light
+            append(columns.colors, linear(part.color))
             addWeights(columns, part, skeleton, mesh:getVertex(vertex))
         end
     end
-    local primitive = {
+    return {
         attributes = {
             POSITION = file:accessor("VEC3", columns.positions),
             NORMAL = file:accessor("VEC3", columns.normals),
@@ -101,9 +106,27 @@ local function addMesh(file, design, skeleton)
             WEIGHTS_0 = file:accessor("VEC4", columns.weights),
         },
         indices = file:accessor("SCALAR", columns.indices, "I2"),
-        material = file:add("materials", { pbrMetallicRoughness = { metallicFactor = 0 } }),
+        material = file:add("materials", material),
     }
-    return file:add("meshes", { primitives = { primitive } })
+end
+
+-- The parts that glow have a material for each colour.
+local function addMesh(file, design, skeleton)
+    local groups, byGlow, primitives = {}, {}, {}
+    for _, part in ipairs(design.parts) do
+        local glow = part.glows and part.color or false
+        if not byGlow[glow] then
+            byGlow[glow] = { glow = glow }
+            append(groups, byGlow[glow])
+        end
+        append(byGlow[glow], part)
+    end
+    for i, parts in ipairs(groups) do
+        local material = { pbrMetallicRoughness = { metallicFactor = 0 } }
+        if parts.glow then material.emissiveFactor = { linear(parts.glow) } end
+        primitives[i] = newPrimitive(file, design, skeleton, parts, material)
+    end
+    return file:add("meshes", { primitives = primitives })
 end
 
 -- The joints are the file's first nodes. Returns them by name, and the skin.

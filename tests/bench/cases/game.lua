@@ -1,4 +1,4 @@
--- Grids, billboards, the broad phase, and Bunnies as it is played.
+-- Grids, billboards, the broad phase, and the stock games as they are played.
 local NO_FRAME = { dofile("tests/bench/harness.lua").NO_FRAME }
 local g = engine.graphics
 
@@ -44,6 +44,26 @@ local function playBunnies(level, prepare)
     end
 end
 
+-- The player turns and fires without a pause, and is hunted by the guards that see it.
+local function playBeacon(hasBloom, x, y, z, yaw)
+    return function()
+        local rules, show = require("beacon.rules"), require("beacon.show")
+        local game = rules.new(engine.world.load("maps/beacon/keep.map"))
+        show.reset()
+        show.hasBloom = hasBloom
+        game.controller:place(x, y, yaw, z)
+        return function(frame)
+            for _, object in ipairs(game.objects) do
+                object.health = object.health and 100
+            end
+            game.player.yaw = yaw + math.sin(frame / 30) / 2
+            rules.update(game, 1 / 60, true)
+            show.update(game, 1 / 60)
+            show.draw(game)
+        end
+    end
+end
+
 local function billboards(count, alpha)
     return function()
         local world, tiles = meadow(), engine.sprite.newTileset("models/bunny.png")
@@ -63,6 +83,10 @@ local function billboards(count, alpha)
 end
 
 return {
+    { name = "Beacon, court", setup = playBeacon(false, 0, -400, 0, math.pi / 2) },
+    { name = "Beacon, forge", setup = playBeacon(false, -900, 0, 0, math.pi) },
+    { name = "Beacon, hall", setup = playBeacon(false, 100, 680, 0, math.pi / 2) },
+    { name = "Beacon, court, with bloom", setup = playBeacon(true, 0, -400, 0, math.pi / 2) },
     { name = "Bunnies, garden", setup = function() return playBunnies(1) end },
     { name = "Bunnies, barn", setup = function() return playBunnies(2) end },
     { name = "Bunnies, maze", setup = function() return playBunnies(3) end },
