@@ -159,7 +159,7 @@ local function buildCourt()
     world:column(0, 0, { 120, UPPER - 32, 120, UPPER }, WALKWAY)
     world:column(0, 0, { 104, 320, 112, 332, 48, 372, 8, 440, 1, 490 }, "copper")
     world:box({ -48, 120, UPPER - 32, 48, 448, UPPER }, WALKWAY)
-    for _, at in ipairs({ { 110, -70 }, { -110, -70 }, { 0, 130 } }) do
+    for _, at in ipairs({ { 0, -135 }, { -120, 60 }, { 120, 60 } }) do
         light(at[1], at[2], 28, TEAL, 150, 200)
     end
     world:column(0, 0, { 24, UPPER, 14, UPPER + 12, 36, UPPER + 34 }, "brass")

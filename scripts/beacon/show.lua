@@ -10,6 +10,7 @@ local FOLDER = "maps/beacon/"
 local MOST_SCORCHES, SCORCH_SIZE, MESSAGE_SECONDS = 40, 9, 4
 local BLOOM = { threshold = 0.75, strength = 1.1 }
 local GOLD, DIM = { 1, 0.8, 0.4 }, { 1, 1, 1, 0.25 }
+local TITLE_CAMERA = { position = { -150, -400, 70 }, target = { 120, 0, 170 } }
 local GUN_CAMERA = { position = { 0, 0, 0 }, target = { 0, 0, 1 }, up = { 0, 1, 0 }, fov = 1.2 }
 local GUN_OPTIONS = { light = { 0.5, 1, -0.4 }, ambient = 0.45, cull = true }
 
@@ -234,7 +235,9 @@ end
 
 ---@param game objects.Scene
 function show.draw(game)
-    if game.sinceWon then circleTower(game) else game.controller:setCamera() end
+    game.controller:setCamera()
+    if game.time == 0 then g.setCamera(TITLE_CAMERA) end
+    if game.sinceWon then circleTower(game) end
     game:draw()
     drawMarks(game)
     g.setBlendMode("add")

@@ -6,6 +6,7 @@ local NO_TEXT = [[
     local hud = require("lib.hud")
     local function nothing() return 0 end
     hud.help, hud.panel, hud.label = nothing, nothing, nothing
+    require("lib.menu.view").draw = nothing
 ]]
 
 local mod = support.tempFolder({ ["mod.lua"] = NO_TEXT })
