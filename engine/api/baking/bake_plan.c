@@ -154,9 +154,9 @@ static void read_place(PlanReader *reader, int table, BakeLight *light) {
                       "for a spotlight, which has a position and a direction");
         return;
     }
-    float angle = field_within(L, table, "angle", 40 * DEGREE, 0, 2 * M_PI);
+    double angle = field_within(L, table, "angle", 40 * DEGREE, 0, 2 * M_PI);
     light->outer_cosine = (float)cos(angle / 2);
-    light->inner_cosine = (float)cos(field_within(L, table, "softAngle", angle, 0, angle) / 2);
+    light->inner_cosine = (float)cos(field_within(L, table, "softAngle", angle, 0, angle) / 2.0);
 }
 
 static void read_light(PlanReader *reader, int table) {
@@ -190,7 +190,7 @@ static BakeEntity read_entity(lua_State *L, int table) {
     check_field_names(L, table, names, "field of an entity");
     BakeEntity entity = BAKE_ENTITY_DEFAULT;
     read_minimum(L, table, entity.minimum);
-    float smooth = field_within(L, table, "smooth", 0, 0, M_PI + 1e-6);
+    double smooth = field_within(L, table, "smooth", 0, 0, M_PI + 1e-6);
     if (smooth > 0) entity.smooth_cosine = (float)cos(smooth) - 1e-5F;
     entity.shadow = field_choice(L, table, "shadow", shadows, SHADOW_USUAL);
     entity.occluded = field_boolean(L, table, "occluded", true);

@@ -59,8 +59,11 @@ static bool advance(Level *level, double seconds, Error *error) {
 }
 
 bool api_refine_light(double seconds) {
-    Level *level = bake_find_unfinished();
-    return !level || advance(level, seconds, &(Error){0});
+    // It may be garbage, which the bake's own need of memory would free.
+    Level *level = shared_retain(bake_find_unfinished());
+    bool advanced = !level || advance(level, seconds, &(Error){0});
+    shared_release(level);
+    return advanced;
 }
 
 // `since` is when the work began that the script is not to answer for.
@@ -80,7 +83,8 @@ int world_method_bake(lua_State *L) {
     luaL_argcheck(L, !level->compiled, 1, "a compiled level has its own light");
     BakePlan *plan = api_push_bake_plan(L, 1, 2);
     bool waits = field_boolean(L, 2, "wait", false) || !api_of(L)->refines_light;
-    World *world = api_edit_world(L, 1);
+    api_check_memory(L, renderer_flush(api_of(L)->renderer)); // its textures may be canvases
+    World *world = world_peek(L, 1);
     double started = clock_seconds();
     Error error;
     Bake *bake = bake_begin(world, plan, &error);

@@ -19,7 +19,8 @@ typedef struct {
     LightScene *scene;
     const World *world;
     const BakePlan *plan;
-    ARRAY(Look) looks; // of the world's textures, and then of a mesh's materials
+    Look *looks;      // of the world's textures
+    Look *mesh_looks; // of the materials of the mesh in hand
 } Collector;
 
 static void destroy(void *object) {
@@ -110,7 +111,7 @@ static bool add_brush_face(Collector *collector, int32_t part, const LevelFace *
                       .two_sided = material->kind == LEVEL_LIQUID};
     memcpy(face.texture_axes, from->texture_axes, sizeof face.texture_axes);
     memcpy(face.light_axes, from->light_axes, sizeof face.light_axes);
-    Look *look = &collector->looks.items[material->texture];
+    Look *look = &collector->looks[material->texture];
     if ((material->kind == LEVEL_FENCE || tint_of(collector) > 0) &&
         !study(collector, look, collector->world->textures.items[material->texture]))
         return false;
@@ -156,10 +157,11 @@ static bool dress_mesh_face(Collector *collector, const Mesh *mesh, uint32_t ind
                             LightFace *face) {
     uint16_t number = mesh->face_materials ? mesh->face_materials[index] : 0;
     MeshMaterial material = number ? mesh->materials[number - 1] : MESH_MATERIAL_DEFAULT;
-    Look *look = &collector->looks.items[collector->world->textures.count + number];
+    Look *look = &collector->mesh_looks[number];
     if (!study(collector, look, material.texture)) return false;
     uint32_t first = mesh->face_starts[index];
-    if (look->cutout != NO_CUTOUT && fit_texture_axes(mesh, first, material.texture, face))
+    if (material.texture && look->cutout != NO_CUTOUT &&
+        fit_texture_axes(mesh, first, material.texture, face))
         face->cutout = look->cutout;
     Color own = mesh->vertex_colors ? mesh->vertex_colors[mesh->corners[first]] : COLOR_WHITE;
     float color[3];
@@ -194,12 +196,6 @@ static bool add_mesh_face(Collector *collector, int32_t part_index, uint32_t ind
     return true;
 }
 
-static bool add_looks(Collector *collector, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!array_push(&collector->looks, (Look){0})) return false;
-    return true;
-}
-
 static bool add_part(Collector *collector, int32_t index) {
     const Level *level = collector->world->level;
     const LevelPart *part = &level->parts.items[index];
@@ -207,24 +203,26 @@ static bool add_part(Collector *collector, int32_t index) {
         if (!add_brush_face(collector, index, &level->faces.items[part->first_face + i]))
             return false;
     if (!part->mesh) return true;
-    collector->looks.count = collector->world->textures.count;
-    if (!add_looks(collector, (size_t)part->mesh->material_count + 1)) return false;
-    for (uint32_t i = 0; i < part->mesh->face_count; i++)
-        if (!add_mesh_face(collector, index, i)) return false;
-    return true;
+    collector->mesh_looks = memory_allocate_zeroed(part->mesh->material_count + 1, sizeof(Look));
+    bool added = collector->mesh_looks;
+    for (uint32_t i = 0; added && i < part->mesh->face_count; i++)
+        added = add_mesh_face(collector, index, i);
+    memory_free(collector->mesh_looks);
+    return added;
 }
 
 LightScene *light_scene_create(const World *world, const BakePlan *plan) {
     LightScene *scene = memory_allocate_zeroed(1, sizeof *scene);
     if (!scene) return NULL;
     scene->shared = SHARED(destroy);
-    Collector collector = {scene, world, plan, {0}};
-    bool made = add_looks(&collector, world->textures.count);
+    Collector collector = {scene, world, plan,
+                           .looks = memory_allocate_zeroed(world->textures.count, sizeof(Look))};
+    bool made = collector.looks;
     for (size_t i = 0; made && i < world->level->light.charts.count; i++)
         made = array_push(&scene->chart_faces, NO_FACE);
     for (size_t i = 0; made && i < world->level->parts.count; i++)
         made = add_part(&collector, (int32_t)i);
-    array_free(&collector.looks);
+    memory_free(collector.looks);
     if (made && (!plan || smooth_faces(scene, plan))) return scene;
     destroy(scene);
     return NULL;

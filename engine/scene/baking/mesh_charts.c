@@ -97,16 +97,17 @@ static bool add_charts(LevelLight *light, MeshCharts *charts, const Mesh *mesh, 
 }
 
 // In rows, tallest first, after one luxel for the faces with no chart. `size` gets the lightmap's.
-static bool pack_charts(MeshCharts *charts, const LightChart *own, uint64_t size[2]) {
+static bool pack_charts(MeshCharts *charts, const LevelLight *light, uint64_t size[2]) {
     size_t count = charts->placements.count;
     uint64_t *keys = memory_allocate(2 * count, sizeof *keys), area = 1, widest = 1;
     uint32_t *values = memory_allocate(2 * count, sizeof *values);
     bool has_room = keys && values;
     for (uint32_t i = 0; has_room && i < count; i++) {
-        keys[i] = UINT16_MAX - own[i].height;
+        LightChart chart = light->charts.items[charts->first_chart + i];
+        keys[i] = UINT16_MAX - chart.height;
         values[i] = i;
-        area += (uint64_t)own[i].width * own[i].height;
-        widest = MAX(own[i].width, widest);
+        area += (uint64_t)chart.width * chart.height;
+        widest = MAX(chart.width, widest);
     }
     Keyed sorted = {keys, values};
     if (has_room && count)
@@ -115,11 +116,12 @@ static bool pack_charts(MeshCharts *charts, const LightChart *own, uint64_t size
     size[1] = 1;
     for (uint64_t i = 0, x = 1, y = 0; has_room && i < count; i++) {
         uint32_t index = sorted.values[i];
-        if (x + own[index].width > size[0]) x = 0, y = size[1];
+        LightChart chart = light->charts.items[charts->first_chart + index];
+        if (x + chart.width > size[0]) x = 0, y = size[1];
         charts->placements.items[index].x = (uint32_t)x;
         charts->placements.items[index].y = (uint32_t)y;
-        x += own[index].width;
-        size[1] = MAX(y + own[index].height, size[1]);
+        x += chart.width;
+        size[1] = MAX(y + chart.height, size[1]);
     }
     memory_free(keys);
     memory_free(values);
@@ -157,8 +159,7 @@ static bool lay_out(LevelLight *light, LevelPart *part, float luxel_size, Error 
     if (!charts->of_faces) return fail_memory(error);
     if (!add_charts(light, charts, part->mesh, luxel_size, error)) return false;
     uint64_t size[2];
-    const LightChart *own = light->charts.items ? light->charts.items + charts->first_chart : NULL;
-    if (!pack_charts(charts, own, size)) return fail_memory(error);
+    if (!pack_charts(charts, light, size)) return fail_memory(error);
     if (MAX(size[0], size[1]) > IMAGE_MAX_SIDE) return refuse_size(error, luxel_size);
     part->lightmap = image_create((int)size[0], (int)size[1], error);
     if (!part->lightmap) return false;

@@ -1,5 +1,5 @@
-#include "scene/baking/mesh_charts.h"
 #include "scene/level/level_draw.h"
+#include "scene/baking/mesh_charts.h"
 
 #include "scene/level/level_faces.h"
 #include "scene/mesh/mesh_draw.h"

@@ -281,7 +281,7 @@ function lights.read(world, usual)
         local own = entity.keys
         if isLight(entity) and keys.number(own, "_nostaticlight", 0) == 0 then
             assignStyle(entity, styles)
-            local way = readDirection(entity, hasPlace(entity) and targets[own.target])
+            local way = readDirection(entity, hasPlace(entity) and targets[own.target] or nil)
             addEntity(list, world, entity, way, usual)
         end
     end

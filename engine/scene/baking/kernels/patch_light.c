@@ -35,7 +35,7 @@ static const vfloat *find_openness(Lighter *lighter, OcclusionResponse response)
     lighter->response = response;
     for (int i = 0; i < lighter->count; i++) {
         float dirt = response.scale > 0 ? lighter->occlusion[i] : 0;
-        if (dirt > 0 && response.gain != 1) dirt = (float)pow(dirt, response.gain);
+        if (dirt > 0 && response.gain != 1) dirt = (float)pow((double)dirt, (double)response.gain);
         lighter->openness[i / LANES][i % LANES] = 1 - MIN(dirt * response.scale, 1);
     }
     return lighter->openness;
@@ -252,7 +252,8 @@ static void end_layer(Lighter *lighter, int style, PatchLight *result) {
             values[k] = clamp_float(lighter->sum.channels[k][i] * settings->range, 0, 1e9F);
             lighter->sum.channels[k][i] = (vfloat){0};
             for (int lane = 0; lane < LANES && settings->gamma != 1; lane++)
-                values[k][lane] = (float)(255 * pow(values[k][lane] / 255, 1 / settings->gamma));
+                values[k][lane] =
+                    (float)(255 * pow(values[k][lane] / 255.0, 1.0 / settings->gamma));
             brightest = max_float(values[k], brightest);
         }
         vuint color = splat_uint(255);
