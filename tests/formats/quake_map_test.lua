@@ -102,7 +102,7 @@ function TestMap.testTexturesFromWadsAndFolders()
     local image = g.newImage(4, 4)
     image:mapPixel(function() return 0, 1, 0, 1 end)
     local png, names = image:encode("png"), { "old", "own", "base/tile", "*pool", "+0lamp", "{net" }
-    local fields = { wad = "C:\\quake\\one.wad; ../../two.wad;three.wad" }
+    local fields = { wad = "C:\\quake\\one.wad; ../../two.wad;three.wad;loose" }
     for index, name in ipairs(names) do
         fields[index] = box(index * 32, 0, 0, index * 32 + 8, 8, 8, name)
     end
@@ -112,7 +112,7 @@ function TestMap.testTexturesFromWadsAndFolders()
             quake.miptex("+1lamp", 255), quake.miptex("+alamp", 0) }),
         ["game/maps/three.wad"] = quake.wad(3, { quake.miptex("own", 9, ("\0\0\255"):rep(256)) }),
         ["game/textures/base/Tile.png"] = png,
-        ["game/maps/textures/star_pool.png"] = png,
+        ["game/maps/loose/star_pool.png"] = png,
     })
     for name, color in pairs({
         old = { 1, 0, 0, 1 }, ["old:fullbright"] = { 1, 0, 0, 1 }, own = { 0, 0, 1, 1 },
@@ -141,8 +141,7 @@ function TestMap.testWhatEachBrushIs()
         { "four 0 0 0 1 1 8 0 0", "func_group", "lava", false, false, true },
     }
     for _, kind in ipairs(kinds) do
-        local fields = { box(500, 0, 0, 508, 8, 8), wad = "a.wad" }
-        local level = load(world(fields, entity(kind[2], { floorOf(kind[1]) })), WAD)
+        local level = load(world({ wad = "a.wad" }, entity(kind[2], { floorOf(kind[1]) })), WAD)
         lu.assertEquals({
             kind[1], kind[2], level:getContentsAt(1, 1, -4),
             level:trace(0, 0, 9, 0, 0, -99, 4, 4) < 1, not level:canSee(0, 0, 9, 0, 0, -99),

@@ -89,10 +89,8 @@ static bool find_image(const MapFile *map, const char *name, char path[PATH_MAX]
         if (find_in_folder(map, aboves[i], (Token){"textures", strlen("textures")}, name, path))
             return true;
     const char *list = world_list(map, "wad");
-    for (Token item; (item = next_item(&list)).length;) {
-        if (is_wad(item)) item.length -= strlen(".wad");
-        if (find_in_folder(map, "", item, name, path)) return true;
-    }
+    for (Token item; (item = next_item(&list)).length;)
+        if (!is_wad(item) && find_in_folder(map, "", item, name, path)) return true;
     return false;
 }
 

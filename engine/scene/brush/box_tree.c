@@ -56,10 +56,10 @@ static void add_subtree(BoxTree *tree, const BoxNode *leaves, Keyed order, uint3
 bool box_tree_build(BoxTree *tree) {
     uint32_t count = (uint32_t)tree->count;
     if (!count) return true;
-    BoxTree built = {0};
+    BoxTree built = {memory_allocate(2 * (size_t)count, sizeof(BoxNode)), 0, 2 * (size_t)count};
     uint64_t *keys = memory_allocate(2 * (size_t)count, sizeof *keys);
     uint32_t *values = memory_allocate(2 * (size_t)count, sizeof *values);
-    bool good = keys && values && array_reserve(&built, 2 * (size_t)count);
+    bool good = keys && values && built.items;
     if (good) {
         Extent whole = tree->items[0].box;
         float side = 1;
@@ -76,6 +76,8 @@ bool box_tree_build(BoxTree *tree) {
         add_subtree(&built, tree->items, order, 0, count - 1);
         array_free(tree);
         *tree = built;
+    } else {
+        array_free(&built);
     }
     memory_free(keys);
     memory_free(values);
