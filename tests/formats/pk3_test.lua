@@ -103,6 +103,7 @@ function tests.testDamagedPk3sNameTheFileAndTheCause()
     refuses("textures/a.png: lump A", { ["textures/a.png"] = "text" })
     refuses("TEXTURES: TEXTURES:2: expected ','", { TEXTURES = "\ntexture A 1, 1 {}" })
     refuses("TEXTURES: texture A: its size is 0x1", { TEXTURES = "texture A, 0, 1 {}" })
+    refuses("TEXTURES: TEXTURES:1: expected a number", { TEXTURES = "texture A, 1e52, 1 {}" })
     local loop = "texture A, 1, 1 { patch B, 0, 0 } texture B, 1, 1 { patch A, 0, 0 }"
     refuses("TEXTURES: texture A: textures are made of others", { TEXTURES = loop })
     lu.assertErrorMsgContains("a.pk3: not a", engine.wad.open, support.tempFile("a.pk3", "PK"))

@@ -47,9 +47,10 @@ static bool read_heading(Tokenizer *text, Heading *heading) {
     double x = 0, y = 0;
     bool read = read_token(text, "a name", &heading->name) && tokenizer_expect(text, ",") &&
                 read_number(text, &x) && tokenizer_expect(text, ",") && read_number(text, &y);
+    if (!read) return false;
     heading->x = (int)x;
     heading->y = (int)y;
-    return read;
+    return true;
 }
 
 static bool read_patch(Tokenizer *text, Patch *patch) {
