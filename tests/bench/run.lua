@@ -1,5 +1,6 @@
 -- Times each case of tests/bench/cases beside its peers, and prints one table, then how each file's
--- frames gain from threads. The argument, if any, is text that a row's name and size must hold.
+-- frames gain from threads. The argument, if any, is text that a row's name and size must hold, or
+-- "headline" for the cases of headline.txt.
 --
 -- A case has a name, `sizes` unless it runs at all three, and `peers`, each of which gives a
 -- command that prints samples. It has either `setup`, which returns the work of a frame (in a real
@@ -62,11 +63,16 @@ local function printThreads(files, rows)
 end
 
 local function findRows(files, wanted)
-    local rows = {}
+    local rows, headlines = {}, {}
+    for name in io.lines("tests/bench/headline.txt") do
+        headlines[name] = wanted == "headline"
+    end
     for _, file in ipairs(files) do
         for number, case in ipairs(dofile(file)) do
             for _, size in ipairs(case.sizes or SIZES) do
-                if (case.name .. " " .. size):find(wanted, 1, true) then
+                local isHeadline = headlines[case.name]
+                    and (size == SIZES[2] or case.sizes and #case.sizes == 1)
+                if isHeadline or (case.name .. " " .. size):find(wanted, 1, true) then
                     rows[#rows + 1] = { file = file, number = number, case = case, size = size }
                 end
             end

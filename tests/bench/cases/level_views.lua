@@ -1,5 +1,6 @@
 -- Turning at the start of LibreQuake's levels. The peer draws no doors or lifts; the engine does.
-local MAPS, PEER = "../shared/data/quake/lq1/maps/", "../shared/peers/quakespasm.py"
+local quake = dofile("tests/bench/quake.lua")
+local MAPS, PEER = quake.MAPS, "../shared/peers/quakespasm.py"
 local FRAMES_A_TURN, EYE_HEIGHT = 128, 46
 local LEVELS = { "e1m2.bsp", "e2m2.bsp", "lq_e0m1_bsp2.bsp", "lqdm2.bsp", "lqdm3.bsp" }
 
@@ -22,14 +23,23 @@ local function quakespasm(bench, path)
         bench.height)
 end
 
-local cases = {}
-for _, name in ipairs(io.open(PEER) and LEVELS or {}) do
-    cases[#cases + 1] = {
+-- `twin` is the compiled level that the peer shows.
+local function case(name, find, twin)
+    return {
         name = "level " .. name .. " turning",
         sizes = { "1920x1080" },
-        setup = function() return turning(MAPS .. name) end,
-        peers = { quakespasm = function(bench) return quakespasm(bench, MAPS .. name) end },
+        setup = function(bench) return turning(find(bench)) end,
+        peers = twin and { quakespasm = function(bench) return quakespasm(bench, twin) end },
     }
+end
+
+if not io.open(PEER) then return {} end
+local cases = {
+    case("e2m2.map", function() return quake.E2M2 end, MAPS .. "plain/e2m2.bsp"),
+    case("e2m2.map ten times over,", function(bench) return quake.writeCopies(bench, 10) end),
+}
+for _, name in ipairs(LEVELS) do
+    cases[#cases + 1] = case(name, function() return MAPS .. name end, MAPS .. name)
 end
 
 return cases
