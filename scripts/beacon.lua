@@ -12,11 +12,11 @@ local controls = input.new(input.walking, {
     { "fire", "mouse:1", "lctrl", "pad:triggerright+" },
     { "jump", "space", "pad:a" },
 })
-local world, game, menu, options, best
+local world, game, menu, options, best, ending
 local tapped = false -- a click that is over within one frame fires too
 
 local function begin()
-    game = rules.new(world)
+    game, ending = rules.new(world), nil
     controls:steer(game.controller)
     show.reset()
 end
@@ -34,7 +34,8 @@ local function newPage(title, text, first)
     }
 end
 
-local function finish()
+-- The time is saved at once, in case the player does not wait for the ending.
+local function recordWin()
     local text = ("Your time: %s\n"):format(show.clock(game.time))
     if best and best <= game.time then
         text = text .. "Your best: " .. show.clock(best)
@@ -43,7 +44,7 @@ local function finish()
         local saved, failure = store.save(SAVE, { best = best })
         text = text .. (saved and "That is your best yet." or "It was not saved: " .. failure)
     end
-    menu:open(newPage("The beacon burns", text, { "Play again", action = play }))
+    return newPage("The beacon burns", text, { "Play again", action = play })
 end
 
 function engine.load(args)
@@ -56,7 +57,9 @@ function engine.load(args)
         if action == "jump" then game.controller:jump() end
         tapped = tapped or action == "fire"
     end)
-    menu = require("lib.menu").new()
+    local menus = require("lib.menu")
+    menus.colors.veil, menus.colors.dim = { 0.04, 0.02, 0.1, 0.55 }, { 0.9, 0.86, 0.82 }
+    menu = menus.new()
     options = require("lib.options").new(menu, { controls = controls })
     local pause = newPage("Paused", nil, { "Resume", action = function() menu:close() end })
     table.insert(pause, 2, { "Start again", action = play })
@@ -77,7 +80,9 @@ function engine.update(dt)
     rules.update(game, dt, tapped or controls:isDown("fire"))
     show.update(game, dt)
     tapped = false
-    if (game.sinceWon or 0) > ENDING_SECONDS and not menu:isOpen() then finish() end
+    if not game.sinceWon then return end
+    ending = ending or recordWin()
+    if game.sinceWon > ENDING_SECONDS and not menu:isOpen() then menu:open(ending) end
 end
 
 function engine.draw()

@@ -16,7 +16,7 @@ local UPPER = 192 -- the height of the bridges
 local world = map:add("worldspawn", {
     message = "Beacon", _bounce = 1, _bouncecolorscale = 0.6, _dirt = 1, _dirtdepth = 80,
     _range = 0.56, _minlight = 50, _minlight_color = { 130, 140, 255 },
-    _sunlight = 340, _sunlight_color = { 255, 160, 96 }, _sunlight_mangle = { 52, -23, 0 },
+    _sunlight = 260, _sunlight_color = { 255, 160, 96 }, _sunlight_mangle = { 52, -23, 0 },
     _sunlight2 = 260, _sunlight2_color = { 120, 140, 255 },
 })
 local glowing = map:add("func_illusionary", { _minlight = 250, _dirt = -1 })
@@ -165,7 +165,7 @@ local function buildCourt()
     world:column(0, 0, { 24, UPPER, 14, UPPER + 12, 36, UPPER + 34 }, "brass")
     world:column(0, 0, { 36, UPPER + 34, 36, UPPER + 40 }, BOWL)
     map:add("func_brazier", { origin = { 0, 0, UPPER + 40 }, target = "end", _color = FIRE })
-    light(0, 0, 284, FIRE, 520, 1000, { targetname = "end", spawnflags = 1 })
+    light(0, 0, 284, FIRE, 250, 700, { targetname = "end", spawnflags = 1 })
     map:add("trigger_counter", {
         targetname = "fires", count = 3, target = "gate", message = "The gate to the tower is open",
     })
@@ -254,22 +254,23 @@ local function buildHall()
     map:add("func_plat", { speed = 110, _minlight = 90 })
         :box({ 256, 1280, 0, 384, 1408, UPPER }, { "brass", top = "lift" })
     lantern(320, 1344, 310, 440)
-    light(320, 1344, 80, LAMP, 200, 260)
+    light(320, 1344, 80, LAMP, 120, 240)
     for side = -1, 1, 2 do
         world:prism("y", 640, 1408, { 384 * side, 384, 384 * side, 512, 64 * side, 512 }, MARBLE)
         for index, y in ipairs({ 780, 980, 1180 }) do
             local x = 382 * side
             glowing:box({ x - 2, y - 48, 96, x + 2, y + 48, 320 }, { "{window", fit = { 96, 224 } })
             light(330 * side, y, 170, index == 2 and VIOLET or BLUE, 190, 360)
-            pillar(224 * side, y + 100 - 200 * (index // 3) * 2, 0, 452, "ashlar")
+            if index < 3 then pillar(224 * side, y + 100, 0, 452, "ashlar") end
         end
         local x = 128 * side
         glowing:box({ x - 36, 1404, 208, x + 36, 1408, 344 }, { "{window", fit = { 96, 224 } })
-        light(x, 1350, 270, VIOLET, 170, 300)
+        light(x, 1350, 270, VIOLET, 130, 280)
         lantern(x, 1330, 120, UPPER - 32)
     end
-    lantern(0, 760, 330, 512)
-    light(0, 800, 70, LAMP, 190, 340)
+    lantern(0, 780, 320, 512)
+    lantern(0, 1160, 320, 512)
+    light(0, 800, 70, LAMP, 150, 340)
     brazier("hall", 0, 980, UPPER, VIOLET)
     place("monster_beetle", { -300, 1200, 24 }, { 300, 1000, 24 }, { -100, 1340, 24 })
     place("monster_warden", { -200, 1340, UPPER + 24 }, { 130, 1200, 24 })

@@ -26,7 +26,7 @@ save("stone", 256, 256, masonry(ramp("8a765e", "bca584", "e0cfac"), "5e5042", 4,
 save("paving", 256, 256, masonry(ramp("77726c", "a39a8c", "c8bca6"), "48503a", 4, 4))
 save("basalt", 256, 256, masonry(ramp("3c3438", "6c5c58", "98806e"), "241e20", 4, 6))
 save("glazed", 256, 256, masonry(ramp("34605c", "649890", "b0ccb4"), "2c3c38", 8, 16))
-save("ashlar", 256, 256, masonry(ramp("767088", "a8a2b4", "d4ccd4"), "4c4658", 2, 4))
+save("ashlar", 256, 256, masonry(ramp("58546c", "868094", "b0a8ac"), "3a3446", 2, 4))
 
 local plaster, brass = ramp("a89a80", "d4c8ac", "ece2c8"), ramp("4a3014", "a87830", "f0d080")
 save("plaster", 128, 128, function(u, v)

@@ -25,12 +25,13 @@ local SCORCH = { texture = g.newImage(FOLDER .. "textures/scorch.png"), decal = 
 local SHADOW = { texture = sparks.glow, decal = true, ambient = 1 }
 local sounds, systems, scorches = {}, {}, {}
 local time, stride, sway, message = 0, 0, 0, ""
+local beacon ---@type entities.Entity
 local last = {} -- when each thing happened
 
 local function since(name) return time - (last[name] or -math.huge) end
 
 function show.reset()
-    systems, scorches, last = { sparks.hot, sparks.trail, sparks.blast }, {}, {}
+    systems, scorches, last = { sparks.hot, sparks.trail, sparks.blast, sparks.fireworks }, {}, {}
 end
 
 function show.playMusic()
@@ -99,7 +100,8 @@ function show.kindle(fire)
     table.insert(systems, sparks.newFlame(fire, fire.isBeacon and 2.4 or 1))
     show.burst(fire.x, fire.y, fire.z + 10, 80)
     show.play(fire.isBeacon and "win" or "kindle")
-    if not fire.isBeacon then show.say(("The fire of the %s is lit"):format(fire.keys.target)) end
+    show.say(("The fire of the %s is lit"):format(fire.keys.target))
+    if fire.isBeacon then beacon = fire end
 end
 
 ---A shot from the gun to a point.
@@ -161,6 +163,11 @@ function show.update(game, dt)
     for _, object in ipairs(game.objects) do
         if object.type == "bolt" then sparks.emit(sparks.trail, object.x, object.y, object.z, 2) end
     end
+    if game.sinceWon and since("firework") > 0.45 then
+        local x, y = beacon.x + math.random(-450, 450), beacon.y + math.random(-450, 450)
+        sparks.emit(sparks.fireworks, x, y, beacon.z + math.random(230, 340), 220)
+        last.firework = time
+    end
     for _, system in ipairs(systems) do
         system:update(dt)
     end
@@ -205,6 +212,8 @@ local function drawHud(game)
     end
     hud.label(show.clock(game.time), unit, unit, "left", 1.3 * unit)
     if since("message") < MESSAGE_SECONDS then
+        local half = hud.font(1.3 * unit):getWidth(message) / 2 + unit
+        hud.panel(width / 2 - half, height / 5 - 0.4 * unit, 2 * half, 2.4 * unit)
         hud.label(message, width / 2, height / 5, "center", 1.3 * unit, GOLD)
     end
     g.setColor(1, 1, 1)
@@ -212,11 +221,12 @@ end
 
 -- The ending circles the beacon.
 local function circleTower(game)
-    local angle = -1.9 + 0.15 * game.sinceWon
-    local away = 300 - 130 * math.exp(-0.5 * game.sinceWon)
+    local x, y, z = beacon.x, beacon.y, beacon.z
+    local angle = 1.2 + 0.12 * game.sinceWon
+    local away = 400 - 220 * math.exp(-0.5 * game.sinceWon)
     g.setCamera({
-        position = { away * math.cos(angle), away * math.sin(angle), game.player.z + 70 },
-        target = { 0, 0, game.player.z + 80 },
+        position = { x + away * math.cos(angle), y + away * math.sin(angle), z + 20 },
+        target = { x, y, z + away / 4 },
     })
 end
 
@@ -233,6 +243,15 @@ local function drawMarks(game)
     g.setColor(1, 1, 1)
 end
 
+-- A fire that waits to be lit pulses, so that it is noticed.
+local function drawCoals(game)
+    for _, fire in ipairs(game.level.list) do
+        if fire.classname == "func_brazier" and not fire.isLit then
+            drawGlow(fire.x, fire.y, fire.z + 10, 34 + 8 * math.sin(4 * time), 1, 0.55, 0.15)
+        end
+    end
+end
+
 ---@param game objects.Scene
 function show.draw(game)
     game.controller:setCamera()
@@ -240,6 +259,7 @@ function show.draw(game)
     if game.sinceWon then circleTower(game) end
     game:draw()
     drawMarks(game)
+    drawCoals(game)
     g.setBlendMode("add")
     for _, system in ipairs(systems) do
         system:draw()

@@ -25,6 +25,11 @@ sparks.blast = newSystem(120, 0.25, 0.55, 2 * math.pi, 20, 90, 70)
 sparks.blast:setSizes(0.6, 1.3)
 sparks.blast:setColors({ 1, 0.85, 0.5, 0.9 }, { 1, 0.35, 0.1, 0.5 }, { 0.4, 0.1, 0.1, 0 })
 
+sparks.fireworks = newSystem(1500, 1, 2, 2 * math.pi, 150, 190, -50)
+sparks.fireworks:setLinearDamping(1.2)
+sparks.fireworks:setSizes(0.5, 0.35, 0.1)
+sparks.fireworks:setColors({ 1, 1, 0.8 }, { 1, 0.7, 0.2 }, { 1, 0.3, 0.5 }, { 0.3, 0.5, 1, 0 })
+
 ---@param system engine.ParticleSystem3D
 ---@param x number
 ---@param y number
@@ -46,7 +51,7 @@ function sparks.newFlame(fire, size)
     flame:setEmissionArea("ellipse", 15 * size, 15 * size, 0)
     flame:setEmissionRate(70)
     flame:setSizes(0.55 * size, 0.6 * size, 0.1 * size)
-    flame:setColors({ red, green, blue, 0.15 }, { red, green * 0.8, blue * 0.8, 0.5 },
+    flame:setColors({ red, green, blue, 0.15 }, { red, green * 0.7, blue * 0.7, 0.42 },
         { red * 0.8, green * 0.3, blue * 0.5, 0 })
     return flame
 end
