@@ -5,15 +5,14 @@ local show = require("beacon.show")
 
 local game = rules.new(engine.world.load("maps/beacon/keep.map"))
 show.reset()
-game.controller:place(-110, -400, math.rad(58), 0)
+game.controller:place(-130, -410, math.rad(58), 0)
 game.player.pitch = 0.13
-game:spawn("monster_warden", 90, -240, { awake = true })
-game:spawn("monster_beetle", -150, -190, { awake = true })
-game:spawn("monster_beetle", 230, -330, { awake = true })
+game:spawn("monster_warden", -60, -200, { awake = true })
+game:spawn("monster_beetle", -130, -170, { awake = true })
+game:spawn("monster_beetle", 170, -230, { awake = true })
 
 for frame = 1, 42 do
-    game.controller:setCamera()
-    rules.update(game, 1 / 60, frame == 36)
+    rules.update(game, 1 / 60, frame == 39)
     show.update(game, 1 / 60)
 end
 

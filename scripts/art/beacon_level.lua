@@ -127,8 +127,10 @@ local function buildCourt()
         lantern(396 * side, -240, 130, UPPER)
         lantern(396 * side, 240, 130, UPPER)
         lantern(560 * side, 0, 116, 144, side > 0 and TEAL or FIRE)
-        lantern(104 * side, 420, 110, 150)
-        hangings:box({ 104 * side - 2, 416, 150, 104 * side + 2, 448, 154 }, "brass")
+        for _, y in ipairs({ -424, 424 }) do
+            lantern(104 * side, y, 126, 150)
+            hangings:box({ 104 * side - 2, y - 24, 150, 104 * side + 2, y + 24, 154 }, "brass")
+        end
         for _, y in ipairs({ -446, 444 }) do
             local x = 200 * side
             hangings:box({ x - 40, y, 128, x + 40, y + 2, 312 }, { "{banner", fit = { 64, 160 } })

@@ -3,7 +3,7 @@
 local character = require("art.character")
 
 local BRASS, COPPER, IRON, WOOD = "f0c060", "58c0a8", "586074", "9c5830"
-local CLOTH, IVORY, EYE, FLAME = "c03444", "f0e8d8", "ff5830", "ffc860"
+local CLOTH, IVORY, EYE, FLAME = "c03444", "f0e8d8", "ff4018", "ffc860"
 local ROD, CONE = { 0, -1, 1, -1, 1, 1, 0, 1 }, { 0, -1, 1, -0.9, 0, 1 }
 local RING = { 0, -1, 0.9, -1, 1, -0.6, 1, 0.6, 0.9, 1, 0, 1 }
 local TURN, sin, cos = 2 * math.pi, math.sin, math.cos
@@ -35,7 +35,7 @@ save("beetle", function()
     joint("head", "body", { 0, 16, 12 })
     joint("key", "body", { 0, 28, -4 })
     part("body", IRON, { 0, 14, -2 }, { 11, 7, 16 })
-    part("head", BRASS, { 0, 17, 15 }, { 8.5, 7, 7 })
+    part("head", IRON, { 0, 17, 15 }, { 8.5, 7, 7 })
     part("head", BRASS, { 0, 26, 19 }, { 2.2, 6, 2.2 }, { profile = CONE, pitch = 25 })
     part("key", BRASS, { 0, 29, -4 }, { 1, 5, 1 }, { profile = ROD })
     for side = -1, 1, 2 do

@@ -1,10 +1,10 @@
 -- Writes a level as TrenchBroom saves one: a .map of convex brushes, in the Valve format.
 -- A box is { minX, minY, minZ, maxX, maxY, maxZ }.
 
-local TEXEL, WALL = 0.5, 16 -- in units
+local TEXEL, WALL, THIN = 0.5, 16, 4 -- in units
 
 ---A texture's name, or one for each way that a face can look. With `fit`, the picture's width and
----height, it is stretched once over each face.
+---height, it is stretched once over each face, and thin edges are not drawn.
 ---@alias brushes.Skin string|{ [1]: string, top?: string, bottom?: string, fit?: integer[] }
 
 ---@class brushes.Entity
@@ -42,6 +42,7 @@ local function faceLine(corners, inside, skin)
     if skin.fit then
         scaleU, shiftU = fitAlong(u, corners, skin.fit[1])
         scaleV, shiftV = fitAlong(v, corners, skin.fit[2])
+        if math.min(scaleU * skin.fit[1], scaleV * skin.fit[2]) <= THIN then name = "skip" end
     end
     local function text(point) return ("%g %g %g"):format(table.unpack(point)) end
     return ("( %s ) ( %s ) ( %s ) %s [ %s %g ] [ %s %g ] 0 %g %g"):format(

@@ -14,7 +14,7 @@ local MOST_JOINTS = 4 -- of one part
 
 ---@class character.Part: shapes.Part
 ---@field joints string[] Each vertex follows those of them that are nearest.
----@field glows? boolean It has its own colour in any light.
+---@field glows? boolean It is emissive, so has no shaded side.
 
 ---Degrees about x, then z, then y; and a move.
 ---@alias character.Turn { pitch?: number, roll?: number, yaw?: number, move?: number[] }
@@ -114,16 +114,16 @@ end
 local function addMesh(file, design, skeleton)
     local groups, byGlow, primitives = {}, {}, {}
     for _, part in ipairs(design.parts) do
-        local glow = part.glows and part.color or false
+        local glow = part.glows and part.color or ""
         if not byGlow[glow] then
-            byGlow[glow] = { glow = glow }
+            byGlow[glow] = {}
             append(groups, byGlow[glow])
         end
         append(byGlow[glow], part)
     end
     for i, parts in ipairs(groups) do
         local material = { pbrMetallicRoughness = { metallicFactor = 0 } }
-        if parts.glow then material.emissiveFactor = { linear(parts.glow) } end
+        if parts[1].glows then material.emissiveFactor = { linear(parts[1].color) } end
         primitives[i] = newPrimitive(file, design, skeleton, parts, material)
     end
     return file:add("meshes", { primitives = primitives })

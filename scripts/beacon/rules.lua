@@ -11,6 +11,9 @@ local EMBER_CHANCE, BOLT_DAMAGE, BITE_DAMAGE, BITE_REACH = 0.3, 15, 10, 88
 
 local rules = {}
 
+---@class entities.Level
+---@field game objects.Scene In Beacon, the game that it is part of.
+
 local function distance(a, b)
     return math.sqrt((a.x - b.x) ^ 2 + (a.y - b.y) ^ 2 + (a.z - b.z) ^ 2)
 end
@@ -160,7 +163,7 @@ local function shoot(game)
         end
     end
     x, y, z = x + dx * range, y + dy * range, z + dz * range
-    show.shoot(x, y, z)
+    show.shoot(game.controller, x, y, z)
     if not victim then return part == 1 and what ~= "sky" and show.scorch(x, y, z, nx, ny, nz) end
     victim.health, victim.awake = victim.health - 1, true
     game:move(victim, dx * 10, dy * 10)

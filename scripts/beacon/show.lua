@@ -12,9 +12,9 @@ local BLOOM = { threshold = 0.75, strength = 1.1 }
 local GOLD, DIM = { 1, 0.8, 0.4 }, { 1, 1, 1, 0.25 }
 local TITLE_CAMERA = { position = { -150, -400, 70 }, target = { 120, 0, 170 } }
 local GUN_CAMERA = { position = { 0, 0, 0 }, target = { 0, 0, 1 }, up = { 0, 1, 0 }, fov = 1.2 }
-local GUN_OPTIONS = { light = { 0.5, 1, -0.4 }, ambient = 0.45, cull = true }
+local GUN_OPTIONS = { light = { 0.5, 1, -0.4 }, ambient = 0.4, cull = true }
 
-local show = { hasBloom = true, modelOptions = { ambient = 0.5, cull = true } }
+local show = { hasBloom = true, modelOptions = { ambient = 0.35, cull = true } }
 
 local gun, place = engine.model.load(FOLDER .. "gun.glb"), matrix.identity()
 local square = engine.mesh.new({
@@ -105,14 +105,16 @@ function show.kindle(fire)
 end
 
 ---A shot from the gun to a point.
+---@param player controller.Controller
 ---@param x number
 ---@param y number
 ---@param z number
-function show.shoot(x, y, z)
-    local eyeX, eyeY, eyeZ, yaw = g.getCamera()
-    local dx, dy, dz = eyeX + 7 * math.sin(yaw) - x, eyeY - 7 * math.cos(yaw) - y, eyeZ - 6 - z
-    for step = 4, 50 do
-        local t = 1 - (step / 50) ^ 1.4
+function show.shoot(player, x, y, z)
+    local body = player.body
+    local dx, dy = body.x + 7 * math.sin(body.yaw) - x, body.y - 7 * math.cos(body.yaw) - y
+    local dz = body.z + player.eyeHeight - 6 - z
+    for step = 10, 80 do
+        local t = 1 - (step / 80) ^ 1.6
         sparks.emit(sparks.trail, x + dx * t, y + dy * t, z + dz * t, 1)
     end
     sparks.emit(sparks.hot, x, y, z, 16)

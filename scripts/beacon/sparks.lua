@@ -30,7 +30,7 @@ sparks.fireworks:setLinearDamping(1.2)
 sparks.fireworks:setSizes(0.5, 0.35, 0.1)
 sparks.fireworks:setColors({ 1, 1, 0.8 }, { 1, 0.7, 0.2 }, { 1, 0.3, 0.5 }, { 0.3, 0.5, 1, 0 })
 
----@param system engine.ParticleSystem3D
+---@param system engine.ParticleSystem
 ---@param x number
 ---@param y number
 ---@param z number
@@ -42,7 +42,7 @@ end
 
 ---@param fire entities.Entity Its `_color` is the flame's.
 ---@param size number
----@return engine.ParticleSystem3D
+---@return engine.ParticleSystem
 function sparks.newFlame(fire, size)
     local red, green, blue = (fire.keys._color or "255 150 60"):match("(%S+) (%S+) (%S+)")
     red, green, blue = red / 255, green / 255, blue / 255
