@@ -8,8 +8,8 @@ show.reset()
 game.controller:place(-130, -410, math.rad(58), 0)
 game.player.pitch = 0.13
 game:spawn("monster_warden", -60, -200, { awake = true })
-game:spawn("monster_beetle", -130, -170, { awake = true })
-game:spawn("monster_beetle", 170, -230, { awake = true })
+game:spawn("monster_beetle", -125, -140, { awake = true })
+game:spawn("monster_beetle", 120, -110, { awake = true })
 
 for frame = 1, 42 do
     rules.update(game, 1 / 60, frame == 39)
