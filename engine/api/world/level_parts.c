@@ -89,7 +89,7 @@ void api_open_level(lua_State *L) {
         {"getPartMatrix", get_part_matrix}, {"setPartMatrix", set_part_matrix},
         {"isPartVisible", is_part_visible}, {"setPartVisible", set_part_visible},
         {"isPartSolid", is_part_solid},     {"setPartSolid", set_part_solid},
-        {"getContentsAt", get_contents},      {NULL, NULL}};
+        {"getContentsAt", get_contents},    {NULL, NULL}};
     static const luaL_Reg functions[] = {{"newLevel", api_new_level}, {NULL, NULL}};
     object_add_methods(L, &world_type, methods);
     object_add_methods(L, &grid_world_type, methods);
