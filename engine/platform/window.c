@@ -165,6 +165,15 @@ void window_show(const Image *frame) {
     SDL_UpdateWindowSurface(window.handle);
 }
 
+void window_desktop_size(int *width, int *height) {
+    SDL_DisplayMode mode;
+    if (!window.handle ||
+        SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window.handle), &mode) != 0)
+        return;
+    *width = mode.w;
+    *height = mode.h;
+}
+
 double window_frame_period(void) {
     SDL_DisplayMode mode;
     bool known = SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window.handle), &mode) == 0;

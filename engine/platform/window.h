@@ -19,6 +19,9 @@ void window_apply(const WindowSettings *settings);
 // Centres the window at a new size. A resize event follows, with the size that it really gets.
 void window_request_size(int width, int height, bool resizable);
 
+// Leaves the size as it is if there is no window.
+void window_desktop_size(int *width, int *height);
+
 // Shows the frame, scaled up sharply and centred if it is not of the window's size.
 void window_show(const Image *frame);
 // The time between the display's refreshes, in seconds.

@@ -150,6 +150,16 @@ function Image:setPixel(x, y, r, g, b, a) end
 ---@param height? integer
 function Image:mapPixel(paint, x, y, width, height) end
 
+---Copies pixels from an image, with no blending. What lies outside either one is left out.
+---@param source engine.Image
+---@param x? integer Where they go.
+---@param y? integer
+---@param sourceX? integer The part to copy. The default is all.
+---@param sourceY? integer
+---@param width? integer
+---@param height? integer
+function Image:paste(source, x, y, sourceX, sourceY, width, height) end
+
 ---Makes a copy.
 ---@return engine.Image
 function Image:clone() end

@@ -16,6 +16,27 @@ local Font = {}
 ---@overload fun(size?: number): engine.Font
 function engine.graphics.newFont(face, size) end
 
+---Cuts a font from a row of glyphs, parted by columns of the top left pixel's colour.
+---@param image string|engine.Image
+---@param characters string The glyphs' characters, from left to right, in UTF-8.
+---@param spacing? integer Pixels added between glyphs. The default is 0.
+---@return engine.Font
+function engine.graphics.newImageFont(image, characters, spacing) end
+
+---Sets how the font is scaled. With "linear", as at first, a face's glyphs are rendered at the size
+---that they are seen; "nearest" enlarges their pixels. An image font starts with its image's filter.
+---@param filter "nearest"|"linear"
+function Font:setFilter(filter) end
+
+---Gives the filter.
+---@return "nearest"|"linear"
+function Font:getFilter() end
+
+---Tells whether the font has every character of a text.
+---@param text string
+---@return boolean
+function Font:hasGlyphs(text) end
+
 ---Sets the font of the text that follows. With none it is the default, "sans" at 12.
 ---@param font? engine.Font
 function engine.graphics.setFont(font) end

@@ -20,6 +20,11 @@ function engine.window.setMode(width, height, options) end
 ---@return integer height
 function engine.window.getMode() end
 
+---Gives the size of the desktop that the window is on, or headless the window's own.
+---@return integer width
+---@return integer height
+function engine.window.getDesktopDimensions() end
+
 ---Fixes the screen's size, whatever the window's. The frame is shown enlarged by a whole number,
 ---and screenshots have the fixed size. With no arguments the screen follows the window again. The
 ---user's --resolution overrides it.

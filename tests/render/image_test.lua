@@ -293,4 +293,12 @@ function tests.testTheColourKeyOfAGreyPngIsClear()
     lu.assertEquals({ image:getPixel(1, 0) }, { 1, 1, 1, 1 })
 end
 
+function tests.testPasteKeepsToBothImagesAndMayOverlap()
+    local image = pictures.fromText("WWW WWW WWW")
+    image:paste(pictures.fromText("RG- BRG"), -1, 0)
+    lu.assertEquals(pictures.toText(image), "G-W RGW WWW")
+    image:paste(image, 1, 1, 0, 0, 9, 9)
+    lu.assertEquals(pictures.toText(image), "G-W RG- WRG")
+end
+
 return tests

@@ -91,6 +91,41 @@ function tests.testTextScalesAndTurns()
     lu.assertAlmostEquals(bottom - top, 1.5 * (right - left), 3)
 end
 
+function tests.testScaledTextIsAsSharpAsALargerFont()
+    local function ink(font, scale)
+        return pictures.draw(80, 100, function()
+            g.setFont(font)
+            g.print("R", 4, 80 - font:getAscent() * scale, 0, scale)
+        end)
+    end
+    local small = g.newFont(10)
+    for size = 11, 70 do -- more sizes than a font keeps
+        pictures.assertSame(ink(small, size / 10), ink(g.newFont(size), 1))
+    end
+    pictures.assertSame(ink(g.newFont(40), 0.25), ink(small, 1))
+    small:setFilter("nearest")
+    lu.assertEquals(pictures.ink(ink(small, 4)), 16 * pictures.ink(ink(small, 1)))
+end
+
+function tests.testImageFonts()
+    local sheet = pictures.fromText("KRRKKGK-K KR-KKKK-K")
+    local font = g.newImageFont(sheet, "aé ", 1)
+    lu.assertEquals({ font:getWidth("aé?"), font:getWidth("\t"), font:getHeight() }, { 5, 8, 2 })
+    lu.assertEquals({ font:hasGlyphs("é a"), font:hasGlyphs("a?") }, { true, false })
+    pictures.assertDraws("RR-G- R---- G---- -----", function()
+        g.setFont(font)
+        g.printf("a?é é", 0, 0, 5)
+    end)
+    pictures.assertDraws("RRRR RRRR RR-- RR--", function()
+        g.setFont(font)
+        g.print("a", 0, 0, 0, 2)
+    end)
+    lu.assertErrorMsgContains("it has 3 glyphs, too few", g.newImageFont, sheet, "abcd")
+    pictures.failEachAllocation(function()
+        g.newImageFont(sheet, "aéa"):release()
+    end)
+end
+
 function tests.testFontFiles()
     lu.assertErrorMsgContains("Makefile: not a TrueType", g.newFont, "Makefile", 12)
     lu.assertErrorMsgContains("1 to 1024", g.newFont, 0 / 0)

@@ -209,6 +209,31 @@ static int shrink(lua_State *L) {
     return push_shrunk(L, image, (int)check_range(L, 2, 1, most));
 }
 
+static int optional_offset(lua_State *L, int index, int fallback) {
+    return lua_isnoneornil(L, index) ? fallback
+                                     : (int)check_range(L, index, -IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
+}
+
+static int paste(lua_State *L) {
+    Image *image = check_image(L, 1);
+    const Image *source = image_finished(L, check_image(L, 2));
+    int x = optional_offset(L, 3, 0), y = optional_offset(L, 4, 0);
+    int left = optional_offset(L, 5, 0), top = optional_offset(L, 6, 0);
+    Rect from = {left, top, left + optional_offset(L, 7, source->width),
+                 top + optional_offset(L, 8, source->height)};
+    Rect room = {left - x, top - y, left - x + image->width, top - y + image->height};
+    from = rect_intersect(rect_intersect(from, image_rect(source)), room);
+    if (rect_is_empty(from)) return 0;
+    api_check_memory(L, renderer_settle(api_of(L)->renderer, image));
+    for (int i = 0; i < rect_height(from); i++) {
+        int row = y > top ? from.bottom - 1 - i : from.top + i; // the two may be one image
+        memmove(image_row(image, row - room.top) + (from.left - room.left),
+                image_row(source, row) + from.left, rect_width(from) * sizeof(Pixel));
+    }
+    image_changed(image);
+    return 0;
+}
+
 static int clone(lua_State *L) {
     return push_shrunk(L, check_image(L, 1), 1);
 }
@@ -248,6 +273,7 @@ static const luaL_Reg IMAGE_METHODS[] = {
     {"getPixel", get_pixel},
     {"setPixel", set_pixel},
     {"mapPixel", map_pixel},
+    {"paste", paste},
     {"clone", clone},
     {"shrink", shrink},
     {"encode", encode},

@@ -6,9 +6,12 @@
 #include "api/core/handles.h"
 #include "api/core/modules.h"
 #include "api/graphics/graphics_state.h"
+#include "api/graphics/image.h"
 #include "base/memory.h"
+#include "formats/font/utf8.h"
 #include "render/2d/sprite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { DEFAULT_SIZE = 12, FONT_BYTES = 512 << 10 };
@@ -82,24 +85,56 @@ static Paint paint_at(const Api *api, Text *text, const char *at) {
     return paint;
 }
 
+static double scale_of(const Transform *transform) {
+    return fmax(hypot(transform->across.x, transform->across.y),
+                hypot(transform->down.x, transform->down.y));
+}
+
+// The pen's font lays the text out, so that it measures the same at any scale. `drawn` has the
+// glyphs, at about the size that they are seen.
+static bool draw_scaled_glyph(Renderer *renderer, const Pen *pen, Font *drawn,
+                              const Transform *place, double extra, Paint paint) {
+    const Glyph *glyph = pen->glyph;
+    Transform placed = *place;
+    placed.origin = transform_point(place, (Point){(double)pen->x + extra, pen->font->ascent});
+    if (drawn != pen->font) {
+        // A glyph that is out of sight is not worth rendering.
+        Rect clip = renderer_clip(renderer);
+        double reach = scale_of(place) * (abs(glyph->x) + abs(glyph->y - pen->font->ascent) +
+                                          glyph->image->width + glyph->image->height);
+        if (placed.origin.x + reach < clip.left || placed.origin.x - reach > clip.right ||
+            placed.origin.y + reach < clip.top || placed.origin.y - reach > clip.bottom)
+            return true;
+        glyph = font_glyph(drawn, glyph->code);
+        if (!glyph || !glyph->image) return glyph;
+        double ratio = (double)pen->font->size / drawn->size;
+        placed = transform_compose(&placed, &(Transform){{ratio, 0}, {0, ratio}, {0, 0}});
+        if (transform_is_aligned(&placed) && fabs(placed.across.x - 1) < 1e-6 &&
+            fabs(placed.down.y - 1) < 1e-6)
+            placed = (Transform){
+                {1, 0}, {0, 1}, {pixel_edge(placed.origin.x), pixel_edge(placed.origin.y)}};
+    }
+    placed.origin = transform_point(&placed, (Point){glyph->x, glyph->y - drawn->ascent});
+    return sprite_draw(renderer, glyph->image, image_rect(glyph->image), &placed, paint);
+}
+
 // `place` leads from the line's top left corner, and `gap` widens each space.
 static bool draw_line(const Api *api, Text *text, Pen pen, const Transform *place, double gap) {
     bool only_moves = transform_only_moves(place);
     int left = pixel_edge(place->origin.x), top = pixel_edge(place->origin.y);
     int64_t right = (int64_t)renderer_clip(api->renderer).right + pen.font->height - left;
     double extra = 0;
+    Font *drawn = only_moves ? pen.font : font_for_scale(pen.font, scale_of(place));
+    if (!drawn) return false;
     while (pen_advance(&pen) && (!only_moves || pen.x < right)) {
         const Glyph *glyph = pen.glyph;
         if (glyph->code == ' ') extra += gap;
         if (!glyph->image) continue;
         Paint paint = paint_at(api, text, pen.next);
         Point at = {(double)(pen.x + glyph->x) + extra, glyph->y};
-        Transform placed = *place;
-        if (!only_moves) placed.origin = transform_point(place, at);
         if (only_moves ? !sprite_blit(api->renderer, glyph->image, left + pixel_edge(at.x),
                                       top + glyph->y, paint)
-                       : !sprite_draw(api->renderer, glyph->image, image_rect(glyph->image),
-                                      &placed, paint))
+                       : !draw_scaled_glyph(api->renderer, &pen, drawn, place, extra, paint))
             return false;
     }
     return !pen.out_of_memory;
@@ -197,7 +232,34 @@ static int set_line_height(lua_State *L) {
     return 0;
 }
 
+static const char *const FILTERS[] = {"nearest", "linear", NULL};
+
+static int set_filter(lua_State *L) {
+    Filter filter = (Filter)check_choice(L, 2, FILTERS, -1);
+    font_set_filter(check_font(L), filter);
+    return 0;
+}
+
+static int get_filter(lua_State *L) {
+    lua_pushstring(L, FILTERS[check_font(L)->filter]);
+    return 1;
+}
+
+static int has_glyphs(lua_State *L) {
+    size_t length;
+    const char *next = luaL_checklstring(L, 2, &length), *end = next + length;
+    const Font *font = check_font(L);
+    bool has = true;
+    while (has && next < end)
+        has = font_has_glyph(font, read_character(&next, end));
+    lua_pushboolean(L, has);
+    return 1;
+}
+
 static const luaL_Reg FONT_METHODS[] = {
+    {"setFilter", set_filter},
+    {"getFilter", get_filter},
+    {"hasGlyphs", has_glyphs},
     {"getWidth", get_width},
     {"getWrap", get_wrap},
     {"getHeight", get_height},
@@ -231,6 +293,20 @@ static int new_font(lua_State *L) {
     return 1;
 }
 
+static int new_image_font(lua_State *L) {
+    size_t length;
+    const char *characters = luaL_checklstring(L, 2, &length);
+    int spacing = lua_isnoneornil(L, 3) ? 0 : (int)check_range(L, 3, -FONT_MAX_SIZE, FONT_MAX_SIZE);
+    lua_pushvalue(L, 1); // the path outlasts its place on the stack
+    const char *name = lua_type(L, 1) == LUA_TSTRING ? lua_tostring(L, -1) : "the font's image";
+    const Image *picture = image_finished(L, check_image_or_path(L, 1));
+    Error error;
+    push_new(L, &font_type, font_open_image(picture, characters, length, spacing, name, &error),
+             &error);
+    object_report_size(L, FONT_BYTES);
+    return 1;
+}
+
 static int set_font(lua_State *L) {
     Font *font = lua_isnoneornil(L, 1) ? NULL : shared_retain(check_font(L));
     Settings *settings = &api_of(L)->graphics->settings;
@@ -246,8 +322,10 @@ static int get_font(lua_State *L) {
 
 void api_open_text(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"print", print_plain}, {"printf", print_wrapped}, {"newFont", new_font},
-        {"setFont", set_font},  {"getFont", get_font},     {NULL, NULL},
+        {"print", print_plain}, {"printf", print_wrapped},
+        {"newFont", new_font},  {"newImageFont", new_image_font},
+        {"setFont", set_font},  {"getFont", get_font},
+        {NULL, NULL},
     };
     api_register(L, "graphics", functions);
 }

@@ -52,6 +52,12 @@ static int get_mode(lua_State *L) {
     return push_extent(L, display.window);
 }
 
+static int get_desktop_dimensions(lua_State *L) {
+    Extent size = display.window;
+    window_desktop_size(&size.width, &size.height);
+    return push_extent(L, size);
+}
+
 static int set_resolution(lua_State *L) {
     change_extent(L, &display.resolution, lua_isnoneornil(L, 1) ? (Extent){0} : check_extent(L));
     return 0;
@@ -98,6 +104,7 @@ void api_open_window(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"setMode", set_mode},
         {"getMode", get_mode},
+        {"getDesktopDimensions", get_desktop_dimensions},
         {"setResolution", set_resolution},
         {"getResolution", get_resolution},
         {"setFullscreen", set_fullscreen},

@@ -2,22 +2,27 @@
 #include "formats/font/font.h"
 
 #include "base/memory.h"
+#include "formats/font/utf8.h"
 
 #include <SDL_ttf.h>
 
 enum { PAGE_SIZE = 256, PAGES = 0x110000 / PAGE_SIZE, ASCII = 128, SPACES_PER_TAB = 4 };
-enum { REPLACEMENT = 0xFFFD, KERNING_UNKNOWN = INT16_MIN };
+enum { KERNING_UNKNOWN = INT16_MIN };
 // A transparent rim lets a scaled or turned glyph fade out at its edges.
 enum { RIM = 1 };
 // What FreeType holds for a face, roughly.
 enum { FACE_BYTES = 256 << 10 };
 // A glyph or a line past this size comes from a damaged face, and SDL2_ttf would allocate it all.
 enum { MOST_EMS = 8 };
+// For scaled text. Past this size, glyphs would take megabytes each.
+enum { OTHER_SIZES = 32, LARGEST_OTHER_SIZE = 512 };
 
 typedef struct FontCache {
-    TTF_Font *face;
-    void *file;
-    int size;
+    TTF_Font *face; // NULL in an image font
+    void *file;     // `bytes`, if they are this font's to free
+    const void *bytes;
+    size_t length;
+    Font *other_sizes[OTHER_SIZES]; // the latest used first
     Glyph *pages[PAGES];
     int16_t kerning[ASCII][ASCII];
 } FontCache;
@@ -30,8 +35,12 @@ static void destroy_font(void *object) {
             shared_release(cache->pages[page][i].image);
         memory_free(cache->pages[page]);
     }
-    TTF_CloseFont(cache->face);
-    TTF_Quit();
+    for (int i = 0; i < OTHER_SIZES; i++)
+        shared_release(cache->other_sizes[i]);
+    if (cache->face) {
+        TTF_CloseFont(cache->face);
+        TTF_Quit();
+    }
     memory_free(cache->file);
     memory_free(font);
 }
@@ -84,7 +93,8 @@ static Font *open_font(const void *bytes, size_t length, int size, const char *n
     }
     FontCache *cache = memset(font + 1, 0, sizeof *cache);
     cache->face = face;
-    cache->size = size;
+    cache->bytes = bytes;
+    cache->length = length;
     for (int first = 0; first < ASCII; first++)
         for (int second = 0; second < ASCII; second++)
             cache->kerning[first][second] = KERNING_UNKNOWN;
@@ -93,6 +103,8 @@ static Font *open_font(const void *bytes, size_t length, int size, const char *n
                    .ascent = TTF_FontAscent(face),
                    .descent = TTF_FontDescent(face),
                    .line_height = 1,
+                   .size = size,
+                   .filter = FILTER_LINEAR,
                    .cache = cache};
     return font;
 }
@@ -131,7 +143,6 @@ static bool cut_out_ink(const SDL_Surface *surface, Glyph *glyph) {
     glyph->image =
         image_create(ink.right - ink.left + 2 * RIM, ink.bottom - ink.top + 2 * RIM, &error);
     if (!glyph->image) return false;
-    glyph->image->sampler.filter = FILTER_LINEAR;
     glyph->x += ink.left - RIM;
     glyph->y += ink.top - RIM;
     for (int y = ink.top; y < ink.bottom; y++)
@@ -143,7 +154,7 @@ static bool cut_out_ink(const SDL_Surface *surface, Glyph *glyph) {
 
 static bool load_glyph(const Font *font, uint32_t code, Glyph *glyph) {
     TTF_Font *face = font->cache->face;
-    int left = 0, right = 0, bottom = 0, top = 0, advance = 0, most = MOST_EMS * font->cache->size;
+    int left = 0, right = 0, bottom = 0, top = 0, advance = 0, most = MOST_EMS * font->size;
     TTF_GlyphMetrics32(face, code == '\t' ? ' ' : code, &left, &right, &bottom, &top, &advance);
     // The library's surface grows left and up to take in a glyph that overhangs.
     *glyph = (Glyph){.x = MIN(left, 0), .y = MIN(font->ascent - top, 0), .code = code};
@@ -152,6 +163,7 @@ static bool load_glyph(const Font *font, uint32_t code, Glyph *glyph) {
     SDL_Surface *surface =
         inked ? TTF_RenderGlyph32_Blended(face, code, (SDL_Color){255, 255, 255, 255}) : NULL;
     glyph->loaded = !surface || cut_out_ink(surface, glyph);
+    if (glyph->image) glyph->image->sampler.filter = font->filter;
     SDL_FreeSurface(surface);
     return glyph->loaded;
 }
@@ -163,27 +175,151 @@ static bool is_invisible(uint32_t code) {
     return code == 0xAD || code == 0xFEFF || code == 0x2060 || (code >= 0x200B && code <= 0x200F);
 }
 
+// NULL when out of memory.
+static Glyph *place_of(FontCache *cache, uint32_t code) {
+    Glyph **page = &cache->pages[code / PAGE_SIZE];
+    if (!*page) *page = memory_allocate_zeroed(PAGE_SIZE, sizeof(Glyph));
+    return *page ? &(*page)[code % PAGE_SIZE] : NULL;
+}
+
+static const Glyph *loaded_glyph(const FontCache *cache, uint32_t code) {
+    const Glyph *page = cache->pages[code / PAGE_SIZE];
+    return page && page[code % PAGE_SIZE].loaded ? &page[code % PAGE_SIZE] : NULL;
+}
+
+bool font_has_glyph(const Font *font, uint32_t code) {
+    if (font->cache->face) return TTF_GlyphIsProvided32(font->cache->face, code);
+    const Glyph *glyph = loaded_glyph(font->cache, code);
+    return glyph && glyph->image;
+}
+
 const Glyph *font_glyph(Font *font, uint32_t code) {
     FontCache *cache = font->cache;
-    Glyph **page = &cache->pages[code / PAGE_SIZE];
-    if (*page && (*page)[code % PAGE_SIZE].loaded) return &(*page)[code % PAGE_SIZE];
-    if (is_invisible(code)) return &INVISIBLE;
-    if (code > ' ' && !TTF_GlyphIsProvided32(cache->face, code)) {
-        code = REPLACEMENT;
-        page = &cache->pages[code / PAGE_SIZE];
-    }
-    if (!*page) *page = memory_allocate_zeroed(PAGE_SIZE, sizeof(Glyph));
-    Glyph *glyph = *page ? &(*page)[code % PAGE_SIZE] : NULL;
+    const Glyph *loaded = loaded_glyph(cache, code);
+    if (loaded) return loaded;
+    if (!cache->face || is_invisible(code)) return &INVISIBLE;
+    if (code > ' ' && !font_has_glyph(font, code)) code = REPLACEMENT;
+    Glyph *glyph = place_of(cache, code);
     return glyph && (glyph->loaded || load_glyph(font, code, glyph)) ? glyph : NULL;
 }
 
 int font_kerning(Font *font, const Glyph *first, const Glyph *second) {
     FontCache *cache = font->cache;
+    if (!cache->face) return 0;
     bool cached = first->code < ASCII && second->code < ASCII;
     if (cached && cache->kerning[first->code][second->code] != KERNING_UNKNOWN)
         return cache->kerning[first->code][second->code];
     int kerning = TTF_GetFontKerningSizeGlyphs32(cache->face, first->code, second->code);
-    kerning = CLAMP(kerning, -cache->size, cache->size);
+    kerning = CLAMP(kerning, -font->size, font->size);
     if (cached) cache->kerning[first->code][second->code] = (int16_t)kerning;
     return kerning;
+}
+
+void font_set_filter(Font *font, Filter filter) {
+    font->filter = filter;
+    for (int page = 0; page < PAGES; page++)
+        for (int i = 0; font->cache->pages[page] && i < PAGE_SIZE; i++) {
+            Image *image = font->cache->pages[page][i].image;
+            if (image) image->sampler.filter = filter;
+        }
+}
+
+// A whole size is met exactly. Any other goes up to one of eight in each doubling, so that a
+// steady zoom needs few.
+static int size_to_render(double wanted) {
+    wanted = CLAMP(wanted, 1, LARGEST_OTHER_SIZE);
+    if (fabs(wanted - round(wanted)) < 1e-6) return (int)round(wanted);
+    int step = MAX((1 << ilogb(wanted)) / 8, 1);
+    return (int)ceil(wanted / step) * step;
+}
+
+Font *font_for_scale(Font *font, double scale) {
+    FontCache *cache = font->cache;
+    if (!cache->face || font->filter == FILTER_NEAREST) return font;
+    int size = size_to_render(font->size * scale), at = 0;
+    if (size == font->size || (scale >= 1 && size < font->size)) return font;
+    Font **others = cache->other_sizes;
+    while (at < OTHER_SIZES - 1 && others[at] && others[at]->size != size)
+        at++;
+    Font *found = others[at];
+    if (!found || found->size != size) {
+        Error error;
+        found = open_font(cache->bytes, cache->length, size, "a font", &error);
+        if (!found) return NULL;
+        shared_release(others[at]);
+    }
+    memmove((void *)(others + 1), (void *)others, at * sizeof(Font *));
+    return others[0] = found;
+}
+
+// The columns from `left` up to `right`, with the colour that parts glyphs made transparent.
+static bool cut_glyph(Font *font, const Image *picture, int left, int right, Glyph glyph) {
+    Error error;
+    Glyph *place = place_of(font->cache, glyph.code);
+    glyph.image = place ? image_create(right - left, picture->height, &error) : NULL;
+    if (!glyph.image) return false;
+    for (int y = 0; y < picture->height; y++)
+        for (int x = left; x < right; x++) {
+            Pixel pixel = image_row(picture, y)[x];
+            image_row(glyph.image, y)[x - left] = pixel == picture->pixels[0] ? 0 : pixel;
+        }
+    shared_release(place->image); // a character may be named twice
+    *place = glyph;
+    return true;
+}
+
+// Laying out lines needs these, whatever the picture has.
+static bool add_white_space(FontCache *cache) {
+    Glyph *page = place_of(cache, 0);
+    for (const char *code = " \t\n"; page && *code; code++) {
+        Glyph *glyph = &page[(int)*code];
+        if (glyph->loaded) continue;
+        *glyph = (Glyph){.code = (uint32_t)*code, .loaded = true};
+        if (*code == '\t') glyph->advance = page[' '].advance * SPACES_PER_TAB;
+    }
+    return page;
+}
+
+static bool cut_glyphs(Font *font, const Image *picture, const char *next, const char *end,
+                       int spacing, const char *name, Error *error) {
+    const Pixel *top = picture->pixels;
+    for (int count = 0, right = 0; next < end; count++) {
+        int left = right;
+        while (left < picture->width && top[left] == top[0])
+            left++;
+        for (right = left; right < picture->width && top[right] != top[0];)
+            right++;
+        if (left == right) {
+            error_set(error,
+                      "%s: it has %d glyphs, too few for the characters given (columns of "
+                      "its top left pixel's colour part them)",
+                      name, count);
+            return false;
+        }
+        Glyph glyph = {.advance = MAX(right - left + spacing, 0),
+                       .code = read_character(&next, end),
+                       .loaded = true};
+        if (!cut_glyph(font, picture, left, right, glyph)) return fail_memory(error);
+    }
+    return add_white_space(font->cache) || fail_memory(error);
+}
+
+Font *font_open_image(const Image *picture, const char *characters, size_t length, int spacing,
+                      const char *name, Error *error) {
+    Font *font = memory_allocate_zeroed(1, sizeof(Font) + sizeof(FontCache));
+    if (!font) {
+        error_set_out_of_memory(error);
+        return NULL;
+    }
+    *font = (Font){.shared = SHARED(destroy_font),
+                   .height = picture->height,
+                   .ascent = picture->height,
+                   .line_height = 1,
+                   .cache = (FontCache *)(font + 1)};
+    if (cut_glyphs(font, picture, characters, characters + length, spacing, name, error)) {
+        font_set_filter(font, picture->sampler.filter);
+        return font;
+    }
+    destroy_font(font);
+    return NULL;
 }

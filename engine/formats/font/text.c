@@ -1,19 +1,6 @@
 #include "formats/font/text.h"
 
-static uint32_t read_character(const char **next, const char *end) {
-    enum { REPLACEMENT = 0xFFFD, LAST = 0x10FFFF };
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t code = (uint8_t) * (*next)++;
-    if (code < 0x80) return code;
-    if (code < 0xC0 || code >= 0xF8) return REPLACEMENT;
-    int more = 1 + (code >= 0xE0) + (code >= 0xF0);
-    code &= 0x3FU >> more;
-    for (int i = 0; i < more; i++) {
-        if (*next == end || (**next & 0xC0) != 0x80) return REPLACEMENT;
-        code = code << 6 | (*(*next)++ & 0x3F);
-    }
-    return code < least[more] || code > LAST ? REPLACEMENT : code;
-}
+#include "formats/font/utf8.h"
 
 bool pen_advance(Pen *pen) {
     if (pen->next == pen->end) return false;

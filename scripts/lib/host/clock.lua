@@ -1,5 +1,5 @@
 -- Passes each reading of a real clock through the recording, so that a game that is seeded or timed
--- by one replays.
+-- by one replays. The desktop's size goes the same way.
 
 ---@type engine.Host
 local host = ...
@@ -14,6 +14,13 @@ end
 
 function engine.timer.getTime()
     return pass(getTime())
+end
+
+local getDesktopDimensions = engine.window.getDesktopDimensions
+
+function engine.window.getDesktopDimensions()
+    local width, height = getDesktopDimensions()
+    return math.floor(pass(width)), math.floor(pass(height))
 end
 
 -- luacheck: globals os.clock os.time os.date math.randomseed
