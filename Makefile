@@ -3,8 +3,8 @@
 
 comma := ,
 BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
-LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf SDL2_mixer cglm libzip cgif libdeflate spng yajl \
-	expat libzstd
+LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf openal sndfile vorbisfile libmpg123 libopenmpt \
+	cglm libzip cgif libdeflate spng yajl expat libzstd
 
 CFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)

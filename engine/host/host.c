@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "host/watchdog.h"
-#include "platform/audio.h"
+#include "platform/audio/audio.h"
 #include "platform/files/files.h"
 #include "platform/files/outputs.h"
 #include "platform/files/saves.h"
@@ -25,6 +25,7 @@ static bool open_host(const Options *options, Error *error) {
     watchdog_start(options->time_limit, !options->headless);
     files_report_granted_reads(watchdog_allow_for_file);
     if (options->headless) audio_silence();
+    if (options->record || options->replay) audio_follow_game_clock();
     if (!files_open(options->trusted, error) || !capture_open(&host.capture, options, error) ||
         !source_open(&host.source, options, error) ||
         !pool_start(options->threads ? (int)options->threads : system_processor_count(), error))

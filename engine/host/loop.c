@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "host/watchdog.h"
+#include "platform/audio/audio.h"
 #include "platform/files/watch.h"
 #include "platform/input/input.h"
 #include "platform/window.h"
@@ -32,6 +33,7 @@ static void handle_failure(bool can_show) {
     error_set_out_of_memory(&out_of_memory);
     limit_memory(ERROR_SCREEN_BYTES);
     host.failed = true;
+    audio_begin_reload(true);
     if (script_report(&host.script, &out_of_memory, can_show && window_is_open())) return;
     host.status = 1;
     host.next = NEXT_EXIT;
@@ -66,11 +68,13 @@ static void announce_gamepads(void) {
 
 // Each step is a call of its own, and so has the whole time limit.
 static void load_game(void) {
+    audio_begin_reload(false);
     if (!call_handler("restart")) return;
     host.failed = false;
     limit_memory(0);
     while (call_handler("loadStep") && host.script.answer) {
     }
+    if (!host.failed) audio_end_reload();
     announce_gamepads();
     source_skip_time(&host.source);
 }
@@ -136,6 +140,7 @@ static void run_frame(void) {
     const Api *api = &host.script.api;
     Error error;
     double dt = source_step(&host.source), started = clock_seconds();
+    if (!audio_advance(dt, &error)) fprintf(stderr, "engine: %s\n", error.message);
     call((Call){.handler = "update", .number = &dt});
     if (host.next == NEXT_FRAME) draw_frame();
     if (host.next != NEXT_FRAME) return;

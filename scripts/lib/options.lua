@@ -10,6 +10,7 @@ local options = {}
 ---@field controls? input.Controls Adds a page that rebinds them.
 ---@field resolutions? string[] Each is "WIDTHxHEIGHT", or "Window" to follow the window.
 ---@field file? string In the save folder.
+
 local DEFAULTS = {
     controls = false,
     resolutions = { "Window", "320x180", "640x360", "960x540", "1280x720", "1920x1080" },

@@ -4,7 +4,7 @@
 #include "base/isa.h"
 #include "base/memory.h"
 #include "host/sandbox.h"
-#include "platform/audio.h"
+#include "platform/audio/audio.h"
 #include "platform/display.h"
 #include "platform/files/files.h"
 

@@ -23,6 +23,7 @@ return {
     ["engine.ParticleSystem"] = function() return g.newParticleSystem(g.newImage(4, 4), 9) end,
     ["engine.Quad"] = function() return g.newQuad(1, 1, 4, 4) end,
     ["engine.Quaternion"] = engine.matrix.quaternion,
+    ["engine.SoundData"] = function() return engine.sound.newSoundData(16) end,
     ["engine.Source"] = function() return engine.audio.newSource("maps/bunnies/crunch.wav") end,
     ["engine.SpriteBatch"] = function() return g.newSpriteBatch(g.newImage(4, 4)) end,
     ["engine.Tileset"] = function() return engine.sprite.newSheet(g.newImage(8, 8), 4, 4) end,

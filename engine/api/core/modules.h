@@ -23,6 +23,7 @@
     X(model_nodes) \
     X(model_geometry) \
     X(audio) \
+    X(sound) \
     X(contacts) \
     X(lighting) \
     X(effect) \

@@ -1,11 +1,12 @@
 // engine.audio and its sources, in LÖVE's manner.
-#include "platform/audio.h"
+#include "platform/audio/audio.h"
 
 #include "api/core/arguments.h"
 #include "api/core/files.h"
 #include "api/core/modules.h"
 #include "api/core/object.h"
 #include "api/core/results.h"
+#include "api/system/sound.h"
 
 static const ObjectType source_type;
 
@@ -26,25 +27,30 @@ static void check_point(lua_State *L, int index, double point[3]) {
     point[1] = y;
 }
 
+static const char *const TYPES[] = {"static", "stream", NULL};
+
 static int new_source(lua_State *L) {
-    static const char *const types[] = {"static", "stream", NULL};
-    const char *path = check_path(L, 1);
-    check_choice(L, 2, types, 0);
-    const FileData *file = api_push_file(L, path);
-    lua_toclose(L, -1);
+    bool is_data = object_test(L, 1, &sound_data_type), stream = check_choice(L, 2, TYPES, 0);
+    luaL_argcheck(L, !(is_data && stream), 2, "SoundData cannot be streamed");
+    const char *path = is_data ? NULL : check_path(L, 1);
+    const Sound *data = is_data ? object_hold(L, 1, &sound_data_type) : NULL;
     void **slot = object_push_empty(L, &source_type);
     Error error;
-    *slot = source_load(file->bytes, file->size, path, &error);
+    Sound *sound = data ? sound_new(data->shape, data->samples, data->name, &error)
+                        : audio_load(path, stream, &error);
+    *slot = source_new(sound, stream, &error);
     if (!*slot) api_raise(L, &error);
-    object_report_size(L, file->size);
+    object_report_size(L, sound_size(sound));
     return 1;
 }
 
 static int clone(lua_State *L) {
     check_source(L);
     void **slot = object_push_empty(L, &source_type);
-    *slot = source_clone(check_source(L));
-    api_check_memory(L, *slot != NULL);
+    Error error;
+    const Source *copy = *slot = source_clone(check_source(L), &error);
+    if (!copy) api_raise(L, &error);
+    if (!copy->sound->samples) object_report_size(L, sound_size(copy->sound));
     return 1;
 }
 
@@ -54,14 +60,15 @@ static int play(lua_State *L) {
 }
 
 // To the source that is given, or else to all.
-static int apply(lua_State *L, void (*action)(const Source *)) {
+static int apply(lua_State *L, void (*action)(Source *)) {
     if (!lua_isnone(L, 1)) {
         action(check_source(L));
         return 0;
     }
-    for (int voice = 0; voice < AUDIO_VOICES; voice++) {
-        const Source *source = audio_voice(voice);
+    for (int voice = 0; voice < MIXER_VOICES; voice++) {
+        Source *source = shared_retain(audio_voice(voice));
         if (source) action(source);
+        shared_release(source);
     }
     return 0;
 }
@@ -79,8 +86,61 @@ static int is_playing(lua_State *L) {
     return 1;
 }
 
+// How many of the unit at `index` make a second of the source.
+static double check_unit(lua_State *L, int index) {
+    static const char *const units[] = {"seconds", "samples", NULL};
+    return check_choice(L, index, units, 0) ? check_source(L)->sound->shape.rate : 1;
+}
+
+static int push_time(lua_State *L, double seconds, double unit) {
+    if (unit == 1)
+        lua_pushnumber(L, seconds);
+    else
+        lua_pushinteger(L, llround(seconds * unit));
+    return 1;
+}
+
 static int get_duration(lua_State *L) {
-    lua_pushnumber(L, source_duration(check_source(L)));
+    double unit = check_unit(L, 2);
+    return push_time(L, sound_seconds(check_source(L)->sound), unit);
+}
+
+static int tell(lua_State *L) {
+    double unit = check_unit(L, 2);
+    return push_time(L, source_tell(check_source(L)), unit);
+}
+
+static int seek(lua_State *L) {
+    double seconds = check_finite(L, 2) / check_unit(L, 3);
+    Source *source = check_source(L);
+    luaL_argcheck(L, seconds >= 0 && seconds <= sound_seconds(source->sound), 2,
+                  "must be from 0 to the sound's duration");
+    source_seek(source, seconds);
+    return 0;
+}
+
+static int set_pitch(lua_State *L) {
+    Source *source = check_source(L);
+    double pitch = check_finite(L, 2);
+    if (pitch <= 0 || pitch > MIXER_MAX_PITCH)
+        luaL_argerror(L, 2, lua_pushfstring(L, "must be above 0 and at most %d", MIXER_MAX_PITCH));
+    source->pitch = pitch;
+    source_update(source);
+    return 0;
+}
+
+static int get_pitch(lua_State *L) {
+    lua_pushnumber(L, check_source(L)->pitch);
+    return 1;
+}
+
+static int get_type(lua_State *L) {
+    lua_pushstring(L, TYPES[check_source(L)->is_stream]);
+    return 1;
+}
+
+static int get_channel_count(lua_State *L) {
+    lua_pushinteger(L, check_source(L)->sound->shape.channels);
     return 1;
 }
 
@@ -98,11 +158,8 @@ static int get_volume(lua_State *L) {
 
 static int set_looping(lua_State *L) {
     Source *source = check_source(L);
-    if (source->looping == check_boolean(L, 2)) return 0;
-    source->looping = !source->looping;
-    bool playing = source_is_playing(source);
-    source_stop(source);
-    if (playing) source_play(source);
+    source->looping = check_boolean(L, 2);
+    source_update(source);
     return 0;
 }
 
@@ -150,6 +207,12 @@ static const luaL_Reg METHODS[] = {
     {"stop", stop_sources},
     {"isPlaying", is_playing},
     {"getDuration", get_duration},
+    {"getType", get_type},
+    {"getChannelCount", get_channel_count},
+    {"seek", seek},
+    {"tell", tell},
+    {"setPitch", set_pitch},
+    {"getPitch", get_pitch},
     {"setVolume", set_volume},
     {"getVolume", get_volume},
     {"setLooping", set_looping},
@@ -165,7 +228,7 @@ static const ObjectType source_type = {"Source", METHODS, NULL};
 
 static int get_active_source_count(lua_State *L) {
     int count = 0;
-    for (int voice = 0; voice < AUDIO_VOICES; voice++)
+    for (int voice = 0; voice < MIXER_VOICES; voice++)
         count += audio_voice(voice) != NULL;
     lua_pushinteger(L, count);
     return 1;

@@ -181,6 +181,21 @@ bool archive_read(const Archive *archive, const char *inner, FileData *data, Err
     return whole;
 }
 
+bool archive_unpack(const Archive *archive, const char *inner, FILE *to, Error *error) {
+    const Member *member = &archive->members.items[lower_bound(archive, inner)];
+    zip_file_t *file = zip_fopen_index(archive->zip, member->index, 0);
+    if (!file) return fail(error, "cannot read it from the zip: %s", zip_strerror(archive->zip));
+    char block[1 << 14];
+    uint64_t done = 0;
+    zip_int64_t size;
+    while ((size = zip_fread(file, block, sizeof block)) > 0 && done <= member->info.size)
+        done += fwrite(block, 1, (size_t)size, to);
+    zip_fclose(file);
+    if (fflush(to) != 0 || ferror(to)) return fail(error, "there is no room to unpack it");
+    return (size == 0 && done == member->info.size) ||
+           fail(error, "its bytes in the zip are damaged or cut short");
+}
+
 static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
     enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
     zip_source_t *source = entry->path ? zip_source_file(zip, entry->path, 0, -1)

@@ -15,6 +15,8 @@ FileInfo archive_info(const Archive *archive, const char *inner);
 void archive_list(const Archive *archive, const char *folder, FileVisitor *visit, void *context);
 // `inner` is a plain file. It fails if the bytes do not have their CRC. The error names no path.
 bool archive_read(const Archive *archive, const char *inner, FileData *data, Error *error);
+// The same, into an open file, a part at a time.
+bool archive_unpack(const Archive *archive, const char *inner, FILE *to, Error *error);
 
 typedef struct {
     const char *name;

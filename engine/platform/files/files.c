@@ -7,6 +7,7 @@
 #include "platform/files/path_set.h"
 #include "platform/files/watch.h"
 
+#include <errno.h>
 #include <string.h>
 
 enum { LARGEST_FILE_MIB = 1024 };
@@ -156,11 +157,16 @@ static void watch_in(const Layer *layer, const char *inner) {
         watch_add(real.text);
 }
 
+static bool check_size(const Place *place, Error *error) {
+    return place->layer.kind >= LAYER_SAVES ||
+           place->info.size <= (uint64_t)LARGEST_FILE_MIB << 20 ||
+           fail(error, "larger than the limit of %d MiB", LARGEST_FILE_MIB);
+}
+
 static bool read_in_layer(const Place *place, FileData *data, Error *error) {
     const Layer *layer = &place->layer;
     Path path;
-    if (layer->kind < LAYER_SAVES && place->info.size > (uint64_t)LARGEST_FILE_MIB << 20)
-        return fail(error, "larger than the limit of %d MiB", LARGEST_FILE_MIB);
+    if (!check_size(place, error)) return false;
     full_path(layer, place->inner.text, &path);
     if (layer->zip) return archive_read(layer->zip, path.text, data, error);
     if (!outputs_note_input(path.text, error)) return false;
@@ -177,20 +183,46 @@ static bool read_place(const char *path, const Place *place, FileData *data, Err
     return read_in_layer(place, data, error) || fail(error, "%s: %s", path, error->message);
 }
 
-static bool read_for(Reader reader, const char *path, FileData *data, Error *error) {
-    *data = (FileData){0};
-    Place place;
+static bool find_and_watch(Reader reader, const char *path, Place *place, Error *error) {
     Path inner;
     Error ignored;
-    if (files.granted_read && find_granted(path, reader, &place))
-        files.granted_read(place.info.size);
-    bool found = find(path, reader, &place, error);
-    if (found) watch_in(&place.layer, place.inner.text);
+    if (files.granted_read && find_granted(path, reader, place))
+        files.granted_read(place->info.size);
+    bool found = find(path, reader, place, error);
+    if (found) watch_in(&place->layer, place->inner.text);
     // A file that appears later, in any layer, is a change too.
     if (path_confine(path, &inner, &ignored))
         for (size_t i = 0; i < files.layers.count; i++)
             watch_in(&files.layers.items[i], inner.text);
-    return found && read_place(path, &place, data, error);
+    return found;
+}
+
+static bool read_for(Reader reader, const char *path, FileData *data, Error *error) {
+    *data = (FileData){0};
+    Place place;
+    return find_and_watch(reader, path, &place, error) && read_place(path, &place, data, error);
+}
+
+// A packed file cannot be read from the middle, so it is unpacked to a nameless temporary one.
+static bool open_place(const Place *place, FILE **file, Error *error) {
+    Path path = place->inner;
+    Archive *zip = place->layer.zip;
+    if (place->info.kind != FILE_PLAIN) return fail(error, "not a plain file");
+    if (place->layer.root) full_path(&place->layer, place->inner.text, &path);
+    if (!check_size(place, error) || (!zip && !outputs_note_input(path.text, error))) return false;
+    *file = zip ? tmpfile() : fopen(path.text, "rb");
+    if (!*file) return fail(error, "%s", strerror(errno));
+    return !zip || archive_unpack(zip, path.text, *file, error);
+}
+
+FILE *files_open_stream(const char *path, Error *error) {
+    Place place;
+    FILE *file = NULL;
+    if (!find_and_watch(FOR_LOADER, path, &place, error)) return NULL;
+    if (open_place(&place, &file, error)) return file;
+    if (file) fclose(file);
+    error_set(error, "%s: %s", path, error->message);
+    return NULL;
 }
 
 void files_note_unpacking(const char *path, uint64_t size) {

@@ -10,6 +10,8 @@
 bool files_read(const char *path, FileData *data, Error *error);
 // The same, for bytes that a script will see.
 bool files_read_for_script(const char *path, FileData *data, Error *error);
+// Opens a file as files_read would, to be read a part at a time. NULL on failure.
+FILE *files_open_stream(const char *path, Error *error);
 // Tells that the file is about to be unpacked to so many bytes. For the time limit, those of one
 // model's textures count together as one large file, if they are the user's.
 void files_note_unpacking(const char *path, uint64_t size);

@@ -134,7 +134,6 @@ local function forgetGame()
     code.forgetModules()
     engine.graphics.reset()
     engine.graphics.setLighting(nil)
-    engine.audio.stop()
     collectgarbage()
 end
 
@@ -180,7 +179,6 @@ end
 function handlers.failed(message, traceback)
     stopGame()
     quitStatus, handover = nil, nil
-    engine.audio.stop()
     interface.showError(message, traceback)
 end
 
