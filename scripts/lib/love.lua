@@ -1,6 +1,7 @@
 -- Defines the global `love`, so that a game for LÖVE 11 runs with one added line. Its modules are
 -- copies of the engine's, so that what a game adds to them or replaces stays the game's own.
 
+require("lib.love.concatenation")
 require("lib.love.luajit")
 require("lib.love.confined")
 

@@ -48,6 +48,17 @@ function tests.testLuaJitsNames()
         print(require("bit").bswap(0x12345678))]])
 end
 
+function tests.testAModuleJoinsWholeFloatsWithNoPoint()
+    prints([[5a2.5 3 a.."..b\ .. 2 1 names]], 'require("names")', { ["names.lua"] = [==[
+        local ten = 10.0 -- don't..
+        print(ten / 2 .. "a" .. ten / 4, 1 + 2.0 ..'', --[[ " ]] "a..\"..b\\", [=[..]=] .. "")
+        print(setfenv(loadstring("return 2.0 .. ''"), {})(), 1. .. "", ... .. "")]==] })
+    prints("201", 'require("deep")', { ["deep.lua"] = [[
+        local function nest(depth) return depth == 0 and "" or "(" .. nest(depth - 1) .. ")" end
+        print(coroutine.wrap(function() return #(nest(100) .. 1.0) end)())]] })
+    support.fails(run('require("bad")', { ["bad.lua"] = "\nreturn 'a' .. nil" }), "bad.lua:2:")
+end
+
 function tests.testRandomNumbersAreLenientAndKeepToTheirRange()
     prints("1,2,3 1,2,3 true true", [[
         math.randomseed(0.25)

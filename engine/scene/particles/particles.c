@@ -148,7 +148,7 @@ static void create_particle(ParticleSystem *system, size_t index, double way) {
     pick_place(state, emitter, place);
     pick_direction(state, emitter, place, direction);
     float speed = pick(state, emitter->speed), lifetime = pick(state, emitter->lifetime);
-    for (int axis = 0; axis < emitter->dimensions; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         double last = system->last_position[axis];
         float origin = (float)(last + (emitter->position[axis] - last) * way);
         values[PARTICLE_ORIGIN + axis] = origin;
