@@ -145,23 +145,18 @@ entities.classes.func_brazier = {
     end,
 }
 
+local function isAlive(object)
+    return object.health
+end
+
 local function shoot(game)
     local player = game.player
     local x, y, z = player.x, player.y, player.z + game.controller.eyeHeight
     local flat, dz = math.cos(player.pitch), math.sin(player.pitch)
     local dx, dy = math.cos(player.yaw) * flat, math.sin(player.yaw) * flat
     local range, _, _, _, what, part, nx, ny, nz = game.world:hitscan(x, y, z, dx, dy, dz)
-    local victim
-    range = range or SIGHT
-    for _, guard in ipairs(game.objects) do
-        local along = ((guard.x - x) * dx + (guard.y - y) * dy) / flat ^ 2
-        local aside = math.abs((guard.x - x) * dy - (guard.y - y) * dx) / flat
-        local above = z + dz * along - guard.z
-        if guard.health and guard ~= player and along > 0 and along < range
-            and aside < guard.radius + 4 and above > -8 and above < guard.height + 4 then
-            victim, range = guard, along
-        end
-    end
+    local victim, toVictim = game:hitscan(x, y, z, dx, dy, dz, nil, isAlive)
+    range = toVictim or range or SIGHT
     x, y, z = x + dx * range, y + dy * range, z + dz * range
     show.shoot(game.controller, x, y, z)
     if not victim then return part == 1 and what ~= "sky" and show.scorch(x, y, z, nx, ny, nz) end

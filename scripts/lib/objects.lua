@@ -253,6 +253,44 @@ function Scene:chase(object, target, reach)
     return self.planner:steer(self.world, object, target, kind.step or STEP, reach, self.dt)
 end
 
+-- The stretch of a ray that is within an object's upright cylinder. It is empty if there is none.
+local function stretchWithin(object, x, y, z, dx, dy, dz)
+    local toX, toY, level = object.x - x, object.y - y, dx * dx + dy * dy
+    local nearest = level > 0 and (toX * dx + toY * dy) / level or 0
+    local room = object.radius ^ 2 - (toX - dx * nearest) ^ 2 - (toY - dy * nearest) ^ 2
+    if room <= 0 then return 0, 0 end
+    local half = math.sqrt(room / level)
+    local low, high = object.z - z, object.z + (object.height or 0) - z
+    if dz == 0 then return nearest - half,
+        low <= 0 and high >= 0 and nearest + half or -math.huge end
+    low, high = math.min(low / dz, high / dz), math.max(low / dz, high / dz)
+    return math.max(nearest - half, low), math.min(nearest + half, high)
+end
+
+---Finds the first object that a ray meets before any wall. One that it starts in does not count.
+---@param x number
+---@param y number
+---@param z number
+---@param dx number
+---@param dy number
+---@param dz number
+---@param range? number
+---@param wanted? fun(object: objects.Object): any Without it, any object will do.
+---@return objects.Object? object
+---@return number? distance
+function Scene:hitscan(x, y, z, dx, dy, dz, range, wanted)
+    local nearest, found = self.world:hitscan(x, y, z, dx, dy, dz, range) or range or math.huge, nil
+    local length = math.sqrt(dx * dx + dy * dy + dz * dz)
+    for _, object in ipairs(self.objects) do
+        local from, to = stretchWithin(object, x, y, z, dx / length, dy / length, dz / length)
+        if from > 0 and from < to and from < nearest and not object.removed
+            and (not wanted or wanted(object)) then
+            found, nearest = object, from
+        end
+    end
+    return found, found and nearest
+end
+
 ---Gives the animator of an object whose kind has a model, to play a clip once or turn its nodes.
 ---@param object objects.Object
 ---@return animator.Animator

@@ -39,6 +39,7 @@
     X(sprite) \
     X(billboard) \
     X(particles) \
+    X(particle_settings) \
     X(skybox) \
     X(bsp) \
     X(world) \

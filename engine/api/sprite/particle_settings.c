@@ -1,6 +1,7 @@
 // A particle system's setters and getters. A vector has as many numbers as the system has
 // dimensions. A setter that fails changes nothing.
 #include "api/core/arguments.h"
+#include "api/core/modules.h"
 #include "api/core/results.h"
 #include "api/graphics/image.h"
 #include "api/graphics/quad.h"
@@ -305,7 +306,7 @@ static int get_texture(lua_State *L) {
 #define SETTING(name, member) {"set" name, set_##member}, {"get" name, get_##member}
 // clang-format on
 
-const luaL_Reg PARTICLE_SETTINGS[] = {
+static const luaL_Reg METHODS[] = {
     SETTING("ParticleLifetime", lifetime),
     SETTING("Speed", speed),
     SETTING("RadialAcceleration", radial),
@@ -333,3 +334,7 @@ const luaL_Reg PARTICLE_SETTINGS[] = {
     {"hasRelativeRotation", has_relative_rotation},
     {NULL, NULL},
 };
+
+void api_open_particle_settings(lua_State *L) {
+    object_add_methods(L, &particles_type, METHODS);
+}

@@ -184,5 +184,4 @@ void api_open_particles(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"newParticleSystem", new_2d}, {"newParticleSystem3D", new_3d}, {NULL, NULL}};
     api_register(L, "graphics", functions);
-    object_add_methods(L, &particles_type, PARTICLE_SETTINGS);
 }

@@ -5,8 +5,6 @@
 #include "scene/particles/particles.h"
 
 extern const ObjectType particles_type;
-// The setters and getters of the emitter and of the particles' look.
-extern const luaL_Reg PARTICLE_SETTINGS[];
 
 static inline ParticleSystem *check_particles(lua_State *L) {
     return object_check(L, 1, &particles_type);

@@ -76,6 +76,8 @@ Wad *wad_create(void);
 bool wad_add_file(Wad *wad, WadFile file, Error *error);
 // Reads the directories, once, after the last file is added.
 bool wad_read_directories(Wad *wad, Error *error);
+// Its last step, without which no lump is found.
+bool wad_sort_names(Wad *wad, Error *error);
 
 // The last lump of that name, or NULL.
 const WadLump *wad_find(const Wad *wad, WadGroup group, WadName name);

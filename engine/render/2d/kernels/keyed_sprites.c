@@ -1,6 +1,7 @@
 // A crowd of sprites whose pixels are all opaque or clear is drawn from the last to the first. A
 // bit for each pixel of the tile tells which are taken, so none is written twice, and a sprite that
 // is hidden costs a few operations on its bits.
+#include "base/gather.h"
 #include "base/lane_mask.h"
 #include "render/2d/sprite.h"
 

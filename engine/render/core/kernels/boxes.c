@@ -1,6 +1,6 @@
 #include "render/core/boxes.h"
 
-#include "base/simd.h"
+#include "base/gather.h"
 
 size_t KERNEL(boxes_find)(const Boxes *boxes, size_t first, size_t end, Rect area,
                           uint32_t *found) {

@@ -1,6 +1,7 @@
 // Arithmetic on vectors of pixels, in 8-bit integers. Products are rounded to nearest.
 #pragma once
 
+#include "base/gather.h"
 #include "base/lane_mask.h"
 
 // Each 16-bit lane holds a byte: a * b / 255.

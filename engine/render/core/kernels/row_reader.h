@@ -2,7 +2,7 @@
 // hold them, which are several times faster to load than the columns are to gather.
 #pragma once
 
-#include "base/simd.h"
+#include "base/gather.h"
 
 #include <stddef.h>
 

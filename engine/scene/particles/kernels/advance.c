@@ -1,4 +1,4 @@
-#include "base/simd.h"
+#include "base/gather.h"
 #include "scene/particles/particles.h"
 
 // Radial acceleration is away from the origin, and tangential is round the z axis through it.
