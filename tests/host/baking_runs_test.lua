@@ -110,6 +110,22 @@ function TestBakingRuns.testAPackedGameBringsItsLight()
     lu.assertEquals(cacheFiles(), {})
 end
 
+function TestBakingRuns.testPackedLightIsBakedWithStockTextures()
+    local map = rooms.text({
+        keys = { wad = "maps/beacon/textures", _bounce = 1, _bouncecolorscale = 1 },
+        ceiling = "brass",
+        rooms.light("100 0 99", {}),
+    })
+    local game = newGame(PRINT_LIGHT, map)
+    support.write(game .. "/scripts/lib/baking.lua", "error('the game ran')")
+    local packed = support.run({ "--pack", game })
+    support.succeeds(packed)
+    lu.assertNotStrContains(packed.stderr, "the game ran")
+    game = newGame(PRINT_LIGHT, map)
+    support.succeeds(support.run({ "--pack", game }))
+    lu.assertStrContains(play(game .. ".zip"), "shipped")
+end
+
 -- Each bake has a plan of its own, so that none comes from the cache.
 local LONG_BAKES = [[
 warn("@off")

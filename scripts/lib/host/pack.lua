@@ -51,7 +51,7 @@ local function addBakedLight(entries, has)
     for index = 1, #entries do
         local extension = entries[index].name:lower():match("%.(%a+)$")
         if extension == "map" or extension == "gltf" or extension == "glb" then
-            local baked, bytes, name = pcall(bakeLevel, entries[index].path)
+            local baked, bytes, name = pcall(bakeLevel, entries[index].name)
             if not baked and extension == "map" then -- a model need not be fit for a level
                 warn(tostring(bytes), ", so the zip has no light for ", entries[index].name)
             elseif name and not has[name] then
@@ -79,6 +79,8 @@ if not isGame and not has["mod.lua"] then
     refuse(host.pack .. ": a game needs a main.lua, and a mod a mod.lua")
 end
 
+-- As when it is played, so that its levels find the stock textures too.
+host.mount(root, "game")
 addBakedLight(entries, has)
 
 -- The folder gets the file too, so that the next zip has the same identity wherever it is made.
