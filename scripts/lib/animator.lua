@@ -1,4 +1,5 @@
 -- Plays a model's clips: one at a time, looped or once, fading from each to the next.
+local check = require("lib.check")
 local checkOptions = require("lib.check_options")
 
 ---@class animator.PlayOptions
@@ -29,6 +30,7 @@ Animator.__index = Animator
 
 local DEFAULT_FADE = 0.2
 local OPTIONS = { fade = true, once = true, speed = true, time = true, finished = true }
+local KINDS = { fade = "number", speed = "number", time = "number", finished = "function" }
 
 local function pose(model, track, dt)
     track.time = track.time + dt * track.speed
@@ -42,7 +44,10 @@ end
 ---@param clip string|integer
 ---@param options? animator.PlayOptions
 function Animator:play(clip, options)
-    if options then checkOptions(options, OPTIONS, "play option") end
+    if options then
+        checkOptions(options, OPTIONS, "play option")
+        check.fields(options, KINDS)
+    end
     local once, speed = options and options.once, options and options.speed or 1
     if options and options.finished and not once then
         error("finished cannot take effect without once: a loop never ends", 2)
@@ -82,6 +87,7 @@ end
 ---Moves time on, and poses the model. Turn its nodes after this.
 ---@param dt number
 function Animator:update(dt)
+    check.kind(dt, "number", "dt")
     local track = self.track
     if not track then return end
     self:pose(dt)
@@ -113,6 +119,7 @@ local animator = {}
 ---@param model engine.Model One of its own: clone a model that others use.
 ---@return animator.Animator
 function animator.new(model)
+    check.kind(model, "Model", "the first argument")
     return setmetatable({ model = model, fade = 0, fadeLeft = 0 }, Animator)
 end
 

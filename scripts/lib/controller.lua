@@ -4,6 +4,7 @@
 --     function engine.update(dt) player:update(dt) end
 --     function engine.mousemoved(_, _, dx, dy) player:mousemoved(dx, dy) end
 --     function engine.draw() player:setCamera() world:draw() end
+local check = require("lib.check")
 local checkOptions = require("lib.check_options")
 local footing = require("lib.movement.footing")
 local swimming = require("lib.movement.swimming")
@@ -106,6 +107,7 @@ local MAX_SHEARED_PITCH = 0.6 -- beyond it the picture is badly stretched
 ---@param options? controller.Settings
 ---@return controller.Controller
 function controller.new(world, options)
+    check.kind(world, "World", "the first argument")
     local self = { world = world, crossed = {}, onGround = true, camera = { position = {} } }
     checkOptions(options, OPTIONS, "controller option")
     checkOptions(options and options.keys, controller.defaults.keys, "controller action")
@@ -311,6 +313,7 @@ end
 ---Turns, walks, swims and falls for one frame.
 ---@param dt number
 function Controller:update(dt)
+    check.kind(dt, "number", "dt")
     local forward, left, turnLeft, lookUp, running, up = self:readInput()
     local body, isLevel = self.body, footing.isLevel(self.world)
     if self.groundPart and isLevel then footing.ride(self.world, body, self, self) end

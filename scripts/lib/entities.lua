@@ -4,6 +4,7 @@
 --     function engine.update(dt) player:update(dt) level:update(dt, player) end
 --
 -- What an entity does is in `entities.classes`, under its classname, where a game can add its own.
+local check = require("lib.check")
 local motion = require("lib.entities.motion")
 local surfaces = require("lib.entities.surfaces")
 
@@ -118,6 +119,7 @@ end
 ---@param world engine.World
 ---@return entities.Level
 function entities.new(world)
+    check.kind(world, "World", "the first argument")
     local self = setmetatable({ world = world, data = world:getData(), time = 0 }, Level)
     self.firings = 0
     self.list, self.byPart, self.named, self.active, self.timers = {}, {}, {}, {}, {}
@@ -167,6 +169,8 @@ end
 ---@param seconds number
 ---@param action function
 function Level:after(seconds, action)
+    check.kind(seconds, "number", "seconds")
+    check.kind(action, "function", "the action")
     table.insert(self.timers, { time = self.time + seconds, action = action })
 end
 
@@ -201,6 +205,7 @@ end
 ---@param speed number
 ---@param arrive? function
 function Level:move(entity, offset, speed, arrive)
+    check.kind(speed, "number", "the speed")
     entity.goal, entity.speed, entity.arrive = offset, math.abs(speed), arrive
 end
 
@@ -214,6 +219,7 @@ function Level:put(entity, offset) motion.put(self.world, entity, table.unpack(o
 ---@param range? number
 ---@return entities.Entity? pressed
 function Level:use(player, range)
+    check.kind(player, "table", "the player")
     local body = player.body
     local level = math.cos(body.pitch)
     local _, _, _, _, _, part = self.world:hitscan(body.x, body.y, body.z + player.eyeHeight,
@@ -253,6 +259,7 @@ end
 ---@param dt number
 ---@param player? controller.Controller
 function Level:update(dt, player)
+    check.kind(dt, "number", "dt")
     self.time, self.player, self.firings = self.time + dt, player, 0
     runTimers(self)
     for _, entity in ipairs(self.active) do

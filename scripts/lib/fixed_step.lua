@@ -2,6 +2,8 @@
 --
 --     engine.update = require("lib.fixed_step")(1 / 120, function(dt) ... end)
 
+local check = require("lib.check")
+
 local SLACK = 1e-9 -- two steps of 1/120 fit in 1/60, whichever way the sum rounds
 
 ---Makes a function of `dt` that calls `step` as often as it is due. That function returns how far
@@ -15,6 +17,7 @@ return function(seconds, step)
     end
     local owed = 0
     return function(dt)
+        check.kind(dt, "number", "dt")
         owed = owed + dt
         while owed + SLACK >= seconds do
             owed = owed - seconds

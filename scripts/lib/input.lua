@@ -3,6 +3,7 @@
 --     local controls = input.new({ { "jump", "space", "pad:a" }, { "fire", "mouse:1" } })
 --     if controls:isDown("fire") then ... end
 local bindings = require("lib.input.bindings")
+local check = require("lib.check")
 local input = {}
 
 ---An action's name, and then its bindings. A `label` is what a menu shows in place of the name.
@@ -94,6 +95,7 @@ end
 ---Calls a function with the action of each press, however short. Call it in `engine.load`.
 ---@param onPress fun(action: string)
 function Controls:listen(onPress)
+    check.kind(onPress, "function", "the listener")
     bindings.listen(function(pressed)
         for _, action in ipairs(self.actions) do
             for _, binding in ipairs(self.bound[action[1]]) do
@@ -145,6 +147,7 @@ end
 ---Makes a `lib.controller` follow the actions of `input.walking`, in place of its own keys.
 ---@param player table
 function Controls:steer(player)
+    check.kind(player, "table", "the player")
     for _, action in ipairs(input.walking) do
         boundTo(self, action[1])
     end

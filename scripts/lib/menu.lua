@@ -39,8 +39,8 @@ local Menu = {}
 Menu.__index = Menu
 
 local PAGE_FIELDS = { title = true, text = true, stays = true }
-local ITEM_FIELDS = { action = true, page = true, get = true, set = true, choices = true,
-    min = true, max = true, step = true, capture = true }
+local ITEM_FIELDS = { action = "function", page = "table", get = "function", set = "function",
+    choices = "table", min = "number", max = "number", step = "number", capture = "function" }
 local PAUSES = { escape = true, ["pad:start"] = true }
 local COMMANDS = {}
 for command, list in pairs({
@@ -56,27 +56,49 @@ for command, list in pairs({
     end
 end
 
-local function isWhole(item)
-    if type(item[1]) ~= "string" then return false end
-    if item.min or item.max or item.step then
-        return item.get and item.set and item.min and item.max and item.min < item.max
-            and (item.step or 0) > 0
+local function findItemFault(item)
+    if type(item) ~= "table" or type(item[1]) ~= "string" then
+        return 'needs a label, as in { "Play", action = play }'
     end
-    return not item.choices or item.get and item.set and #item.choices > 0
+    if item[2] ~= nil then return 'needs names for its fields, as in { "Play", action = play }' end
+    for name, value in pairs(item) do
+        local kind = ITEM_FIELDS[name]
+        if name ~= 1 and not kind then return ("has an unknown item field '%s'"):format(name) end
+        if kind and value and type(value) ~= kind then
+            return ("needs a %s as its %s, not a %s"):format(kind, name, type(value))
+        end
+    end
+    local isSlider, hasValue = item.min or item.max or item.step, item.get and item.set
+    if isSlider and not (hasValue and item.min and item.max and item.min < item.max
+        and (item.step or 0) > 0) then
+        return "needs get, set, a min below its max and a step above 0, to be a slider"
+    end
+    if item.choices and not (hasValue and #item.choices > 0) then
+        return "needs get, set and one choice or more"
+    end
+    if item.set and not (isSlider or item.choices) then
+        return "needs choices, or min, max and step, for its set to be called"
+    end
+    local value = isSlider and item.get()
+    if isSlider and type(value) ~= "number" then return "needs a get that gives a number" end
+    return nil
+end
+
+local function findPageFault(page)
+    if type(page) ~= "table" or #page == 0 then return "a page is a list of items" end
+    for index, item in ipairs(page) do
+        local fault = findItemFault(item)
+        if fault then return ("item %d %s"):format(index, fault) end
+    end
+    return nil
 end
 
 ---Shows a page, over any that is open.
 ---@param page menu.Page
 function Menu:open(page)
-    if type(page) ~= "table" or #page == 0 then error("a page is a list of items", 2) end
+    local fault = findPageFault(page)
+    if fault then error(fault, 2) end
     checkOptions(page, PAGE_FIELDS, "page field")
-    for index, item in ipairs(page) do
-        if type(item) ~= "table" or not isWhole(item) then
-            error(("item %d needs a label; choices need get and set, and a slider also min, max "
-                .. "and step"):format(index), 2)
-        end
-        checkOptions(item, ITEM_FIELDS, "item field")
-    end
     if not self:isOpen() then self.heldPointer = engine.mouse.getRelativeMode() end
     engine.mouse.setRelativeMode(false)
     self.stack[#self.stack + 1] = { page = page, index = 1, first = 1 }

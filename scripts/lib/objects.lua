@@ -1,6 +1,7 @@
 -- Objects that move, touch and are drawn in a world. An object is plain data with a `type`; what it
 -- does is in its kind, which is looked up by that name, so editing a kind changes live objects.
 local baking = require("lib.baking")
+local check = require("lib.check")
 local chase = require("lib.movement.chase")
 local figures = require("lib.movement.figures")
 local footing = require("lib.movement.footing")
@@ -109,6 +110,7 @@ Scene.__index = Scene
 ---@param list? objects.Object[] To use as its own, such as one from `engine.keep`.
 ---@return objects.Scene
 function objects.newScene(world, list)
+    check.kind(world, "World", "the first argument")
     local scene = { world = world, objects = list or {}, touching = {}, bumps = {}, wall = {} }
     scene.listening, scene.bumpCount, scene.eyeX, scene.eyeY = {}, 0, 0, 0
     scene.planner, scene.searches, scene.dt, scene.eyeZ = chase.new(), SEARCHES, 0, 0
@@ -403,6 +405,7 @@ end
 ---Updates and moves every object, then tells each what it touches, in the order that they met.
 ---@param dt number
 function Scene:update(dt)
+    check.kind(dt, "number", "dt")
     advance(self, dt)
     meetEachOther(self)
     meetWalls(self)

@@ -1,5 +1,6 @@
 -- Timers and tweens. They run on the time that `update` is given, so they pause with the game and
 -- replay exactly.
+local check = require("lib.check")
 local easing = require("lib.easing")
 local timer = {}
 
@@ -18,7 +19,7 @@ local SLACK = 1e-9 -- sixty steps of 1/60 make a second, whichever way the sum r
 ---@return timer.Timer
 function timer.new() return setmetatable({ jobs = {} }, Timer) end
 
-local function check(holds, message)
+local function demand(holds, message)
     if not holds then error(message, 3) end
 end
 
@@ -35,7 +36,7 @@ end
 ---@param callback fun()
 ---@return timer.Job
 function Timer:after(seconds, callback)
-    check(isTime(seconds) and type(callback) == "function", "after takes seconds and a function")
+    demand(isTime(seconds) and type(callback) == "function", "after takes seconds and a function")
     return add(self, function(job)
         if job.elapsed + SLACK < seconds then return false end
         job.over = true
@@ -49,8 +50,8 @@ end
 ---@param callback fun(): boolean?
 ---@return timer.Job
 function Timer:every(seconds, callback)
-    check(isTime(seconds) and seconds > 0, "every takes a period above 0")
-    check(type(callback) == "function", "every takes a period and a function")
+    demand(isTime(seconds) and seconds > 0, "every takes a period above 0")
+    demand(type(callback) == "function", "every takes a period and a function")
     return add(self, function(job)
         while not job.over and job.elapsed + SLACK >= seconds do
             job.elapsed = job.elapsed - seconds
@@ -68,13 +69,14 @@ end
 ---@param onEnd? fun()
 ---@return timer.Job
 function Timer:tween(seconds, subject, goals, ease, onEnd)
-    check(isTime(seconds) and type(subject) == "table" and type(goals) == "table",
+    demand(isTime(seconds) and type(subject) == "table" and type(goals) == "table",
         "tween takes seconds, a table and its goals")
     local curve = type(ease) == "function" and ease or easing[ease or "linear"]
-    check(curve, ("unknown easing '%s'"):format(ease))
+    demand(curve, ("unknown easing '%s'"):format(ease))
+    if onEnd then check.kind(onEnd, "function", "onEnd") end
     local starts, ends = {}, {}
     for key, goal in pairs(goals) do
-        check(type(subject[key]) == "number" and type(goal) == "number",
+        demand(type(subject[key]) == "number" and type(goal) == "number",
             ("'%s' and its goal must be numbers"):format(key))
         starts[key], ends[key] = subject[key], goal
     end
@@ -91,7 +93,10 @@ end
 
 ---Drops a job. It is safe at any time, in a callback too.
 ---@param job timer.Job
-function Timer:cancel(job) job.over = true end
+function Timer:cancel(job)
+    check.kind(job, "table", "the job")
+    job.over = true
+end
 
 ---Drops every job.
 function Timer:clear()
@@ -103,6 +108,7 @@ end
 ---Advances the jobs, oldest first. One that a callback adds starts with the next update.
 ---@param dt number
 function Timer:update(dt)
+    check.kind(dt, "number", "dt")
     local jobs, kept = self.jobs, 0
     for index = 1, #jobs do
         local job = jobs[index]

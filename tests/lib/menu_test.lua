@@ -81,7 +81,12 @@ function tests.testMistakesAreNamed()
     local controls = input.new(input.walking)
     lu.assertErrorMsgContains("unknown action 'fly'", controls.isDown, controls, "fly")
     for page, message in pairs({ ["{ { 'a', acton = 1 } }"] = "item field 'acton'",
-        ["{ { 'a', min = 0 } }"] = "item 1 needs", ["{}"] = "a list of items" }) do
+        ["{ { 'a', min = 0 } }"] = "item 1 needs",
+        ["{ { 'a', print } }"] = "item 1 needs names for its fields",
+        ["{ { 'a', action = 'go' } }"] = "needs a function as its action, not a string",
+        ["{ { 'a', set = print } }"] = "for its set to be called",
+        ["{ { 'a', min = 0, max = 1, step = 1, get = os.date, set = print } }"] = "gives a number",
+        ["{}"] = "a list of items" }) do
         support.fails(support.runScript("require('lib.menu').new():open(" .. page .. ")"), message)
     end
 end

@@ -51,6 +51,10 @@ static int return_self(lua_State *L) {
     return 1;
 }
 
+bool is_matrix(lua_State *L, int index) {
+    return to_matrix(L, index) != NULL;
+}
+
 void matrix_optional(lua_State *L, int index, double rows[3][4]) {
     static const Matrix identity = {.columns = GLM_MAT4_IDENTITY_INIT};
     const Matrix *matrix = to_matrix(L, index);

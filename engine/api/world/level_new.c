@@ -119,7 +119,8 @@ static void read_item(lua_State *L, ModelLevel *made, lua_Integer number) {
     if (!lua_istable(L, ITEM))
         luaL_error(L, "item %I must be a table, not %s", number, luaL_typename(L, ITEM));
     Affine matrix;
-    lua_getfield(L, ITEM, "matrix");
+    if (lua_getfield(L, ITEM, "matrix") != LUA_TNIL && !is_matrix(L, MATRIX))
+        luaL_error(L, "item %I: matrix must be a Matrix, not %s", number, luaL_typename(L, MATRIX));
     matrix_optional(L, MATRIX, matrix);
     size_t entity = level->entities.count;
     api_check_memory(L, level_add_entity(level, 0));
