@@ -27,12 +27,17 @@ local MISTAKES = {
     { "timer:cancel()", "the job must be a table, not nil" },
     { 'require("lib.fixed_step")(1, print)(0 / 0)', "dt must be a number, not NaN" },
     { "engine.world.newLevel({ { robot, matrix = {} } })", "item 1: matrix must be a Matrix" },
+    { 'engine.world.load("maps/dog3d.txt", {})', "bad argument #2 to 'load' (only a Quake .map" },
 }
 
 function tests.testTheErrorNamesTheCallersLine()
     for _, mistake in ipairs(MISTAKES) do
         support.fails(support.runScript(PRELUDE .. mistake[1]), ":6: " .. mistake[2])
     end
+end
+
+function tests.testAFileThatIsNoWorldIsSaidToBeReadAsAWallMap()
+    support.fails(support.runScript('engine.world.load("models/bunny.png")'), "read as a wall map")
 end
 
 return tests

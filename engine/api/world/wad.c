@@ -78,6 +78,7 @@ static int load_level(lua_State *L) {
 }
 
 bool api_load_wad_world(lua_State *L, const char *path) {
+    luaL_argcheck(L, !lua_istable(L, 2), 2, "only a Quake .map or a model takes options");
     const char *name = luaL_optstring(L, 2, NULL);
     if (!name && !path_has_extension(path, (const char *[]){"wad", "udmf", "pk3", NULL}) &&
         files_info(path).kind != FILE_FOLDER)

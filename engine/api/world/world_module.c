@@ -29,8 +29,12 @@ static void load_wall_map(lua_State *L, const char *path) {
     Error error;
     Tokenizer text;
     WallMapTextures textures;
-    if (!wall_map_read(&text, path, file->bytes, file->size, world, &textures, &error))
-        api_raise(L, &error);
+    if (!wall_map_read(&text, path, file->bytes, file->size, world, &textures, &error)) {
+        if (path_has_extension(path, (const char *const[]){"map", "txt", NULL}))
+            api_raise(L, &error);
+        luaL_error(L, "%s (it was read as a wall map: no other kind of world has its extension)",
+                   error.message);
+    }
     for (int32_t i = 0; i < textures.count; i++)
         add_map_texture(L, world, &text, textures.paths[i]);
 }
