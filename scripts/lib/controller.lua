@@ -112,6 +112,7 @@ function controller.new(world, options)
     checkOptions(options, OPTIONS, "controller option")
     checkOptions(options and options.keys, controller.defaults.keys, "controller action")
     for name, value in pairs(options or {}) do
+        if type(controller.defaults[name]) == "number" then check.kind(value, "number", name) end
         self[name] = value
     end
     setmetatable(self, metatable)
@@ -131,6 +132,8 @@ end
 ---@param yaw? number
 ---@param z? number Of its feet, in place of the floor: in a 3D level there may be several.
 function Controller:place(x, y, yaw, z)
+    check.kind(x, "number", "x")
+    check.kind(y, "number", "y")
     local body, velocity = self.body, self.velocity
     body.x, body.y, body.yaw = x, y, yaw or body.yaw
     body.z, self.groundPart = z or self.world:getHeightsAt(x, y, self.radius) or body.z, nil

@@ -166,6 +166,8 @@ function Scene:spawn(typeName, x, y, fields)
     if not kind or not kind.defined and type(typeName) == "number" then
         error(("no kind of object is called '%s': see objects.define"):format(typeName), 2)
     end
+    check.kind(x, "number", "x")
+    check.kind(y, "number", "y")
     for name, value in next, fields or object do
         object[name] = value
     end
@@ -197,6 +199,8 @@ end
 ---@param y number
 ---@param z? number
 function Scene.place(_, object, x, y, z)
+    check.kind(x, "number", "x")
+    check.kind(y, "number", "y")
     object.x, object.y, object.fromX, object.fromY = x, y, x, y
     object.z, object.groundPart = z or object.z, nil
 end
@@ -249,6 +253,7 @@ end
 ---@param reach? number It stops this near. By default that is where the two touch.
 ---@return "arrived"|"chasing"|"lost" state It is lost while there is no way.
 function Scene:chase(object, target, reach)
+    check.kind(target, "table", "the target")
     local kind = kinds[object.type]
     if object.falls == nil and kind.falls == nil then object.falls = true end
     reach = reach or (object.radius + (target.radius or 0)) * 0.95

@@ -197,6 +197,16 @@ function tests.testARayMeetsTheNearestObjectBeforeAWall()
     lu.assertIs(scene:hitscan(0, 0, 20, 1, 0, 0), far)
 end
 
+function tests.testAWrongPlaceOrTargetIsNamed()
+    local scene = newScene()
+    local post = scene:spawn("post", 200, 96)
+    lu.assertErrorMsgContains("y must be a number, not NaN", scene.spawn, scene, "post", 1, 0 / 0)
+    lu.assertErrorMsgContains("x must be a number, not nil", scene.place, scene, post)
+    lu.assertErrorMsgContains("the target must be a table", scene.chase, scene, post)
+    lu.assertErrorMsgContains("speed must be a number, not string",
+        require("lib.controller").new, scene.world, { speed = "fast" })
+end
+
 function tests.testAnUnknownKindIsNamed()
     local world = engine.world.newGrid("x = object unicorn\nmap\nx")
     lu.assertErrorMsgContains("no kind of object is called 'unicorn'", objects.newScene, world)

@@ -155,7 +155,8 @@ bool gltf_read_floats(Gltf *gltf, const Accessor *accessor, const uint32_t *pick
     size_t total = count * accessor->width;
     if (!gltf_spend(gltf, accessor->json, total)) return false;
     convert(accessor, &accessor->dense, picks, count, floats);
-    if (accessor->sparse_places.count) apply_sparse(accessor, picks, count, floats);
+    if (accessor->sparse_places.bytes && accessor->sparse_places.count)
+        apply_sparse(accessor, picks, count, floats);
     bool all_usable = true;
     for (size_t i = 0; i < total; i++) {
         if (__builtin_expect(fabsf(floats[i]) <= largest, true)) continue;
