@@ -95,6 +95,6 @@ function engine.load(args)
             io.stderr:write(message, "\n")
         end
     end
-    printThreads(files, rows)
+    if args[1] ~= "headline" then printThreads(files, rows) end
     engine.event.quit(failures > 0 and 1 or 0)
 end

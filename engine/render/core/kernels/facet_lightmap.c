@@ -70,7 +70,9 @@ void KERNEL(find_baked_light)(const Facet *facet, const Block *block, BakedRow *
             change[i] = (vushort)((gap + (gap >> 15 & (int16_t)((1 << bits) - 1))) >> bits);
             light[i] = steps[step].halves[i] + change[i] * (uint16_t)skipped;
         }
-        for (int end = MIN(row + (1 << bits) - skipped, block->count); row < end; row++) {
+        int end = MIN(row + (1 << bits) - skipped, block->count);
+#pragma GCC unroll 4
+        for (; row < end; row++) {
             rows[row] = (BakedRow){{light[0], light[1]}};
             light[0] += change[0];
             light[1] += change[1];
