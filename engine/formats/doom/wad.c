@@ -44,7 +44,7 @@ static bool check_header(const WadFile *file, Error *error) {
     if (!starts_with(file, "IWAD") && !starts_with(file, "PWAD"))
         return fail(error, "%s: not a WAD: it does not start with IWAD or PWAD", file->name);
     if (file->size < HEADER_SIZE) return fail(error, "%s: the header is cut short", file->name);
-    uint32_t count = wad_u32(file->bytes + 4), start = wad_u32(file->bytes + 8);
+    uint32_t count = little_u32(file->bytes + 4), start = little_u32(file->bytes + 8);
     if (start + (uint64_t)count * ENTRY_SIZE <= file->size) return true;
     return fail(error,
                 "%s: cut short: the directory of %u lumps at byte %u does not fit in %zu bytes",
@@ -93,16 +93,16 @@ static bool add_text_level(Wad *wad, const WadFile *file) {
 static bool read_directory(Wad *wad, const WadFile *file, Error *error) {
     if (file->is_text) return add_text_level(wad, file) || fail_memory(error);
     if (pk3_is_lump(file)) return pk3_add_lumps(wad, file) || fail_memory(error);
-    uint32_t count = wad_u32(file->bytes + 4);
-    const uint8_t *entry = file->bytes + wad_u32(file->bytes + 8);
+    uint32_t count = little_u32(file->bytes + 4);
+    const uint8_t *entry = file->bytes + little_u32(file->bytes + 8);
     if (!array_reserve(&wad->lumps, count)) return fail_memory(error);
     WadGroup group = WAD_PLAIN;
     for (uint32_t i = 0; i < count; i++, entry += ENTRY_SIZE) {
         WadLump lump = {.name = wad_name(entry + 8, 8),
                         .file = file->name,
-                        .size = wad_u32(entry + 4),
+                        .size = little_u32(entry + 4),
                         .source = file->source};
-        uint32_t start = lump.size ? wad_u32(entry) : 0; // a marker's offset may be anything
+        uint32_t start = lump.size ? little_u32(entry) : 0; // a marker's offset may be anything
         if ((uint64_t)start + lump.size > file->size)
             return wad_fail(error, &lump,
                             "directory record %u: %u bytes at byte %u do not fit in the file's %zu",
@@ -120,13 +120,14 @@ static bool read_directory(Wad *wad, const WadFile *file, Error *error) {
 // Lists each texture of the table as a lump of its own.
 static bool read_texture_table(Wad *wad, WadLump table, size_t patch_names, Error *error) {
     if (table.size == 0) return true;
-    if (table.size < 4 || wad_u32(table.bytes) > table.size / 4 - 1)
+    if (table.size < 4 || little_u32(table.bytes) > table.size / 4 - 1)
         return wad_fail(error, &table, "cut short in its list of offsets");
-    uint32_t count = wad_u32(table.bytes);
+    uint32_t count = little_u32(table.bytes);
     if (!array_reserve(&wad->lumps, count)) return fail_memory(error);
     for (size_t i = 0; i < count; i++) {
-        uint64_t start = wad_u32(table.bytes + 4 + 4 * i), end = start + TEXTURE_HEADER_SIZE;
-        if (end <= table.size) end += (uint64_t)wad_u16(table.bytes + end - 2) * TEXTURE_PATCH_SIZE;
+        uint64_t start = little_u32(table.bytes + 4 + 4 * i), end = start + TEXTURE_HEADER_SIZE;
+        if (end <= table.size)
+            end += (uint64_t)little_u16(table.bytes + end - 2) * TEXTURE_PATCH_SIZE;
         if (end > table.size)
             return wad_fail(error, &table, "record %zu runs past the lump's %u bytes", i,
                             table.size);

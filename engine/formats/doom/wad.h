@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/shared.h"
 #include "formats/text/tokenizer.h"
@@ -87,15 +88,3 @@ bool wad_is_first_of_name(const Wad *wad, const WadLump *lump);
 // Sets "file: lump NAME: cause", and is false.
 bool wad_fail(Error *error, const WadLump *lump, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-static inline uint16_t wad_u16(const uint8_t *bytes) {
-    return (uint16_t)(bytes[0] | bytes[1] << 8);
-}
-
-static inline int16_t wad_i16(const uint8_t *bytes) {
-    return (int16_t)wad_u16(bytes);
-}
-
-static inline uint32_t wad_u32(const uint8_t *bytes) {
-    return wad_u16(bytes) | (uint32_t)wad_u16(bytes + 2) << 16;
-}

@@ -47,7 +47,7 @@ static const WadLump *find_part(const Wad *wad, const WadLump *marker, const cha
 }
 
 static int32_t side_index(const uint8_t *bytes) {
-    return wad_u16(bytes) == 0xFFFF ? LEVEL_NO_SIDE : wad_u16(bytes);
+    return little_u16(bytes) == 0xFFFF ? LEVEL_NO_SIDE : little_u16(bytes);
 }
 
 static LevelSurface surface(const uint8_t *name) {
@@ -68,8 +68,8 @@ static bool add_hexen_line(WadLevel *level, const uint8_t *bytes) {
     static const char *const triggers[8] = {"playercross", "playeruse",  "monstercross",
                                             "impact",      "playerpush", "missilecross",
                                             "playeruse",   "impact"};
-    int flags = wad_u16(bytes + 4);
-    LevelLine line = {.vertices = {wad_u16(bytes), wad_u16(bytes + 2)},
+    int flags = little_u16(bytes + 4);
+    LevelLine line = {.vertices = {little_u16(bytes), little_u16(bytes + 2)},
                       .flags = (flags & DOOM_FLAGS) | (flags & BLOCKS_PLAYERS ? LINE_BLOCKING : 0),
                       .special = bytes[6],
                       .sides = {side_index(bytes + 12), side_index(bytes + 14)},
@@ -83,13 +83,13 @@ static bool add_hexen_line(WadLevel *level, const uint8_t *bytes) {
 
 static LevelThing hexen_thing(const uint8_t *bytes) {
     enum { DOOM_FLAGS = THING_EASY | THING_MEDIUM | THING_HARD | THING_AMBUSH, SINGLE = 0x100 };
-    int flags = wad_u16(bytes + 12);
-    return (LevelThing){.tag = wad_u16(bytes),
-                        .x = wad_i16(bytes + 2),
-                        .y = wad_i16(bytes + 4),
-                        .height = wad_i16(bytes + 6),
-                        .angle = wad_i16(bytes + 8),
-                        .type = wad_u16(bytes + 10),
+    int flags = little_u16(bytes + 12);
+    return (LevelThing){.tag = little_u16(bytes),
+                        .x = little_i16(bytes + 2),
+                        .y = little_i16(bytes + 4),
+                        .height = little_i16(bytes + 6),
+                        .angle = little_i16(bytes + 8),
+                        .type = little_u16(bytes + 10),
                         .flags = (flags & DOOM_FLAGS) | (flags & SINGLE ? 0 : THING_NOT_SINGLE)};
 }
 
@@ -100,35 +100,36 @@ static bool add_record(WadLevel *level, LevelKind kind, const uint8_t *bytes) {
     switch (kind) {
     case LEVEL_VERTEX:
         return array_push(&level->vertices,
-                          (LevelVertex){.x = wad_i16(bytes), .y = wad_i16(bytes + 2)});
+                          (LevelVertex){.x = little_i16(bytes), .y = little_i16(bytes + 2)});
     case LEVEL_LINE:
         return array_push(&level->lines,
-                          (LevelLine){.vertices = {wad_u16(bytes), wad_u16(bytes + 2)},
-                                      .flags = wad_u16(bytes + 4),
-                                      .special = wad_u16(bytes + 6),
-                                      .tag = wad_u16(bytes + 8),
+                          (LevelLine){.vertices = {little_u16(bytes), little_u16(bytes + 2)},
+                                      .flags = little_u16(bytes + 4),
+                                      .special = little_u16(bytes + 6),
+                                      .tag = little_u16(bytes + 8),
                                       .sides = {side_index(bytes + 10), side_index(bytes + 12)},
                                       .alpha = 1});
     case LEVEL_SIDE:
-        return array_push(&level->sides, (LevelSide){.offset = {wad_i16(bytes), wad_i16(bytes + 2)},
-                                                     .upper = surface(bytes + 4),
-                                                     .lower = surface(bytes + 12),
-                                                     .middle = surface(bytes + 20),
-                                                     .sector = wad_u16(bytes + 28)});
+        return array_push(&level->sides,
+                          (LevelSide){.offset = {little_i16(bytes), little_i16(bytes + 2)},
+                                      .upper = surface(bytes + 4),
+                                      .lower = surface(bytes + 12),
+                                      .middle = surface(bytes + 20),
+                                      .sector = little_u16(bytes + 28)});
     case LEVEL_SECTOR:
-        return array_push(&level->sectors, (LevelSector){.floor_height = wad_i16(bytes),
-                                                         .ceiling_height = wad_i16(bytes + 2),
+        return array_push(&level->sectors, (LevelSector){.floor_height = little_i16(bytes),
+                                                         .ceiling_height = little_i16(bytes + 2),
                                                          .floor = surface(bytes + 4),
                                                          .ceiling = surface(bytes + 12),
-                                                         .light = wad_i16(bytes + 20),
-                                                         .special = wad_u16(bytes + 22),
-                                                         .tag = wad_u16(bytes + 24)});
+                                                         .light = little_i16(bytes + 20),
+                                                         .special = little_u16(bytes + 22),
+                                                         .tag = little_u16(bytes + 24)});
     default:
-        return array_push(&level->things, (LevelThing){.x = wad_i16(bytes),
-                                                       .y = wad_i16(bytes + 2),
-                                                       .angle = wad_i16(bytes + 4),
-                                                       .type = wad_u16(bytes + 6),
-                                                       .flags = wad_u16(bytes + 8)});
+        return array_push(&level->things, (LevelThing){.x = little_i16(bytes),
+                                                       .y = little_i16(bytes + 2),
+                                                       .angle = little_i16(bytes + 4),
+                                                       .type = little_u16(bytes + 6),
+                                                       .flags = little_u16(bytes + 8)});
     }
 }
 

@@ -3,6 +3,7 @@
 // and textures their patches, so the work for an image is limited by its area, not its bytes.
 #include "formats/doom/wad_picture.h"
 
+#include "base/bytes.h"
 #include "formats/doom/pk3.h"
 #include "formats/doom/texture_definitions.h"
 #include "formats/image/image_file.h"
@@ -71,16 +72,12 @@ static Image *decode_image_file(const WadLump *lump, Error *error) {
     return image_decode(lump->bytes, lump->size, name, error);
 }
 
-static uint32_t big_endian(const uint8_t *bytes) {
-    return __builtin_bswap32(wad_u32(bytes));
-}
-
 // Editors keep a PNG sprite's offsets in a chunk of their own.
 static void read_png_anchor(const WadLump *lump, int anchor[2]) {
-    for (uint64_t at = 8; at + 16 <= lump->size; at += 12 + (uint64_t)big_endian(lump->bytes + at))
+    for (uint64_t at = 8; at + 16 <= lump->size; at += 12 + (uint64_t)big_u32(lump->bytes + at))
         if (memcmp(lump->bytes + at + 4, "grAb", 4) == 0) {
-            anchor[0] = (int32_t)big_endian(lump->bytes + at + 8);
-            anchor[1] = (int32_t)big_endian(lump->bytes + at + 12);
+            anchor[0] = (int32_t)big_u32(lump->bytes + at + 8);
+            anchor[1] = (int32_t)big_u32(lump->bytes + at + 12);
         }
 }
 
@@ -125,7 +122,7 @@ static void place_post(Painter *painter, const uint8_t *post, int x, int top, in
 
 static bool paint_column(Painter *painter, const WadLump *patch, int column, int x, int top,
                          Error *error) {
-    uint64_t at = wad_u32(patch->bytes + PATCH_HEADER_SIZE + (size_t)4 * column);
+    uint64_t at = little_u32(patch->bytes + PATCH_HEADER_SIZE + (size_t)4 * column);
     for (int64_t row = -1; at < patch->size && patch->bytes[at] != END_OF_COLUMN;) {
         const uint8_t *post = patch->bytes + at;
         if (at + 2 > patch->size || at + 4 + post[1] > patch->size) break;
@@ -141,8 +138,8 @@ static bool paint_column(Painter *painter, const WadLump *patch, int column, int
 
 static bool check_patch(const WadLump *patch, Error *error) {
     if (patch->size < PATCH_HEADER_SIZE) return wad_fail(error, patch, "cut short in its header");
-    uint32_t width = wad_u16(patch->bytes);
-    return wad_check_size(patch, (int)width, wad_u16(patch->bytes + 2), error) &&
+    uint32_t width = little_u16(patch->bytes);
+    return wad_check_size(patch, (int)width, little_u16(patch->bytes + 2), error) &&
            (patch->size >= PATCH_HEADER_SIZE + 4 * width ||
             wad_fail(error, patch, "cut short in the offsets of its %u columns", width));
 }
@@ -150,7 +147,7 @@ static bool check_patch(const WadLump *patch, Error *error) {
 static bool paint_patch(Painter *painter, const WadLump *patch, int left, int top, Error *error) {
     if (is_image_file(patch)) return paint_image_file(painter, patch, left, top, error);
     if (!check_patch(patch, error)) return false;
-    int end = MIN(left + wad_u16(patch->bytes), painter->image->width);
+    int end = MIN(left + little_u16(patch->bytes), painter->image->width);
     for (int x = MAX(left, 0); x < end; x++, painter->work_left--)
         if (!paint_column(painter, patch, x - left, x, top, error)) return false;
     return true;
@@ -166,11 +163,11 @@ Image *wad_decode_patch(const Wad *wad, const WadLump *lump, int anchor[2], Erro
         return image;
     }
     Painter painter;
-    if (!check_patch(lump, error) ||
-        !start_painting(&painter, wad, lump, wad_u16(lump->bytes), wad_u16(lump->bytes + 2), error))
+    if (!check_patch(lump, error) || !start_painting(&painter, wad, lump, little_u16(lump->bytes),
+                                                     little_u16(lump->bytes + 2), error))
         return NULL;
-    anchor[0] = wad_i16(lump->bytes + 4);
-    anchor[1] = wad_i16(lump->bytes + 6);
+    anchor[0] = little_i16(lump->bytes + 4);
+    anchor[1] = little_i16(lump->bytes + 6);
     return finish_painting(&painter, paint_patch(&painter, lump, 0, 0, error));
 }
 
@@ -184,12 +181,12 @@ static bool find_layer(const Wad *wad, const WadLump *texture, int index, const 
     if (!texture->patch_names)
         return wad_fail(error, texture, "there is no PNAMES lump to name its patches");
     const WadLump *names = &wad->lumps.items[texture->patch_names - 1];
-    if (names->size < 4 || wad_u32(names->bytes) > (names->size - 4) / 8)
+    if (names->size < 4 || little_u32(names->bytes) > (names->size - 4) / 8)
         return wad_fail(error, names, "cut short at record %u", (MAX(names->size, 4) - 4) / 8);
-    size_t number = wad_u16(layer_of(texture, index) + 4);
-    if (number >= wad_u32(names->bytes))
+    size_t number = little_u16(layer_of(texture, index) + 4);
+    if (number >= little_u32(names->bytes))
         return wad_fail(error, texture, "patch %d: PNAMES record %zu is out of range: it has %u",
-                        index, number, wad_u32(names->bytes));
+                        index, number, little_u32(names->bytes));
     WadName name = wad_name(names->bytes + 4 + 8 * number, 8);
     *patch = wad_find(wad, WAD_PLAIN, name);
     if (!*patch) *patch = wad_find(wad, WAD_SPRITES, name);
@@ -200,15 +197,15 @@ static bool find_layer(const Wad *wad, const WadLump *texture, int index, const 
 
 static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *texture,
                          WadTextureNotes *notes, Error *error) {
-    int count = wad_u16(texture->bytes + TEXTURE_HEADER_SIZE - 2), width = painter->image->width;
+    int count = little_u16(texture->bytes + TEXTURE_HEADER_SIZE - 2), width = painter->image->width;
     int32_t layers[WAD_MAX_PICTURE_SIDE + 1]; // at first, how many more than in the column before
     memset(layers, 0, (width + 1) * sizeof *layers);
     const WadLump *patch = NULL;
     for (int i = 0; i < count; i++) {
         if (!find_layer(wad, texture, i, &patch, notes, error)) return false;
         if (!patch || patch->size < PATCH_HEADER_SIZE) continue;
-        int left = wad_i16(layer_of(texture, i)),
-            right = is_image_file(patch) ? width : left + wad_u16(patch->bytes);
+        int left = little_i16(layer_of(texture, i)),
+            right = is_image_file(patch) ? width : left + little_u16(patch->bytes);
         layers[CLAMP(left, 0, width)]++;
         layers[CLAMP(right, left < 0 ? 0 : MIN(left, width), width)]--;
     }
@@ -223,7 +220,7 @@ static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *textur
         own.on_first_layer = i == 0;
         int64_t before = own.work_left - own.decoded_pixels;
         if (!find_layer(wad, texture, i, &patch, notes, error) ||
-            (patch && !paint_patch(&own, patch, wad_i16(layer), wad_i16(layer + 2), error)))
+            (patch && !paint_patch(&own, patch, little_i16(layer), little_i16(layer + 2), error)))
             return false;
         notes->work += LAYER_WORK + before - (own.work_left - own.decoded_pixels);
         if (notes->work > WAD_MOST_WORK)
@@ -237,8 +234,8 @@ static bool paint_layers(Painter *painter, const Wad *wad, const WadLump *textur
 static Image *compose(const Wad *wad, const WadLump *texture, WadTextureNotes *notes,
                       Error *error) {
     Painter painter;
-    if (!start_painting(&painter, wad, texture, wad_u16(texture->bytes + 12),
-                        wad_u16(texture->bytes + 14), error))
+    if (!start_painting(&painter, wad, texture, little_u16(texture->bytes + 12),
+                        little_u16(texture->bytes + 14), error))
         return NULL;
     bool painted = paint_layers(&painter, wad, texture, notes, error);
     Image *image = finish_painting(&painter, painted && !notes->absent_patch);

@@ -1,15 +1,10 @@
 // The container, the version and the extensions; then the parts, in turn.
 #include "formats/gltf/gltf.h"
 
+#include "base/bytes.h"
 #include "formats/gltf/gltf_parts.h"
 
 enum { FREE_ALLOWANCE = 1 << 24 };
-
-static uint32_t word_at(const uint8_t *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
 
 // Narrows the file to its JSON.
 static bool unpack_glb(Gltf *gltf, const char *path, Bytes *file) {
@@ -17,14 +12,14 @@ static bool unpack_glb(Gltf *gltf, const char *path, Bytes *file) {
     const uint8_t *bytes = file->bytes;
     if (file->size < HEADER + CHUNK_HEADER)
         return fail(gltf->error, "%s: byte %zu: the file is cut short", path, file->size);
-    if (word_at(bytes + 4) != 2)
+    if (little_u32(bytes + 4) != 2)
         return fail(gltf->error, "%s: byte 4: only version 2 of GLB is read, and this is %u", path,
-                    word_at(bytes + 4));
+                    little_u32(bytes + 4));
     if (memcmp(bytes + HEADER + 4, "JSON", 4) != 0)
         return fail(gltf->error, "%s: byte 16: a GLB's first chunk must be JSON", path);
     size_t size = file->size;
     for (size_t at = HEADER; size - at >= CHUNK_HEADER && !gltf->binary_chunk.bytes;) {
-        Bytes chunk = {bytes + at + CHUNK_HEADER, word_at(bytes + at)};
+        Bytes chunk = {bytes + at + CHUNK_HEADER, little_u32(bytes + at)};
         if (chunk.size > size - at - CHUNK_HEADER)
             return fail(gltf->error,
                         "%s: byte %zu: the file is cut short, within a chunk of %zu bytes", path,
@@ -32,7 +27,7 @@ static bool unpack_glb(Gltf *gltf, const char *path, Bytes *file) {
         if (at == HEADER) *file = chunk;
         if (memcmp(bytes + at + 4, "BIN", 4) == 0) gltf->binary_chunk = chunk;
         at += CHUNK_HEADER + chunk.size;
-        if (at >= word_at(bytes + 8)) break;
+        if (at >= little_u32(bytes + 8)) break;
     }
     while (file->size && !file->bytes[file->size - 1]) // it should be padded with spaces
         file->size--;

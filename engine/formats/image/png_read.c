@@ -2,6 +2,7 @@
 // libspng is given the same file with those rows in deflate's blocks of plain bytes.
 #include "formats/image/png_read.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "base/pool.h"
 
@@ -18,12 +19,6 @@ typedef struct {
     size_t size;
 } Bytes;
 
-static uint32_t big_endian_at(const uint8_t *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return __builtin_bswap32(word);
-}
-
 // These change no pixel here, and some programs write them carelessly.
 static bool is_note(const uint8_t *type) {
     static const char notes[] = "tEXtzTXtiTXtiCCPsRGBgAMAcHRMpHYstIMEeXIfgrAb";
@@ -37,9 +32,9 @@ static bool has_sound_chunks(Bytes file) {
     for (size_t at = SIGNATURE, size; at + CHUNK_HEAD + CHECKSUM <= file.size;
          at += CHUNK_HEAD + size + CHECKSUM) {
         const uint8_t *type = file.bytes + at + 4;
-        size = big_endian_at(file.bytes + at);
+        size = big_u32(file.bytes + at);
         if (size > file.size - at - CHUNK_HEAD - CHECKSUM) return false;
-        if (!is_note(type) && libdeflate_crc32(0, type, 4 + size) != big_endian_at(type + 4 + size))
+        if (!is_note(type) && libdeflate_crc32(0, type, 4 + size) != big_u32(type + 4 + size))
             return false;
         if (memcmp(type, "IEND", 4) == 0) break;
     }
@@ -51,7 +46,7 @@ static size_t join_data(Bytes file, uint8_t *packed, size_t *first) {
     size_t joined = 0;
     for (size_t at = SIGNATURE, size; at + CHUNK_HEAD <= file.size;
          at += CHUNK_HEAD + size + CHECKSUM) {
-        size = big_endian_at(file.bytes + at);
+        size = big_u32(file.bytes + at);
         if (size > file.size - at - CHUNK_HEAD) break;
         if (memcmp(file.bytes + at + 4, "IDAT", 4) != 0) continue;
         if (!*first) *first = at;
@@ -129,12 +124,12 @@ static void make_colors(void *context, size_t job, int worker) {
         if (rows.channels == 3) {
 #pragma GCC unroll 4
             for (ptrdiff_t x = 0; x < width; x++)
-                row[x] = big_endian_at(bytes + 3 * x - 1) | COLOR_BLACK;
+                row[x] = big_u32(bytes + 3 * x - 1) | COLOR_BLACK;
             continue;
         }
 #pragma GCC unroll 4
         for (ptrdiff_t x = 0; x < width; x++) {
-            uint32_t stored = big_endian_at(bytes + 4 * x);
+            uint32_t stored = big_u32(bytes + 4 * x);
             row[x] = stored >> 8 | stored << 24;
         }
     }

@@ -10,7 +10,7 @@ bool bsp_read_plane(const BspFile *bsp, uint32_t index, double plane[4]) {
     const char *item = bsp_item(bsp, LUMP_PLANES, index);
     if (!item) return false;
     for (size_t i = 0; i < 4; i++)
-        plane[i] = quake_float(item + 4 * i);
+        plane[i] = little_float(item + 4 * i);
     if (!(fabs(dot(plane, plane) - 1) < 0.01 && fabs(plane[3]) <= LEVEL_MAX_COORDINATE))
         return bsp_fail(bsp, "plane %u has a broken normal or is too far out", index);
     double length = sqrt(dot(plane, plane));
@@ -23,13 +23,13 @@ bool bsp_read_plane(const BspFile *bsp, uint32_t index, double plane[4]) {
 static bool read_corner(const BspFile *bsp, uint64_t surfedge, double point[3]) {
     const char *item = bsp_item(bsp, LUMP_SURFEDGES, surfedge);
     if (!item) return false;
-    int64_t edge = (int32_t)quake_u32(item);
+    int64_t edge = (int32_t)little_u32(item);
     item = bsp_item(bsp, LUMP_EDGES, (uint64_t)(edge < 0 ? -edge : edge));
     if (item)
         item = bsp_item(bsp, LUMP_VERTICES, bsp_short(bsp, item + (edge < 0) * bsp->short_size));
     if (!item) return false;
     for (size_t axis = 0; axis < 3; axis++) {
-        point[axis] = quake_float(item + 4 * axis);
+        point[axis] = little_float(item + 4 * axis);
         if (!(fabs(point[axis]) <= LEVEL_MAX_COORDINATE))
             return bsp_fail(bsp, "a vertex is farther out than %d", LEVEL_MAX_COORDINATE);
     }
@@ -62,7 +62,8 @@ static bool find_extents(LevelFace *face, Points points, int size[2]) {
 static bool read_chart(BspFile *bsp, LevelFace *face, const char *fields, const int size[2]) {
     LevelLight *light = &bsp->level->light;
     LevelMaterialKind kind = bsp->level->materials.items[face->material].kind;
-    LightChart chart = {(uint16_t)size[0], (uint16_t)size[1], .first_luxel = quake_u32(fields + 4)};
+    LightChart chart = {(uint16_t)size[0], (uint16_t)size[1],
+                        .first_luxel = little_u32(fields + 4)};
     uint64_t layers = 0;
     memset(chart.styles, NO_STYLE, sizeof chart.styles);
     for (; layers < CHART_STYLES && (uint8_t)fields[layers] != NO_STYLE; layers++)
@@ -103,7 +104,7 @@ bool bsp_read_face(BspFile *bsp, uint64_t index) {
     LevelFace face = {.corner_count = bsp_short(bsp, item + 2 * step + 4),
                       .normal = {(float)plane[0], (float)plane[1], (float)plane[2]},
                       .offset = (float)plane[3],
-                      .material = quake_u32(texinfo + sizeof face.texture_axes),
+                      .material = little_u32(texinfo + sizeof face.texture_axes),
                       .chart = NO_CHART};
     memcpy(face.texture_axes, texinfo, sizeof face.texture_axes);
     if (face.corner_count > MOST_CORNERS || face.corner_count >= bsp->corners_left)
@@ -113,13 +114,13 @@ bool bsp_read_face(BspFile *bsp, uint64_t index) {
     if (face.material >= bsp->texture_count)
         return bsp_fail(bsp, "it refers to texture %u, but has only %u", face.material,
                         bsp->texture_count);
-    uint64_t first = quake_u32(item + 2 * step);
+    uint64_t first = little_u32(item + 2 * step);
     for (uint32_t i = 0; i < face.corner_count; i++) // Quake's run clockwise
         if (!read_corner(bsp, first + i, points[face.corner_count - 1 - i])) return false;
     int size[2];
     if (!find_extents(&face, (Points)points, size))
         return bsp_fail(bsp, "face %u has broken texture axes", (unsigned)index);
-    bool is_lit = bsp->lumps[LUMP_LIGHT].count && !(quake_u32(texinfo + 36) & TEXINFO_UNLIT);
+    bool is_lit = bsp->lumps[LUMP_LIGHT].count && !(little_u32(texinfo + 36) & TEXINFO_UNLIT);
     if (is_lit && !read_chart(bsp, &face, item + 4 * step + 4, size)) return false;
     move_to_origin(bsp, &face, points);
     if (!materials_use(bsp->file, &face.material)) return false;

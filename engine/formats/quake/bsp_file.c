@@ -22,7 +22,7 @@ static const struct {
                        {"edge", {4, 8}},       {"face edge", {4, 4}},  {"model", {64, 64}}};
 
 bool quake_is_bsp(const char *bytes, size_t size) {
-    return size >= 4 && (quake_u32(bytes) == 29 || memcmp(bytes, "BSP2", 4) == 0);
+    return size >= 4 && (little_u32(bytes) == 29 || memcmp(bytes, "BSP2", 4) == 0);
 }
 
 static bool read_header(BspFile *bsp) {
@@ -34,8 +34,8 @@ static bool read_header(BspFile *bsp) {
     bool wide = *file->bytes == 'B';
     bsp->short_size = wide ? 4 : 2;
     for (size_t i = 0; i < LUMP_COUNT; i++) {
-        uint32_t offset = quake_u32(file->bytes + 4 + 8 * i), item_size = LUMPS[i].sizes[wide];
-        uint32_t length = quake_u32(file->bytes + 8 + 8 * i);
+        uint32_t offset = little_u32(file->bytes + 4 + 8 * i), item_size = LUMPS[i].sizes[wide];
+        uint32_t length = little_u32(file->bytes + 8 + 8 * i);
         if (length && (!quake_fits(offset, length, file->size) || length % item_size))
             return bsp_fail(bsp, "its %s lump is cut short", LUMPS[i].item_name);
         bsp->lumps[i] = (Lump){file->bytes + (length ? offset : 0), length / item_size, item_size,
@@ -90,13 +90,13 @@ static bool read_texture(BspFile *bsp, uint32_t offset, QuakePalette *palette,
 
 static bool read_textures(BspFile *bsp) {
     const Lump *lump = &bsp->lumps[LUMP_TEXTURES];
-    bsp->texture_count = lump->count >= 4 ? quake_u32(lump->bytes) : 0;
+    bsp->texture_count = lump->count >= 4 ? little_u32(lump->bytes) : 0;
     if (bsp->texture_count && !quake_fits(4, 4 * (uint64_t)bsp->texture_count, lump->count))
         return bsp_fail(bsp, "its list of textures is cut short");
     QuakePalette palette = {0};
     size_t texels_left = 4 * (size_t)lump->count;
     for (size_t i = 0; i < bsp->texture_count; i++)
-        if (!read_texture(bsp, quake_u32(lump->bytes + 4 + 4 * i), &palette, &texels_left))
+        if (!read_texture(bsp, little_u32(lump->bytes + 4 + 4 * i), &palette, &texels_left))
             return false;
     return true;
 }
@@ -146,17 +146,17 @@ static bool read_model(BspFile *bsp, size_t entity, uint64_t index) {
     if (entity) level_numbers(level, entity, "origin", 3, bsp->origin);
     double reach[2][3];
     for (size_t i = 0; i < 6; i++) {
-        double end = quake_float(item + 4 * i) + bsp->origin[i % 3];
+        double end = little_float(item + 4 * i) + bsp->origin[i % 3];
         if (!(fabs(bsp->origin[i % 3]) <= LEVEL_MAX_COORDINATE))
             return bsp_fail(bsp, "an origin is farther out than %d", LEVEL_MAX_COORDINATE);
         end = CLAMP(end, -LEVEL_MAX_COORDINATE, LEVEL_MAX_COORDINATE);
         level->parts.items[level->parts.count - 1].bounds[i / 3][i % 3] = (float)end;
         reach[i / 3][i % 3] = end + (i < 3 ? -BOUNDS_MARGIN : BOUNDS_MARGIN);
     }
-    uint64_t first = quake_u32(item + 56), count = quake_u32(item + 60);
+    uint64_t first = little_u32(item + 56), count = little_u32(item + 60);
     for (uint64_t i = 0; i < count; i++)
         if (!bsp_read_face(bsp, first + i)) return false;
-    if (!bsp_read_solids(bsp, (int32_t)quake_u32(item + 36), reach)) return false;
+    if (!bsp_read_solids(bsp, (int32_t)little_u32(item + 36), reach)) return false;
     entities_end_part(level);
     return true;
 }

@@ -54,7 +54,7 @@ static inline const char *bsp_item(const BspFile *bsp, LumpKind kind, uint64_t i
 }
 
 static inline uint32_t bsp_short(const BspFile *bsp, const char *at) {
-    return bsp->short_size == 2 ? quake_u16(at) : quake_u32(at);
+    return bsp->short_size == 2 ? little_u16(at) : little_u32(at);
 }
 
 // With the model's origin added.

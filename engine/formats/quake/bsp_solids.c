@@ -9,7 +9,7 @@ static bool read_leaf(const BspFile *bsp, uint32_t index, int32_t *child) {
                                     CONTENTS_SLIME, CONTENTS_LAVA,  LEAF_SKY};
     const char *item = bsp_item(bsp, LUMP_LEAVES, index);
     if (!item) return false;
-    uint32_t kind = ~quake_u32(item); // the file counts down from -1; later ones are currents
+    uint32_t kind = ~little_u32(item); // the file counts down from -1; later ones are currents
     *child = ~(kind < COUNT_OF(kinds) ? kinds[kind] : CONTENTS_WATER);
     return true;
 }
@@ -19,7 +19,7 @@ static bool read_node(BspFile *bsp, int32_t index, int depth, int32_t *child) {
     if (index < 0) return read_leaf(bsp, ~(uint32_t)index, child);
     const char *item = bsp_item(bsp, LUMP_NODES, (uint32_t)index);
     SplitNode node;
-    if (!item || !bsp_read_plane(bsp, quake_u32(item), node.plane)) return false;
+    if (!item || !bsp_read_plane(bsp, little_u32(item), node.plane)) return false;
     uint32_t count = bsp->lumps[LUMP_NODES].count;
     if (depth == PORTALS_MAX_DEPTH ||
         bsp->level->nodes.count + bsp->tree.count >= 2 * (size_t)count)

@@ -9,11 +9,11 @@ static const char PALETTE_NAME[] = "gfx/palette.lmp";
 
 static const char *find_in_pak(const char *bytes, size_t size) {
     if (size < PAK_HEADER_SIZE || memcmp(bytes, "PACK", 4) != 0) return NULL;
-    uint32_t start = quake_u32(bytes + 4), length = quake_u32(bytes + 8);
+    uint32_t start = little_u32(bytes + 4), length = little_u32(bytes + 8);
     if (!quake_fits(start, length, size)) return NULL;
     for (size_t i = 0; i < length / PAK_ENTRY_SIZE; i++) {
         const char *entry = bytes + start + i * PAK_ENTRY_SIZE;
-        uint32_t offset = quake_u32(entry + PAK_NAME_SIZE);
+        uint32_t offset = little_u32(entry + PAK_NAME_SIZE);
         if (strncasecmp(entry, PALETTE_NAME, sizeof PALETTE_NAME) == 0 &&
             quake_fits(offset, PALETTE_SIZE, size))
             return bytes + offset;
@@ -65,15 +65,15 @@ void palette_require(const MeshAssets *assets, const char *path, QuakePalette *p
 
 const char *miptex_read(const char *bytes, size_t size, bool has_palette, Miptex *miptex) {
     if (size < MIPTEX_HEADER_SIZE) return "its header is cut short";
-    *miptex = (Miptex){.width = quake_u32(bytes + 16), .height = quake_u32(bytes + 20)};
+    *miptex = (Miptex){.width = little_u32(bytes + 16), .height = little_u32(bytes + 20)};
     if (miptex->width - 1 >= MIPTEX_MAX_SIDE || miptex->height - 1 >= MIPTEX_MAX_SIDE)
         return "its sides must be from 1 to 4096";
-    uint64_t area = (uint64_t)miptex->width * miptex->height, offset = quake_u32(bytes + 24);
+    uint64_t area = (uint64_t)miptex->width * miptex->height, offset = little_u32(bytes + 24);
     if (offset == 0) return NULL;
     if (!quake_fits(offset, area, size)) return "its texels are cut short";
     miptex->texels = (const uint8_t *)bytes + offset;
     if (!has_palette) return NULL;
-    offset = quake_u32(bytes + 36) + area / 64 + 2; // past the last mipmap and a count
+    offset = little_u32(bytes + 36) + area / 64 + 2; // past the last mipmap and a count
     if (!quake_fits(offset, PALETTE_SIZE, size)) return "its palette is cut short";
     miptex->own_palette = (const uint8_t *)bytes + offset;
     return NULL;

@@ -1,6 +1,7 @@
 // Quake's levels, compiled or not, and what their readers share.
 #pragma once
 
+#include "base/bytes.h"
 #include "formats/mesh/mesh_format.h"
 #include "scene/level/level.h"
 #include "scene/world/world.h"
@@ -21,25 +22,6 @@ bool quake_is_map(const char *bytes, size_t size);
 bool quake_read_map(const QuakeFile *file);
 bool quake_is_bsp(const char *bytes, size_t size);
 bool quake_read_bsp(const QuakeFile *file);
-
-// Little-endian values, at any alignment.
-static inline uint32_t quake_u32(const char *at) {
-    uint32_t value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
-
-static inline uint16_t quake_u16(const char *at) {
-    uint16_t value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
-
-static inline float quake_float(const char *at) {
-    float value;
-    memcpy(&value, at, sizeof value);
-    return value;
-}
 
 // Whether `length` bytes from `offset` lie within `size`.
 static inline bool quake_fits(uint64_t offset, uint64_t length, size_t size) {

@@ -26,13 +26,13 @@ bool texture_wads_add(TextureWads *wads, char *bytes, size_t size, const char **
     *fault = "it is no WAD2 or WAD3";
     if (size < HEADER_SIZE || (memcmp(bytes, "WAD2", 4) != 0 && memcmp(bytes, "WAD3", 4) != 0))
         return true;
-    uint64_t count = quake_u32(bytes + 4), start = quake_u32(bytes + 8);
+    uint64_t count = little_u32(bytes + 4), start = little_u32(bytes + 8);
     *fault = "its directory is cut short";
     if (!quake_fits(start, count * ENTRY_SIZE, size)) return true;
     *fault = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *entry = bytes + start + i * ENTRY_SIZE;
-        uint32_t offset = quake_u32(entry), length = quake_u32(entry + 4);
+        uint32_t offset = little_u32(entry), length = little_u32(entry + 4);
         if (entry[13] || !quake_fits(offset, length, size))
             *fault = "some of it is cut short or compressed";
         else if (!add_entry(wads, entry, (PackedTexture){bytes + offset, length, bytes[3] == '3'}))
