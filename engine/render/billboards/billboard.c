@@ -139,11 +139,8 @@ static void prepare(SpatialCommand *spatial, size_t part, Tile *scratch) {
          view->lean == 0 && sampler_picks_texels(command->texture->sampler)) ||
         rect_is_empty(rect_intersect(spatial->bounds, spatial->clip)))
         return;
-    command->facet = arena_take(&scratch->flush_memory, sizeof *command->facet);
-    if (command->facet)
-        describe(command, &turned, &card, command->facet);
-    else
-        scratch->out_of_memory = true;
+    command->facet = tile_take_for_flush(scratch, sizeof *command->facet);
+    if (command->facet) describe(command, &turned, &card, command->facet);
 }
 
 bool billboard_draw(Renderer *renderer, const Billboard *billboard) {

@@ -95,3 +95,10 @@ void tile_begin_surfaces(Tile *tile, const SpatialCommand *command, Rect area);
 void tile_defer(Tile *tile, float depth, Translucent entry);
 // Lights what waits and draws what was deferred.
 void tile_settle(Tile *tile);
+
+// Memory that lasts until the flush ends. NULL when there is none, which fails the flush.
+static inline void *tile_take_for_flush(Tile *tile, size_t size) {
+    void *memory = arena_take(&tile->flush_memory, size);
+    if (!memory) tile->out_of_memory = true;
+    return memory;
+}

@@ -177,11 +177,8 @@ Patch *region_patch(Region *region, const FlatPolygon *polygon, Facet **fresh) {
     size_t slot = polygon->key * 0x9E3779B97F4A7C15U >> 60;
     _Static_assert(KEPT_PATCHES == 16, "a slot is four bits");
     if (region->keys[slot] == polygon->key) return region->kept[slot];
-    Patch *patch = arena_take(&region->scratch->flush_memory, sizeof *patch);
-    if (!patch) {
-        region->scratch->out_of_memory = true;
-        return NULL;
-    }
+    Patch *patch = tile_take_for_flush(region->scratch, sizeof *patch);
+    if (!patch) return NULL;
     patch->next = region->found->patches;
     patch->blocks = NULL;
     patch->claims = polygon->kind == POLYGON_OPAQUE && !region->unclipped;

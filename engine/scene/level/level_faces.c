@@ -13,12 +13,6 @@ typedef struct {
     bool is_overlay; // the fullbright texels, or the sky's nearer layer
 } Layer;
 
-static void *take(const Region *region, size_t size) {
-    void *memory = arena_take(&region->scratch->flush_memory, size);
-    region->scratch->out_of_memory |= !memory;
-    return memory;
-}
-
 // Returns how many of the axis's steps there are in a unit.
 static double map_axis(const Layer *layer, Facet *facet, int varying, const float axis[4],
                        double shift, int side) {
@@ -58,7 +52,7 @@ static void map_light(const Layer *layer, Facet *facet) {
         facet->varyings[PLANE_LIGHT].base = 0;
         return;
     }
-    Lightmap *lightmap = take(&layer->to->region, sizeof *lightmap);
+    Lightmap *lightmap = tile_take_for_flush(layer->to->region.scratch, sizeof *lightmap);
     if (!lightmap) return;
     *lightmap = (Lightmap){.luxels = light->luxels.items + chart->first_luxel,
                            .width = chart->width,
@@ -74,7 +68,7 @@ static void map_light(const Layer *layer, Facet *facet) {
 }
 
 static void add_ripple(const Layer *layer, Facet *facet) {
-    Ripple *ripple = take(&layer->to->region, sizeof *ripple);
+    Ripple *ripple = tile_take_for_flush(layer->to->region.scratch, sizeof *ripple);
     if (!ripple) return;
     const Mipmaps *texture = facet->material.texture;
     for (int axis = 0; axis < 2; axis++) {

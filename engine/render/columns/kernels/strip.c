@@ -21,11 +21,8 @@ INLINE vint row_below(const Columns *columns, float height, vint top, vint botto
 static Span *add_span(const Columns *columns, const Look *look, SpanKind kind, vint top,
                       vint bottom, vint shows) {
     Strip *strip = columns->strip;
-    Span *span = arena_take(&strip->scratch->flush_memory, sizeof *span);
-    if (!span) {
-        strip->scratch->out_of_memory = true;
-        return NULL;
-    }
+    Span *span = tile_take_for_flush(strip->scratch, sizeof *span);
+    if (!span) return NULL;
     top = select_int(shows, top, splat_int(IMAGE_MAX_SIDE));
     bottom &= shows;
     int left = strip->left + columns->index * LANES;

@@ -49,11 +49,8 @@ INLINE void record(Region *region, Patch *patch, int band, int x, vuint rows) {
         store_uint(block->rows, load_uint(block->rows) | rows);
         return;
     }
-    block = arena_take(&region->scratch->flush_memory, sizeof *block);
-    if (!block) {
-        region->scratch->out_of_memory = true;
-        return;
-    }
+    block = tile_take_for_flush(region->scratch, sizeof *block);
+    if (!block) return;
     block->next = patch->blocks;
     block->patch = patch;
     block->x = region->rect.left + x;
