@@ -1,36 +1,51 @@
 # make [run | test | lint | bench | fuzz | reference | install | uninstall | deb | clean]
+# make [linux | windows | web] builds a runtime for --export, and make test-ports tests them all.
 # SANITIZE=address,undefined (or thread) builds apart. make test takes ONLY=suite and TEST=pattern.
 
 comma := ,
-BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+BUILD ?= build$(RUNTIME:%=/%)$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+PROGRAM := $(BUILD)/engine
+# The files of engine/platform/systems/ to build, by how their names start.
+SYSTEMS := posix $(if $(filter Darwin,$(shell uname -s)),macos,linux)
+TARGET_FLAGS := -fno-plt
+LINKER = $(CC)
+PKG_CONFIG := pkg-config
+LIBRARY_FOLDER ?= build/libraries
 LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf openal sndfile vorbisfile libmpg123 libopenmpt \
 	cglm libzip cgif libdeflate spng yajl expat libzstd
+
+.PHONY: all run test reference clean
+all:
+
+# With RUNTIME=name, this changes the settings above and the compiler.
+include engine/install/runtimes/runtimes.mk
 
 CFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
 # No contraction: a fused multiply-add would make pixels depend on the instruction set.
-LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-math-errno -fno-plt \
-	$(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-math-errno \
+	$(TARGET_FLAGS) $(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DSANITIZED)
-LIBRARY_CFLAGS := $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
-LIBRARY_FLAGS := $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
+LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
+LIBRARY_FLAGS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
 
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
-SOURCES := $(wildcard engine/*.c engine/*/*.c engine/*/*/*.c)
+SOURCES := $(filter-out engine/platform/systems/%,$(wildcard engine/*.c engine/*/*.c engine/*/*/*.c)) \
+	$(wildcard $(SYSTEMS:%=engine/platform/systems/%*.c))
 KERNELS := $(wildcard engine/*/*/kernels/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/objects/%.$(isa).o))
 
-.PHONY: all run test reference clean
-all: $(BUILD)/engine
+all: $(PROGRAM)
 
-$(BUILD)/engine: $(OBJECTS)
-	$(CC) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $^ $(LIBRARY_FLAGS)
+$(PROGRAM): $(OBJECTS)
+	@mkdir -p $(@D)
+	$(LINKER) $(TARGET_FLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(LIBRARY_FLAGS)
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)

@@ -1,16 +1,15 @@
-// The built-in faces. font.mk tells the assembler where their files are.
+// The built-in faces. font.mk writes their files' bytes as lists of numbers.
 #include "formats/font/font.h"
 
-#define EMBED(name, file)                                                                          \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n" #name "_end:\n.popsection"); \
-    extern const char(name)[] __attribute__((visibility("hidden")));                               \
-    extern const char name##_end[] __attribute__((visibility("hidden")))
+static const unsigned char sans_face[] = {
+#include "DejaVuSans.inc"
+};
 
-EMBED(sans_face, "DejaVuSans.ttf");
-EMBED(mono_face, "DejaVuSansMono.ttf");
+static const unsigned char mono_face[] = {
+#include "DejaVuSansMono.inc"
+};
 
 const void *font_face_bytes(FontFace face, size_t *size) {
-    const char *start = face == FACE_MONO ? mono_face : sans_face;
-    *size = (uintptr_t)(face == FACE_MONO ? mono_face_end : sans_face_end) - (uintptr_t)start;
-    return start;
+    *size = face == FACE_MONO ? sizeof mono_face : sizeof sans_face;
+    return face == FACE_MONO ? mono_face : sans_face;
 }

@@ -1,0 +1,35 @@
+# A runtime is the engine for one system, with its libraries linked in. make NAME installs the tools,
+# builds the libraries, and runs make RUNTIME=NAME, which leaves it in build/runtimes/NAME.
+#
+# NAME.mk sets CC and whichever of these differ from the Makefile's:
+#   PROGRAM       the file that is linked, in $(RUNTIME_FOLDER); it links every .o that it depends on
+#   SYSTEMS       its files of engine/platform/systems/
+#   TARGET_FLAGS  for compiling and linking; CFLAGS and LDFLAGS are for one of them
+#   LINKER        the C++ compiler, since some libraries are C++
+# Its other files are prerequisites of all.
+
+RUNTIMES := linux windows web arm64
+
+.PHONY: $(RUNTIMES)
+$(RUNTIMES):
+	@.ci/packages runtimes $@
+	@engine/install/libraries/build $@ $(LIBRARY_FOLDER)
+	@+$(BUILD_IN_PARALLEL) -s RUNTIME=$@ all
+
+ifdef RUNTIME
+RUNTIME_FOLDER := build/runtimes/$(RUNTIME)
+RUNTIME_LIBRARIES := $(abspath $(LIBRARY_FOLDER))/$(RUNTIME)
+PROGRAM := $(RUNTIME_FOLDER)/engine
+PKG_CONFIG := PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR=$(RUNTIME_LIBRARIES)/lib/pkgconfig pkg-config --static
+TARGET_FLAGS := -ffunction-sections -fdata-sections
+# CC="ccache cc" asks for ccache before every compiler.
+CCACHE := $(filter ccache,$(CC))
+
+include engine/install/runtimes/$(RUNTIME).mk
+
+all: $(RUNTIME_FOLDER)/NOTICES.txt
+$(PROGRAM): $(RUNTIME_LIBRARIES)/NOTICES.txt # which is written after any library changes
+$(RUNTIME_FOLDER)/NOTICES.txt: $(RUNTIME_LIBRARIES)/NOTICES.txt
+	@mkdir -p $(@D)
+	cp $< $@
+endif
