@@ -29,7 +29,9 @@ INLINE __m256i load_eight(const uint32_t *base, const vuint *indices, int first)
 
 // The same for indices that are in memory. Loading each lane takes half as long as a gather does.
 INLINE vuint gather_stored(const uint32_t *base, const vuint *indices) {
+#ifdef X86
     __asm__("" : "+r"(indices) : "m"(*indices)); // or GCC picks them out of a register
+#endif
 #if LANES == 16
     return (vuint)_mm512_inserti64x4(_mm512_castsi256_si512(load_eight(base, indices, 0)),
                                      load_eight(base, indices, 8), 1);
@@ -78,16 +80,25 @@ INLINE void gather_pairs(const uint32_t *base, const vuint *indices, vuint value
 #endif
 }
 
+#ifndef X86
+// From lane numbers to the places of those lanes' bytes.
+INLINE vuint places_of_bytes(vint index) {
+    return (vuint)index * 0x04040404 + 0x03020100;
+}
+#endif
+
 // For indices below LANES.
 INLINE vuint permute_lanes(vuint value, vint index) {
 #if LANES == 16
     return (vuint)_mm512_permutexvar_epi32((vbits)index, (vbits)value);
 #elif LANES == 8
     return (vuint)_mm256_permutevar8x32_epi32((vbits)value, (vbits)index);
-#else
+#elif defined(X86)
     uint32_t lanes[LANES];
     store_uint(lanes, value);
     return gather_uint(lanes, index);
+#else
+    return shuffle_bytes(value, places_of_bytes(index));
 #endif
 }
 
@@ -98,11 +109,14 @@ INLINE vuint pick_lanes(vuint low, vuint high, vint index) {
 #elif LANES == 8
     return select_uint(index < LANES, (vuint)_mm256_permutevar8x32_epi32((vbits)low, (vbits)index),
                        (vuint)_mm256_permutevar8x32_epi32((vbits)high, (vbits)index));
-#else
+#elif defined(X86)
     uint32_t lanes[2 * LANES];
     store_uint(lanes, low);
     store_uint(lanes + LANES, high);
     return gather_uint(lanes, index);
+#else
+    vuint places = places_of_bytes(index);
+    return shuffle_bytes(low, places) | shuffle_bytes(high, places ^ 0x10101010);
 #endif
 }
 
@@ -118,52 +132,55 @@ INLINE vuint load_halves(const uint32_t *low, const uint32_t *high) {
 #endif
 }
 
+// Within each 16 bytes, as in a 4x4 matrix.
+INLINE void transpose(const vfloat rows[4], vfloat columns[4]) {
+#ifdef X86
+    vfloat low[] = {X86(unpacklo_ps)(rows[0], rows[1]), X86(unpacklo_ps)(rows[2], rows[3])};
+    vfloat high[] = {X86(unpackhi_ps)(rows[0], rows[1]), X86(unpackhi_ps)(rows[2], rows[3])};
+    columns[0] = X86(shuffle_ps)(low[0], low[1], 0x44);
+    columns[1] = X86(shuffle_ps)(low[0], low[1], 0xEE);
+    columns[2] = X86(shuffle_ps)(high[0], high[1], 0x44);
+    columns[3] = X86(shuffle_ps)(high[0], high[1], 0xEE);
+#else
+    vfloat low[2], high[2];
+#pragma GCC unroll 2
+    for (int i = 0; i < 2; i++) {
+        low[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 0, 4, 1, 5);
+        high[i] = __builtin_shufflevector(rows[2 * i], rows[2 * i + 1], 2, 6, 3, 7);
+    }
+    columns[0] = __builtin_shufflevector(low[0], low[1], 0, 1, 4, 5);
+    columns[1] = __builtin_shufflevector(low[0], low[1], 2, 3, 6, 7);
+    columns[2] = __builtin_shufflevector(high[0], high[1], 0, 1, 4, 5);
+    columns[3] = __builtin_shufflevector(high[0], high[1], 2, 3, 6, 7);
+#endif
+}
+
 // Four values that follow each other from each lane's place: `values[n]` has every lane's nth. It
 // costs about what one gather does.
 INLINE void load_fours(const float *base, const int32_t places[LANES], vfloat values[4]) {
-#ifdef X86
     vfloat rows[4];
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        __m128 first = _mm_loadu_ps(base + places[i]);
 #if LANES == 4
-        rows[i] = first;
+        rows[i] = load_float(base + places[i]);
 #elif LANES == 8
-        rows[i] = _mm256_set_m128(_mm_loadu_ps(base + places[4 + i]), first);
+        rows[i] = _mm256_loadu2_m128(base + places[4 + i], base + places[i]);
 #else
         rows[i] = _mm512_insertf32x8(
-            _mm512_castps256_ps512(_mm256_set_m128(_mm_loadu_ps(base + places[4 + i]), first)),
+            _mm512_castps256_ps512(_mm256_loadu2_m128(base + places[4 + i], base + places[i])),
             _mm256_loadu2_m128(base + places[12 + i], base + places[8 + i]), 1);
 #endif
     }
-    vfloat low[] = {X86(unpacklo_ps)(rows[0], rows[1]), X86(unpacklo_ps)(rows[2], rows[3])};
-    vfloat high[] = {X86(unpackhi_ps)(rows[0], rows[1]), X86(unpackhi_ps)(rows[2], rows[3])};
-    values[0] = X86(shuffle_ps)(low[0], low[1], 0x44);
-    values[1] = X86(shuffle_ps)(low[0], low[1], 0xEE);
-    values[2] = X86(shuffle_ps)(high[0], high[1], 0x44);
-    values[3] = X86(shuffle_ps)(high[0], high[1], 0xEE);
-#else
-    for (int n = 0; n < 4; n++)
-        EACH_LANE(lane) values[n][lane] = base[places[lane] + n];
-#endif
+    transpose(rows, values);
 }
 
 // The reverse, for lanes whose fours follow each other.
 INLINE void store_fours(float *to, const vfloat values[4]) {
-#ifdef X86
-    vfloat low[] = {X86(unpacklo_ps)(values[0], values[1]), X86(unpacklo_ps)(values[2], values[3])};
-    vfloat high[] = {X86(unpackhi_ps)(values[0], values[1]),
-                     X86(unpackhi_ps)(values[2], values[3])};
-    const vfloat rows[] = {
-        X86(shuffle_ps)(low[0], low[1], 0x44), X86(shuffle_ps)(low[0], low[1], 0xEE),
-        X86(shuffle_ps)(high[0], high[1], 0x44), X86(shuffle_ps)(high[0], high[1], 0xEE)};
+    vfloat rows[4];
+    transpose(values, rows);
 #pragma GCC unroll 16
     EACH_LANE(lane)
     memcpy(to + 4 * lane, (const float *)&rows[lane % 4] + lane / 4 * 4, 4 * sizeof *to);
-#else
-    for (int n = 0; n < 4; n++)
-        EACH_LANE(lane) to[4 * lane + n] = values[n][lane];
-#endif
 }
 
 // Stores the lanes named by `bits` side by side. It may write a whole vector.
@@ -174,11 +191,16 @@ INLINE void store_packed(void *to, uint32_t bits, vint value) {
     uint64_t bytes = _pdep_u64(bits, 0x0101010101010101) * 255;
     __m128i order = _mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100, bytes));
     store_int(to, (vint)_mm256_permutevar8x32_epi32((vbits)value, _mm256_cvtepu8_epi32(order)));
-#else
+#elif defined(X86)
     int32_t *next = to;
     EACH_LANE(lane) {
         *next = value[lane];
         next += bits >> lane & 1;
     }
+#else
+    static const vint orders[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                    {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    store_uint(to, permute_lanes((vuint)value, orders[bits]));
 #endif
 }

@@ -14,7 +14,11 @@ static Isa best_supported(void) {
     return wide ? ISA_AVX512 : ISA_AVX2;
 }
 #else
+#ifdef __aarch64__
 static const char *const names[] = {"neon"};
+#else
+static const char *const names[] = {"wasm"};
+#endif
 
 static Isa best_supported(void) {
     return ISA_BASELINE;

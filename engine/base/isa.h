@@ -7,11 +7,12 @@
 
 #include "base/error.h"
 
-typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512 } Isa; // the baseline is SSE2 or NEON
+typedef enum { ISA_BASELINE, ISA_AVX2, ISA_AVX512 } Isa; // the baseline has four lanes
 
 extern Isa isa_in_use;
 
-// Picks the named set ("sse2", "avx2", "avx512", "neon"), or for NULL the best that the CPU has.
+// Picks the named set ("sse2", "avx2", "avx512", "neon", "wasm"), or for NULL the best that the CPU
+// has.
 bool isa_select(const char *name, Error *error);
 
 #ifdef __x86_64__

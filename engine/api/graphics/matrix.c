@@ -6,9 +6,8 @@
 #include "api/core/modules.h"
 #include "api/core/names.h"
 #include "api/graphics/quaternion.h"
+#include "base/cglm.h"
 
-#define CGLM_ALL_UNALIGNED // as Lua's userdata is
-#include <cglm/cglm.h>
 #include <stdio.h>
 
 // Known by its size and mark, like an object's handle. cglm keeps columns[column][row].

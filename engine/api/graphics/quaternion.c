@@ -5,9 +5,7 @@
 #include "api/core/modules.h"
 #include "api/core/names.h"
 #include "api/core/results.h"
-
-#define CGLM_ALL_UNALIGNED // as Lua's userdata is
-#include <cglm/cglm.h>
+#include "base/cglm.h"
 
 #define TYPE_NAME "Quaternion"
 

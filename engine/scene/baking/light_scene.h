@@ -2,12 +2,12 @@
 // with a tree of their triangles.
 #pragma once
 
+#include "base/cglm.h"
 #include "scene/baking/bake_plan.h"
 #include "scene/collision/bvh.h"
 #include "scene/level/level.h"
 #include "scene/world/world.h"
 
-#include <cglm/struct/vec3.h>
 #include <string.h>
 
 // The kinds of the tree's triangles, whose ids are their faces.

@@ -1,6 +1,6 @@
 #include "scene/level/level_tree.h"
 
-#include <cglm/vec3.h>
+#include "base/cglm.h"
 
 // In units. Editors and compilers leave corners this far from where they belong.
 static const float SLACK = 0.01F;

@@ -1,10 +1,9 @@
 #include "scene/mesh/face_geometry.h"
 
+#include "base/cglm.h"
 #include "base/memory.h"
 #include "scene/polygon/star_face.h"
 #include "scene/polygon/triangulate.h"
-
-#include <cglm/cglm.h>
 
 enum { MOST_BASE_CORNERS = 1024, MOST_SPARSE_FACES = 1024, MOST_SPARSE_CORNERS = 256 };
 

@@ -1,12 +1,12 @@
 // Normals by crease angle. A corner's is the mean of those faces at its point that are within the
 // angle of its own face, weighted by their areas and by their angles there. At most points all the
 // faces agree, and share one normal; only the others need one for each corner.
+#include "base/cglm.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "scene/mesh/face_geometry.h"
 #include "scene/mesh/weld.h"
 
-#include <cglm/cglm.h>
 #include <string.h>
 
 enum { ITEMS_PER_JOB = 4096, REACH = 32 }; // at the hub of a fan, so many faces each way count

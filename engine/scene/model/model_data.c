@@ -1,7 +1,6 @@
 #include "scene/model/model_data.h"
 
-#define CGLM_ALL_UNALIGNED
-#include <cglm/cglm.h>
+#include "base/cglm.h"
 
 static void destroy(void *object) {
     ModelData *data = object;

@@ -2,10 +2,10 @@
 // same way with or without particles.
 #include "scene/particles/particles.h"
 
+#include "base/cglm.h"
 #include "base/memory.h"
 #include "render/core/tile.h"
 
-#include <cglm/vec3.h>
 #include <string.h>
 
 static void destroy(void *object) {

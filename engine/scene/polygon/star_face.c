@@ -1,8 +1,7 @@
 #include "scene/polygon/star_face.h"
 
+#include "base/cglm.h"
 #include "scene/mesh/face_geometry.h"
-
-#include <cglm/cglm.h>
 
 // The corners as seen from the face's middle.
 typedef struct {

@@ -13,7 +13,7 @@ INLINE vint entries_for(float per_pixel, vint pixels) {
 
 enum { BAKED_BITS = 13, BAKED_ONE = 1 << BAKED_BITS };
 
-// A lightmap's light for each channel of a row, in the order of widen_bytes.
+// A lightmap's light for each channel of a row, in the order of scale_bytes.
 typedef struct {
     vushort halves[2];
 } BakedRow;
@@ -59,7 +59,7 @@ INLINE void begin_light(const Painter *painter, const Block *block, LightKind ki
 }
 
 INLINE vushort bake_half(vuint color, const BakedRow *light, bool last) {
-    vushort product = multiply_high(widen_bytes(color, last), light->halves[last]);
+    vushort product = scale_bytes(color, last, light->halves[last]);
     return (vushort)multiply_rounded((vshort){0} + (1 << (15 + 8 - BAKED_BITS)), (vshort)product);
 }
 

@@ -43,7 +43,7 @@ INLINE void sum_layers(const Lightmap *lightmap, const Wrap wrap[2], const vfloa
         vushort weight = lightmap->weights[layer] + (vushort){0};
         for (int i = 0; i < 2 * count; i++) {
             vushort *sum = &sums[i / 2].halves[i % 2];
-            vushort light = multiply_high(widen_bytes(luxels[i / 2], i % 2), weight);
+            vushort light = scale_bytes(luxels[i / 2], i % 2, weight);
             *sum = at_most(layer ? *sum + at_most(light, MOST_LIGHT) : light, MOST_LIGHT);
         }
     }

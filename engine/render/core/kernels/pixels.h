@@ -6,7 +6,7 @@
 
 // Each 16-bit lane holds a byte: a * b / 255.
 INLINE vushort multiply_bytes(vushort a, vushort b) {
-    return multiply_high(a * b + 128, (vushort)splat_uint(0x01010101));
+    return divide_by_255(a * b);
 }
 
 INLINE vushort even_bytes(vuint pixels) {
@@ -17,15 +17,6 @@ INLINE vushort odd_bytes(vuint pixels) {
 }
 INLINE vuint join_bytes(vushort even, vushort odd) {
     return (vuint)(even | odd << 8);
-}
-
-INLINE vuint min_bytes(vuint a, vuint b) {
-#ifdef X86
-    return (vuint)X86(min_epu8)((vbits)a, (vbits)b);
-#else
-    typedef uint8_t vbyte VECTOR;
-    return select_uint((vint)((vbyte)a < (vbyte)b), a, b);
-#endif
 }
 
 // Channel by channel.
@@ -77,7 +68,7 @@ INLINE vuint light_channels(vuint colors, vuint blue_red, vuint green) {
 #pragma GCC unroll 2
     for (int last = 0; last < 2; last++) {
         vushort factors = interleave_halves((vushort)blue_red, (vushort)green, last);
-        lit[last] = halve_rounded(multiply_high(widen_bytes(colors, last), factors));
+        lit[last] = halve_rounded(scale_bytes(colors, last, factors));
     }
     return narrow_bytes(lit[0], lit[1]) | 0xFF000000;
 }

@@ -51,7 +51,7 @@ INLINE vint wrap_to_fixed(vfloat coordinate) {
 
 // For a side of any length, without a division.
 INLINE vint texel_of(vint coordinate, vint side) {
-    return (vint)multiply_high((vushort)coordinate, (vushort)side);
+    return take_fraction(coordinate, side);
 }
 
 // `column` is a level's start plus a texel across.
