@@ -1,5 +1,6 @@
 #include "host/host.h"
+#include "platform/system.h"
 
 int main(int count, char **arguments) {
-    return host_main(count, arguments);
+    return system_run(count, arguments, host_main);
 }

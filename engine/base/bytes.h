@@ -30,3 +30,19 @@ static inline float little_float(const void *at) {
 static inline uint32_t big_u32(const void *at) {
     return __builtin_bswap32(little_u32(at));
 }
+
+// Where a short `word`, which is not empty, first stands in `bytes`, or NULL.
+static inline const void *bytes_find(const void *bytes, size_t size, const void *word,
+                                     size_t length) {
+    const char *at = bytes, *end = at + size;
+    for (; (size_t)(end - at) >= length; at++) {
+        at = memchr(at, *(const char *)word, (size_t)(end - at) - length + 1);
+        if (!at || memcmp(at, word, length) == 0) return at;
+    }
+    return NULL;
+}
+
+// Copies, and returns the end of the copy.
+static inline void *bytes_append(void *to, const void *from, size_t size) {
+    return (char *)memcpy(to, from, size) + size;
+}

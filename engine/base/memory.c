@@ -3,9 +3,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+enum { CACHE_LINE = 64 };
 
 // Stands just before every block.
 typedef struct {
@@ -15,6 +14,7 @@ typedef struct {
 
 static atomic_size_t used, countdown;
 static size_t limit = SIZE_MAX;
+static HugePages huge_pages;
 static _Thread_local Reclaimer *reclaimer;
 
 static bool take(size_t bytes) {
@@ -53,13 +53,14 @@ static bool total_size(size_t count, size_t size, size_t offset, size_t *total) 
     return true;
 }
 
-// Large blocks take most of their first use in page faults, and later in TLB misses.
+void memory_use_huge_pages(HugePages given) {
+    huge_pages = given;
+}
+
 static void prefer_huge_pages(char *start, size_t size) {
-#ifdef MADV_HUGEPAGE
     size_t lead = -(uintptr_t)start % HUGE_PAGE;
-    if (size >= lead + HUGE_PAGE)
-        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
+    if (huge_pages.prefer && size >= lead + HUGE_PAGE)
+        huge_pages.prefer(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE);
 }
 
 static void *open_block(char *start, size_t offset, size_t charged) {
@@ -95,7 +96,6 @@ void *memory_duplicate(const void *items, size_t count, size_t size) {
 
 void *memory_allocate_aligned(size_t count, size_t size) {
     size_t total;
-    void *start;
     if (!total_size(count, size, CACHE_LINE, &total)) return NULL;
     // Most of a huge page would take hundreds of faults as small ones.
     if (total > HUGE_PAGE && total % HUGE_PAGE > HUGE_PAGE / 2) total += -total % HUGE_PAGE;
@@ -103,10 +103,9 @@ void *memory_allocate_aligned(size_t count, size_t size) {
     // glibc does not find a freed aligned block again for the same request, so a heap of them grows
     // without end. Smaller ones are aligned by hand: with the header, that takes a line at most.
     _Static_assert(_Alignof(max_align_t) >= sizeof(Header), "a header fits before the next line");
-    if (total < HUGE_PAGE && (start = malloc(total)))
-        return open_block(start, CACHE_LINE - (uintptr_t)start % CACHE_LINE, total);
-    if (total >= HUGE_PAGE && posix_memalign(&start, HUGE_PAGE, total) == 0)
-        return open_block(start, CACHE_LINE, total);
+    char *start =
+        total >= HUGE_PAGE && huge_pages.allocate ? huge_pages.allocate(total) : malloc(total);
+    if (start) return open_block(start, CACHE_LINE - (uintptr_t)start % CACHE_LINE, total);
     memory_refund(total);
     return NULL;
 }

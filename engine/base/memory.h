@@ -27,6 +27,15 @@ void memory_set_reclaimer(Reclaimer *reclaim);
 // A charge that calls this one instead, or none.
 bool memory_charge_with(size_t bytes, Reclaimer *reclaim);
 
+// Large blocks take most of their first use in page faults, and later in TLB misses. A system that
+// has huge pages says how to get them, before anything is allocated.
+enum { HUGE_PAGE = 2 << 20 };
+typedef struct {
+    void *(*allocate)(size_t size); // at the start of a huge page, for `free` to release
+    void (*prefer)(void *start, size_t size);
+} HugePages;
+void memory_use_huge_pages(HugePages huge_pages);
+
 size_t memory_used(void);
 size_t memory_limit(void); // SIZE_MAX when there is none
 void memory_set_limit(size_t bytes);

@@ -7,7 +7,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -79,16 +78,12 @@ static void *work(void *slot) {
 }
 
 bool pool_start(int workers, Error *error) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = 0;
     while (pool.size < workers && pool.size < POOL_MAX_WORKERS && !failure) {
         pthread_t thread;
         failure = pthread_create(&thread, NULL, work, &pool.threads[pool.size]);
         if (!failure) pool.threads[pool.size++] = thread;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return !failure || fail(error, "cannot start %d threads: %s", workers, strerror(failure));
 }
 

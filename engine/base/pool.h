@@ -10,7 +10,7 @@ enum { POOL_MAX_WORKERS = 256 };
 
 typedef void PoolJob(void *context, size_t index, int worker);
 
-// `workers` counts the calling thread. The new threads block every signal.
+// `workers` counts the calling thread.
 bool pool_start(int workers, Error *error);
 void pool_stop(void);
 int pool_size(void);

@@ -1,22 +1,17 @@
-// A hook that is always set would slow Lua down by half. So a timer's signal counts the ticks of
-// the present call, and sets a hook only on one that has run long. Hooks do not run in finalizers,
-// error handlers or C functions, so a second deadline ends the process from the signal itself.
+// A hook that is always set would slow Lua down by half. So the system's ticks are counted in
+// each call, and a hook is set only on one that has run long. Hooks do not run in finalizers,
+// error handlers or C functions, so a second deadline ends the process from the tick itself.
 #include "host/watchdog.h"
 
 #include "base/numbers.h"
+#include "platform/system.h"
 #include "platform/window.h"
 
 #include <lauxlib.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <string.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 enum {
-    TICKS_A_SECOND = 10,
     PATIENT_TICKS = 20,      // how long a call may run on once the user wants to leave
     GRACE_TICKS = 12,        // from the first deadline to the second
     DEEPEST_COROUTINES = 60, // some Lua 5.4 releases overflow the C stack on nested closes
@@ -28,7 +23,6 @@ enum {
 typedef enum { RUNNING, OVERDUE, USER_LEAVING } Verdict;
 
 static struct {
-    pthread_t main_thread;
     int limit_ticks, depth;
     char complaint[128];
     double excused_seconds;
@@ -63,39 +57,43 @@ static void hook(lua_State *L, lua_Debug *frame) {
     lua_error(L);
 }
 
-static void write_text(const char *text) {
-    if (write(STDERR_FILENO, text, strlen(text)) < 0) _exit(1);
+static void complain_at(const char *place) {
+    char words[LUA_IDSIZE + 16 + sizeof watchdog.complaint];
+    snprintf(words, sizeof words, "%s%s\n", place, watchdog.complaint);
+    system_end_process(1, words);
 }
 
-static void complain_and_exit(int signal_number) {
-    (void)signal_number;
-    write_text(watchdog.complaint);
-    write_text("\n");
-    _exit(1);
+static void complain(void) {
+    complain_at("");
 }
 
 static void end_process(void) {
     if (watchdog.verdict == USER_LEAVING)
-        _exit(watchdog.signal ? SIGNAL_STATUS + watchdog.signal : 0);
-    // The signal may have caught Lua moving its stack. Then the line is lost, but no more.
-    signal(SIGSEGV, complain_and_exit);
+        system_end_process(watchdog.signal ? SIGNAL_STATUS + watchdog.signal : 0, "");
+    // The tick may have caught Lua moving its stack. Then the line is lost, but no more.
+    system_catch_crash(complain);
     lua_Debug frame;
     char place[LUA_IDSIZE + 16] = "";
     if (watchdog.thread && find_line(watchdog.thread, &frame))
         snprintf(place, sizeof place, "%s:%d: ", frame.short_src, frame.currentline);
-    write_text(place);
-    complain_and_exit(0);
+    complain_at(place);
 }
 
-static void on_tick(int signal_number) {
-    if (!pthread_equal(pthread_self(), watchdog.main_thread)) {
-        pthread_kill(watchdog.main_thread, signal_number);
-        return;
-    }
+// How many ticks the present call may take, or 0 for any number.
+static int allowed_ticks(void) {
+    return watchdog.limit_ticks * (1 + watchdog.extra_limits) + watchdog.excused_ticks;
+}
+
+static void note_call(CallEvent event) {
+    int ticks = allowed_ticks();
+    system_note_call(event, ticks ? (double)(ticks + GRACE_TICKS) / TICKS_A_SECOND : 0);
+}
+
+// Ticks are counted rather than timed, so a suspended process is not found overdue on waking.
+static void on_tick(void) {
     if (!watchdog.inside) return;
     int ticks = ++watchdog.ticks;
-    int limit = watchdog.limit_ticks * (1 + watchdog.extra_limits);
-    if (limit && ticks - watchdog.excused_ticks > limit) pass_verdict(OVERDUE);
+    if (watchdog.limit_ticks && ticks > allowed_ticks()) pass_verdict(OVERDUE);
     if (watchdog.signal && ticks >= PATIENT_TICKS) pass_verdict(USER_LEAVING);
     bool judged = watchdog.verdict != RUNNING;
     if (judged && ticks - watchdog.verdict_tick >= GRACE_TICKS) end_process();
@@ -104,29 +102,17 @@ static void on_tick(int signal_number) {
         lua_sethook(thread, hook, LUA_MASKCOUNT, 1);
 }
 
-// Ticks are counted rather than timed, so a suspended process is not found overdue on waking.
-static void start_ticking(void) {
-    struct timeval tick = {0, 1000000 / TICKS_A_SECOND};
-    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
-}
-
 static void on_interrupt(int signal_number) {
     watchdog.signal = signal_number;
-    start_ticking();
+    system_start_ticks();
 }
 
 void watchdog_start(double limit, bool has_window) {
-    watchdog.main_thread = pthread_self();
     watchdog.limit_ticks = (int)ceil(limit * TICKS_A_SECOND);
     snprintf(watchdog.complaint, sizeof watchdog.complaint,
              "the script ran past the time limit of %g s (--time-limit raises it)", limit);
-    // A second Ctrl-C has its usual effect.
-    struct sigaction once = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART | SA_RESETHAND};
-    sigaction(SIGINT, &once, NULL);
-    sigaction(SIGTERM, &once, NULL);
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    signal(SIGXFSZ, SIG_IGN); // so that the write fails instead
-    if (limit > 0 || has_window) start_ticking();
+    system_watch((Watcher){on_tick, on_interrupt, watchdog.complaint});
+    if (limit > 0 || has_window) system_start_ticks();
 }
 
 void watchdog_enter(lua_State *thread) {
@@ -135,12 +121,15 @@ void watchdog_enter(lua_State *thread) {
     watchdog.verdict = RUNNING;
     watchdog.thread = thread;
     watchdog.inside = true;
+    note_call(CALL_ENTERED);
 }
 
 // Only the largest file counts, so that reading in a loop cannot keep a call alive.
 void watchdog_allow_for_file(uint64_t size) {
     int extra = (int)MIN(size / BYTES_A_LIMIT, MOST_EXTRA_LIMITS);
-    if (extra > watchdog.extra_limits) watchdog.extra_limits = extra;
+    if (extra <= watchdog.extra_limits) return;
+    watchdog.extra_limits = extra;
+    if (watchdog.inside) note_call(CALL_EXTENDED);
 }
 
 // The bound is there so that a loop of such work still ends.
@@ -148,6 +137,7 @@ bool watchdog_excuse(double seconds, Error *error) {
     watchdog.excused_seconds += seconds;
     watchdog.excused_ticks = (int)MIN(ceil(watchdog.excused_seconds * TICKS_A_SECOND),
                                       (double)watchdog.limit_ticks * MOST_EXTRA_LIMITS);
+    if (watchdog.inside) note_call(CALL_EXTENDED);
     if (watchdog.signal || window_close_requested()) pass_verdict(USER_LEAVING);
     return watchdog.verdict == RUNNING ||
            fail(error, "%s", watchdog.verdict == OVERDUE ? watchdog.complaint : "interrupted");
@@ -156,6 +146,7 @@ bool watchdog_excuse(double seconds, Error *error) {
 void watchdog_leave(void) {
     watchdog.inside = false;
     watchdog.thread = NULL;
+    note_call(CALL_LEFT);
 }
 
 int watchdog_signal(void) {
@@ -167,7 +158,7 @@ bool watchdog_user_stopped(void) {
 }
 
 // Calls the function in upvalue 1, which enters the thread in upvalue 2 or else in argument 1.
-// Hooks belong to one thread, so the signal has to know which is running.
+// Hooks belong to one thread, so the tick has to know which is running.
 static int call_entering(lua_State *L) {
     lua_State *entered = lua_tothread(L, lua_upvalueindex(2)), *outer = watchdog.thread;
     if (!entered) {
@@ -176,7 +167,7 @@ static int call_entering(lua_State *L) {
     }
     if (watchdog.depth == DEEPEST_COROUTINES)
         return luaL_error(L, "coroutines are nested more than %d deep", DEEPEST_COROUTINES);
-    // The thread stays on this stack, so that it cannot be collected while the signal knows it.
+    // The thread stays on this stack, so that it cannot be collected while the tick knows it.
     lua_pushvalue(L, lua_gettop(L) ? 1 : lua_upvalueindex(2));
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_rotate(L, 1, 2);

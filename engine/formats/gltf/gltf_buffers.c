@@ -2,12 +2,14 @@
 #include "formats/gltf/gltf_parts.h"
 #include "formats/text/base64.h"
 
+#include "base/bytes.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
 static uint8_t *decode_data(const Json *uri, size_t *size, Error *cause) {
     static const char mark[] = ";base64,";
-    const char *start = memmem(uri->string, MIN(uri->count, 256), mark, strlen(mark));
+    const char *start = bytes_find(uri->string, MIN(uri->count, 256), mark, strlen(mark));
     if (!start) {
         error_set(cause, "a data URI must be in base64");
         return NULL;

@@ -65,12 +65,12 @@ static size_t most_row_bytes(Bytes file, const ImageHeader *header) {
 
 // Writes an IDAT chunk, whose checksums are never read. The rows may lie ahead of it in one buffer.
 static uint8_t *put_plain_chunk(uint8_t *chunk, Bytes rows) {
-    uint8_t *to = mempcpy(chunk + 4, "IDAT\x78\x01", 4 + ZLIB_HEAD);
+    uint8_t *to = bytes_append(chunk + 4, "IDAT\x78\x01", 4 + ZLIB_HEAD);
     for (size_t at = 0, size; at < rows.size; at += size) {
         size = MIN(rows.size - at, BLOCK_BYTES);
         const uint8_t head[BLOCK_HEAD] = {at + size == rows.size, size, size >> 8, ~size,
                                           ~size >> 8};
-        to = mempcpy(to, head, sizeof head);
+        to = bytes_append(to, head, sizeof head);
         to = (uint8_t *)memmove(to, rows.bytes + at, size) + size;
     }
     to = (uint8_t *)memset(to, 0, 2UL * CHECKSUM) + CHECKSUM;
@@ -92,7 +92,7 @@ static uint8_t *unpack(Bytes file, const ImageHeader *header, const char *name, 
         error_set_out_of_memory(error);
     } else if (libdeflate_zlib_decompress(decompressor, packed, joined, plain + lead, room,
                                           &unpacked) == LIBDEFLATE_SUCCESS) {
-        uint8_t *chunk = mempcpy(plain, file.bytes, first);
+        uint8_t *chunk = bytes_append(plain, file.bytes, first);
         *size = put_plain_chunk(chunk, (Bytes){plain + lead, unpacked}) - plain;
     } else {
         error_set(error, "%s: cannot decode the image: its pixels are damaged or cut short", name);

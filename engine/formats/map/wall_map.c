@@ -1,6 +1,8 @@
 // Each line is read whole or refused, so a missing or extra field cannot shift into the next wall.
 #include "formats/map/wall_map.h"
 
+#include "base/bytes.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -191,7 +193,8 @@ static bool skip_heading(Tokenizer *text) {
             continue;
         }
         Token word = tokenizer_word(text);
-        is_heading = word.length && word.text[0] != '"' && !memmem(word.text, word.length, "/*", 2);
+        is_heading =
+            word.length && word.text[0] != '"' && !bytes_find(word.text, word.length, "/*", 2);
         for (size_t i = 0; i < COUNT_OF(settings) && words == 0; i++)
             is_heading = is_heading && !token_is(word, settings[i]);
     }

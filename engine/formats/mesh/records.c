@@ -1,5 +1,6 @@
 #include "formats/mesh/records.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "formats/image/image_file.h"
@@ -88,7 +89,7 @@ static size_t cut_chunks(RecordStream *stream, size_t most) {
     for (; count < most && end - at > 2 * (ptrdiff_t)CHUNK_BYTES; count++) {
         const char *cut = at + CHUNK_BYTES, *limit = cut + CHUNK_BYTES;
         if (stream->last_word.length)
-            cut = memmem(cut, CHUNK_BYTES, stream->last_word.text, stream->last_word.length);
+            cut = bytes_find(cut, CHUNK_BYTES, stream->last_word.text, stream->last_word.length);
         cut = cut ? memchr(cut, '\n', (size_t)(limit - cut)) : NULL;
         if (!cut) break;
         Chunk *chunk = &stream->chunks[count];

@@ -3,6 +3,7 @@
 // solid.
 #include "formats/mesh/stl.h"
 
+#include "base/bytes.h"
 #include "scene/mesh/weld.h"
 
 #include <math.h>
@@ -29,7 +30,7 @@ static bool is_binary(const MeshSource *source) {
     if (source->size < STL_HEADER) return false;
     if (source->size - STL_HEADER == (uint64_t)STL_TRIANGLE * stated_count(source)) return true;
     return (uint8_t)bytes[STL_HEADER - 1] < '\t' && (uint8_t)bytes[0] < 0xFE &&
-           !memmem(bytes, MIN(source->size, SNIFFED_BYTES), "outer loop", strlen("outer loop"));
+           !bytes_find(bytes, MIN(source->size, SNIFFED_BYTES), "outer loop", strlen("outer loop"));
 }
 
 // A closed surface has half as many vertices as triangles.
@@ -66,7 +67,7 @@ static Color unpack_color(uint16_t bits, bool red_is_low) {
 // clears the flag, and swaps red and blue. MeshLab copies that title, but sets the flag.
 static bool color_faces(const MeshSource *source, Mesh *mesh) {
     static const char magics[] = "COLOR=", meshlab[] = "COLOR=\x7F\x7F\x7F MATERIAL=";
-    const uint8_t *stated = memmem(source->bytes, STL_TITLE - 3, magics, strlen(magics));
+    const uint8_t *stated = bytes_find(source->bytes, STL_TITLE - 3, magics, strlen(magics));
     bool flag_clears = stated && memcmp(source->bytes, meshlab, strlen(meshlab)) != 0;
     uint16_t any = 0;
     for (uint32_t face = 0; face < mesh->face_count; face++)

@@ -1,5 +1,6 @@
 #include "formats/text/tokenizer.h"
 
+#include "base/bytes.h"
 #include "base/numbers.h"
 #include "formats/text/decimal.h"
 
@@ -72,7 +73,7 @@ static size_t wide_space_length(const Tokenizer *tokenizer, const char *at) {
 static const char *after_gap(const Tokenizer *tokenizer, const char *at) {
     if (opens_line_comment(tokenizer, at)) return line_end(tokenizer, at);
     if (!opens_block_comment(tokenizer, at)) return at + wide_space_length(tokenizer, at);
-    const char *close = memmem(at + 2, (size_t)(tokenizer->end - at - 2), "*/", 2);
+    const char *close = bytes_find(at + 2, (size_t)(tokenizer->end - at - 2), "*/", 2);
     return close ? close + 2 : at;
 }
 
