@@ -183,14 +183,17 @@ INLINE void store_fours(float *to, const vfloat values[4]) {
     memcpy(to + 4 * lane, (const float *)&rows[lane % 4] + lane / 4 * 4, 4 * sizeof *to);
 }
 
+// For each byte, the places of its set bits, a byte each. It is faster than pext, and on AMD's
+// processors before Zen 3 by far.
+extern const uint64_t places_of_set_bits[256];
+
 // Stores the lanes named by `bits` side by side. It may write a whole vector.
 INLINE void store_packed(void *to, uint32_t bits, vint value) {
 #if LANES == 16
     store_int(to, (vint)_mm512_mask_compress_epi32((vbits)value, bits, (vbits)value));
 #elif LANES == 8
-    uint64_t bytes = _pdep_u64(bits, 0x0101010101010101) * 255;
-    __m128i order = _mm_cvtsi64_si128((long long)_pext_u64(0x0706050403020100, bytes));
-    store_int(to, (vint)_mm256_permutevar8x32_epi32((vbits)value, _mm256_cvtepu8_epi32(order)));
+    __m128i order = _mm_loadl_epi64((const void *)&places_of_set_bits[bits]);
+    store_uint(to, permute_lanes((vuint)value, (vint)_mm256_cvtepu8_epi32(order)));
 #elif defined(X86)
     int32_t *next = to;
     EACH_LANE(lane) {
@@ -198,9 +201,8 @@ INLINE void store_packed(void *to, uint32_t bits, vint value) {
         next += bits >> lane & 1;
     }
 #else
-    static const vint orders[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
-                                    {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
-                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    store_uint(to, permute_lanes((vuint)value, orders[bits]));
+    vuint order = splat_uint((uint32_t)places_of_set_bits[bits]);
+    vuint index = shuffle_bytes(order, (vuint)lane_numbers() | 0x80808000);
+    store_uint(to, permute_lanes((vuint)value, (vint)index));
 #endif
 }

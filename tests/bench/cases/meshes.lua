@@ -1,4 +1,5 @@
--- A lit, depth-tested, two-sided mesh spins before the camera, beside llvmpipe on the same file.
+-- A lit, depth-tested mesh spins before the camera, beside llvmpipe on the same file. Both drop
+-- back faces, unless those would show.
 local g = engine.graphics
 
 local PUBLIC = "../shared/data/off/public/"
@@ -96,7 +97,8 @@ end
 local function underTheSun(mesh, distance)
     local lighting, matrix = require("lib.lighting"), engine.matrix.identity()
     local corners = { { -4, -1, -4 }, { -4, -1, 4 }, { 4, -1, 4 }, { 4, -1, -4 } }
-    local floor, smooth = engine.mesh.new(corners, { { 1, 2, 3, 4 } }), { shading = "smooth" }
+    local floor = engine.mesh.new(corners, { { 1, 2, 3, 4 } })
+    local smooth = { shading = "smooth", cull = true }
     local sun = { sun = { 1, 1, 0 }, center = { 0, 0, 0 }, reach = 3, resolution = 1024 }
     local camera = {
         position = { 0, distance / 2, distance * math.sqrt(0.75) }, target = { 0, 0, 0 },
@@ -140,6 +142,7 @@ local function setUp(bench, scene)
         shading = (mode == "smooth" or mode == "wireframe") and mode or nil,
         visibility = mode == "painter" and mode or nil,
         edges = mode == "edges" or nil,
+        cull = mode ~= "wireframe" and mode ~= "translucent",
         texture = (mode == "textured" or mode == "bilinear") and pattern() or nil,
     }
     if mode == "bilinear" then options.texture:setFilter("linear") end
@@ -172,7 +175,7 @@ local function setUp(bench, scene)
         for copy = 0, scene.copies - 1 do
             matrix:set(1, 4, copy % CROWD_COLUMNS * 2 - 99)
             matrix:set(2, 4, copy // CROWD_COLUMNS * 2 - 49)
-            mesh:draw(matrix)
+            mesh:draw(matrix, options)
         end
     end
 end

@@ -109,6 +109,7 @@ static void set_up(const char *mode, double aspect) {
         glEnable(GL_DEPTH_TEST);
     }
     if (strcmp(mode, "wireframe") == 0) glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    if (strcmp(mode, "wireframe") != 0 && strcmp(mode, "translucent") != 0) glEnable(GL_CULL_FACE);
     double near = 0.05, half = near * tan(M_PI / 6);
     glMatrixMode(GL_PROJECTION);
     glFrustum(-half, half, -half * aspect, half * aspect, near, 1000);
