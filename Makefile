@@ -6,7 +6,7 @@ comma := ,
 BUILD ?= build$(RUNTIME:%=/%)$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 PROGRAM := $(BUILD)/engine
 # The files of engine/platform/systems/ to build, by how their names start.
-SYSTEMS := posix signals $(if $(filter Darwin,$(shell uname -s)),macos,linux)
+SYSTEMS := sdl posix signals $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 TARGET_FLAGS := -fno-plt
 LINKER = $(CC)
 PKG_CONFIG := pkg-config

@@ -63,6 +63,11 @@ static bool add_to_whole_run(Clip *clip, const char *path, const Image *frame, d
            fail(error, "cannot write %s: %s", path, error->message);
 }
 
+bool capture_wants_frames(const Capture *capture, const Options *options) {
+    return options->gif || options->screenshot || capture->clip.file ||
+           *capture->screenshot_name.text;
+}
+
 bool capture_frame(Capture *capture, const Options *options, const Image *frame, double dt,
                    Error *error) {
     if (*capture->screenshot_name.text) take_screenshot(&capture->screenshot_name, frame);

@@ -13,6 +13,7 @@ typedef struct {
 
 // Fails at once for an output that could not be written later.
 bool capture_open(Capture *capture, const Options *options, Error *error);
+bool capture_wants_frames(const Capture *capture, const Options *options);
 // The player's captures report for themselves, and do not fail the run.
 bool capture_frame(Capture *capture, const Options *options, const Image *frame, double dt,
                    Error *error);

@@ -1,6 +1,7 @@
 #include "host/host.h"
 
 #include "api/graphics/graphics.h"
+#include "base/clock.h"
 #include "base/isa.h"
 #include "base/memory.h"
 #include "base/pool.h"
@@ -14,6 +15,10 @@
 #include "platform/window.h"
 
 enum { STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };
+
+static const double LONGEST_WAIT = 0.25;
+
+static bool is_open; // or has tried to open, and so has things to close
 
 static bool open_host(const Options *options, Error *error) {
     uint64_t save_limit = options->save_mib ? (uint64_t)options->save_mib << 20 : UINT64_MAX;
@@ -67,6 +72,7 @@ static bool begin_script(Error *error) {
 static void end_script(void) {
     Api *api = &host.script.api;
     Error error;
+    if (host.failed && host.next == NEXT_EXIT) host.status = 1;
     // A script may draw and quit before its first frame.
     bool drawn = api->screen && renderer_flush(api->renderer);
     Image *last_frame = drawn && (host.source.frames || !host.status) ? api->screen : NULL;
@@ -90,35 +96,59 @@ static bool check_progress(Error *error) {
            fail(error, "scripts switched %d times without a frame", MOST_IDLE_SWITCHES);
 }
 
-static void run_scripts(void) {
-    do {
-        Error error;
-        if (begin_script(&error) && check_progress(&error))
-            host_run_script();
-        else
-            host_abort(&error);
-        end_script();
-    } while (host.next == NEXT_SCRIPT);
+static void start_script(void) {
+    Error error;
+    if (begin_script(&error) && check_progress(&error))
+        host_load_script();
+    else
+        host_abort(&error);
 }
 
-int host_main(int count, char **arguments) {
+void host_open(int count, char **arguments) {
     Options *options = &host.options;
     Error error;
+    host.next = NEXT_EXIT;
     if (!options_parse(count, arguments, options, &error) || !isa_select(options->isa, &error)) {
         fprintf(stderr, "engine: %s\nengine --help lists the options.\n", error.message);
-        return STATUS_USAGE;
-    }
-    if (options->help) {
+        host.status = STATUS_USAGE;
+    } else if (options->help) {
         options_print_help(stdout);
     } else if (options->version) {
         puts("engine " ENGINE_VERSION);
     } else {
-        if (open_host(options, &error))
-            run_scripts();
-        else
-            host_abort(&error);
-        close_host();
+        is_open = true;
+        host.next = NEXT_SCRIPT;
+        if (!open_host(options, &error)) host_abort(&error);
     }
+}
+
+bool host_step(void) {
+    if (host.next == NEXT_EXIT) return false;
+    if (host.next == NEXT_SCRIPT) start_script();
+    if (host.next == NEXT_FRAME) host_run_frame();
+    if (host.next != NEXT_FRAME) end_script();
+    return host.next != NEXT_EXIT;
+}
+
+double host_step_period(void) {
+    if (!window_is_open()) return 0;
+    if (host.options.replay) return MIN(host.source.dt, LONGEST_WAIT);
+    return window_settings()->unpaced && !window_is_hidden() ? 0 : window_frame_period();
+}
+
+int host_close(void) {
+    if (is_open) close_host();
     if (fflush(stdout) != 0 || ferror(stdout)) host_abort(&(Error){"cannot write to stdout"});
     return watchdog_signal() ? STATUS_SIGNAL + watchdog_signal() : host.status;
+}
+
+// Deadlines follow each other, so the rate holds even though a sleep overshoots.
+int host_main(int count, char **arguments) {
+    host_open(count, arguments);
+    for (double deadline = 0; host_step();) {
+        double now = clock_seconds();
+        deadline = MAX(deadline + host_step_period(), now);
+        system_sleep(deadline - now);
+    }
+    return host_close();
 }

@@ -28,10 +28,23 @@ typedef struct {
 
 extern Host host;
 
+// The arguments must last until host_close. A failure here makes the first step the last.
+void host_open(int count, char **arguments);
+// Runs one frame, after loading a script if one is due. False when the run is over.
+bool host_step(void);
+// The seconds from the start of one step to the start of the next; 0 for no wait.
+double host_step_period(void);
 // Returns the exit status.
+int host_close(void);
+// Those four in a loop, for a system that lets a program wait.
 int host_main(int count, char **arguments);
-// Runs the script until it quits or switches.
-void host_run_script(void);
+
+// For the host's own parts.
+
+// Boots the script and loads its game.
+void host_load_script(void);
+// Delivers the events, then updates and draws, unless the script quits or switches.
+void host_run_frame(void);
 // Returns the table of privileges that boot.lua gets, and no script can reach.
 int host_push_privileges(lua_State *L);
 // Returns the four parts of host.times.

@@ -146,6 +146,10 @@ double source_step(InputSource *source) {
     return source->dt;
 }
 
+void source_skip_frame(InputSource *source) {
+    source->frames++;
+}
+
 bool source_end_frame(InputSource *source, const Image *frame, Error *error) {
     RecordedFrame recorded = source->next.frame;
     bool checked =

@@ -36,5 +36,7 @@ double source_step(InputSource *source);
 double source_pass_clock(InputSource *source, double reading);
 // Makes the time so far, which a load took, no part of the next step.
 void source_skip_time(InputSource *source);
+// Counts a frame that was not drawn. Not for a run that is recorded or replayed.
+void source_skip_frame(InputSource *source);
 // It fails if a replay's frame is not the one that this renderer recorded.
 bool source_end_frame(InputSource *source, const Image *frame, Error *error);

@@ -1,4 +1,4 @@
-// The frame loop: events, update, draw, show. In a window an error raises the error screen, which
+// One frame: events, update, draw, show. In a window an error raises the error screen, which
 // stays until a reload; with no window it ends the run.
 #include "host/host.h"
 
@@ -130,6 +130,23 @@ static void draw_frame(void) {
     if (call_handler("drawInterface") && host.script.answer) finish_drawing();
 }
 
+// A recording holds every frame's checksum, and a draw may change the game, so a run that is
+// recorded or replayed draws them all.
+static bool is_frame_wanted(void) {
+    const Options *options = &host.options;
+    return !window_is_hidden() || options->record || options->replay ||
+           capture_wants_frames(&host.capture, options);
+}
+
+// What `update` drew on canvases is still drawn.
+static void skip_frame(void) {
+    Api *api = &host.script.api;
+    api->frame++;
+    check_memory(graphics_skip_frame(api));
+    finish_drawing();
+    source_skip_frame(&host.source);
+}
+
 static void refine_light(double seconds_used) {
     double period = window_frame_period();
     double seconds = MAX(BUSY_SHARE * period - seconds_used, LEAST_BAKING_SHARE * period);
@@ -142,10 +159,15 @@ static void run_frame(void) {
     double dt = source_step(&host.source), started = clock_seconds();
     if (!audio_advance(dt, &error)) fprintf(stderr, "engine: %s\n", error.message);
     call((Call){.handler = "update", .number = &dt});
-    if (host.next == NEXT_FRAME) draw_frame();
+    if (host.next != NEXT_FRAME) return;
+    if (!is_frame_wanted()) {
+        skip_frame();
+        return;
+    }
+    draw_frame();
     if (host.next != NEXT_FRAME) return;
     double drawn = clock_seconds();
-    if (window_is_open()) window_show(api->screen);
+    window_show(api->screen);
     RenderTimes render = renderer_take_times(api->renderer);
     host.times = (FrameTimes){drawn - started - render.visibility - render.shading,
                               render.visibility, render.shading, clock_seconds() - drawn};
@@ -153,20 +175,11 @@ static void run_frame(void) {
     if (api->refines_light) refine_light(drawn - started);
 }
 
-// Deadlines follow each other, so the rate holds even though a sleep overshoots.
-static void wait_for_next_frame(void) {
-    static double deadline;
-    double now = clock_seconds(),
-           period = host.options.replay ? host.source.dt : window_frame_period();
-    deadline = MAX(deadline + MIN(period, 0.25), now);
-    system_sleep(deadline - now);
-}
-
 static bool must_leave(void) {
     return source_is_over(&host.source) || watchdog_signal() || window_close_requested();
 }
 
-void host_run_script(void) {
+void host_load_script(void) {
     limit_memory(0);
     find_gamepads();
     // What a recording shows may not depend on how fast the machine bakes.
@@ -179,17 +192,16 @@ void host_run_script(void) {
         load_game();
     else
         handle_failure(false);
-    while (host.next == NEXT_FRAME) {
-        if (must_leave()) {
-            call_handler("leave");
-            host.next = NEXT_EXIT;
-            break;
-        }
-        if (window_is_open()) reload_if_changed();
-        deliver_events();
-        if (call_handler("settle") && host.script.answer) load_game();
-        if (host.next == NEXT_FRAME) run_frame();
-        if (window_is_open()) wait_for_next_frame();
+}
+
+void host_run_frame(void) {
+    if (must_leave()) {
+        call_handler("leave");
+        host.next = NEXT_EXIT;
+        return;
     }
-    if (host.failed && host.next == NEXT_EXIT) host.status = 1;
+    if (window_is_open()) reload_if_changed();
+    deliver_events();
+    if (call_handler("settle") && host.script.answer) load_game();
+    if (host.next == NEXT_FRAME) run_frame();
 }

@@ -7,6 +7,7 @@
 typedef struct {
     char title[256];
     bool fullscreen, relative_mouse, cursor_hidden;
+    bool unpaced; // a frame does not wait for the display's next refresh
 } WindowSettings;
 
 // The window appears when it shows its first frame.
@@ -18,12 +19,16 @@ const WindowSettings *window_settings(void);
 void window_apply(const WindowSettings *settings);
 // Centres the window at a new size. A resize event follows, with the size that it really gets.
 void window_request_size(int width, int height, bool resizable);
+// On the web the page has its icon already.
+void window_set_icon(const Image *icon);
 
 // Leaves the size as it is if there is no window.
 void window_desktop_size(int *width, int *height);
 
 // Shows the frame, scaled up sharply and centred if it is not of the window's size.
 void window_show(const Image *frame);
+// Whether it is minimised, or its tab is not the one in front.
+bool window_is_hidden(void);
 // The time between the display's refreshes, in seconds.
 double window_frame_period(void);
 

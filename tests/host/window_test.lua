@@ -52,13 +52,46 @@ function TestInput.testResizingDownToOnePixel()
     end
 end
 
-function TestInput.testAMinimisedWindowStaysAway()
-    local game <close> = start("function engine.draw() print('frame') end")
-    local function frames() return select(2, game:output():gsub("frame", "")) end
+local COUNTER = [[
+    local updates, draws = 0, 0
+    function engine.update()
+        updates = updates + 1
+        if updates - draws == 10 then print("ten undrawn") end
+        if updates % 10 == 0 then print("tick") end
+    end
+    function engine.draw()
+        if updates - draws > 10 then print("drawn again") end
+        draws = updates
+    end]]
+
+function TestInput.testAMinimisedWindowStaysAwayAndDrawsNothing()
+    local game <close> = start(COUNTER)
     game:send("windowunmap WINDOW")
-    local later = frames() + 5
-    process.waitUntil(function() return frames() > later end, function() return "frames" end)
+    game:waitFor("ten undrawn")
     lu.assertNotStrContains(game:send("search --onlyvisible --maxdepth 1 --class ''"), game.window)
+    game:send("windowmap WINDOW")
+    game:waitFor("drawn again")
+end
+
+function TestInput.testARecordedRunDrawsWhileMinimised()
+    local game <close> = start(COUNTER, "--record", support.tempFolder({}) .. "/run.txt")
+    local function ticks() return select(2, game:output():gsub("tick", "")) end
+    game:send("windowunmap WINDOW")
+    local later = ticks() + 3
+    process.waitUntil(function() return ticks() > later end, function() return "ticks" end)
+    lu.assertNotStrContains(game:output(), "undrawn")
+end
+
+-- No paced run has a hundred steps that are each shorter than any display's period.
+function TestInput.testWithoutVsyncFramesDoNotWait()
+    local game <close> = start([[
+        engine.window.setMode(320, 200, { vsync = 0 })
+        local quick = 0
+        function engine.update(dt)
+            quick = dt < 0.004 and quick + 1 or 0
+            if quick == 100 then print("unpaced") end
+        end]])
+    game:waitFor("unpaced")
 end
 
 function TestInput.testAFixedResolutionIsSharpAndCentred()

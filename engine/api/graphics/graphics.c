@@ -46,7 +46,7 @@ static void empty_stack(Graphics *graphics) {
     }
 }
 
-bool graphics_begin_frame(Api *api) {
+bool graphics_skip_frame(Api *api) {
     Graphics *graphics = api->graphics;
     Settings *settings = &graphics->settings;
     empty_stack(graphics);
@@ -54,8 +54,12 @@ bool graphics_begin_frame(Api *api) {
     shared_release(settings->canvas);
     settings->canvas = NULL;
     settings->has_scissor = false;
-    return apply_settings(api) &&
-           renderer_clear(api->renderer, color_premultiply(pack(settings->background)));
+    return apply_settings(api);
+}
+
+bool graphics_begin_frame(Api *api) {
+    Pixel background = color_premultiply(pack(api->graphics->settings.background));
+    return graphics_skip_frame(api) && renderer_clear(api->renderer, background);
 }
 
 void graphics_free(Api *api) {

@@ -23,22 +23,28 @@ static void change_extent(lua_State *L, Extent *extent, Extent wanted) {
     api_raise(L, &error);
 }
 
-static void apply_fullscreen(bool fullscreen) {
-    WindowSettings settings = *window_settings();
-    settings.fullscreen = fullscreen;
-    window_apply(&settings);
+// LÖVE takes a boolean or a number.
+static bool turns_vsync_off(lua_State *L, int options) {
+    int type = lua_getfield(L, options, "vsync");
+    bool off = type == LUA_TNUMBER ? lua_tonumber(L, -1) == 0
+                                   : type == LUA_TBOOLEAN && !lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return off;
 }
 
 static int set_mode(lua_State *L) {
     static const char *const options[] = {"fullscreen", "resizable", "vsync", NULL};
     Extent size = check_extent(L);
-    bool fullscreen = window_settings()->fullscreen, resizable = true;
+    WindowSettings settings = *window_settings();
+    bool resizable = true;
+    settings.unpaced = false;
     if (check_options(L, 3, options)) {
-        fullscreen = field_boolean(L, 3, "fullscreen", fullscreen);
+        settings.fullscreen = field_boolean(L, 3, "fullscreen", settings.fullscreen);
         resizable = field_boolean(L, 3, "resizable", resizable);
+        settings.unpaced = turns_vsync_off(L, 3);
     }
-    apply_fullscreen(fullscreen);
-    if (!fullscreen) change_extent(L, &display.window, size);
+    window_apply(&settings);
+    if (!settings.fullscreen) change_extent(L, &display.window, size);
     window_request_size(display.window.width, display.window.height, resizable);
     lua_pushboolean(L, true);
     return 1;
@@ -68,7 +74,9 @@ static int get_resolution(lua_State *L) {
 }
 
 static int set_fullscreen(lua_State *L) {
-    apply_fullscreen(check_boolean(L, 1));
+    WindowSettings settings = *window_settings();
+    settings.fullscreen = check_boolean(L, 1);
+    window_apply(&settings);
     return 0;
 }
 

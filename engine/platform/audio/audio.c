@@ -41,9 +41,9 @@ static void rewind_source(Source *source) {
 }
 
 static void free_voice(int voice) {
-    mixer_lock();
+    speaker_lock();
     mixer_voices[voice] = (Voice){0};
-    mixer_unlock();
+    speaker_unlock();
     shared_release(sources[voice]);
     sources[voice] = NULL;
 }
@@ -57,10 +57,10 @@ static void stop_voice(int voice) {
 static void look_at(int voice) {
     Source *source = sources[voice];
     if (!source) return;
-    mixer_lock();
+    speaker_lock();
     Voice heard = mixer_voices[voice];
     mixer_voices[voice].damaged = false;
-    mixer_unlock();
+    speaker_unlock();
     const Sound *sound = source->sound;
     if (heard.damaged)
         error_set(&damage, "%s: damaged sound (it should last %.2f s, but ends early)", sound->name,
@@ -96,7 +96,7 @@ bool audio_advance(double seconds, Error *error) {
 }
 
 void audio_begin_reload(bool pause) {
-    mixer_lock();
+    speaker_lock();
     for (int voice = 0; voice < MIXER_VOICES; voice++) {
         Source *source = audio_voice(voice);
         if (source && source->is_stream && source->state != SOURCE_PAUSED) {
@@ -106,7 +106,7 @@ void audio_begin_reload(bool pause) {
             stop_voice(voice);
         }
     }
-    mixer_unlock();
+    speaker_unlock();
 }
 
 void audio_end_reload(void) {
@@ -148,14 +148,14 @@ static void update_voice(int index) {
     const Source *source = sources[index];
     double side = 0, volume = listener.volume * source->volume;
     if (source->placed) volume *= place_source(source, &side);
-    mixer_lock();
+    speaker_lock();
     Voice *voice = &mixer_voices[index];
     voice->volume = volume;
     voice->side = CLAMP(side, -1, 1);
     voice->pitch = source->pitch;
     voice->placed = source->placed;
     voice->looping = source->looping;
-    mixer_unlock();
+    speaker_unlock();
 }
 
 void audio_update(void) {
@@ -216,14 +216,14 @@ Source *source_clone(const Source *source, Error *error) {
 static void move_voice(int voice) {
     const Source *source = sources[voice];
     SoundShape shape = source->sound->shape;
-    mixer_lock();
+    speaker_lock();
     mixer_voices[voice] =
         (Voice){.sound = source->sound,
                 .paused = source->state != SOURCE_PLAYING,
                 .moved = true,
                 .frame = MIN(llround(source->seconds * shape.rate), shape.frames)};
     update_voice(voice);
-    mixer_unlock();
+    speaker_unlock();
 }
 
 static void take_over(Source *source) {
@@ -259,7 +259,7 @@ static void start(Source *source) {
 
 // Under one lock, so that a stream that is taken over neither loses nor repeats a sample.
 bool source_play(Source *source) {
-    mixer_lock();
+    speaker_lock();
     look_at_source(source);
     if (source->state == SOURCE_STOPPED) {
         start(source);
@@ -267,17 +267,17 @@ bool source_play(Source *source) {
         source->state = SOURCE_PLAYING;
         mixer_voices[find_voice(source)].paused = false;
     }
-    mixer_unlock();
+    speaker_unlock();
     return source->state == SOURCE_PLAYING;
 }
 
 void source_pause(Source *source) {
-    mixer_lock();
+    speaker_lock();
     if (source_is_playing(source)) {
         source->state = SOURCE_PAUSED;
         mixer_voices[find_voice(source)].paused = true;
     }
-    mixer_unlock();
+    speaker_unlock();
 }
 
 void source_stop(Source *source) {

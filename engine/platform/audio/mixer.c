@@ -11,9 +11,7 @@
 #include <math.h>
 
 enum {
-    RATE = 44100,
     BLOCK_FRAMES = 512,
-    FRAME_BYTES = 2 * sizeof(float),
     BUFFERS = 8,
     LOOK_AHEAD = 64,   // frames, for the resampler
     MAX_STEP = 255,    // the library's limit on frames read for each one written
@@ -39,7 +37,6 @@ typedef struct {
 
 Voice mixer_voices[MIXER_VOICES];
 static Queue queues[MIXER_VOICES];
-static SDL_AudioDeviceID device;
 static ALCdevice *loopback;
 static ALCcontext *context;
 
@@ -127,15 +124,15 @@ static void feed(Voice *voice, Queue *queue) {
         queue->next_frame = voice->frame;
         queue->last_length = shape.frames;
         queue->drained = false;
-        SDL_BuildAudioCVT(&queue->to_stereo, AUDIO_S16SYS, (Uint8)shape.channels, RATE,
-                          AUDIO_S16SYS, 2, RATE);
+        SDL_BuildAudioCVT(&queue->to_stereo, AUDIO_S16SYS, (Uint8)shape.channels, SPEAKER_RATE,
+                          AUDIO_S16SYS, 2, SPEAKER_RATE);
         voice->moved = false;
     }
     if (voice->paused) {
         alSourcePause(queue->source);
         return;
     }
-    double step = MIN(voice->pitch * shape.rate / RATE, MAX_STEP);
+    double step = MIN(voice->pitch * shape.rate / SPEAKER_RATE, MAX_STEP);
     int needed = (int)ceil(BLOCK_FRAMES * step) + LOOK_AHEAD;
     if (count_waiting(queue) < needed && queue->count < BUFFERS) queue_buffer(voice, queue, needed);
     apply_settings(voice, queue->source, step);
@@ -149,12 +146,11 @@ static void follow(Voice *voice, Queue *queue) {
     voice->ended = !queue->count;
 }
 
-static void mix(void *unused, Uint8 *bytes, int size) {
-    (void)unused;
-    for (int at = 0; at < size; at += BLOCK_FRAMES * FRAME_BYTES) {
+static void mix(float *samples, int frames) {
+    for (int at = 0; at < frames; at += BLOCK_FRAMES) {
         for (int i = 0; i < MIXER_VOICES; i++)
             feed(&mixer_voices[i], &queues[i]);
-        alcRenderSamplesSOFT(loopback, bytes + at, MIN(BLOCK_FRAMES, (size - at) / FRAME_BYTES));
+        alcRenderSamplesSOFT(loopback, samples + (ptrdiff_t)2 * at, MIN(BLOCK_FRAMES, frames - at));
         for (int i = 0; i < MIXER_VOICES; i++)
             follow(&mixer_voices[i], &queues[i]);
     }
@@ -165,7 +161,7 @@ static bool open_library(void) {
     static const ALCint format[] = {
         ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,
         ALC_FORMAT_TYPE_SOFT, ALC_FLOAT_SOFT,
-        ALC_FREQUENCY, RATE,
+        ALC_FREQUENCY, SPEAKER_RATE,
         ALC_HRTF_SOFT, ALC_FALSE,
         ALC_OUTPUT_LIMITER_SOFT, ALC_TRUE,
         0,
@@ -185,24 +181,16 @@ static bool open_library(void) {
 }
 
 bool mixer_open(void) {
-    SDL_AudioSpec format = {.freq = RATE,
-                            .format = AUDIO_F32SYS,
-                            .channels = 2,
-                            .samples = 2 * BLOCK_FRAMES,
-                            .callback = mix};
-    if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return false;
-    device = SDL_OpenAudioDevice(NULL, 0, &format, NULL, 0);
-    if (!device || !open_library()) {
+    if (!speaker_open(mix) || !open_library()) {
         mixer_close();
         return false;
     }
-    SDL_PauseAudioDevice(device, 0);
+    speaker_start();
     return true;
 }
 
 void mixer_close(void) {
-    if (device) SDL_CloseAudioDevice(device);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    speaker_close();
     if (context) {
         for (Queue *queue = queues; queue < queues + MIXER_VOICES; queue++) {
             alDeleteSources(1, &queue->source);
@@ -213,15 +201,6 @@ void mixer_close(void) {
         alcDestroyContext(context);
     }
     if (loopback) alcCloseDevice(loopback);
-    device = 0;
     context = NULL;
     loopback = NULL;
-}
-
-void mixer_lock(void) {
-    if (device) SDL_LockAudioDevice(device);
-}
-
-void mixer_unlock(void) {
-    if (device) SDL_UnlockAudioDevice(device);
 }

@@ -1,9 +1,10 @@
-// OpenAL Soft resamples, pans and mixes, into a buffer that SDL plays. The main thread only fills
-// in voices, between mixer_lock and mixer_unlock; the device's thread makes every call of the
-// library.
+// OpenAL Soft resamples, pans and mixes, into a buffer that the speaker plays. The main thread only
+// fills in voices, between speaker_lock and speaker_unlock; the speaker's feed makes every call of
+// the library.
 #pragma once
 
 #include "formats/sound/sound.h"
+#include "platform/audio/speaker.h"
 
 enum { MIXER_VOICES = 64, MIXER_MAX_PITCH = 16 };
 
@@ -25,6 +26,3 @@ extern Voice mixer_voices[MIXER_VOICES];
 // False if there is no device.
 bool mixer_open(void);
 void mixer_close(void);
-// They nest, and do nothing while it is closed.
-void mixer_lock(void);
-void mixer_unlock(void);

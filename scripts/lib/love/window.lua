@@ -36,6 +36,7 @@ return function(love)
         return window.setMode(math.floor(width), math.floor(height), {
             fullscreen = flags.fullscreen and true or false,
             resizable = flags.resizable and true or false,
+            vsync = flags.vsync,
         })
     end
 
@@ -66,7 +67,7 @@ return function(love)
         return { { width = width, height = height } }
     end
 
-    function module.setVSync(vsync) flags = merged(flags, { vsync = vsync }) end
+    function module.setVSync(vsync) module.updateMode({ vsync = vsync }) end
     function module.getVSync() return flags.vsync end
     function module.getDPIScale() return 1 end
     function module.getDisplayCount() return 1 end

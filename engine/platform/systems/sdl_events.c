@@ -1,4 +1,4 @@
-#include "platform/input/sdl_events.h"
+#include "platform/systems/sdl_events.h"
 
 #include "base/numbers.h"
 #include "platform/input/keys.h"
