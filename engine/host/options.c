@@ -2,7 +2,9 @@
 #include "host/options.h"
 
 #include "api/core/names.h"
+#include "base/numbers.h"
 #include "base/pool.h"
+#include "platform/files/bundle.h"
 #include "platform/files/file_format.h"
 
 #include <limits.h>
@@ -44,18 +46,36 @@ static const Option OPTIONS[] = {
     {"--trusted", "", FLAG, AT(trusted), 0, "the whole Lua standard library, and no limits"},
     {"--new", "FOLDER", TEXT, AT(new_game), 0, "write a small game to start from"},
     {"--pack", "FOLDER", TEXT, AT(pack), 0, "zip a game as FOLDER.zip, or as --out"},
+    {"--export", "SYSTEM", TEXT, AT(export), 0, "ship a game for linux, windows or web, in --out"},
+    {"--notices", "", FLAG, AT(notices), 0, "print an exported game's licence notices"},
     {"--help", "", FLAG, AT(help), 0, "print this"},
     {"--version", "", FLAG, AT(version), 0, "print the version"},
 };
 
+static bool is_for_makers(const Option *option) {
+    return option->offset == AT(new_game) || option->offset == AT(pack) ||
+           option->offset == AT(export);
+}
+
 void options_print_help(FILE *stream) {
-    fputs("Usage: engine [options] [script.lua | folder | game.zip | model | map] [arguments]\n\n"
-          "Runs a Lua game on a retro 3D renderer. With nothing to run, it opens the launcher.\n"
-          "Options may also follow the script; -- ends them.\n\nOptions:\n",
-          stream);
+    Path program;
+    bool is_exported = bundle_is_present() && system_program_file(&program);
+    if (is_exported)
+        fprintf(stream,
+                "Usage: %s [options] [arguments]\n\n"
+                "Runs the game, which gets the arguments; -- ends the options.\n",
+                path_name(program.text));
+    else
+        fputs(
+            "Usage: engine [options] [script.lua | folder | game.zip | model | map] [arguments]\n\n"
+            "Runs a Lua game on a retro 3D renderer. With nothing to run, it opens the launcher.\n"
+            "Options may also follow the script; -- ends them.\n",
+            stream);
+    fputs("\nOptions:\n", stream);
     for (const Option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
-        fprintf(stream, "  %s %-*s  %s\n", option->name, 21 - (int)strlen(option->name),
-                option->value, option->help);
+        if (!is_exported || !is_for_makers(option))
+            fprintf(stream, "  %s %-*s  %s\n", option->name, 21 - (int)strlen(option->name),
+                    option->value, option->help);
     fputs("\nThe exit status is 0 when done, 1 for an error in a script or an asset or an output\n"
           "that could not be written, and 2 for wrong usage.\n",
           stream);
@@ -111,7 +131,8 @@ static bool store(const Option *option, const char *value, void *field, Error *e
     return false;
 }
 
-static const Option *find_option(const char *argument, Error *error) {
+// With no such option, `near` is one that may have been meant, or NULL.
+static const Option *find_option(const char *argument, const char **near) {
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(argument, "="), argument);
     Suggestion suggestion = {.typed = strcmp(name, "-h") == 0 ? "--help" : name};
@@ -119,18 +140,31 @@ static const Option *find_option(const char *argument, Error *error) {
         if (strcmp(suggestion.typed, OPTIONS[i].name) == 0) return &OPTIONS[i];
         suggestion_consider(&suggestion, OPTIONS[i].name);
     }
-    if (suggestion.best)
-        error_set(error, "unknown option '%s' (did you mean '%s'?)", name, suggestion.best);
-    else
-        error_set(error, "unknown option '%s' (a script's own options go after --)", name);
+    *near = suggestion.best;
     return NULL;
+}
+
+// An exported game has options of its own, so there only a likely slip is refused.
+static bool take_unknown(char *argument, const char *near, Options *options, Error *error) {
+    int length = (int)MIN(strcspn(argument, "="), 63);
+    if (near)
+        return fail(error, "unknown option '%.*s' (did you mean '%s'?)", length, argument, near);
+    if (!options->is_exported)
+        return fail(error, "unknown option '%.*s' (a script's own options go after --)", length,
+                    argument);
+    options->operands[options->operand_count++] = argument;
+    return true;
 }
 
 // Takes the option at `*next`, and its value.
 static bool take_option(char ***next, Options *options, Error *error) {
-    const char *argument = *(*next)++, *equals = strchr(argument, '=');
-    const Option *option = find_option(argument, error);
-    if (!option) return false;
+    char *argument = *(*next)++;
+    const char *equals = strchr(argument, '='), *near;
+    const Option *option = find_option(argument, &near);
+    if (!option) return take_unknown(argument, near, options, error);
+    if (options->is_exported && is_for_makers(option))
+        return fail(error, "%s needs the engine itself, and this is an exported game",
+                    option->name);
     const char *value = equals ? equals + 1 : NULL;
     if (option->kind == FLAG) {
         if (value) return fail(error, "%s takes no value", option->name);
@@ -158,12 +192,37 @@ static bool check_output_names(const Options *options, Error *error) {
     return true;
 }
 
+static bool check_export(const Options *options, Error *error) {
+    static const char *const systems[] = {"linux", "windows", "web", "arm64"};
+    bool is_known = false;
+    for (size_t i = 0; i < COUNT_OF(systems); i++)
+        is_known = is_known || strcmp(options->export, systems[i]) == 0;
+    if (!is_known)
+        return fail(error, "--export takes linux, windows, web or arm64, not '%s'",
+                    options->export);
+    return (options->operand_count == 1 && options->out) ||
+           fail(error, "--export takes one game and a folder: --export %s GAME --out FOLDER",
+                options->export);
+}
+
+// These options do one job, in place of running a game.
+static bool check_job(const Options *options, int jobs, Error *error) {
+    bool runs = jobs > 1 || options->mods[0] || options->screenshot || options->gif ||
+                options->record || options->replay || (options->operand_count && !options->export);
+    if (runs && (options->new_game || options->pack))
+        return fail(error, "--new and --pack each take one folder, and run nothing else");
+    if (runs)
+        return fail(error, "%s runs nothing, so it takes no mod, capture or other job",
+                    options->export ? "--export" : "--notices");
+    if (options->notices && !options->is_exported)
+        return fail(error, "--notices is for an exported game, which holds its libraries");
+    return !options->export || check_export(options, error);
+}
+
 static bool apply_defaults(Options *options, Error *error) {
-    if (options->new_game || options->pack) {
-        if (options->operand_count || options->mods[0] || (options->new_game && options->pack))
-            return fail(error, "--new and --pack each take one folder, and run nothing else");
-        options->headless = options->trusted = true;
-    }
+    int jobs = !!options->new_game + !!options->pack + !!options->export + options->notices;
+    if (jobs && !check_job(options, jobs, error)) return false;
+    if (jobs) options->headless = options->trusted = true;
     if (options->trusted) return true;
     if (!options->memory_mib) options->memory_mib = DEFAULT_MEMORY_MIB;
     if (!options->save_mib) options->save_mib = DEFAULT_SAVE_MIB;
@@ -172,7 +231,7 @@ static bool apply_defaults(Options *options, Error *error) {
 }
 
 bool options_parse(int count, char **arguments, Options *options, Error *error) {
-    *options = (Options){.operands = arguments};
+    *options = (Options){.operands = arguments, .is_exported = bundle_is_present()};
     bool ended = false;
     for (char **next = arguments + 1; next < arguments + count;) {
         if (!ended && strcmp(*next, "--") == 0) {

@@ -15,12 +15,13 @@ typedef struct {
 } Size;
 
 typedef struct {
-    bool headless, trusted, no_reload, help, version;
-    long frames; // 0 if not given
+    bool headless, trusted, no_reload, help, version, notices;
+    bool is_exported; // the program is a game, and every operand is an argument for it
+    long frames;      // 0 if not given
     long threads, memory_mib, save_mib;
     double time_limit; // seconds; 0 for none
     Size size, resolution;
-    const char *screenshot, *gif, *record, *replay, *out, *isa, *new_game, *pack;
+    const char *screenshot, *gif, *record, *replay, *out, *isa, *new_game, *pack, *export;
     const char *mods[MOST_MODS + 1]; // ends with NULL
     char **operands;                 // what to run, then its arguments
     int operand_count;

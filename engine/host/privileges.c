@@ -9,6 +9,7 @@
 #include "api/core/results.h"
 #include "api/system/input.h"
 #include "base/memory.h"
+#include "host/export_privileges.h"
 #include "platform/files/folder.h"
 #include "platform/input/input.h"
 
@@ -28,8 +29,12 @@ static int check(lua_State *L, bool succeeded, const Error *error) {
     return lua_error(L);
 }
 
-static const char *check_unsealed_path(lua_State *L) {
+static void check_unsealed(lua_State *L) {
     if (host.sealed) luaL_error(L, "the game's files are settled");
+}
+
+static const char *check_unsealed_path(lua_State *L) {
+    check_unsealed(L);
     return check_path(L, 1);
 }
 
@@ -40,13 +45,19 @@ static int mount(lua_State *L) {
     return check(L, files_mount(LAYER_GAME + check_choice(L, 2, kinds, -1), root, &error), &error);
 }
 
+static int mount_bundle(lua_State *L) {
+    Error error;
+    check_unsealed(L);
+    return check(L, files_mount_bundle(LAYER_GAME, &error), &error);
+}
+
 static int grant(lua_State *L) {
     Error error;
     return check(L, files_grant(check_unsealed_path(L), lua_toboolean(L, 2), &error), &error);
 }
 
 static int follow_links(lua_State *L) {
-    if (host.sealed) luaL_error(L, "the game's files are settled");
+    check_unsealed(L);
     files_follow_links(lua_toboolean(L, 1));
     return 0;
 }
@@ -84,7 +95,8 @@ static int resolve(lua_State *L) {
 }
 
 static int is_private(lua_State *L) {
-    lua_pushboolean(L, !host.options.trusted && folder_is_private(check_unsealed_path(L)));
+    bool is_guarded = !host.options.trusted || host.options.export;
+    lua_pushboolean(L, is_guarded && folder_is_private(check_unsealed_path(L)));
     return 1;
 }
 
@@ -185,33 +197,6 @@ static int suggest(lua_State *L) {
     return 1;
 }
 
-// The string stays in the table, and so lives on.
-static const char *string_field(lua_State *L, const char *name) {
-    const char *text = lua_getfield(L, -1, name) == LUA_TSTRING ? lua_tostring(L, -1) : NULL;
-    lua_pop(L, 1);
-    return text;
-}
-
-static int write_zip(lua_State *L) {
-    Error error;
-    const char *path = check_unsealed_path(L);
-    size_t count = (size_t)luaL_len(L, 2);
-    ArchiveEntry *entries = api_push_scratch(L, count, sizeof *entries);
-    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
-        lua_geti(L, 2, (lua_Integer)i + 1);
-        entries[i] = (ArchiveEntry){string_field(L, "name"), string_field(L, "path"),
-                                    string_field(L, "text"), 0};
-        lua_getfield(L, -1, "text");
-        entries[i].text_size = lua_rawlen(L, -1);
-        lua_pop(L, 1);
-    }
-    Path folder;
-    bool written = path_beside(path, ".", &folder, &error) &&
-                   system_make_folders(folder.text, &error) &&
-                   archive_write(path, entries, count, &error);
-    return check(L, written, &error);
-}
-
 static int raise_out_of_memory(lua_State *L) {
     api_check_memory(L, false);
     return 0;
@@ -220,6 +205,7 @@ static int raise_out_of_memory(lua_State *L) {
 int host_push_privileges(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"mount", mount},
+        {"mountBundle", mount_bundle},
         {"grant", grant},
         {"followLinks", follow_links},
         {"endGrants", end_grants},
@@ -239,13 +225,13 @@ int host_push_privileges(lua_State *L) {
         {"toggleClip", toggle_clip},
         {"getTimes", get_times},
         {"suggest", suggest},
-        {"writeZip", write_zip},
         {"raiseOutOfMemory", raise_out_of_memory},
         {NULL, NULL},
     };
     const Options *options = &host.options;
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
+    if (options->pack || options->export) export_privileges_add(L);
     store_list(L, "operands", (const char *const *)options->operands, options->operand_count);
     store_list(L, "mods", options->mods, MOST_MODS);
     store_string(L, "version", ENGINE_VERSION);
@@ -253,6 +239,9 @@ int host_push_privileges(lua_State *L) {
     store_string(L, "recording", options->record ? options->record : options->replay);
     store_string(L, "new", options->new_game);
     store_string(L, "pack", options->pack);
+    store_string(L, "export", options->export);
+    store_boolean(L, "isExported", options->is_exported);
+    store_boolean(L, "notices", options->notices);
     store_integer(L, "seed", (lua_Integer)host.source.header.seed);
     lua_pushlstring(L, host.handover.bytes, host.handover.size);
     lua_setfield(L, -2, "handover");

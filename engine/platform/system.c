@@ -15,9 +15,9 @@
 enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, READ_PIECE = 2 << 20 };
 
 bool system_stock_folder(Path *folder, Error *error) {
-    // Installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
+    // Unpacked, installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
     // share/engine is where the saves are.
-    static const char *const places[] = {"../share/engine-stock", "..", "../.."};
+    static const char *const places[] = {".", "../share/engine-stock", "..", "../.."};
     Path program, candidate;
     if (!system_program_file(&program)) return fail(error, "cannot find the engine's own file");
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -214,6 +214,16 @@ static bool is_abandoned(const char *name) {
     if (!system_is_partial(name)) return false;
     int writer = (int)strtol(name + strlen(PARTIAL_PREFIX), NULL, 10);
     return writer > 0 && system_process_is_gone(writer);
+}
+
+static void remove_if_abandoned(void *folder, const char *name) {
+    Path path;
+    if (is_abandoned(name) && path_format(&path, "%s/%s", (const char *)folder, name))
+        remove(path.text);
+}
+
+void system_remove_abandoned(const char *folder) {
+    system_list_folder(folder, remove_if_abandoned, (void *)folder);
 }
 
 static void add_cost(void *context, const char *name) {

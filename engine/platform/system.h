@@ -87,6 +87,8 @@ void system_read_folder(const char *path, FileVisitor *visit, void *context);
 // After a failure errno says why.
 bool system_make_folder(const char *path);
 void system_set_modified(const char *path, int64_t modified);
+// Lets whoever may read the file run it. False where files have no such mark.
+bool system_make_executable(const char *path);
 // Cuts an unbuffered file to `size` bytes, and goes on from there.
 bool system_truncate(FILE *file, uint64_t size);
 // Reads all of `size` bytes. Several threads may do so at once. Seek before any other reading.
@@ -117,6 +119,8 @@ bool system_write_file(const char *path, const void *bytes, size_t size, bool du
 bool system_partial_path(const char *path, Path *partial, Error *error);
 // Whether this is such a name.
 bool system_is_partial(const char *name);
+// Removes the partial files that processes which have died left in this very folder.
+void system_remove_abandoned(const char *folder);
 // What a file of this size is reckoned to take on disk. A folder counts as an empty file.
 uint64_t system_disk_cost(uint64_t size);
 // The cost of all that is in a folder. It removes the partial files of processes that have died.

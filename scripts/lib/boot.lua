@@ -16,8 +16,13 @@ math.randomseed(host.seed)
 loadPart("filesystem")()
 local identity = loadPart("identity")(host)
 
-if host.new or host.pack then
-    loadPart(host.new and "new" or "pack")(host, identity)
+if host.new or host.pack or host.export then
+    local job = host.new and "new" or host.pack and "pack" or "export"
+    loadPart("making/" .. job)(host, identity, loadPart)
+    host.exit(0)
+    return {}
+elseif host.notices then
+    io.write((assert(host.readLayer(1, "scripts/export/NOTICES.txt"))))
     host.exit(0)
     return {}
 end

@@ -9,7 +9,8 @@
 #include <zip.h>
 
 // A Unix mode is in the high half of an entry's external attributes.
-enum { MODE_SHIFT = 16, MODE_TYPE = 0170000, MODE_LINK = 0120000, MODE_PLAIN_FILE = 0100644 };
+enum { MODE_SHIFT = 16, MODE_TYPE = 0170000, MODE_LINK = 0120000 };
+enum { MODE_PLAIN_FILE = 0100644, MODE_PROGRAM = 0100755 };
 
 typedef struct {
     char *name; // a folder's ends with a slash
@@ -90,17 +91,30 @@ Archive *archive_open(const char *path, Error *error) {
     return read_members(open_zip(path, ZIP_RDONLY, error), error);
 }
 
+// Takes over the source, which is NULL if `cause` says why.
+static Archive *open_source(zip_source_t *source, int flags, zip_error_t *cause, Error *error) {
+    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY | flags, cause) : NULL;
+    if (!zip) {
+        error_set(error, "%s", zip_error_strerror(cause));
+        zip_source_free(source);
+    }
+    zip_error_fini(cause);
+    return read_members(zip, error);
+}
+
+Archive *archive_open_part(const char *path, ArchiveRange range, Error *error) {
+    zip_error_t cause;
+    zip_error_init(&cause);
+    zip_source_t *source =
+        zip_source_file_create(path, range.start, (zip_int64_t)range.size, &cause);
+    return open_source(source, ZIP_CHECKCONS, &cause, error);
+}
+
 Archive *archive_open_bytes(FileData data, Error *error) {
     zip_error_t cause;
     zip_error_init(&cause);
-    zip_source_t *source = zip_source_buffer_create(data.bytes, data.size, 0, &cause);
-    zip_t *zip = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
-    if (!zip) {
-        error_set(error, "%s", zip_error_strerror(&cause));
-        zip_source_free(source);
-    }
-    zip_error_fini(&cause);
-    return read_members(zip, error);
+    return open_source(zip_source_buffer_create(data.bytes, data.size, 0, &cause), 0, &cause,
+                       error);
 }
 
 void archive_close(Archive *archive) {
@@ -198,24 +212,32 @@ bool archive_unpack(const Archive *archive, const char *inner, FILE *to, Error *
 
 static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
     enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
+    static const char *const compressed[] = {"png",  "jpg", "jpeg", "gif", "ogg", "oga", "opus",
+                                             "flac", "mp3", "mo3",  "zip", "pk3", "gz",  NULL};
     zip_source_t *source = entry->path ? zip_source_file(zip, entry->path, 0, -1)
                                        : zip_source_buffer(zip, entry->text, entry->text_size, 0);
-    zip_int64_t index = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
-    if (index < 0) zip_source_free(source);
-    return index >= 0 && zip_file_set_dostime(zip, (zip_uint64_t)index, 0, FIRST_DATE, 0) == 0 &&
-           zip_file_set_external_attributes(zip, (zip_uint64_t)index, 0, ZIP_OPSYS_UNIX,
-                                            (zip_uint32_t)MODE_PLAIN_FILE << MODE_SHIFT) == 0;
+    zip_int64_t added = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
+    if (added < 0) {
+        zip_source_free(source);
+        return false;
+    }
+    zip_uint64_t index = (zip_uint64_t)added;
+    zip_uint32_t mode = entry->is_program ? MODE_PROGRAM : MODE_PLAIN_FILE;
+    return (!path_has_extension(entry->name, compressed) ||
+            zip_set_file_compression(zip, index, ZIP_CM_STORE, 0) == 0) &&
+           zip_file_set_dostime(zip, index, 0, FIRST_DATE, 0) == 0 &&
+           zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, mode << MODE_SHIFT) == 0;
 }
 
 bool archive_write(const char *path, const ArchiveEntry *entries, size_t count, Error *error) {
-    zip_t *zip = open_zip(path, ZIP_CREATE | ZIP_EXCL, error);
-    if (!zip) return fail(error, "cannot write %s: %s", path, error->message);
+    zip_t *zip = open_zip(path, ZIP_CREATE | ZIP_TRUNCATE, error);
+    if (!zip) return false;
     size_t added = 0;
     while (added < count && add_entry(zip, &entries[added]))
         added++;
     // This writes to a temporary name, and renames.
     if (added == count && zip_close(zip) == 0) return true;
-    error_set(error, "cannot write %s: %s", added < count ? entries[added].name : path,
+    error_set(error, "%s%s%s", added < count ? entries[added].name : "", added < count ? ": " : "",
               zip_strerror(zip));
     zip_discard(zip);
     return false;

@@ -7,6 +7,12 @@ typedef struct Archive Archive;
 
 // Symbolic links, and names that lead out of the zip, are left out. NULL on failure.
 Archive *archive_open(const char *path, Error *error);
+typedef struct {
+    uint64_t start, size;
+} ArchiveRange;
+
+// The same for a zip that archive_write made, within a file. Its list of names is checked too.
+Archive *archive_open_part(const char *path, ArchiveRange range, Error *error);
 // The same for a zip in memory, which must outlive the result.
 Archive *archive_open_bytes(FileData data, Error *error);
 void archive_close(Archive *archive);
@@ -23,7 +29,8 @@ typedef struct {
     const char *path; // a real file, or NULL if the entry holds `text`
     const char *text;
     size_t text_size;
+    bool is_program;
 } ArchiveEntry;
 
-// Writes a new zip. Equal entries give an equal file.
+// Writes a new zip. Equal entries give an equal file. What is compressed already is stored.
 bool archive_write(const char *path, const ArchiveEntry *entries, size_t count, Error *error);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "formats/mesh/mesh_format.h"
+#include "platform/files/bundle.h"
 #include "platform/files/folder.h"
 #include "platform/files/outputs.h"
 #include "platform/files/path_set.h"
@@ -331,26 +332,17 @@ static void remove_top_layer(void) {
     memmove(layers, layers + 1, --files.layers.count * sizeof *layers);
 }
 
-bool files_mount(LayerKind kind, const char *root, Error *error) {
-    Layer layer = {.kind = kind};
-    Path top = {""};
-    FileKind found = system_file_info(root).kind;
-    if (kind != LAYER_SAVES && found != FILE_FOLDER) { // a save folder need not exist yet
-        if (found != FILE_PLAIN) return fail(error, "%s: no such folder or zip", root);
-        if (!outputs_note_input(root, error)) return false;
-        layer.zip = archive_open(root, error);
-        if (!layer.zip)
-            return fail(error, "%s: not a folder or a sound zip (%s)", root, error->message);
-        find_top_folder(layer.zip, &top);
-    }
-    size_t root_size = strlen(root) + 1, top_size = strlen(top.text) + 1, at = 0;
+// Takes over the zip.
+static bool add_layer(Layer layer, Error *error) {
+    LayerKind kind = layer.kind;
+    size_t root_size = strlen(layer.root) + 1, top_size = strlen(layer.top) + 1, at = 0;
     char *text = array_reserve(&files.layers, 1) ? memory_allocate(root_size + top_size, 1) : NULL;
     if (!text) {
         archive_close(layer.zip);
         return fail_memory(error);
     }
-    layer.root = memcpy(text, root, root_size);
-    layer.top = memcpy(text + root_size, top.text, top_size);
+    layer.root = memcpy(text, layer.root, root_size);
+    layer.top = memcpy(text + root_size, layer.top, top_size);
     Layer *layers = files.layers.items;
     if (kind == LAYER_SAVES && layers->kind == LAYER_SAVES) remove_top_layer();
     while (at < files.layers.count && layers[at].kind > kind)
@@ -358,6 +350,27 @@ bool files_mount(LayerKind kind, const char *root, Error *error) {
     memmove(layers + at + 1, layers + at, (files.layers.count++ - at) * sizeof *layers);
     layers[at] = layer;
     return true;
+}
+
+bool files_mount(LayerKind kind, const char *root, Error *error) {
+    FileKind found = system_file_info(root).kind;
+    if (kind == LAYER_SAVES || found == FILE_FOLDER) // a save folder need not exist yet
+        return add_layer((Layer){kind, root, "", NULL}, error);
+    if (found != FILE_PLAIN) return fail(error, "%s: no such folder or zip", root);
+    if (!outputs_note_input(root, error)) return false;
+    Archive *zip = archive_open(root, error);
+    if (!zip) return fail(error, "%s: not a folder or a sound zip (%s)", root, error->message);
+    Path top = {""};
+    find_top_folder(zip, &top);
+    return add_layer((Layer){kind, root, top.text, zip}, error);
+}
+
+bool files_mount_bundle(LayerKind kind, Error *error) {
+    Path program;
+    Archive *zip = bundle_open_own(&program, error);
+    return zip &&
+           add_layer((Layer){kind, program.text, kind == LAYER_GAME ? "game/" : "", zip}, error) &&
+           outputs_note_input(program.text, error);
 }
 
 void files_explain_absence(const char *explanation) {
@@ -430,6 +443,7 @@ bool files_is_users(const char *path) {
 bool files_open(bool trusted, Error *error) {
     Path stock;
     files.trusted = trusted;
+    if (bundle_is_present()) return files_mount_bundle(LAYER_STOCK, error);
     return system_stock_folder(&stock, error) && files_mount(LAYER_STOCK, stock.text, error);
 }
 

@@ -27,7 +27,7 @@ typedef enum { LAYER_STOCK, LAYER_GAME, LAYER_MOD, LAYER_SAVES, LAYER_NAMED } La
 typedef struct {
     LayerKind kind;
     const char *root; // a folder or a zip; a game's is its real path
-    const char *top;  // "", or a zip's only folder with a slash after it
+    const char *top;  // "", or a folder in the zip with a slash after it
     Archive *zip;     // NULL for a folder
 } Layer;
 
@@ -39,6 +39,8 @@ void files_unmount(void);
 // Lays a folder or a zip over the layers of its kind and of the kinds listed before it. A save
 // folder takes the place of the last one.
 bool files_mount(LayerKind kind, const char *root, Error *error);
+// The same for the game, or the stock files, in an exported program's own bundle.
+bool files_mount_bundle(LayerKind kind, Error *error);
 // Until files_unmount, this follows the message for a file that is not found.
 void files_explain_absence(const char *explanation);
 // The layers from the top down; NULL past the last.

@@ -82,6 +82,12 @@ void system_set_modified(const char *path, int64_t modified) {
     utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, {modified, 0}}, 0);
 }
 
+bool system_make_executable(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 &&
+           chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0;
+}
+
 bool system_truncate(FILE *file, uint64_t size) {
     return ftruncate(fileno(file), (off_t)size) == 0 && fseeko(file, (off_t)size, SEEK_SET) == 0;
 }

@@ -6,6 +6,7 @@ local filesystem = engine.filesystem
 
 local LAUNCHER = "scripts/launcher.lua"
 local VIEWER = "scripts/viewer.lua"
+local MANIFEST = "scripts/export/manifest.json"
 local OPENERS = {
     wad = "scripts/explore.lua",
     udmf = "scripts/explore.lua",
@@ -41,10 +42,13 @@ local HANDOVER = "BssBss" -- what starts one, before the arguments
 ---@field game? string The real path of the game's folder or zip.
 ---@field isNamedAlone? boolean No layer shows the script, which is read by its `name`.
 ---@field absence? string Why the files beside the script are not found.
+---@field identity engine.Identity
 local launch = {}
 local saves = { name = STOCK_GAME, former = {} } ---@type engine.Identity
 local title = STOCK_GAME
 local stockRoot = host.getLayers()[1].root
+---@type engine.ExportManifest?
+local exported = host.isExported and engine.json.decode(assert(host.readLayer(1, MANIFEST))) or nil
 
 ---@param message string
 ---@return any never
@@ -61,10 +65,11 @@ end
 ---@return engine.Request
 local function readRequest()
     if host.handover == "" then
-        for index = 2, #host.operands do
-            host.grant(host.operands[index], true)
+        local args = { table.unpack(host.operands, exported and 1 or 2) }
+        for _, argument in ipairs(args) do
+            host.grant(argument, true)
         end
-        return { target = host.operands[1], args = { table.unpack(host.operands, 2) } }
+        return { target = not exported and host.operands[1] or nil, args = args }
     end
     local fromLauncher, target, game, isReal, name, origin, at =
         string.unpack(HANDOVER, host.handover)
@@ -142,7 +147,11 @@ end
 ---@param root string
 local function mountGame(root)
     launch.game, title = root, identity.titleOf(root)
-    host.mount(root, "game")
+    if exported and root == stockRoot then
+        host.mountBundle()
+    else
+        host.mount(root, "game")
+    end
 end
 
 ---@param path string
@@ -260,12 +269,13 @@ end
 
 ---@return boolean
 local function isStockGame()
-    return not launch.isNamedAlone and (not launch.game or launch.game == stockRoot)
+    local isStock = launch.game == stockRoot and (not exported or exported.isStock)
+    return not launch.isNamedAlone and (not launch.game or isStock)
 end
 
 ---@param request engine.Request
 local function open(request)
-    local target = request.target or LAUNCHER
+    local target = request.target or exported and exported.script or LAUNCHER
     local real, isFolder
     if request.target and not request.game then
         real, isFolder = host.resolve(target)
@@ -274,6 +284,9 @@ local function open(request)
         openReal(target, real, isFolder == true)
     elseif (request.game or "") ~= "" then
         mountGame(request.game)
+    elseif exported then
+        mountGame(stockRoot)
+        saves = exported.identity
     end
     for _, mod in ipairs(host.mods) do
         host.mount(findMod(mod), "mod")
@@ -293,10 +306,19 @@ elseif not opened then -- a window is up, and can show this
     launch.script, launch.failure = "main.lua", failure
 end
 launch.name = launch.name or launch.script
+launch.identity = saves
+local stem = launch.script:match("([^/]*)%.%a+$")
+launch.title = stem == "main" and launch.game and title or stem
+if exported and launch.game == stockRoot and not exported.isStock then
+    launch.title = exported.title
+end
+if host.export then
+    return launch
+end
 
 -- The stock launcher lists the current folder. A mod, whose script would see that too, prevents it.
 local isLauncher = launch.script == LAUNCHER and isStockGame()
-if isLauncher and not host.mods[1] then
+if isLauncher and not host.mods[1] and not exported then
     host.grant(".", false)
 end
 
@@ -349,7 +371,5 @@ function launch.handOver(path, args)
     return table.concat(parts)
 end
 
-local stem = launch.script:match("([^/]*)%.%a+$")
-launch.title = stem == "main" and launch.game and title or stem
 launch.fromLauncher = request.fromLauncher
 return launch

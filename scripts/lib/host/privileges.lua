@@ -9,6 +9,13 @@
 ---@field name string
 ---@field path? string A real file.
 ---@field text? string In place of a file.
+---@field isProgram? boolean
+
+---Bytes, a zip, or a runtime with a zip after it.
+---@class engine.OutputFile
+---@field name string
+---@field text? string
+---@field entries? engine.ZipEntry[]
 
 ---@class engine.Host
 ---@field operands string[] The command line without its options.
@@ -18,10 +25,14 @@
 ---@field recording? string One that is being made or played.
 ---@field new? string
 ---@field pack? string
+---@field export? string The system.
+---@field notices boolean
+---@field isExported boolean The running program holds a game.
 ---@field seed integer
 ---@field printed {count: integer?, [integer]: string?} The last lines, by their numbers.
 ---@field handover string What the last boot gave to `restart`; "" at first.
 ---@field mount fun(root: string, kind: "game"|"mod") Only during boot.
+---@field mountBundle fun() Only during boot: the game that the program holds.
 ---@field grant fun(path: string, lasting: boolean) Only during boot.
 ---@field explainAbsence fun(text: string) It follows each "no such file".
 ---@field selectSaves fun(name: string, origin?: string, ...: string?): string? Gives any failure.
@@ -41,5 +52,11 @@
 ---@field toggleClip fun(name: string)
 ---@field getTimes fun(): number, number, number, number, integer
 ---@field suggest fun(typed: string, names: table<string, any>): string?
----@field writeZip fun(path: string, entries: engine.ZipEntry[]) Only during boot.
 ---@field raiseOutOfMemory fun()
+
+---With what engine/host/export_privileges.c adds for --pack and --export.
+---@class engine.ExportHost: engine.Host
+---@field writeFiles fun(folder: string, files: engine.OutputFile[]) All or none.
+---@field readBundle fun(path: string, name: string): string? From an exported program, or a zip.
+---@field checksum fun(bytes: string): integer
+---@field makeExecutable fun(path: string): boolean False where files have no such mark.

@@ -24,7 +24,9 @@ local TOOL_TEXTURES = {
 local folder = host.new:find("^/") and host.new or host.resolve(".") .. "/" .. host.new
 local stock = host.getLayers()[1].root:gsub('[\\"]', "\\%0")
 local title = folder:gsub("[/.]+$", "")
-local function stockFile(name) return assert(host.readLayer(1, "scripts/lib/host/" .. name)) end
+local function stockFile(name)
+    return assert(host.readLayer(1, "scripts/lib/host/making/" .. name))
+end
 local files = {
     { "main.lua", stockFile("template.lua") },
     { ".luarc.json", SETTINGS:format(stock) },

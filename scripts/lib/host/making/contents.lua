@@ -1,0 +1,161 @@
+-- What --pack and --export take from a game: its files, the baked light of its levels, and its
+-- identity.
+
+local host, identity = ...
+---@cast host engine.ExportHost
+local filesystem = engine.filesystem
+local contents = { MANIFEST = "scripts/export/manifest.json", WEB_BUNDLE = "game.zip" }
+
+---@param message string
+---@return any never
+function contents.refuse(message)
+    error("engine: " .. message, 0)
+end
+
+---@param path string A real file.
+---@param count? integer The default is all.
+---@return string
+function contents.read(path, count)
+    local file <close>, failure = io.open(path, "rb")
+    return (file or contents.refuse(tostring(failure))):read(count or "a") or ""
+end
+
+---What --export wrote into a program or a zip. Nothing for any other file.
+---@param path string
+---@return engine.ExportManifest?
+function contents.readManifest(path)
+    local text = host.readBundle(path, contents.MANIFEST)
+    local parsed, manifest = pcall(engine.json.decode, text)
+    return parsed and type(manifest) == "table" and manifest or nil
+end
+
+---Only these are worth searching for a bundle.
+local EXPORT_STARTS = { ["\x7fE"] = true, MZ = true, PK = true }
+
+---The names in a real folder, but for hidden ones and what an export left there.
+---@param folder string
+---@return table<string, "file"|"directory">
+function contents.listFolder(folder)
+    local kinds, page = {}, contents.readManifest(folder .. "/" .. contents.WEB_BUNDLE)
+    for _, item in ipairs(filesystem.getDirectoryItems(folder)) do
+        local info = not item:find("^%.") and filesystem.getInfo(folder .. "/" .. item)
+        if info and info.type ~= "other" and not (page and (page.beside or {})[item]) then
+            kinds[item] = info.type
+        end
+    end
+    return kinds
+end
+
+---@param root string
+---@param name string
+---@return engine.ZipEntry? entry Nothing for an exported game.
+function contents.entryOf(root, name)
+    local path = root .. "/" .. name
+    if name:find("\\", 1, true) or not utf8.len(name) then
+        contents.refuse(path .. ": a name in a zip must be UTF-8, with no '\\'")
+    end
+    local isExport = EXPORT_STARTS[contents.read(path, 2)] and contents.readManifest(path)
+    return not isExport and { name = name, path = path } or nil
+end
+
+---@param root string A game's real folder.
+---@param output? string A real folder to leave out.
+---@return engine.ZipEntry[]
+function contents.ofFolder(root, output)
+    local entries = {}
+    local function add(folder)
+        for item, kind in pairs(contents.listFolder(root .. "/" .. folder)) do
+            if kind == "file" then
+                entries[#entries + 1] = contents.entryOf(root, folder .. item)
+            elseif root .. "/" .. folder .. item ~= output then
+                add(folder .. item .. "/")
+            end
+        end
+    end
+    add("")
+    return entries
+end
+
+---The files of the zip that is mounted on top.
+---@return engine.ZipEntry[]
+function contents.ofZip()
+    local entries = {}
+    local function add(folder)
+        for _, item in ipairs(filesystem.getDirectoryItems(folder)) do
+            local name, isHidden = folder .. item, item:find("^%.") or item == "__MACOSX"
+            if not isHidden and filesystem.getInfo(name, "directory") then
+                add(name .. "/")
+            elseif not isHidden then
+                local text = host.readLayer(1, name)
+                entries[#entries + 1] = text and { name = name, text = text }
+            end
+        end
+    end
+    add("")
+    return entries
+end
+
+-- Baking needs the stock libraries. No code of the game's may run here.
+table.insert(package.searchers, 2, function(name)
+    local path = "scripts/" .. name:gsub("%.", "/") .. ".lua"
+    local source = host.readLayer(#host.getLayers(), path)
+    return source and assert(load(source, "@" .. path))
+end)
+
+---@param path string
+---@return string? bytes Nothing, for a map of walls or a model with no lights.
+---@return string? name
+local function bakeLevel(path)
+    local world <close> = engine.world.load(path)
+    return world:encodeLight()
+end
+
+---@param entries engine.ZipEntry[]
+---@return table<string, engine.ZipEntry>
+function contents.byName(entries)
+    local named = {}
+    for _, entry in ipairs(entries) do
+        named[entry.name] = entry
+    end
+    return named
+end
+
+---@param entries engine.ZipEntry[]
+---@return engine.ZipEntry[]
+function contents.sort(entries)
+    table.sort(entries, function(a, b) return a.name < b.name end)
+    return entries
+end
+
+---The game must be mounted, as when it is played, so that its levels find the stock textures too.
+---@param entries engine.ZipEntry[] The game's files.
+---@param levels engine.ZipEntry[] The files to look for levels among.
+function contents.addBakedLight(entries, levels)
+    local has = contents.byName(entries)
+    for index = 1, #contents.sort(levels) do
+        local extension = levels[index].name:lower():match("%.(%a+)$")
+        if extension == "map" or extension == "gltf" or extension == "glb" then
+            local baked, bytes, name = pcall(bakeLevel, levels[index].name)
+            if not baked and extension == "map" then -- a model need not be fit for a level
+                warn(tostring(bytes), ", so the zip has no light for ", levels[index].name)
+            elseif name and not has[name] then
+                has[name] = { name = name, text = bytes }
+                entries[#entries + 1] = has[name]
+            end
+        end
+    end
+end
+
+---Gives the folder its game.id, so that what is made of it next has the same saves wherever it lies.
+---@param root string
+function contents.settleIdentity(root)
+    local file = { name = identity.FILE, text = identity.encode(identity.fromPlace(root)) }
+    local written, failure = pcall(host.writeFiles, root, { file })
+    if written then
+        print(("Wrote %s/%s, which names its save folder."):format(root, identity.FILE))
+    else
+        warn(tostring(failure):match("^engine: (.*)"), ", so only the zip has it")
+    end
+end
+
+return contents
