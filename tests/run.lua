@@ -28,7 +28,8 @@ local function runSuite(name)
 end
 
 local function runInChild(name)
-    local command = support.command({ "--headless", "--trusted", "tests/run.lua", name })
+    local command = support.command({ "--headless", "--trusted", "tests/run.lua", name },
+        support.engine)
     local output, status = support.shell("TEST_IS_CHILD=1 timeout -k 5 1200 " .. command .. " 2>&1")
     local passed, failed = output:match("(%d+) passed, (%d+) failed\n")
     passed, failed = tonumber(passed) or 0, math.max(tonumber(failed) or 1, math.min(status, 1))

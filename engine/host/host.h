@@ -21,6 +21,7 @@ typedef struct {
     Next next;
     int status;
     bool failed;       // the error screen is up
+    bool showed_error; // it has been up at some time
     bool aborted;      // by a fault that was not the script's
     bool sealed;       // a game's code has begun to run, so what it can read is settled
     FileData handover; // what one boot.lua leaves for the next

@@ -34,7 +34,10 @@ static void handle_failure(bool can_show) {
     limit_memory(ERROR_SCREEN_BYTES);
     host.failed = true;
     audio_begin_reload(true);
-    if (script_report(&host.script, &out_of_memory, can_show && window_is_open())) return;
+    if (script_report(&host.script, &out_of_memory, can_show && window_is_open())) {
+        host.showed_error = true;
+        return;
+    }
     host.status = 1;
     host.next = NEXT_EXIT;
 }

@@ -10,9 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PARTIAL_PREFIX ".partial-"
-
 enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, READ_PIECE = 2 << 20 };
+
+uint64_t system_stamp_of(const uint64_t facts[4]) {
+    uint64_t stamp = 1;
+    for (int i = 0; i < 4; i++)
+        stamp = (stamp ^ facts[i]) * 0x9E3779B97F4A7C15U;
+    return stamp;
+}
 
 bool system_stock_folder(Path *folder, Error *error) {
     // Unpacked, installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
@@ -244,13 +249,21 @@ uint64_t system_folder_cost(const char *path) {
     return measure.cost;
 }
 
-bool system_crosses_link(const char *path, size_t start) {
+static bool any_part(const char *path, size_t start, bool (*test)(const char *path)) {
     Path part;
     if (!path_format(&part, "%s/", path)) return true;
     for (char *at = part.text + start; *(at += strspn(at, "/")); *at = '/') {
         at += strcspn(at, "/");
         *at = '\0';
-        if (system_is_link(part.text)) return true;
+        if (test(part.text)) return true;
     }
     return false;
+}
+
+bool system_crosses_link(const char *path, size_t start) {
+    return any_part(path, start, system_is_link);
+}
+
+bool system_crosses_alias(const char *path, size_t start) {
+    return any_part(path, start, system_is_alias);
 }

@@ -10,6 +10,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define PARTIAL_PREFIX ".partial-"
+
 typedef enum { FILE_ABSENT, FILE_PLAIN, FILE_FOLDER, FILE_OTHER } FileKind;
 
 typedef struct {
@@ -35,6 +37,8 @@ int system_processor_count(void);
 int system_process_id(void);
 bool system_process_is_gone(int id);
 void system_sleep(double seconds);
+// If errors have gone where nobody could read them, shows the last ones in a box.
+void system_show_errors(void);
 
 // ---- Given by each system: watching over a script
 
@@ -75,6 +79,8 @@ bool system_make_scratch_folder(Path *folder, Error *error);
 
 // The length of the "/", "C:/" or "//server/share/" that a path starts with; 0 if it is relative.
 size_t system_root_length(const char *path);
+// Rewrites a path that a user or another program gave.
+void system_use_slashes(char *path);
 FileInfo system_file_info(const char *path);
 // A number that changes whenever the file is written, replaced, made or removed.
 uint64_t system_file_stamp(const char *path);
@@ -82,6 +88,9 @@ uint64_t system_file_stamp(const char *path);
 bool system_real_path(const char *path, Path *real);
 // Whether it is a symbolic link or a junction.
 bool system_is_link(const char *path);
+// Whether the system would take the last part for anything but a file of just that name: another
+// letter case, a short name, a device or a stream. True also for a name that it cannot hold.
+bool system_is_alias(const char *path);
 // Visits every name in a folder, in any order, perhaps with "." and "..".
 void system_read_folder(const char *path, FileVisitor *visit, void *context);
 // After a failure errno says why.
@@ -98,6 +107,8 @@ bool system_sync(FILE *file);
 
 // ---- The same on all systems
 
+// A stamp made of four things that are known of a file.
+uint64_t system_stamp_of(const uint64_t facts[4]);
 // The folder that holds the stock scripts/, maps/ and models/.
 bool system_stock_folder(Path *folder, Error *error);
 // Visits the names in a folder in order, but for symbolic links.
@@ -127,3 +138,5 @@ uint64_t system_disk_cost(uint64_t size);
 uint64_t system_folder_cost(const char *path);
 // Whether any part of `path` that starts at or after byte `start` is a symbolic link.
 bool system_crosses_link(const char *path, size_t start);
+// The same for an alias.
+bool system_crosses_alias(const char *path, size_t start);

@@ -28,9 +28,11 @@ TestReading = {}
 function TestReading.testNoWayOutOfTheGamesFolder()
     local outer = support.tempFolder({ secret = "", ["game/d/in"] = "", ["game2/a"] = "" })
     local game = outer .. "/game"
-    link("../secret", game .. "/link")
     link("..", game .. "/up")
-    support.shell("mkfifo " .. quote(game .. "/pipe"))
+    if not support.isWindows then -- Wine shows both as plain files
+        link("../secret", game .. "/link")
+        support.shell("mkfifo " .. quote(game .. "/pipe"))
+    end
     lu.assertEquals(readable(game, { "d/in", "./d//in", "d/../d/in", "maps/dog3d.txt" }), "1111")
     local outside = {
         "../secret", "d/../../secret", outer .. "/secret", "link", "up/secret", "d/in\0", "pipe",
@@ -41,22 +43,35 @@ function TestReading.testNoWayOutOfTheGamesFolder()
     lu.assertEquals(readable(game, { "../secret", "secret" }, { "--trusted" }, outer), "01")
 end
 
+function TestReading.testAFileHasOnlyOneName()
+    local game = support.tempFolder({ ["Levels/Élan vital.txt"] = "", [".secret folder/key"] = "" })
+    local others = {
+        "levels/Élan vital.txt", "Levels/Élan Vital.txt", "Levels/élan vital.txt",
+        "Levels\\Élan vital.txt", "Levels/Élan vital.txt.", "Levels/Élan vital.txt ",
+        "Levels./Élan vital.txt", "Levels/Élan vital.txt::$DATA", "Levels/*.txt", "Levels/<",
+        "Levels\\..\\.secret folder\\key", "nul", "Levels/CON", "aux.txt", "conin$", "Z:" .. game,
+    }
+    lu.assertEquals(readable(game, { "Levels/Élan vital.txt" }), "1")
+    lu.assertEquals(readable(game, others), ("0"):rep(#others))
+end
+
 function TestReading.testWhatTheUserNamedIsReadable()
     local home = support.tempFolder({
         named = "", other = "", ["set/a/b"] = "", ["set/.git/key"] = "", ["up.png"] = "",
         ["m/b.obj"] = "",
         ["m/a.obj"] = "", ["m/a.mtl"] = "", ["m/t/a.PNG"] = "", ["m/notes.txt"] = "",
     })
-    link("../other", home .. "/set/link")
+    link("..", home .. "/set/up")
+    if not support.isWindows then link("../other", home .. "/set/link") end
     local game, named = support.tempFolder(), { "named", "set/", home .. "/m/a.obj" }
     local m = home .. "/m/"
     local allowed = { "named", "set/a/b", m .. "a.obj" }
     local refused = {
         "other", "set/../other", "set/link", "set/.git/key", m .. "notes.txt", m .. "../up.png",
-        m .. "a.mtl", m .. "t/a.PNG", m .. "b.obj",
+        m .. "a.mtl", m .. "t/a.PNG", m .. "b.obj", "set/up/other",
     }
     lu.assertEquals(readable(game, allowed, named, home), "111")
-    lu.assertEquals(readable(game, refused, named, home), "000000000")
+    lu.assertEquals(readable(game, refused, named, home), "0000000000")
 end
 
 function TestReading.testANamedModelListsOnlyTheModelsBesideIt()
@@ -110,6 +125,7 @@ local SNOOP = [[
     print(table.concat(seen, " "), (files.read("diary.txt")))]]
 
 function TestReading.testNoScriptOwnsTheHomeFolderOrDownloads()
+    lu.skipIf(support.isWindows, "windows_test.lua has its private folders")
     local above = support.tempFolder({
         ["top.txt"] = "top", ["me/diary.txt"] = "diary", ["me/work/plan.txt"] = "plan",
         ["me/Downloads/bill.txt"] = "bill", ["me/scripts/own.txt"] = "own",
@@ -135,6 +151,7 @@ function TestReading.testNoScriptOwnsTheHomeFolderOrDownloads()
 end
 
 function TestReading.testAFolderOfModelsMayHoldAnyName()
+    lu.skipIf(support.isWindows, "Windows has no such names")
     local cube = support.read("models/cube.off")
     local folder = support.tempFolder({ ["m/12:30.off"] = cube, ["m/a\\b.off"] = cube })
     succeeds(run("--headless m --out pictures", { directory = folder }))
@@ -175,7 +192,44 @@ function TestWriting.testANameThatSomeSystemsRefuseIsRefused()
                 local done, failure = act(name, "text")
                 assert(not done and failure:find("cannot hold ':' or", 1, true))
             end
+        end
+        local names = { "a?", "a*/b", 'a"', "<", ">", "a|b", "a\n", "a.", "a /b", "\xFF", "NUL",
+            "con.txt", "d/aux .a.b", "com1", "LPT9.x", "com²", ("é"):rep(128) }
+        for _, name in ipairs(names) do
+            local done, failure = files.write(name, "text")
+            assert(not done and failure:find(name .. ": a name ", 1, true), name)
+        end
+        for _, name in ipairs({ "console", "com10", "a.nul", " a", "日本/😀", "\u{FFFD}" }) do
+            assert(files.write(name, name) and files.read(name) == name, name)
         end]]))
+end
+
+function TestWriting.testSavesCannotDifferOnlyInLetterCase()
+    succeeds(runScript([[
+        local files = engine.filesystem
+        local twins = { Slot = "slot", ["Old/a"] = "old/b", ["Zoë"] = "ZOË", ["Юля"] = "юля" }
+        for name, twin in pairs(twins) do
+            assert(files.write(name, "first"))
+            local done, failure = files.write(twin, "second")
+            assert(not done and failure:find("differs only in letter case"), twin)
+            assert(not files.read(twin) and not files.getInfo(twin) and not files.remove(twin))
+            assert(files.read(name) == "first")
+        end
+        assert(files.remove("Slot") and files.write("slot", ""))]]))
+end
+
+function TestWriting.testSavesThatHaveSuchNamesAlreadyGoOnWorking()
+    lu.skipIf(support.isWindows, "Windows has no such names")
+    local game = support.tempFolder({ ["game.id"] = "older", ["main.lua"] = [[
+        local files = engine.filesystem
+        for _, name in ipairs({ "a", "A", "why?/b" }) do
+            assert(files.append(name, "!") and files.read(name) == name .. "!")
+        end
+        assert(files.write("why?/new", ""))]] })
+    support.dataHome = support.tempFolder({
+        ["engine/older/a"] = "a", ["engine/older/A"] = "A", ["engine/older/why?/b"] = "why?/b",
+    })
+    succeeds(run({ "--headless", game }))
 end
 
 function TestReading.testAMistypedKindOfFileIsAnError()
@@ -233,7 +287,7 @@ function TestWriting.testAKillLeavesTheOldOrTheNewFile()
         engine.timer.sleep(round / 2000)
     end
     local folder = succeeds(run({ "--headless", game, "a" })):match("^%d\t%d+\t(.-)\n")
-    lu.assertEquals(support.shell("ls -A " .. quote(folder)), "save\n")
+    lu.assertEquals(support.shell("ls -A " .. quote(support.fromChild(folder))), "save\n")
 end
 
 function TestWriting.testAWriteThatRunsOutOfRoomLosesNothing()

@@ -139,7 +139,7 @@ end
 function TestLimits.testTheTimeLimitIsOnByDefault()
     local script = support.quote(support.tempFile("main.lua", HANGS[#HANGS]))
     local output, status = support.shell(("timeout 60 %s --headless %s 2>&1"):format(
-        support.quote(support.engine), script))
+        support.quote(support.child), script))
     lu.assertEquals(status, 1)
     lu.assertStrContains(output, "time limit of 5 s")
 end

@@ -94,6 +94,15 @@ function TestIdentity.testAGameCanNameItsFolder()
     end
 end
 
+function TestIdentity.testAnyIdentityHasAFolderOfItsOwnOnEverySystem()
+    local folder = support.tempFolder({
+        ["main.lua"] = "engine.filesystem.setIdentity(...) " .. COUNTER,
+    })
+    local runs = { ". Saga", ". saga", ". 'why?'", ". 'why*'", ". con", ". Saga." }
+    lu.assertEquals(play(folder, runs), "1 1 1 1 1 1")
+    lu.assertEquals(play(folder, runs), "2 2 2 2 2 2")
+end
+
 function TestIdentity.testASaveFolderOfTheFirstReleaseOpensWhole()
     local reader = [[
         local files, store = engine.filesystem, require("lib.store")
@@ -122,13 +131,14 @@ TestSavesSurvive = {}
 function TestSavesSurvive.testADamagedSaveIsKeptAndToldOf()
     local folder = support.tempFolder({ ["main.lua"] = COUNTER .. [[
         print(engine.filesystem.getSaveDirectory())]] })
-    local saves = succeeds(runIn(folder, ".")):match("\n(.*)\n")
+    local told = succeeds(runIn(folder, ".")):match("\n(.*)\n")
+    local saves = support.fromChild(told)
     for _, kept in ipairs({ "runs.damaged", "runs.damaged-2" }) do
         support.write(saves .. "/runs", "return { 70, '" .. kept)
         local result = runIn(folder, ".")
         lu.assertStrMatches(succeeds(result), "1\n.*")
         lu.assertStrContains(result.stderr, "runs:1: this string never ends")
-        lu.assertStrContains(result.stderr, saves .. "/" .. kept)
+        lu.assertStrContains(result.stderr, told .. "/" .. kept)
         lu.assertEquals(support.read(saves .. "/" .. kept), "return { 70, '" .. kept)
     end
     local big = "{" .. ("x"):rep(600000)

@@ -23,6 +23,17 @@ end
 support.engine = firstLine("readlink /proc/$PPID/exe")
 support.root = firstLine("pwd")
 support.isSanitized = support.engine:find("/build/[^/]+/engine$") ~= nil
+-- make test-windows runs the suites on Linux, with the Windows program as every child engine.
+support.isWindows = os.getenv("TEST_WINDOWS") ~= nil
+support.child = support.isWindows and support.root .. "/tests/ports/wine-engine" or support.engine
+
+-- A path that a child engine printed, as the tests can open it.
+function support.fromChild(path)
+    if not support.isWindows then
+        return path
+    end
+    return (path:gsub("^Z:", ""):gsub("^C:", { ["C:"] = os.getenv("WINEPREFIX") .. "/drive_c" }))
+end
 
 local LEAK_OPTIONS =
     ('print_suppressions=0:suppressions="%s/tests/support/known_leaks.txt"'):format(
@@ -88,7 +99,7 @@ end
 -- The shell command for a child engine. `arguments` is a list, or text for the shell. Its saves go
 -- to support.dataHome, never among the user's own. A busy machine must not fail it, so it has ample
 -- time unless the test sets a limit.
-function support.command(arguments)
+function support.command(arguments, program)
     if type(arguments) == "table" then
         local words = {}
         for index, word in ipairs(arguments) do
@@ -101,8 +112,8 @@ function support.command(arguments)
     end
     support.dataHome = support.dataHome or support.tempPath("data")
     return ("env XDG_DATA_HOME=%s LSAN_OPTIONS=%s SDL_AUDIODRIVER=dummy %s %s"):format(
-        support.quote(support.dataHome), support.quote(LEAK_OPTIONS), support.quote(support.engine),
-        arguments)
+        support.quote(support.dataHome), support.quote(LEAK_OPTIONS),
+        support.quote(program or support.child), arguments)
 end
 
 -- Runs a child engine, and returns {status =, stdout =, stderr =}. Pass --headless yourself.

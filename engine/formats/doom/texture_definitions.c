@@ -64,7 +64,7 @@ static bool read_patch(Tokenizer *text, Patch *patch) {
         patch->flips[1] |= token_is(word, "flipy");
         if (!token_is(word, "rotate")) continue;
         if (!read_number(text, &degrees)) return false;
-        patch->quarter_turns = (int)lround(degrees / 90) & 3;
+        patch->quarter_turns = (int)(llround(degrees / 90) & 3);
     }
     return true;
 }

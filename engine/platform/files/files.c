@@ -65,8 +65,10 @@ static bool follows_links(const Layer *layer) {
     return files.follows_links && layer->kind == LAYER_NAMED;
 }
 
-static bool crosses_link(const Layer *layer, Path *path, FileKind kind) {
+// Whether the path reaches its file by a link, or by a name that is not exactly the file's own.
+static bool strays(const Layer *layer, Path *path, FileKind kind) {
     size_t start = strlen(layer->root) + 1;
+    if (system_crosses_alias(path->text, start)) return true;
     if (follows_links(layer) && kind == FILE_PLAIN) *(char *)path_name(path->text) = '\0';
     return system_crosses_link(path->text, start);
 }
@@ -77,7 +79,7 @@ static bool find_in(const Layer *layer, Place *place) {
         return false;
     FileInfo info = layer->zip ? archive_info(layer->zip, path.text) : system_file_info(path.text);
     if (info.kind != FILE_PLAIN && info.kind != FILE_FOLDER) return false;
-    if (!layer->zip && crosses_link(layer, &path, info.kind)) return false;
+    if (!layer->zip && strays(layer, &path, info.kind)) return false;
     place->layer = *layer;
     place->info = info;
     if (info.kind == FILE_FOLDER) place->info.size = 0;

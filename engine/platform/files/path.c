@@ -1,5 +1,7 @@
 #include "platform/files/path.h"
 
+#include "platform/system.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,7 +30,7 @@ static bool refuse_escape(const char *path, Error *error) {
 
 bool path_confine(const char *given, Path *confined, Error *error) {
     if (strlen(given) >= sizeof confined->text) return refuse_length(given, error);
-    if (*given == '/') return refuse_escape(given, error);
+    if (system_root_length(given)) return refuse_escape(given, error);
     char *start = confined->text, *end = start;
     for (const char *part = given; *part; part += strspn(part, "/")) {
         size_t length = strcspn(part, "/");
@@ -47,7 +49,7 @@ bool path_confine(const char *given, Path *confined, Error *error) {
 }
 
 bool path_beside(const char *file, const char *name, Path *path, Error *error) {
-    int folder = *name == '/' ? 0 : (int)(path_name(file) - file);
+    int folder = system_root_length(name) ? 0 : (int)(path_name(file) - file);
     if (!path_format(path, "%.*s%s", folder, file, name)) return refuse_length(name, error);
     for (char *slash = path->text + folder; (slash = strchr(slash, '\\'));)
         *slash = '/';
@@ -56,7 +58,7 @@ bool path_beside(const char *file, const char *name, Path *path, Error *error) {
 
 const char *path_within(const char *folder, const char *path) {
     size_t length = strlen(folder);
-    if (length == 0) return *path == '/' ? NULL : path;
+    if (length == 0) return system_root_length(path) ? NULL : path;
     while (length > 0 && folder[length - 1] == '/')
         length--;
     if (!*path || strncmp(folder, path, length) != 0) return NULL;

@@ -11,7 +11,8 @@ typedef struct {
 bool path_format(Path *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 // The one path check. Rewrites `given` with no empty, "." or ".." parts; it fails if `given` is
-// absolute or leads above where it starts. Whoever opens the result refuses symbolic links.
+// absolute or leads above where it starts. Whoever opens the result refuses symbolic links
+// and aliases.
 bool path_confine(const char *given, Path *confined, Error *error);
 
 // The path of `name` as the file at `file` means it: in the same folder, unless it is absolute.

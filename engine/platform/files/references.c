@@ -18,7 +18,13 @@ static const char *const PACKS[] = {"wad", "lmp", "pak", NULL};
 typedef struct {
     FileInfo (*info)(const char *path);
     void (*list)(const char *folder, FileVisitor *visit, void *context);
+    bool has_aliases;
 } Tree;
+
+static FileKind kind_in(Tree tree, const Path *path, size_t start) {
+    return tree.has_aliases && system_crosses_alias(path->text, start) ? FILE_ABSENT
+                                                                       : tree.info(path->text).kind;
+}
 
 typedef struct {
     char *name;
@@ -35,11 +41,11 @@ static void respell(void *context, const char *name) {
 
 // Gives each part of the path from byte `start` on the letter case that it has in the tree.
 static bool find_in_tree(Tree tree, Path *path, size_t start) {
-    if (tree.info(path->text).kind == FILE_PLAIN) return true;
+    if (kind_in(tree, path, start) == FILE_PLAIN) return true;
     for (char *part = path->text + start; *part; part += strspn(part, "/")) {
         char *end = part + strcspn(part, "/"), after = *end;
         *end = '\0';
-        Respelling respelling = {part, tree.info(path->text).kind != FILE_ABSENT};
+        Respelling respelling = {part, kind_in(tree, path, start) != FILE_ABSENT};
         if (!respelling.found) {
             Path folder;
             path_format(&folder, "%.*s.", (int)(part - path->text), path->text);
@@ -49,7 +55,7 @@ static bool find_in_tree(Tree tree, Path *path, size_t start) {
         if (!respelling.found) return false;
         part = end;
     }
-    return tree.info(path->text).kind == FILE_PLAIN;
+    return kind_in(tree, path, start) == FILE_PLAIN;
 }
 
 // A file may come from anyone, so what it brings must be near it and plainly an asset. The name
@@ -76,15 +82,15 @@ static bool find_beside(const char *owner, const char *name, bool bring, Path *p
     Error too_long;
     size_t start = (size_t)(path_name(owner) - owner);
     if (!path_beside(owner, name, path, &too_long)) return false;
-    if (*name == '/') return files_info(path->text).kind == FILE_PLAIN;
+    if (system_root_length(name)) return files_info(path->text).kind == FILE_PLAIN;
     Path real = *path;
-    if (bring && find_in_tree((Tree){system_file_info, system_list_folder}, &real, start) &&
+    if (bring && find_in_tree((Tree){system_file_info, system_list_folder, true}, &real, start) &&
         is_within_reach(&real, start) && files_grant_asset(real.text)) {
         *path = real;
         return true;
     }
     if (bring) watch_add(path->text); // it may yet appear
-    return find_in_tree((Tree){files_info, files_list}, path, start);
+    return find_in_tree((Tree){files_info, files_list, false}, path, start);
 }
 
 static bool find(const char *owner, const char *name, bool bring, Path *path) {

@@ -4,6 +4,8 @@
 #include "base/numbers.h"
 #include "platform/files/folder.h"
 
+#include <ctype.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,6 +27,19 @@ bool save_folders_check_name(const char *name, Error *error) {
                 "'%.200s' cannot be an identity: it takes 1 to %d bytes, with no dot first "
                 "and no '/', '\\' or ':'",
                 name, LONGEST_NAME);
+}
+
+bool save_folders_path(const char *parent, const char *name, Path *folder) {
+    Path other;
+    if (!path_format(folder, "%s/%s", parent, name) ||
+        !path_format(&other, "%s/%s-%08x", parent, name,
+                     (unsigned)libdeflate_crc32(0, name, strlen(name))))
+        return false;
+    for (char *at = other.text + strlen(parent) + 1; *at; at++)
+        if (!isalnum((unsigned char)*at)) *at = '_';
+    if (system_is_alias(folder->text) || system_file_info(other.text).kind == FILE_FOLDER)
+        *folder = other;
+    return true;
 }
 
 static bool origin_note(const char *folder, Path *note) {
@@ -77,7 +92,7 @@ static bool find_earlier(const Identity *identity, const char *data, Path *folde
         const char *name = identity->former[i];
         Path note;
         if (name && is_one_folder(name) && path_format(folder, "%s/%s", data, name) &&
-            system_file_info(folder->text).kind == FILE_FOLDER &&
+            !system_is_alias(folder->text) && system_file_info(folder->text).kind == FILE_FOLDER &&
             origin_note(folder->text, &note) && system_file_info(note.text).kind == FILE_ABSENT)
             return true;
     }
@@ -86,7 +101,7 @@ static bool find_earlier(const Identity *identity, const char *data, Path *folde
 
 static bool find_both(const Identity *identity, Path *own, Path *current) {
     Path data;
-    if (!system_data_folder(&data) || !path_format(own, "%s/%s", data.text, identity->name))
+    if (!system_data_folder(&data) || !save_folders_path(data.text, identity->name, own))
         return false;
     if (system_file_info(own->text).kind != FILE_ABSENT ||
         !find_earlier(identity, data.text, current))

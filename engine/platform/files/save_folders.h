@@ -14,6 +14,9 @@ typedef struct {
 
 // Fails for what cannot be a save folder's name on every system.
 bool save_folders_check_name(const char *name, Error *error);
+// The folder in `parent` for an identity. It has another name where the system cannot hold that
+// one, or tell it from one that is there.
+bool save_folders_path(const char *parent, const char *name, Path *folder);
 // The folder that holds the game's saves now, which may not exist. False if there is no home.
 bool save_folders_find(const Identity *identity, Path *folder);
 // The same, but saves from before are first copied to the game's own folder.

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "platform/files/file_names.h"
 #include "platform/files/files.h"
 #include "platform/files/folder.h"
 #include "platform/files/outputs.h"
@@ -10,7 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEEPEST_FOLDER = 32, PARTS_KEPT_FROM_CLIPS = 8 }; // one in so many, of the limit
+enum { DEEPEST_FOLDER = 32, LONGEST_NAME = 255 };
+enum { PARTS_KEPT_FROM_CLIPS = 8 }; // one in so many, of the limit
 
 static struct {
     SaveSettings settings;
@@ -41,7 +43,7 @@ static bool prepare_rehearsal(const Identity *identity, bool copied, Path *folde
         if (!system_make_scratch_folder(folder, error)) return false;
         saves.scratch = *folder;
     }
-    path_format(folder, "%s/%s", saves.scratch.text, identity->name);
+    save_folders_path(saves.scratch.text, identity->name, folder);
     if (system_file_info(folder->text).kind == FILE_FOLDER) return true;
     return copied && save_folders_find(identity, &real)
                ? folder_copy(real.text, folder->text, error)
@@ -76,15 +78,56 @@ static int count_folders(const char *path) {
     return count;
 }
 
+typedef struct {
+    const char *name;
+    Path twin;
+} TwinSearch;
+
+static void consider_twin(void *context, const char *name) {
+    TwinSearch *search = context;
+    if (file_names_match(name, search->name)) path_format(&search->twin, "%s", name);
+}
+
+static bool check_new_name(const char *real, Error *error) {
+    TwinSearch search = {path_name(real), {""}};
+    Path folder;
+    const char *fault = file_name_fault(search.name);
+    if (fault) return fail(error, "a name %s, since Windows refuses that", fault);
+    if (strlen(search.name) > LONGEST_NAME)
+        return fail(error, "a name takes at most %d bytes", LONGEST_NAME);
+    if (!path_beside(real, ".", &folder, error)) return false;
+    system_read_folder(folder.text, consider_twin, &search);
+    return !*search.twin.text ||
+           fail(error, "'%.255s' is there already, and differs only in letter case",
+                search.twin.text);
+}
+
+// Every system must be able to hold the parts of `real` from byte `start` on, but for those that
+// are there already.
+static bool check_new_names(const char *real, size_t start, const char *path, Error *error) {
+    Path part;
+    for (const char *end = real + start - 1; *end;) {
+        end += 1 + strcspn(end + 1, "/");
+        path_format(&part, "%.*s", (int)(end - real), real);
+        bool is_new = system_is_alias(part.text) || system_file_info(part.text).kind == FILE_ABSENT;
+        if (is_new && !check_new_name(part.text, error))
+            return fail(error, "%.400s: %s", path, error->message);
+    }
+    return true;
+}
+
 static bool locate_under(const char *root, const char *rest, const char *path, Path *real,
                          Error *error) {
     Path inner;
     if (!path_confine(rest, &inner, error)) return false;
-    if (!root) return fail(error, "%s: there is no save folder, as HOME is not set", path);
+    if (!root) return fail(error, "%s: there is no save folder, as the user has no home", path);
     if (!*inner.text || system_is_partial(path_name(inner.text)))
         return fail(error, "'%s' cannot be a file's name", path);
     if (count_folders(inner.text) > DEEPEST_FOLDER || !path_format(real, "%s/%s", root, inner.text))
         return fail(error, "%.100s: the path is too long", path);
+    if (system_crosses_alias(real->text, strlen(root) + 1))
+        return check_new_names(real->text, strlen(root) + 1, path, error) &&
+               fail(error, "%s: this system takes that name for another file's", path);
     return !system_crosses_link(real->text, strlen(root) + 1) ||
            fail(error, "%s: a script may not follow a symbolic link", path);
 }
@@ -96,7 +139,9 @@ static bool locate(const char *path, Destination *to, Error *error) {
     if (rest && !*rest) return path_format(&to->path, "%s", path);
     if (!path_confine(rest ? rest : path, &inner, error)) {
         to->kind = TO_ANYWHERE;
-        return saves.settings.trusted && path_format(&to->path, "%s", path);
+        bool allowed = saves.settings.trusted && path_format(&to->path, "%s", path);
+        if (allowed) system_use_slashes(to->path.text);
+        return allowed;
     }
     // A script could otherwise leave a shell's or an editor's settings there.
     if (rest && path_is_hidden(inner.text) && !saves.settings.trusted)
@@ -124,8 +169,7 @@ static bool charge(uint64_t growth, uint64_t most, Error *error) {
 // the folders it may need.
 static bool admit(const char *path, const Destination *to, size_t size, Error *error) {
     if (to->kind != TO_SAVES) return true;
-    if (strpbrk(path, ":\\")) // which some systems refuse
-        return fail(error, "%s: a path in the save folder cannot hold ':' or '\\'", path);
+    if (!check_new_names(to->path.text, strlen(saves.folder.text) + 1, path, error)) return false;
     FileInfo old = system_file_info(to->path.text);
     uint64_t folders = (uint64_t)count_folders(to->path.text + strlen(saves.folder.text) + 1);
     uint64_t before = old.kind == FILE_ABSENT ? 0 : system_disk_cost(old.size);

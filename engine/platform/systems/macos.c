@@ -5,6 +5,7 @@
 
 #include <mach-o/dyld.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 int system_run(int count, char **arguments, MainFunction *program) {
@@ -28,6 +29,14 @@ void system_list_private_folders(FileVisitor *visit, void *context) {
     Path path;
     for (size_t i = 0; home && *home && i < COUNT_OF(usual); i++)
         if (path_format(&path, "%s/%s", home, usual[i])) visit(context, path.text);
+}
+
+bool system_is_alias(const char *path) {
+    const char *name = path_name(path);
+    Path real;
+    return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && !system_is_link(path) &&
+           system_real_path(path, &real) && strcasecmp(name, path_name(real.text)) == 0 &&
+           strcmp(name, path_name(real.text)) != 0;
 }
 
 int system_processor_count(void) {

@@ -1,8 +1,6 @@
 // Files and sleeping, as Linux, macOS and the web's C library all have them.
 #include "platform/system.h"
 
-#include "base/numbers.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -44,12 +42,9 @@ FileInfo system_file_info(const char *path) {
 uint64_t system_file_stamp(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) return 0;
-    uint64_t parts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_ctim.tv_sec,
-                        (uint64_t)status.st_ctim.tv_nsec};
-    uint64_t stamp = 1;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        stamp = (stamp ^ parts[i]) * 0x9E3779B97F4A7C15U;
-    return stamp;
+    return system_stamp_of((uint64_t[]){status.st_ino, (uint64_t)status.st_size,
+                                        (uint64_t)status.st_ctim.tv_sec,
+                                        (uint64_t)status.st_ctim.tv_nsec});
 }
 
 bool system_real_path(const char *path, Path *real) {
@@ -61,6 +56,19 @@ bool system_is_link(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
+
+#ifndef __APPLE__ // whose disks ignore letter case
+bool system_is_alias(const char *path) {
+    (void)path;
+    return false;
+}
+#endif
+
+void system_use_slashes(char *path) { // NOLINT(readability-non-const-parameter)
+    (void)path;
+}
+
+void system_show_errors(void) {}
 
 size_t system_root_length(const char *path) {
     return *path == '/';

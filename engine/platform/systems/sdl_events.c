@@ -65,6 +65,7 @@ static bool translate_window(const SDL_WindowEvent *window, Event *event) {
 }
 
 static bool translate_drop(char *path, Event *event) {
+    system_use_slashes(path);
     bool folder = system_file_info(path).kind == FILE_FOLDER;
     bool fits =
         with_text(event, (Event){.type = folder ? EVENT_FOLDER_DROPPED : EVENT_FILE_DROPPED}, path);
