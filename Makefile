@@ -9,7 +9,6 @@ PROGRAM := $(BUILD)/engine
 SYSTEMS := sdl posix signals $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 TARGET_FLAGS := -fno-plt
 LINKER = $(CC)
-PKG_CONFIG := pkg-config
 LIBRARY_FOLDER ?= build/libraries
 LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf openal sndfile vorbisfile libmpg123 libopenmpt \
 	cglm libzip cgif libdeflate spng yajl expat libzstd
@@ -18,7 +17,7 @@ LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf openal sndfile vorbisfile libmpg123
 all:
 
 # With RUNTIME=name, this changes the settings above and the compiler.
-include engine/install/runtimes/runtimes.mk
+include engine/install/runtimes/runtimes.mk engine/install/libraries/lua.mk
 
 CFLAGS ?= -O2 -g1
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(WERROR)
@@ -27,8 +26,8 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -Iengine -pthread -ffp-contract=off -fno-mat
 	$(TARGET_FLAGS) $(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS))
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DSANITIZED)
-LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
-LIBRARY_FLAGS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
+LIBRARY_CFLAGS := $(LUA_CFLAGS) $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+LIBRARY_FLAGS := $(LUA_LIBRARY) $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
 
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
@@ -43,7 +42,8 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
 
 all: $(PROGRAM)
 
-$(PROGRAM): $(OBJECTS)
+$(OBJECTS): | $(LUA_LIBRARY)
+$(PROGRAM): $(OBJECTS) $(LUA_LIBRARY)
 	@mkdir -p $(@D)
 	$(LINKER) $(TARGET_FLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(LIBRARY_FLAGS)
 

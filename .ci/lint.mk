@@ -14,7 +14,7 @@ lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
 lint-tidy: $(TIDY:%=tidy/%)
-tidy/%: %
+tidy/%: % | $(LUA_LIBRARY)
 	@found=$$(clang-tidy --quiet $< -- $(LANGUAGE) 2>&1) || { printf '%s\n' "$$found"; exit 1; }
 
 lint-warnings:

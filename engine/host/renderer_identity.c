@@ -19,9 +19,9 @@ static bool add_stock_file(void *sum, const char *inner, const char *path, FileI
                            Error *error) {
     FileData data;
     if (info.kind == FILE_PLAIN && !path_is_hidden(inner) && system_read_file(path, &data, error)) {
-        uint32_t *checksum = sum;
-        *checksum = libdeflate_crc32(*checksum, inner, strlen(inner));
-        *checksum = libdeflate_crc32(*checksum, data.bytes, data.size);
+        // A sum, since systems list a folder in different orders.
+        uint32_t of_name = libdeflate_crc32(0, inner, strlen(inner));
+        *(uint32_t *)sum += libdeflate_crc32(of_name, data.bytes, data.size);
         memory_free(data.bytes);
     }
     return true;

@@ -61,7 +61,7 @@ function TestInstall.testThePackageRunsAndNamesItsLibraries()
     lu.skipIf(support.shell("command -v dpkg-shlibdeps") == "", "this system has no dpkg")
     local package, root = make("deb"):match("engine_[%d.]+_%w+%.deb"), support.tempPath("root")
     local depends = shell("dpkg-deb -f build/" .. package .. " Depends")
-    for _, library in ipairs({ "liblua5.4", "libsdl2-2.0", "libzip" }) do
+    for _, library in ipairs({ "libsdl2-2.0", "libzip" }) do
         lu.assertStrContains(depends, library)
     end
     shell("dpkg-deb -x build/" .. package .. " " .. quote(root))

@@ -20,7 +20,7 @@ ifdef RUNTIME
 RUNTIME_FOLDER := build/runtimes/$(RUNTIME)
 RUNTIME_LIBRARIES := $(abspath $(LIBRARY_FOLDER))/$(RUNTIME)
 PROGRAM := $(RUNTIME_FOLDER)/engine
-PKG_CONFIG := PKG_CONFIG_PATH= PKG_CONFIG_LIBDIR=$(RUNTIME_LIBRARIES)/lib/pkgconfig pkg-config --static
+LIBRARIES := $(RUNTIME_LIBRARIES)/lib/pkgconfig/libraries.pc
 TARGET_FLAGS := -ffunction-sections -fdata-sections
 # CC="ccache cc" asks for ccache before every compiler.
 CCACHE := $(filter ccache,$(CC))
