@@ -217,13 +217,13 @@ mpg123.fast := $(call on,linux windows,yes)
 mpg123.headers := src/include/mpg123.h src/include/fmt123.h
 
 # Readers that never see a file are named for one that only refuses. The encoders drop out when
-# the mode cannot be writing, and LAME with HAVE_MPEG.
+# the mode cannot be writing and there are no commands, and LAME with HAVE_MPEG.
 SNDFILE_UNUSED := aiff au avr caf dwd htk ircam mat4 mat5 mpc2k nist ogg_vorbis paf pvf raw rf64 sd2 \
 	sds svx txw voc w64 wve xi
 sndfile.package := libsndfile
 sndfile.needs := flac opus vorbis mpg123
 sndfile.prepare = touch config.h && for file in flac.c ogg_opus.c mpeg.c; do \
-	sed 's/psf->file.mode == SFM_WRITE/0/' $(S)/src/$$file >$$file; done && \
+	sed 's/psf->file.mode == SFM_WRITE/0/; /psf->command\s*=/d' $(S)/src/$$file >$$file; done && \
 	for file in id3.c mpeg_l3_encode.c; do sed 's/HAVE_MPEG/0/' $(S)/src/$$file >$$file; done
 sndfile.made := flac.c ogg_opus.c mpeg.c id3.c mpeg_l3_encode.c
 sndfile.files := src/GSM610/*.c src/G72x/g72?.c src/G72x/g723_*.c $(patsubst %,src/%.c,alaw \
@@ -241,8 +241,8 @@ sndfile.headers := include/sndfile.h
 # Joined, it reads its large headers once. What is left apart would clash.
 openmpt.package := libopenmpt
 openmpt.needs := zlib vorbis mpg123
-openmpt.prepare = $(call join_files,player.cpp,common/*.cpp soundlib/*.cpp sounddsp/*.cpp \
-		libopenmpt/*_c.cpp libopenmpt/*_impl.cpp,$(openmpt.files)) && \
+openmpt.prepare = $(call join_files,player.cpp,libopenmpt/*.cpp common/*.cpp soundlib/*.cpp \
+		sounddsp/*.cpp,$(openmpt.files)) && \
 	$(call join_files,plugins.cpp,soundlib/plugins/*.cpp soundlib/plugins/dmo/*.cpp,$(openmpt.files))
 openmpt.made := player.cpp plugins.cpp
 openmpt.files := soundlib/Load_mo3.cpp soundlib/SampleFormatVorbis.cpp \

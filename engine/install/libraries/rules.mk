@@ -22,7 +22,7 @@ COMPILE = $(CCACHE) $(if $(filter %.c,$(1)),$(CC),$(CXX) -std=c++17) $(FLAGS) $(
 
 # $(call join_files,FILE,PATTERNS,EXCEPT) makes one unit of many files, whose headers are then read once.
 join_files = printf '\#include "$(S)/%s"\n' \
-	$(filter-out $(call find,$(NAME),$(3)),$(sort $(call find,$(NAME),$(2)))) >$(1)
+	$(filter-out $(call find,$(NAME),$(3)),$(call find,$(NAME),$(2))) >$(1)
 # $(call cmake,OPTIONS) is for libraries that must find out about the system.
 export CMAKE_C_COMPILER_LAUNCHER := $(CCACHE)
 cmake = cmake -S $(S) -B . -G Ninja $(CMAKE_TARGET) -DCMAKE_BUILD_TYPE=None \
