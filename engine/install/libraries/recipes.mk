@@ -6,6 +6,7 @@
 #   .target   or else the archive that ninja makes
 #   .include  .define  .flags   for the compiler; .fast puts speed before size
 #   .headers  what to install, under include/ and then .into
+#   .licence  its files for NOTICES.txt
 
 # In the order of linking.
 NAMES := openmpt openal sndfile flac opus vorbis ogg mpg123 sdl_image jpeg sdl_ttf freetype sdl \
@@ -13,7 +14,8 @@ NAMES := openmpt openal sndfile flac opus vorbis ogg mpg123 sdl_image jpeg sdl_t
 PUBLIC_DEFINES := AL_LIBTYPE_STATIC FLAC__NO_DLL SDL_MAIN_HANDLED SPNG_STATIC XML_STATIC ZIP_STATIC
 # cglm is all headers, and its results differ by version, so every build reads the system's.
 INSTALLED_HEADERS := cglm
-INSTALLED_NOTICES := libcglm-dev fonts-dejavu-core
+INSTALLED_NOTICES := cglm=/usr/share/doc/libcglm-dev/copyright \
+	DejaVu=/usr/share/doc/fonts-dejavu-core/copyright
 
 ifeq ($(RUNTIME),native)
 NAMES := lua
@@ -34,23 +36,27 @@ lua.except := src/lua.c src/luac.c
 lua.define := LUA_COMPAT_5_3 $(call on,web,LUA_USE_JUMPTABLE=0) \
 	$(call on,native linux arm64,LUA_USE_LINUX) $(call on,windows,__USE_MINGW_SETJMP_NON_SEH)
 lua.fast := yes
+lua.licence := debian/copyright
 lua.headers = src/lua.h src/luaconf.h src/lualib.h src/lauxlib.h $(W)/lua5.4-deb-multiarch.h
 
 # ---- Packed data and text
 
-zlib.files := adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
+zlib.files := adler32.c compress.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c
 zlib.fast := yes
+zlib.licence := LICENSE
 zlib.headers := zlib.h zconf.h
 
 deflate.package := libdeflate
 deflate.files := lib/*.c lib/*/*.c
 deflate.fast := yes
+deflate.licence := COPYING
 deflate.headers := libdeflate.h
 
 zstd.package := libzstd
 zstd.files := lib/common/*.c lib/decompress/*.c
 zstd.define := ZSTD_DISABLE_ASM ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS ZSTD_TRACE=0 DYNAMIC_BMI2=0 \
 	HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT
+zstd.licence := LICENSE
 zstd.headers := lib/zstd.h lib/zstd_errors.h
 
 zip.package := libzip
@@ -68,6 +74,7 @@ zip.define := SIZEOF_OFF_T=8 SIZEOF_SIZE_T=__SIZEOF_SIZE_T__ $(addprefix HAVE_,C
 	FSEEKO FTELLO SNPRINTF STDBOOL_H STRCASECMP STRDUP STRINGS_H STRTOLL STRTOULL UNISTD_H \
 	$(call on,windows,LOCALTIME_S _SNWPRINTF_S,FCHMOD LOCALTIME_R))
 zip.flags := -include zipconf.h
+zip.licence := LICENSE
 zip.headers = lib/zip.h $(W)/zipconf.h
 
 expat.prepare := touch expat_config.h
@@ -75,12 +82,14 @@ expat.files := $(patsubst %,expat/lib/%.c,xcs xmlparse xmlrole xmltok \
 	$(call on,windows,random_rand_s,random_getentropy))
 expat.define := BYTEORDER=1234 XML_CONTEXT_BYTES=1024 XML_DTD XML_GE=1 XML_NS \
 	$(call on,windows,,HAVE_GETENTROPY)
+expat.licence := expat/COPYING
 expat.headers := expat/lib/expat.h expat/lib/expat_external.h
 
 yajl.prepare = ln -s $(S)/src/api yajl
 yajl.files := src/*.c
 yajl.except := src/yajl_tree.c src/yajl_version.c
 yajl.fast := yes
+yajl.licence := COPYING
 yajl.headers := src/api/*.h
 yajl.into := yajl
 
@@ -88,6 +97,7 @@ yajl.into := yajl
 
 sdl.package := libsdl2
 sdl.flags := -DSDL_HAVE_YUV=0 -DSDL_HAVE_RLE=0
+sdl.licence := LICENSE.txt src/hidapi/LICENSE-orig.txt
 sdl.headers = $(filter-out include/SDL_config%,$(call find,sdl,include/*.h)) \
 	$(W)/$(call on,linux windows,include-config-none/SDL2/)SDL_config.h
 sdl.into := SDL2
@@ -126,14 +136,19 @@ jpeg.package := libjpeg-turbo
 jpeg.prepare = $(call cmake,ENABLE_SHARED=OFF WITH_TURBOJPEG=OFF WITH_ARITH_ENC=OFF \
 	WITH_SIMD=$(call on,web arm64,OFF,ON) $(call on,web,HAVE_SIZE_T=1 SIZE_T=4))
 jpeg.target := libjpeg.a
+jpeg.licence := LICENSE.md README.ijg
 jpeg.headers = jpeglib.h jmorecfg.h jerror.h $(W)/jconfig.h
 
 sdl_image.package := libsdl2-image
 sdl_image.needs := sdl jpeg
+sdl_image.prepare = sed '/FUNCTION_LOADER(.*j_compress_ptr/d' $(S)/src/IMG_jpg.c >jpeg_reader.c
+sdl_image.made := jpeg_reader.c
 sdl_image.files := src/IMG*.c
-sdl_image.include := include
+sdl_image.except := src/IMG_jpg.c
+sdl_image.include := include src
 sdl_image.define := LOAD_BMP LOAD_GIF LOAD_JPG LOAD_TGA SDL_IMAGE_SAVE_JPG=0 SDL_IMAGE_SAVE_PNG=0 \
 	SDL_IMAGE_USE_COMMON_BACKEND
+sdl_image.licence := LICENSE.txt
 sdl_image.headers := include/SDL_image.h
 
 spng.package := libspng
@@ -141,29 +156,33 @@ spng.needs := zlib
 spng.files := spng/spng.c
 spng.define := $(call on,web,SPNG_DISABLE_OPT)
 spng.fast := $(call on,linux windows,yes)
+spng.licence := LICENSE
 spng.headers := spng/spng.h
 
 cgif.files := src/*.c
 cgif.include := inc
 cgif.fast := yes
+cgif.licence := LICENSE
 cgif.headers := inc/cgif.h
 
 FREETYPE_MODULES := autofit_module_class tt_driver_class cff_driver_class psaux_module_class \
 	psnames_module_class pshinter_module_class sfnt_module_class ft_smooth_renderer_class
 freetype.prepare = mkdir -p freetype/config && \
 	grep $(FREETYPE_MODULES:%=-e %) $(S)/include/freetype/config/ftmodule.h >freetype/config/ftmodule.h && \
-	grep -Ev 'define FT_CONFIG_OPTION_(ENVIRONMENT_PROPERTIES|USE_LZW|USE_ZLIB|MAC_FONTS|SVG)' \
+	grep -Ev 'define FT_CONFIG_OPTION_(ADOBE_GLYPH_LIST|ENVIRONMENT|MAC_FONTS|SVG|USE_LZW|USE_ZLIB)' \
 		$(S)/include/freetype/config/ftoption.h >freetype/config/ftoption.h
 freetype.files := $(patsubst %,src/base/ft%.c,base bitmap debug glyph init mm stroke system) \
 	$(foreach name,autofit cff psaux pshinter psnames sfnt smooth truetype,src/$(name)/$(name).c)
 freetype.include := include
 freetype.define := FT2_BUILD_LIBRARY
+freetype.licence := docs/FTL.TXT
 freetype.headers := include/ft2build.h include/freetype
 
 # Glyphs are drawn one at a time, so HarfBuzz would have nothing to shape.
 sdl_ttf.package := libsdl2-ttf
 sdl_ttf.needs := sdl freetype
 sdl_ttf.files := SDL_ttf.c
+sdl_ttf.licence := LICENSE.txt
 sdl_ttf.headers := SDL_ttf.h
 
 # ---- Sound
@@ -173,6 +192,7 @@ ogg.prepare = sed 's/@INCLUDE_.*@/1/; s/@SIZE\(..\)@/int\1_t/; s/@USIZE\(..\)@/u
 	$(S)/include/ogg/config_types.h.in >config_types.h
 ogg.files := src/*.c
 ogg.flags := -I$(OUT)/include/ogg
+ogg.licence := COPYING
 ogg.headers = include/ogg/*.h $(W)/config_types.h
 ogg.into := ogg
 
@@ -182,16 +202,18 @@ vorbis.files := lib/*.c
 vorbis.except := $(patsubst %,lib/%.c,barkmel psytune tone vorbisenc)
 vorbis.include := lib
 vorbis.fast := $(call on,linux windows,yes)
+vorbis.licence := COPYING
 vorbis.headers := include/vorbis/*.h
 vorbis.into := vorbis
 
 flac.needs := ogg
-flac.files := $(patsubst %,src/libFLAC/%.c,bitmath bitreader cpu crc fixed format lpc md5 memory \
-	metadata_object ogg_decoder_aspect ogg_mapping stream_decoder) \
+flac.files := $(patsubst %,src/libFLAC/%.c,bitmath bitreader bitwriter cpu crc fixed format lpc md5 \
+	memory metadata_object ogg_decoder_aspect ogg_mapping stream_decoder stream_encoder_framing) \
 	$(call on,windows,src/share/win_utf8_io/*.c)
 flac.include := include src/libFLAC/include
 flac.define := FLAC__HAS_OGG=1 FLAC__NO_ASM HAVE_FSEEKO HAVE_LROUND HAVE_STDINT_H PACKAGE_VERSION='""'
 flac.fast := $(call on,linux windows,yes)
+flac.licence := COPYING.Xiph
 flac.headers := include/FLAC/*.h
 flac.into := FLAC
 
@@ -201,6 +223,7 @@ opus.except := celt/*demo.c celt/celt_encoder.c $(patsubst %,silk/%.c,*enc* HP_*
 	*VAD* stereo_LR_to_MS stereo_find_predictor stereo_quant_pred quant_LTP_gains *A2NLSF process_NLSFs)
 opus.include := include celt silk
 opus.define := OPUS_BUILD VAR_ARRAYS HAVE_LRINT HAVE_LRINTF ENABLE_HARDENING
+opus.licence := COPYING
 opus.headers := include/*.h
 opus.into := opus
 
@@ -214,6 +237,7 @@ mpg123.define := OPT_GENERIC REAL_IS_FLOAT IEEE_FLOAT ACCURATE_ROUNDING GAPLESS 
 	ERRORMSG) $(addprefix HAVE_,DIRENT_H INTTYPES_H LIMITS_H STDINT_H STDIO_H STDLIB_H STRERROR STRINGS_H \
 	STRING_H SYS_STAT_H SYS_TYPES_H UNISTD_H)
 mpg123.fast := $(call on,linux windows,yes)
+mpg123.licence := debian/copyright
 mpg123.headers := src/include/mpg123.h src/include/fmt123.h
 
 # Readers that never see a file are named for one that only refuses. The encoders drop out when
@@ -236,6 +260,7 @@ sndfile.define := $(SNDFILE_UNUSED:%=%_open=rx2_open) CPU_IS_LITTLE_ENDIAN=1 CPU
 	$(call on,windows,OS_IS_WIN32=1 USE_WINDOWS_API=1,OS_IS_WIN32=0) $(patsubst %,HAVE_%=1,DECL_S_IRGRP \
 	EXTERNAL_XIPH_LIBS FTRUNCATE GETTIMEOFDAY GMTIME LRINT LRINTF MPEG SSIZE_T STDINT_H SYS_TIME_H \
 	SYS_TYPES_H UNISTD_H)
+sndfile.licence := COPYING src/GSM610/COPYRIGHT
 sndfile.headers := include/sndfile.h
 
 # Joined, it reads its large headers once. What is left apart would clash.
@@ -249,6 +274,7 @@ openmpt.files := soundlib/Load_mo3.cpp soundlib/SampleFormatVorbis.cpp \
 	soundlib/plugins/PluginManager.cpp
 openmpt.include := . src common
 openmpt.define := LIBOPENMPT_BUILD $(addprefix MPT_WITH_,MPG123 OGG VORBIS VORBISFILE ZLIB)
+openmpt.licence := LICENSE
 openmpt.headers := libopenmpt/*.h
 openmpt.into := libopenmpt
 
@@ -274,4 +300,5 @@ openal.define := $(OPENAL_EFFECTS:%=%StateFactory_getFactory=NullStateFactory_ge
 	AL_ALEXT_PROTOTYPES AL_BUILD_LIBRARY RESTRICT=__restrict NOMINMAX
 openal.flags = -include $(W)/standard.hpp
 openal.fast := $(call on,linux windows,yes)
+openal.licence := COPYING BSD-3Clause LICENSE-pffft fmt-*/LICENSE
 openal.headers := include/AL

@@ -3,6 +3,7 @@
 
 HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 OUT := $(CURDIR)/$(RUNTIME)
+.DEFAULT_GOAL := all
 include $(HERE)toolchains.mk $(HERE)recipes.mk
 
 package_of = $(or $($(1).package),$(1))
@@ -84,7 +85,11 @@ endef
 $(OUT)/lib/pkgconfig/libraries.pc: always
 	$(call keep_text,$(PKG_CONFIG_FILE))
 
-$(OUT)/NOTICES.txt: $(NAMES:%=$(OUT)/lib/lib%.a) $(OUT)/lib/pkgconfig/libraries.pc $(HERE)notices
-	$(HERE)notices $(foreach name,$(NAMES),$(call source_of,$(name))/debian) \
-		$(addprefix /usr/share/doc/,$(INSTALLED_NOTICES) $(RUNTIME_NOTICES)) >$@.part
-	mv $@.part $@
+LICENCES = $(foreach name,$(NAMES),$(addprefix $(call package_of,$(name))=, \
+	$(wildcard $(addprefix $(call source_of,$(name))/,$($(name).licence))))) \
+	$(INSTALLED_NOTICES) $(RUNTIME_NOTICES)
+
+# It is written last, and is new whenever a library is.
+$(OUT)/NOTICES.txt: $(NAMES:%=$(OUT)/lib/lib%.a) $(OUT)/lib/pkgconfig/libraries.pc always
+	$(HERE)notices $(LICENCES) >$@.part
+	$(if $(filter-out always,$?),false,cmp -s $@.part $@) && rm $@.part || mv $@.part $@

@@ -1,5 +1,5 @@
 # How each runtime's libraries are compiled. FAST is for those that a frame or a load waits on, and
-# SMALL for the rest. RUNTIME_NOTICES are Debian's packages of what the compiler itself links in.
+# SMALL for the rest. RUNTIME_NOTICES are for what the compiler itself links in.
 
 CCACHE := $(filter ccache,$(CC))
 FLAGS := -w -DNDEBUG -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off \
@@ -34,7 +34,7 @@ FLAGS := $(filter-out -fdata-sections,$(FLAGS)) # with it, zeroed data takes roo
 FLAGS += -fno-math-errno
 SYSTEM_LIBRARIES := $(addprefix -l,user32 gdi32 winmm imm32 ole32 oleaut32 version uuid advapi32 \
 	setupapi shell32 shlwapi dinput8 bcrypt)
-RUNTIME_NOTICES := mingw-w64-common
+RUNTIME_NOTICES := MinGW-w64=/usr/share/doc/mingw-w64-common/copyright
 
 else ifeq ($(RUNTIME),web)
 CC := emcc
@@ -44,7 +44,14 @@ CMAKE_TARGET := -DCMAKE_TOOLCHAIN_FILE=/usr/share/emscripten/cmake/Modules/Platf
 FLAGS += -msimd128 -mnontrapping-fptoint -msign-ext -mbulk-memory -fwasm-exceptions \
 	-sSUPPORT_LONGJMP=wasm
 SMALL := -Oz
-RUNTIME_NOTICES := emscripten
+RUNTIME_NOTICES := Emscripten=$(OUT)/work/emscripten.txt \
+	musl=/usr/share/emscripten/system/lib/libc/musl/COPYRIGHT
+# Most of this file is about Emscripten's tests.
+$(OUT)/NOTICES.txt: $(OUT)/work/emscripten.txt
+$(OUT)/work/emscripten.txt: /usr/share/doc/emscripten/copyright
+	mkdir -p $(@D)
+	awk -v RS= -v ORS='\n\n' '/^(Files:[ \n]*\*|License: (Expat|NCSA))\n/' $< >$@.part
+	mv $@.part $@
 export NODE_PATH := /usr/share/nodejs
 export EM_COMPILER_WRAPPER := $(CCACHE)
 CCACHE :=
