@@ -37,6 +37,15 @@ function TestInstall.testInstallsRunsAndUninstalls()
     lu.assertEquals(shell("find " .. quote(root) .. " -type f"), "")
 end
 
+function TestInstall.testAnInstallationExportsWithTheRuntimesThatWereBuilt()
+    local root = support.tempPath("root")
+    local built = support.tempFolder({ ["linux/NOTICES.txt"] = "notices\n" })
+    shell("cp build/engine " .. built .. "/linux")
+    make(("install PREFIX=%s BUILT_RUNTIMES=%s/linux"):format(root, built))
+    local commands = "cd %s && bin/engine --export linux dog3d --out . && ./dog3d --notices"
+    lu.assertEquals(shell(commands:format(root)), "Wrote ./dog3d.\nnotices\n")
+end
+
 function TestInstall.testAnInstallationInTheHomeFolderIsApartFromTheSaves()
     local home = support.tempFolder({
         [".local/share/engine/older/scores"] = "kept",
@@ -66,4 +75,8 @@ function TestInstall.testThePackageRunsAndNamesItsLibraries()
     end
     shell("dpkg-deb -x build/" .. package .. " " .. quote(root))
     assertRuns(root .. "/usr/bin/engine")
+    lu.assertStrContains(support.read(root .. "/usr/share/doc/engine/copyright"), "Bitstream")
+    shell("cd " .. quote(root) .. "/usr/share && desktop-file-validate applications/engine.desktop"
+        .. " && test -s icons/hicolor/128x128/apps/engine.png && update-mime-database mime")
+    lu.assertStrContains(support.read(root .. "/usr/share/mime/globs2"), "engine-grid:*.grid")
 end

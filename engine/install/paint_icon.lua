@@ -1,0 +1,9 @@
+-- engine --headless --trusted paint_icon.lua FROM TO: copies a Windows runtime, with the stock icon.
+local from, to = ...
+local icons = require("lib.host.making.icons")
+local program = assert(engine.filesystem.read(from))
+local painted = icons.paint(program, engine.graphics.newImage("scripts/lib/host/icon.png"))
+local file = assert(io.open(to, "wb"))
+assert(file:write((assert(painted, from .. " has no room for an icon"))))
+assert(file:close())
+engine.event.quit()
