@@ -7,11 +7,13 @@
 #include "api/core/files.h"
 #include "api/core/names.h"
 #include "api/core/results.h"
+#include "api/graphics/image.h"
 #include "api/system/input.h"
 #include "base/memory.h"
 #include "host/export_privileges.h"
 #include "platform/files/folder.h"
 #include "platform/input/input.h"
+#include "platform/window.h"
 
 static void store_list(lua_State *L, const char *name, const char *const texts[], int most) {
     lua_newtable(L);
@@ -163,6 +165,11 @@ static int hide_input(lua_State *L) {
     return 0;
 }
 
+static int set_icon(lua_State *L) {
+    window_set_icon(image_finished(L, check_image(L, 1)));
+    return 0;
+}
+
 // The keys for these two are in recordings, but the player took those pictures then.
 static int take_screenshot(lua_State *L) {
     if (!host.options.replay) path_format(&host.capture.screenshot_name, "%s", check_path(L, 1));
@@ -221,6 +228,7 @@ int host_push_privileges(lua_State *L) {
         {"setFrameLimit", set_frame_limit},
         {"passClock", pass_clock},
         {"hideInput", hide_input},
+        {"setIcon", set_icon},
         {"takeScreenshot", take_screenshot},
         {"toggleClip", toggle_clip},
         {"getTimes", get_times},

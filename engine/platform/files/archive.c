@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zip.h>
@@ -172,27 +173,54 @@ void archive_list(const Archive *archive, const char *folder, FileVisitor *visit
     }
 }
 
+static bool refuse_damage(Error *error) {
+    return fail(error, "its bytes in the zip are damaged or cut short");
+}
+
+// libzip checks a size or a CRC only when a read meets the end, so `bytes` has room for one more.
+static bool read_entry(zip_t *zip, zip_uint64_t index, zip_flags_t flags, char *bytes, size_t size,
+                       Error *error) {
+    zip_file_t *file = zip_fopen_index(zip, index, flags);
+    if (!file) return fail(error, "cannot read it from the zip: %s", zip_strerror(zip));
+    bool whole =
+        zip_fread(file, bytes, size) == (zip_int64_t)size && zip_fread(file, bytes + size, 1) == 0;
+    zip_fclose(file);
+    return whole || refuse_damage(error);
+}
+
+// libdeflate is several times as fast as libzip's zlib.
+static bool inflate_entry(zip_t *zip, const zip_stat_t *status, char *bytes, Error *error) {
+    size_t size = (size_t)status->size, packed_size = (size_t)status->comp_size;
+    char *packed = memory_allocate(packed_size + 1, 1);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    bool whole = ((packed && inflater) || fail_memory(error)) &&
+                 read_entry(zip, status->index, ZIP_FL_COMPRESSED, packed, packed_size, error) &&
+                 ((libdeflate_deflate_decompress(inflater, packed, packed_size, bytes, size,
+                                                 NULL) == LIBDEFLATE_SUCCESS &&
+                   libdeflate_crc32(0, bytes, size) == status->crc) ||
+                  refuse_damage(error));
+    libdeflate_free_decompressor(inflater);
+    memory_free(packed);
+    return whole;
+}
+
 bool archive_read(const Archive *archive, const char *inner, FileData *data, Error *error) {
     const Member *member = &archive->members.items[lower_bound(archive, inner)];
-    size_t size = member->info.size;
-    char *bytes = memory_allocate(size + 1, 1);
+    zip_stat_t status;
+    size_t size = (size_t)member->info.size;
+    char *bytes = member->info.size < SIZE_MAX ? memory_allocate(size + 1, 1) : NULL;
     if (!bytes) return fail_memory(error);
-    zip_file_t *file = zip_fopen_index(archive->zip, member->index, 0);
-    // libzip checks the CRC only when a read meets the end.
-    bool whole = file && zip_fread(file, bytes, size) == (zip_int64_t)size &&
-                 zip_fread(file, bytes + size, 1) == 0;
-    if (whole) {
-        bytes[size] = '\0';
-        *data = (FileData){bytes, size};
-    } else {
-        if (file)
-            error_set(error, "its bytes in the zip are damaged or cut short");
-        else
-            error_set(error, "cannot read it from the zip: %s", zip_strerror(archive->zip));
+    bool is_deflated = zip_stat_index(archive->zip, member->index, 0, &status) == 0 &&
+                       status.comp_method == ZIP_CM_DEFLATE && status.comp_size < size &&
+                       status.encryption_method == ZIP_EM_NONE;
+    if (!(is_deflated ? inflate_entry(archive->zip, &status, bytes, error)
+                      : read_entry(archive->zip, member->index, 0, bytes, size, error))) {
         memory_free(bytes);
+        return false;
     }
-    if (file) zip_fclose(file);
-    return whole;
+    bytes[size] = '\0';
+    *data = (FileData){bytes, size};
+    return true;
 }
 
 bool archive_unpack(const Archive *archive, const char *inner, FILE *to, Error *error) {
@@ -206,8 +234,7 @@ bool archive_unpack(const Archive *archive, const char *inner, FILE *to, Error *
         done += fwrite(block, 1, (size_t)size, to);
     zip_fclose(file);
     if (fflush(to) != 0 || ferror(to)) return fail(error, "there is no room to unpack it");
-    return (size == 0 && done == member->info.size) ||
-           fail(error, "its bytes in the zip are damaged or cut short");
+    return (size == 0 && done == member->info.size) || refuse_damage(error);
 }
 
 static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {

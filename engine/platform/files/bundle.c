@@ -137,6 +137,8 @@ typedef struct {
 static bool write_draft(const char *folder, const BundleFile *file, Draft *draft, Error *error) {
     if (!path_format(&draft->whole, "%s/%s", folder, file->name))
         return fail(error, "%.100s...: the path is too long", folder);
+    if (system_is_link(draft->whole.text))
+        return fail(error, "%s is a symbolic link, so nothing was written", draft->whole.text);
     return system_partial_path(draft->whole.text, &draft->partial, error) &&
            (write_partial(draft->partial.text, file, error) ||
             fail(error, "cannot write %s: %s", draft->whole.text, error->message));

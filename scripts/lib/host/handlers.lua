@@ -165,6 +165,7 @@ function handlers.restart()
         forgetGame()
     else
         engine.window.setTitle(launch.title)
+        interface.showIcon()
     end
 end
 

@@ -5,6 +5,8 @@ local host, code = ...
 ---@cast host engine.Host
 local interface = {}
 
+local LARGEST_ICON = 256
+
 local errorScreen, screen -- the module, and the screen that is up
 local console, overlay = {}, {}
 local hasInput, mouseWasRelative = false, false
@@ -24,6 +26,22 @@ local function settleInput()
     end
     if hasInput ~= had then
         engine.mouse.setRelativeMode(mouseWasRelative and not hasInput)
+    end
+end
+
+---@param path string
+local function showIcon(path)
+    local picture <close> = engine.graphics.newImage(path)
+    local width, height = picture:getDimensions()
+    local factor = math.ceil(math.max(width, height) / LARGEST_ICON)
+    local icon <close> = picture:shrink(math.min(factor, width, height, 16))
+    host.setIcon(icon)
+end
+
+---Gives the window the game's icon.png, or failing that the engine's.
+function interface.showIcon()
+    if engine.window.isOpen() and not pcall(showIcon, "icon.png") then
+        pcall(showIcon, "scripts/lib/host/icon.png")
     end
 end
 

@@ -16,6 +16,7 @@ local OPENERS = {
     tmx = "scripts/walk.lua",
     tmj = "scripts/walk.lua",
     json = "scripts/walk.lua",
+    txt = "scripts/dog3d.lua", -- unless it proves to be a grid
 }
 local MODEL_EXTENSIONS = engine.mesh.getExtensions()
 for _, extension in ipairs(MODEL_EXTENSIONS) do
@@ -43,7 +44,8 @@ local HANDOVER = "BssBss" -- what starts one, before the arguments
 ---@field isNamedAlone? boolean No layer shows the script, which is read by its `name`.
 ---@field absence? string Why the files beside the script are not found.
 ---@field identity engine.Identity
-local launch = {}
+---@field openers table<string, string> The stock script for each extension.
+local launch = { openers = OPENERS }
 local saves = { name = STOCK_GAME, former = {} } ---@type engine.Identity
 local title = STOCK_GAME
 local stockRoot = host.getLayers()[1].root
@@ -100,7 +102,7 @@ local function openerOfFile(path)
         return OPENERS.bsp
     end
     local isGrid = text:find("[\r\n][ \t]*[Mm][Aa][Pp][ \t]*[\r\n]")
-    return isGrid and OPENERS.grid or "scripts/dog3d.lua"
+    return isGrid and OPENERS.grid or OPENERS.txt
 end
 
 ---@param folder string

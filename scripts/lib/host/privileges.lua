@@ -12,9 +12,7 @@
 ---@field isProgram? boolean
 
 ---Bytes, a zip, or a runtime with a zip after it.
----@class engine.OutputFile
----@field name string
----@field text? string
+---@class engine.OutputFile: engine.ZipEntry
 ---@field entries? engine.ZipEntry[]
 
 ---@class engine.Host
@@ -48,6 +46,7 @@
 ---@field setFrameLimit fun(frames: number): number
 ---@field passClock fun(reading: number): number What the clock said in the recording.
 ---@field hideInput fun(hidden: boolean)
+---@field setIcon fun(icon: engine.Image)
 ---@field takeScreenshot fun(name: string)
 ---@field toggleClip fun(name: string)
 ---@field getTimes fun(): number, number, number, number, integer
@@ -56,7 +55,7 @@
 
 ---With what engine/host/export_privileges.c adds for --pack and --export.
 ---@class engine.ExportHost: engine.Host
----@field writeFiles fun(folder: string, files: engine.OutputFile[]) All or none.
+---@field writeFiles fun(folder: string, files: (engine.OutputFile|engine.ZipEntry)[]) All or none.
 ---@field readBundle fun(path: string, name: string): string? From an exported program, or a zip.
 ---@field checksum fun(bytes: string): integer
 ---@field makeExecutable fun(path: string): boolean False where files have no such mark.

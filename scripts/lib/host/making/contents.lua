@@ -4,7 +4,11 @@
 local host, identity = ...
 ---@cast host engine.ExportHost
 local filesystem = engine.filesystem
-local contents = { MANIFEST = "scripts/export/manifest.json", WEB_BUNDLE = "game.zip" }
+local contents = {
+    MANIFEST = "scripts/export/manifest.json",
+    WEB_BUNDLE = "game.zip",
+    WRAPPER_MARK = ".exported", -- in a zip that holds an exported program
+}
 
 ---@param message string
 ---@return any never
@@ -29,17 +33,39 @@ function contents.readManifest(path)
     return parsed and type(manifest) == "table" and manifest or nil
 end
 
----Only these are worth searching for a bundle.
-local EXPORT_STARTS = { ["\x7fE"] = true, MZ = true, PK = true }
+---@param path string A real file.
+---@return boolean isExport Whether it is an exported program, a zip of one, or a page's bundle.
+function contents.isExport(path)
+    local start = contents.read(path, 2)
+    if start == "PK" and host.readBundle(path, contents.WRAPPER_MARK) then
+        return true
+    end
+    local mayHoldBundle = start == "PK" or start == "MZ" or start == "\x7fE"
+    return mayHoldBundle and contents.readManifest(path) ~= nil
+end
 
----The names in a real folder, but for hidden ones and what an export left there.
+---The files of a page that was exported to a real folder, as far as they are unchanged.
+---@param folder string
+---@return table<string, true>
+function contents.findPage(folder)
+    local files, manifest = {}, contents.readManifest(folder .. "/" .. contents.WEB_BUNDLE)
+    for name, checksum in pairs(manifest and manifest.beside or {}) do
+        local path = folder .. "/" .. name
+        local isThere = not name:find("[/\\]") and filesystem.getInfo(path, "file")
+        files[name] = isThere and host.checksum(contents.read(path)) == checksum or nil
+    end
+    return files
+end
+
+---The names in a real folder, but for hidden ones, private folders and an exported page.
 ---@param folder string
 ---@return table<string, "file"|"directory">
 function contents.listFolder(folder)
-    local kinds, page = {}, contents.readManifest(folder .. "/" .. contents.WEB_BUNDLE)
+    local kinds, page = {}, contents.findPage(folder)
     for _, item in ipairs(filesystem.getDirectoryItems(folder)) do
-        local info = not item:find("^%.") and filesystem.getInfo(folder .. "/" .. item)
-        if info and info.type ~= "other" and not (page and (page.beside or {})[item]) then
+        local path = folder:gsub("/$", "") .. "/" .. item
+        local info = not item:find("^%.") and not page[item] and filesystem.getInfo(path)
+        if info and info.type ~= "other" and not host.isPrivate(path) then
             kinds[item] = info.type
         end
     end
@@ -54,8 +80,7 @@ function contents.entryOf(root, name)
     if name:find("\\", 1, true) or not utf8.len(name) then
         contents.refuse(path .. ": a name in a zip must be UTF-8, with no '\\'")
     end
-    local isExport = EXPORT_STARTS[contents.read(path, 2)] and contents.readManifest(path)
-    return not isExport and { name = name, path = path } or nil
+    return not contents.isExport(path) and { name = name, path = path } or nil
 end
 
 ---@param root string A game's real folder.
@@ -146,11 +171,17 @@ function contents.addBakedLight(entries, levels)
     end
 end
 
----Gives the folder its game.id, so that what is made of it next has the same saves wherever it lies.
+---The game.id of a game that lacks one. It keeps the saves that the game has now.
+---@param root string
+---@return engine.ZipEntry
+function contents.makeIdentity(root)
+    return { name = identity.FILE, text = identity.encode(identity.fromPlace(root)) }
+end
+
+---Gives the folder that file, so that what is made of it next has the same saves wherever it lies.
 ---@param root string
 function contents.settleIdentity(root)
-    local file = { name = identity.FILE, text = identity.encode(identity.fromPlace(root)) }
-    local written, failure = pcall(host.writeFiles, root, { file })
+    local written, failure = pcall(host.writeFiles, root, { contents.makeIdentity(root) })
     if written then
         print(("Wrote %s/%s, which names its save folder."):format(root, identity.FILE))
     else

@@ -1,11 +1,11 @@
--- engine --export SYSTEM GAME --out FOLDER: a runtime and a bundle. The bundle is a zip of the stock
--- files that the game needs, with the game under game/ and the rest under scripts/export/.
+-- engine --export SYSTEM GAME --out FOLDER: a runtime and a bundle. The bundle is a zip of the
+-- stock files that the game needs, with the game under game/ and more under scripts/export/.
 
 local host, identity, loadPart = ...
 ---@cast host engine.ExportHost
 local contents = loadPart("making/contents")(host, identity)
 local icons = loadPart("making/icons")()
-local filesystem, read, refuse = engine.filesystem, contents.read, contents.refuse
+local read, refuse = contents.read, contents.refuse
 
 ---@class engine.ExportManifest
 ---@field script string
@@ -21,7 +21,8 @@ local NOTICES, ICON, STOCK_ICON = "NOTICES.txt", "icon.png", "scripts/lib/host/i
 local LARGEST_PAGE_ICON = 256
 local DEVICES = " con prn aux nul com%d lpt%d "
 
-local system, target, output = host.export, host.operands[1], assert(filesystem.getOutput())
+local system, target = host.export, host.operands[1]
+local output = assert(engine.filesystem.getOutput()):gsub("(.)/+$", "%1")
 local stockRoot = host.getLayers()[1].root
 
 ---@return string
@@ -32,8 +33,8 @@ local function findRuntime()
             return runtime
         end
     end
-    return refuse(("there is no runtime for %s: `make %s` builds it, in the engine's source"):format(
-        system, system))
+    local message = "there is no runtime for %s: `make %s` builds it, in the engine's source"
+    return refuse(message:format(system, system))
 end
 
 local launch = loadPart("launch")(host, identity) ---@type engine.Launch
@@ -42,7 +43,8 @@ if launch.args[1] then
 end
 local runtime = findRuntime()
 local isStock = launch.game == stockRoot or not launch.game and not launch.isNamedAlone
-local isWhole = not isStock and not launch.isNamedAlone and launch.script:find("%f[^/\0]main%.lua$")
+local isMain = launch.script == "main.lua" or launch.script == "scripts/main.lua"
+local isWhole = isMain and not isStock and not launch.isNamedAlone
 local isFolder = launch.game and select(2, host.resolve(launch.game))
 
 ---@return engine.ZipEntry[] game
@@ -65,13 +67,21 @@ local function gather()
     elseif launch.script == "scripts/launcher.lua" then
         starts = { "scripts/", "maps/", "models/" }
     end
-    loadPart("making/needs")(contents)(game, sources, starts)
+    local switches = loadPart("making/needs")(contents)(game, sources, starts)
 
-    -- All the libraries go, as the engine, its console and any mod may load them.
-    local has = contents.byName(stock.taken)
-    for _, entry in ipairs(contents.ofFolder(stockRoot .. "/scripts/lib", stockRoot .. "/scripts/lib/host/making")) do
-        entry.name = "scripts/lib/" .. entry.name
-        stock.taken[#stock.taken + 1] = not has[entry.name] and entry or nil
+    -- Every library goes, as the engine, its console and any mod may load them.
+    local has, libraries = contents.byName(stock.taken), stockRoot .. "/scripts/lib"
+    local function add(name)
+        if not has[name] then
+            has[name] = { name = name, path = stockRoot .. "/" .. name }
+            table.insert(stock.taken, has[name])
+        end
+    end
+    for _, entry in ipairs(contents.ofFolder(libraries, libraries .. "/host/making")) do
+        add("scripts/lib/" .. entry.name)
+    end
+    for _, script in pairs(switches and launch.openers or {}) do
+        add(script)
     end
     contents.addBakedLight(game, game)
     contents.addBakedLight(game, stock.taken)
@@ -105,6 +115,11 @@ end
 
 local game, bundle = gather()
 local own = contents.byName(game)
+local lacksIdentity = isWhole and not own[identity.FILE]
+if lacksIdentity then
+    table.insert(game, contents.makeIdentity(launch.game))
+    launch.identity = identity.decode(game[#game].text, launch.game)
+end
 local loaded, icon = pcall(engine.graphics.newImage, own[ICON] and ICON or STOCK_ICON)
 if not loaded then
     refuse(tostring(icon))
@@ -132,39 +147,66 @@ end
 local function checkReplaceable(name, isOurs)
     local path = output .. "/" .. name
     local real, isDirectory = host.resolve(path)
-    if real and (isDirectory or not isOurs(real)) then
-        refuse(path .. " is not as an export left it, so nothing was written")
+    if isDirectory then
+        refuse(path .. " is a folder, so nothing was written: give --out another place")
+    elseif real and not isOurs(real) then
+        refuse(path .. " exists, and is not as an export left it, so nothing was written")
     end
+end
+
+---@return engine.OutputFile[]
+local function makePage()
+    local side = math.min(math.max(icon:getDimensions()), LARGEST_PAGE_ICON)
+    local files = { { name = ICON, text = icons.scale(icon, side):encode() } }
+    for _, entry in ipairs(contents.sort(contents.ofFolder(runtime))) do
+        if entry.name ~= ICON then
+            table.insert(files, { name = entry.name, text = read(entry.path) })
+        end
+    end
+    local page = contents.byName(files)[PROGRAMS.web]
+    page.text = page.text:gsub("@(%u+)@", {
+        TITLE = escapeHtml(manifest.title),
+        IDENTITY = escapeHtml(manifest.identity.name),
+        BYTES = #read(runtime .. "/engine.wasm"),
+    })
+    return files
 end
 
 ---@return string name
 local function exportPage()
-    local side = math.min(math.max(icon:getDimensions()), LARGEST_PAGE_ICON)
-    local files = { { name = ICON, text = icons.scale(icon, side):encode() } }
-    for _, entry in ipairs(contents.sort(contents.ofFolder(runtime))) do
-        files[#files + 1] = entry.name ~= ICON and { name = entry.name, text = read(entry.path) } or nil
-    end
-    local named = contents.byName(files)
-    local fields = {
-        TITLE = escapeHtml(manifest.title),
-        IDENTITY = escapeHtml(manifest.identity.name),
-        BYTES = #(named["engine.wasm"] or refuse(runtime .. " has no engine.wasm")).text,
-    }
-    named[PROGRAMS.web].text = named[PROGRAMS.web].text:gsub("@(%u+)@", fields)
-
+    local files, earlier = makePage(), contents.findPage(output)
     checkReplaceable(contents.WEB_BUNDLE, contents.readManifest)
-    local earlier = (contents.readManifest(output .. "/" .. contents.WEB_BUNDLE) or {}).beside or {}
     manifest.beside = {}
     for _, file in ipairs(files) do
         manifest.beside[file.name] = host.checksum(file.text)
+        -- An export that was killed may have left new files beside the old zip.
         checkReplaceable(file.name, function(path)
-            local text = read(path)
-            return text == file.text or host.checksum(text) == earlier[file.name]
+            local isTheGames = own[file.name] and own[file.name].path == path
+            return not isTheGames and (earlier[file.name] or read(path) == file.text)
         end)
+        earlier[file.name] = nil
     end
     table.insert(files, { name = contents.WEB_BUNDLE, entries = finishBundle() })
     host.writeFiles(output, files)
+    for outdated in pairs(earlier) do
+        os.remove(output .. "/" .. outdated)
+    end
     return PROGRAMS.web
+end
+
+---Windows cannot mark a file as a Linux program, but a zip can.
+---@param name string
+local function wrapProgram(name)
+    local zip = ("%s-%s.zip"):format(name, system)
+    local entries = {
+        { name = name, path = output .. "/" .. name, isProgram = true },
+        { name = contents.WRAPPER_MARK, text = "" },
+    }
+    if host.resolve(output .. "/" .. zip) and not contents.isExport(output .. "/" .. zip) then
+        return warn(output, "/", zip, " is another's, so players need `chmod +x ", name, "`")
+    end
+    host.writeFiles(output, { { name = zip, entries = entries } })
+    print(("Wrote %s/%s. Hand that out: it keeps the program executable."):format(output, zip))
 end
 
 ---@return string name
@@ -176,13 +218,24 @@ local function exportProgram()
             or refuse(runtime .. "/engine.exe is damaged: `make windows` builds it again")
     end
     checkReplaceable(name, contents.readManifest)
-    table.insert(bundle, { name = "scripts/export/" .. NOTICES, text = read(runtime .. "/" .. NOTICES) })
+    local notices = read(runtime .. "/" .. NOTICES)
+    table.insert(bundle, { name = "scripts/export/" .. NOTICES, text = notices })
     host.writeFiles(output, { { name = name, text = program, entries = finishBundle() } })
+    if system ~= "windows" and not host.makeExecutable(output .. "/" .. name) then
+        wrapProgram(name)
+    end
     return name
 end
 
 local name = system == "web" and exportPage() or exportProgram()
-if isWhole and isFolder and not own[identity.FILE] then
+if lacksIdentity and isFolder then
     contents.settleIdentity(launch.game)
 end
-print(("Wrote %s/%s."):format(output:gsub("/+$", ""), name))
+print(("Wrote %s/%s."):format(output, name))
+if not isWhole and not isStock then
+    local names = {}
+    for index, entry in ipairs(contents.sort(game)) do
+        names[index] = entry.name
+    end
+    print("Of the script's folder it has only what is named: " .. table.concat(names, ", "))
+end

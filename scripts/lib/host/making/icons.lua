@@ -51,7 +51,7 @@ local function findPictures(program)
     local root, places = offsetOf(number("<I4", header + 24 + 128)), {}
     local function search(folder, depth)
         for index = 1, number("<I2", folder + 12) + number("<I2", folder + 14) do
-            local id, inner = number("<I4", folder + 8 + 8 * index), number("<I4", folder + 12 + 8 * index)
+            local id, inner = string.unpack("<I4I4", program, folder + 9 + 8 * index)
             if depth == 3 then
                 places[#places + 1] = offsetOf(number("<I4", root + inner)) + 1
             elseif depth == 2 or id == RT_ICON then

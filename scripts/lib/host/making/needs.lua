@@ -1,13 +1,16 @@
--- Finds the files that a game may use, among those that are not plainly its own: the stock ones, and
--- those beside a lone script. Nothing is run. A file is needed if a needed file names it, in a Lua
--- string or in a word of a level or a model. A string that starts a path brings all that it starts.
+-- Finds the files that a game may use among the stock ones, and among those beside a lone script.
+-- Nothing is run. A file is needed if a needed file names it, in a Lua string or in a word of a
+-- level or a model. A string that is the start of a path brings all that starts so.
 
 local contents = ...
 
 local STOCK_FOLDERS = { scripts = "directory", maps = "directory", models = "directory" }
-local NEVER_RUN = { ["scripts/types"] = true, ["scripts/lib/host"] = true }
+local NEVER_RUN = { ["scripts/types"] = true, ["scripts/lib/host"] = true, ["scripts/mods"] = true }
 local MODULE_PATHS = { "%s.lua", "%s/init.lua", "scripts/%s.lua", "scripts/%s/init.lua" }
-local LONGEST_NAME = 300
+local QUAKE_FOLDERS = { "textures", "wads", "gfx" }
+local LONGEST_NAME, HEAD_SIZE = 300, 1 << 14
+-- These can be huge, and name files only at their start, if at all.
+local GEOMETRY = { obj = true, off = true, ply = true, stl = true }
 
 ---@class engine.Source A real folder that files may be taken from.
 ---@field root string
@@ -37,7 +40,7 @@ local function eachString(source, visit)
             after = last + 1
         end
         if last and not isComment then
-            local before = source:sub(math.max(1, at - 20), at - 1)
+            local before = source:sub(math.max(1, at - 24), at - 1)
             visit(source:sub(first, last - 1), before, source:sub(after, after + 20))
         end
         at = source:find("[-\"'[]", after)
@@ -49,15 +52,43 @@ end
 ---@param visit fun(name: string)
 local function eachName(text, visit)
     local seen = {}
-    for _, pattern in ipairs({ "[%a\x80-\xFF_*{][^%s\"',;<>=]+", "[^%s\"',;<>=]*[/\\][^%s\"',;<>=]+",
-        '"([^"\r\n]+)"', "[^%s]+[ \t]+([^\r\n]+%.%a+)" }) do
-        for name in text:gmatch(pattern) do
-            if not seen[name] then
-                seen[name] = true
-                visit(name)
-            end
+    local function offer(name)
+        if #name <= LONGEST_NAME and not seen[name] and math.type(tonumber(name)) ~= "float" then
+            seen[name] = true
+            visit(name)
         end
     end
+    for word in text:gmatch("[^%s\"',;<>=]+") do offer(word) end
+    for quotation in text:gmatch('"([^"\r\n]*)"') do offer(quotation) end
+    for line in text:gmatch("[^\r\n]+") do
+        local last = #line <= LONGEST_NAME and line:match(".*%.%a+()")
+        for first in (last and line or ""):gmatch("%f[%S]()") do
+            offer(line:sub(first --[[@as integer]], last - 1))
+        end
+    end
+end
+
+---The part of a file that may name others.
+---@param entry engine.ZipEntry
+---@param extension? string
+---@return string
+local function textOf(entry, extension)
+    local function read(size)
+        return entry.text and entry.text:sub(1, size) or contents.read(entry.path, size)
+    end
+    local head = read(HEAD_SIZE)
+    if head:find("^glTF") and #head >= 20 then
+        return read(20 + math.min(string.unpack("<I4", head, 13), 1 << 28)):sub(21)
+    elseif extension == "obj" then
+        local lines = {}
+        for line in read():gmatch("mtllib[^\r\n]*") do
+            lines[#lines + 1] = line
+        end
+        return table.concat(lines, "\n")
+    elseif GEOMETRY[extension] then
+        return head
+    end
+    return (extension == "lua" or not head:find("\0")) and extension ~= "md" and read() or ""
 end
 
 ---@param path string
@@ -77,12 +108,13 @@ end
 ---@param own engine.ZipEntry[] What the game holds in any case.
 ---@param sources engine.Source[] From the top down. This fills their `taken`.
 ---@param starts string[] Paths that are needed. One that ends with a slash is a whole folder.
+---@return boolean switches Whether the game may hand a file to another script.
 return function(own, sources, starts)
     local has, queue = contents.byName(own), table.move(own, 1, #own, 1, {})
     local listings, words, openFolders, ownFolders = {}, {}, {}, {}
     for name in pairs(has) do
         for last in name:gmatch("()/") do
-            ownFolders[name:sub(1, last)] = true
+            ownFolders[name:sub(1, last):lower()] = true
         end
     end
 
@@ -111,7 +143,7 @@ return function(own, sources, starts)
             end
             listings[folder] = { items, named }
         end
-        return table.unpack(listings[folder])
+        return listings[folder][1], listings[folder][2]
     end
 
     local function take(item)
@@ -148,77 +180,102 @@ return function(own, sources, starts)
         end
     end
 
-    -- In a folder that the game has too, such as maps/, it most likely means its own files. Of the
-    -- others there, it gets those that it has a word for.
     local function takeFolder(folder, last)
         for _, item in ipairs(select(2, list(folder))[last] or {}) do
-            if not item.source and ownFolders[item.path .. "/"] then
-                openFolders[item.path .. "/"] = true
-            elseif not item.source then
-                take(item)
-            end
+            if not item.source then take(item) end
         end
     end
 
+    -- Of such a folder the game gets what it has a word for.
+    local function openFolder(folder, last)
+        for _, item in ipairs(select(2, list(folder))[last] or {}) do
+            if not item.source then openFolders[item.path .. "/"] = true end
+        end
+    end
+
+    -- By a folder that the game has too, such as maps/, it most likely means its own files.
+    local function takeOthersFolder(folder, last)
+        (ownFolders[folder:lower() .. last .. "/"] and openFolder or takeFolder)(folder, last)
+    end
+
+    -- At the top, any text may happen to start a name, so "level" brings level1 and not levels.
     local function takeStarting(folder, start)
         for _, item in ipairs((list(folder))) do
-            if item.lower:sub(1, #start) == start then take(item) end
+            local splitsWord = folder == "" and item.lower:find("^%a%a", #start)
+            if item.lower:sub(1, #start) == start and not splitsWord then take(item) end
         end
     end
 
     -- A loader looks beside the file and above it, and tries the last parts of a name too.
     local function takeNamed(owner, name)
-        name = name:gsub("\\", "/"):gsub("^%*", "star_"):gsub("%%20", " ")
+        name = name:gsub("\\", "/"):gsub("%%20", " ")
         words[name:lower():match("^/*([^/]*)")] = true
         for last in ("/" .. owner):gmatch("()/") do
             local folder = owner:sub(1, last - 1)
-            follow(folder .. "textures/" .. name, takeFile)
             for first in ("/" .. name):gmatch("()/") do
                 follow(folder .. name:sub(first), takeFile)
             end
         end
     end
 
+    local function takeModules(name, isOpen)
+        local path = name:gsub("%.", "/")
+        if isOpen or name:find("%.$") then
+            for _, folder in ipairs({ "", "scripts/" }) do
+                follow(folder .. path, name:find("%.$") and takeFolder or takeStarting)
+            end
+        else
+            for _, pattern in ipairs(MODULE_PATHS) do
+                follow(pattern:format(path), takeFile)
+            end
+        end
+    end
+
     local function takeByString(text, before, after)
-        local start = text:match("^[^%%]*")
+        local start = text:match("^[^%%]*") -- it may be a format
         local isOpen = start ~= text or after:find("^%s*%.%.")
-        local isRequired = before:find("require[%s(,]*$")
         words[text:lower():match("^/*([^/]*)")] = true
         follow(text, takeFile)
         if text:find("%.lua$") then -- engine.event.switch looks there too
             follow("scripts/" .. text, takeFile)
         end
-        local isPath = start:find("/") and not start:find("/$")
-        follow(start, (isPath or isOpen and not start:find("[/.]$")) and takeStarting or takeFolder)
-        if isRequired or start:find("^[%w_-]+%.[%w_.-]*$") then
-            for _, pattern in ipairs(MODULE_PATHS) do
-                local path = pattern:format((start:gsub("%.", "/")))
-                if isOpen or start:find("%.$") then
-                    follow(path:gsub("/init%.lua$", ""):gsub("%.lua$", ""),
-                        start:find("%.$") and takeFolder or takeStarting)
-                else
-                    follow(path, takeFile)
-                end
+        if before:find("DirectoryItems[%s(]*$") then
+            follow(start, takeFolder)
+        elseif start:find("/$") or after:find("^%s*%.%.%s*[\"']/") then
+            follow(start, takeOthersFolder)
+        else
+            follow(start, (isOpen or start:find("/")) and takeStarting or openFolder)
+        end
+        if before:find("require[%s(,]*$") and start ~= "" or start:find("^[%w_-]+%.[%w_.-]*$") then
+            takeModules(start, isOpen)
+        end
+    end
+
+    -- A Quake level uses more than it names: frames of animations, a palette, coloured light.
+    local function takeQuakeFiles(owner)
+        follow(owner:match("^(.*)%.") .. ".lit", takeFile)
+        for last in ("/" .. owner):gmatch("()/") do
+            for _, name in ipairs(QUAKE_FOLDERS) do
+                follow(owner:sub(1, last - 1) .. name, takeFolder)
             end
         end
     end
 
+    local switches = false
     local function search(entry)
-        local head = entry.text or contents.read(entry.path, 1024)
-        local size = head:find("^glTF") and #head >= 20 and string.unpack("<I4", head, 13)
-        if not size and head:sub(1, 1024):find("\0") then
-            return
+        local extension = entry.name:lower():match("%.(%w+)$")
+        local text = textOf(entry, extension)
+        local function visit(name) takeNamed(entry.name, name) end
+        if extension == "map" or extension == "bsp" then
+            takeQuakeFiles(entry.name)
         end
-        local text = entry.text or contents.read(entry.path, size and size + 20 or nil)
-        local function visit(name)
-            if #name <= LONGEST_NAME then takeNamed(entry.name, name) end
+        if extension ~= "lua" then
+            return eachName(text, visit)
         end
-        if not entry.name:lower():find("%.lua$") then
-            return eachName(size and text:sub(21, size + 20) or text, visit)
-        end
-        eachString(text, function(string, before, after)
-            takeByString(string, before, after)
-            if string:find("\n") then eachName(string, visit) end -- a map may be written out
+        switches = switches or text:find("event.switch", 1, true) ~= nil
+        eachString(text, function(value, before, after)
+            if #value <= LONGEST_NAME then takeByString(value, before, after) end
+            if value:find("\n") then eachName(value, visit) end -- a map may be written out
         end)
     end
 
@@ -235,4 +292,5 @@ return function(own, sources, starts)
             end
         end
     end
+    return switches
 end

@@ -25,7 +25,7 @@ host.mount(root, "game")
 contents.addBakedLight(entries, entries)
 local lacksIdentity = isGame and not has[identity.FILE]
 if lacksIdentity then
-    table.insert(entries, { name = identity.FILE, text = identity.encode(identity.fromPlace(root)) })
+    table.insert(entries, contents.makeIdentity(root))
 end
 local folder, name = destination:match("^(.-)([^/]*)$")
 host.writeFiles(folder .. ".", { { name = name, entries = contents.sort(entries) } })
