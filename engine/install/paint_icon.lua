@@ -1,4 +1,4 @@
--- engine --headless --trusted paint_icon.lua FROM TO: copies a Windows runtime, with the stock icon.
+-- Copies a Windows runtime, with the stock icon. Run it with --headless --trusted, FROM and TO.
 local from, to = ...
 local icons = require("lib.host.making.icons")
 local program = assert(engine.filesystem.read(from))
