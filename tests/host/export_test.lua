@@ -187,6 +187,16 @@ function TestExport.testAGameHoldsItsBakedLight()
     lu.assertEquals(listing(data), "")
 end
 
+function TestExport.testLightHasOneNameWhateverTheSystemsCosineOfARightAngle()
+    local function nameUnder(direction)
+        local world <close> = engine.world.load("models/cube.off")
+        world:bake({ lights = { { direction = direction } } })
+        return select(2, world:encodeLight())
+    end
+    lu.assertEquals(nameUnder({ 6.12323e-17, 0, -1 }), nameUnder({ 6.12303e-17, -0.0, -1 }))
+    lu.assertNotEquals(nameUnder({ 1e-3, 0, -1 }), nameUnder({ 0, 0, -1 }))
+end
+
 function TestExport.testOnlyTheStockFilesThatAGameNamesGoWithIt()
     local cases = {
         [""] = "",

@@ -126,6 +126,13 @@ static int32_t find_surface(lua_State *L, int self, int name) {
     return luaL_error(L, "surface must name a texture of the level");
 }
 
+// The cosine of a right angle is some 1e-16, with digits that differ between C libraries. Left in
+// the light's key, they would make a game bake again on another system.
+static void drop_noise(float vector[3]) {
+    for (int i = 0; i < 3; i++)
+        if (fabsf(vector[i]) < 1e-9F) vector[i] = 0;
+}
+
 static void read_place(PlanReader *reader, int table, BakeLight *light) {
     lua_State *L = reader->L;
     bool has_position = field_vector(L, table, "position", -LARGEST, light->position);
@@ -135,6 +142,8 @@ static void read_place(PlanReader *reader, int table, BakeLight *light) {
     if (has_direction && !(length > 0)) luaL_error(L, "direction must not be 0, 0, 0");
     for (int i = 0; has_direction && i < 3; i++)
         way[i] /= length;
+    drop_noise(light->position);
+    drop_noise(way);
     bool is_cone = has_direction && has_position;
     if (lua_getfield(L, table, "surface") != LUA_TNIL) {
         light->surface = find_surface(L, reader->self, lua_gettop(L));
