@@ -13,7 +13,7 @@ LIBRARY_FOLDER ?= build/libraries
 LIBRARIES := lua5.4 sdl2 SDL2_image SDL2_ttf openal sndfile vorbisfile libmpg123 libopenmpt \
 	cglm libzip cgif libdeflate spng yajl expat libzstd
 
-.PHONY: all run test reference clean
+.PHONY: all objects run test reference clean
 all:
 
 # With RUNTIME=name, this changes the settings above and the compiler.
@@ -29,6 +29,7 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all 
 LIBRARY_CFLAGS := $(LUA_CFLAGS) $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
 LIBRARY_FLAGS := $(LUA_LIBRARY) $(shell pkg-config --libs $(LIBRARIES) 2>/dev/null) -lm
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) $(SANITIZERS) -MMD -MP
+LINK = $(LINKER) $(TARGET_FLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(LIBRARY_FLAGS)
 
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
@@ -41,11 +42,12 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \
 	$(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/objects/%.$(isa).o))
 
 all: $(PROGRAM)
+objects: $(OBJECTS)
 
 $(OBJECTS): | $(LUA_LIBRARY)
 $(PROGRAM): $(OBJECTS) $(LUA_LIBRARY)
 	@mkdir -p $(@D)
-	$(LINKER) $(TARGET_FLAGS) $(LDFLAGS) $(SANITIZERS) -pthread -o $@ $(filter %.o,$^) $(LIBRARY_FLAGS)
+	$(LINK)
 
 $(BUILD)/objects/%.o: %.c
 	@mkdir -p $(@D)
@@ -91,3 +93,4 @@ clean:
 
 include engine/formats/font/font.mk engine/host/renderer_identity.mk engine/install/install.mk
 include .ci/lint.mk tests/fuzz/fuzz.mk tests/bench/bench.mk
+include $(wildcard tests/ports/*.mk engine/install/runtimes/$(RUNTIME)_*.mk)

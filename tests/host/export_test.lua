@@ -3,6 +3,7 @@
 
 local lu = require("luaunit")
 local process = require("tests.support.process")
+local sounds = require("tests.support.sounds")
 local support = require("tests.support")
 local quote, folderOf, read, write = support.quote, support.tempFolder, support.read, support.write
 local succeeds, fails = support.succeeds, support.fails
@@ -36,6 +37,7 @@ local function install(hasRuntimes)
         ["runtimes/windows/NOTICES.txt"] = "Windows notices\n",
         ["runtimes/web/index.html"] = PAGE,
         ["runtimes/web/engine.wasm"] = "\0asm",
+        ["runtimes/web/lean/engine.wasm"] = "lean",
         ["runtimes/web/NOTICES.txt"] = "Web notices\n",
     } or {})
     shell("cp -R scripts maps models " .. quote(support.engine) .. " " .. home)
@@ -432,6 +434,22 @@ function TestExport.testWhatIsCompressedAlreadyIsStored()
     local page = export("web", folderOf({ ["main.lua"] = "", ["a.OGG"] = text, ["a.wav"] = text }))
     local list = shell("unzip -Z " .. page:gsub("index.html$", "game.zip"))
     lu.assertStrMatches(list, ".* stor [^\n]*game/a.OGG\n[^\n]* def[^\n]*game/a.wav\n.*")
+end
+
+function TestExport.testAPageHasEveryDecoderOnlyIfASoundNeedsOne()
+    local wave = sounds.wave(0.1, 48000)
+    local function engineFor(sound)
+        local page = export("web", folderOf({ ["main.lua"] = "", ["deep/sound.bin"] = sound }))
+        lu.assertFalse(support.exists(page:gsub("index.html$", "lean")))
+        return read((page:gsub("index.html$", "engine.wasm")))
+    end
+    for _, sound in ipairs({ "no sound", wave, sounds.encode("ogg", wave) }) do
+        lu.assertEquals(engineFor(sound), "lean")
+    end
+    lu.assertEquals(engineFor(sounds.module()), "\0asm")
+    for _, format in ipairs({ "mp3", "flac", "opus" }) do
+        lu.assertEquals(engineFor(sounds.encode(format, wave)), "\0asm", format)
+    end
 end
 
 function TestExport.testWrongRequestsAreNamed()

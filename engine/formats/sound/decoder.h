@@ -24,7 +24,11 @@ typedef struct {
     bool is_score;
 } Decoder;
 
-extern const Decoder vorbis_decoder, sampled_decoder, mp3_decoder, module_decoder;
+extern const Decoder vorbis_decoder, sampled_decoder, wave_decoder, mp3_decoder, module_decoder;
+
+// Those to try, in order and up to a NULL, and what to say of a file that none recognises.
+extern const Decoder *const DECODERS[];
+extern const char NO_DECODER[];
 
 // Reads the first bytes that follow any ID3v2 tag; those past the end are 0. True if there is a
 // tag.

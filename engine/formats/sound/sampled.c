@@ -12,11 +12,20 @@ typedef struct {
     size_t channels;
 } Sampled;
 
+static bool is_wave(const uint8_t bytes[12]) {
+    return !memcmp(bytes, "RIFF", 4) && !memcmp(bytes + 8, "WAVE", 4);
+}
+
 static bool recognize(FILE *file) {
     uint8_t bytes[12];
     read_after_tag(file, bytes);
-    return !memcmp(bytes, "OggS", 4) || !memcmp(bytes, "fLaC", 4) ||
-           (!memcmp(bytes, "RIFF", 4) && !memcmp(bytes + 8, "WAVE", 4));
+    return !memcmp(bytes, "OggS", 4) || !memcmp(bytes, "fLaC", 4) || is_wave(bytes);
+}
+
+static bool recognize_wave(FILE *file) {
+    uint8_t bytes[12];
+    read_after_tag(file, bytes);
+    return is_wave(bytes);
 }
 
 static sf_count_t tell_file(void *file) {
@@ -85,3 +94,5 @@ static bool seek_sampled(void *state, int64_t frame) {
 
 const Decoder sampled_decoder = {recognize,    open_sampled,  read_sampled,
                                  seek_sampled, close_sampled, false};
+const Decoder wave_decoder = {recognize_wave, open_sampled,  read_sampled,
+                              seek_sampled,   close_sampled, false};

@@ -8,9 +8,6 @@
 // Below this length a stream saves little, and would use up one of the process's open files.
 enum { LEAST_STREAM_SECONDS = 5, DECODER_BYTES = 1 << 20 };
 
-static const Decoder *const DECODERS[] = {&vorbis_decoder, &sampled_decoder, &mp3_decoder,
-                                          &module_decoder};
-
 static void close_decoder(Sound *sound) {
     if (sound->decoding) sound->decoder->close(sound->decoding);
     if (sound->file) fclose(sound->file);
@@ -86,11 +83,10 @@ Sound *sound_new(SoundShape shape, const int16_t *samples, const char *name, Err
 
 static bool open_decoder(Sound *sound, Error *error) {
     FILE *file = sound->file;
-    for (size_t i = 0; !sound->decoder && i < sizeof DECODERS / sizeof DECODERS[0]; i++)
+    for (size_t i = 0; !sound->decoder && DECODERS[i]; i++)
         if (fseek(file, 0, SEEK_SET) == 0 && DECODERS[i]->recognize(file))
             sound->decoder = DECODERS[i];
-    if (!sound->decoder)
-        return fail(error, "%s: not a WAV, Ogg, FLAC, MP3 or tracker file", sound->name);
+    if (!sound->decoder) return fail(error, "%s: %s", sound->name, NO_DECODER);
     size_t size = DECODER_BYTES;
     if (sound->decoder->is_score && fseek(file, 0, SEEK_END) == 0) size += (size_t)ftell(file);
     if (!memory_charge(size)) return fail_memory(error);

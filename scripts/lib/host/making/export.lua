@@ -19,6 +19,7 @@ local PROGRAMS = { linux = "engine", arm64 = "engine", windows = "engine.exe", w
 local RUNTIME_FOLDERS = { "build/runtimes", "runtimes", "../../lib/engine-runtimes" }
 local NOTICES, ICON, STOCK_ICON = "NOTICES.txt", "icon.png", "scripts/lib/host/icon.png"
 local LARGEST_PAGE_ICON = 256
+local MP3_IN_WAVE = "\x55\0"
 local DEVICES = " con prn aux nul com%d lpt%d "
 
 local system, target = host.export, host.operands[1]
@@ -154,20 +155,50 @@ local function checkReplaceable(name, isOurs)
     end
 end
 
+---Whether it is a sound that the lean runtime, which reads WAV and Ogg Vorbis, has no decoder for.
+---@param entry engine.ZipEntry
+---@return boolean
+local function needsEveryDecoder(entry)
+    local start = entry.text and entry.text:sub(1, 4096) or read(entry.path, 4096)
+    local waveFormat = start:match("^RIFF....WAVE.-fmt ....(..)")
+    if waveFormat and waveFormat ~= MP3_IN_WAVE or start:find("^OggS") and start:find("^\1vorbis", 29) then
+        return false
+    end
+    local isSound, source = pcall(engine.audio.newSource, (entry.name:gsub("^game/", "")), "stream")
+    if isSound then
+        source:release()
+    end
+    return isSound
+end
+
+---@return table<string, engine.ZipEntry> byName
+local function chooseRuntimeFiles()
+    local files, isLean = contents.byName(contents.ofFolder(runtime)), true
+    for _, entry in ipairs(bundle) do
+        isLean = isLean and not needsEveryDecoder(entry)
+    end
+    local chosen = {}
+    for name, entry in pairs(files) do
+        if name ~= ICON and not name:find("^lean/") then
+            chosen[name] = isLean and files["lean/" .. name] or entry
+        end
+    end
+    return chosen
+end
+
 ---@return engine.OutputFile[]
 local function makePage()
     local side = math.min(math.max(icon:getDimensions()), LARGEST_PAGE_ICON)
     local files = { { name = ICON, text = icons.scale(icon, side):encode() } }
-    for _, entry in ipairs(contents.sort(contents.ofFolder(runtime))) do
-        if entry.name ~= ICON then
-            table.insert(files, { name = entry.name, text = read(entry.path) })
-        end
+    for name, entry in pairs(chooseRuntimeFiles()) do
+        table.insert(files, { name = name, text = read(entry.path) })
     end
-    local page = contents.byName(files)[PROGRAMS.web]
+    local named = contents.byName(contents.sort(files))
+    local page = named[PROGRAMS.web]
     page.text = page.text:gsub("@(%u+)@", {
         TITLE = escapeHtml(manifest.title),
         IDENTITY = escapeHtml(manifest.identity.name),
-        BYTES = #read(runtime .. "/engine.wasm"),
+        BYTES = #(named["engine.wasm"] or refuse(runtime .. " has no engine.wasm")).text,
     })
     return files
 end
