@@ -42,7 +42,7 @@ keep_text = $(shell mkdir -p $(@D))$(file >$@.new,$(1))cmp -s $@.new $@ && rm $@
 
 define LIBRARY
 $(OUT)/work/$(1)/% $(OUT)/work/$(1).recipe $(OUT)/lib/lib$(1).a: NAME := $(1)
-$(call prepared,$(1)): $(OUT)/work/$(1).recipe $(call prepared,$($(1).needs))
+$(call prepared,$(1)): $(OUT)/work/$(1).recipe | $(call prepared,$($(1).needs))
 $(OUT)/lib/lib$(1).a: $(call prepared,$(1)) $(call objects_of,$(1))
 
 $(OUT)/work/$(1)/%.o: $(call prepared,$(1))
