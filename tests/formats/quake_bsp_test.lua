@@ -39,6 +39,17 @@ function TestBsp.testBothFormatsGiveTheSameRoom()
     end
 end
 
+function TestBsp.testWhatOnlyThePlayersHullHasStopsBodiesButNoShots()
+    for _, wide in ipairs({ false, true }) do
+        local world = engine.world.load(room(quake.bsp(wide)))
+        for _, radius in ipairs({ 2, 16, 24 }) do
+            lu.assertAlmostEquals(world:trace(-20, 16, 1, 100, 0, 0, radius, 56),
+                (60 - radius) / 100, 1e-3)
+        end
+        lu.assertNil(world:hitscan(-20, 16, 1, 1, 0, 0, 100))
+    end
+end
+
 function TestBsp.testALitColoursTheLightUnlessItIsStale()
     local lit = "QLIT\1\0\0\0" .. ("\128\0\0"):rep(9)
     local files = { ["mod/gfx/palette.lmp"] = quake.PALETTE, ["mod/maps/a.lit"] = lit }
@@ -136,5 +147,28 @@ function TestRealLevels.testAMapHasTheShapeOfItsCompiledTwin()
             end
         end
         lu.assertTrue(rays > 1000 and different == 0, different .. " of " .. rays)
+    end
+end
+
+function TestRealLevels.testClipBrushesStopABodyInABspWhereTheyDoInItsMap()
+    local maps = support.shared("data/quake/lq1/maps/")
+    for source, compiled in pairs({ ["e2/e2m2"] = "e2m2", ["dm/lqdm3"] = "lqdm3" }) do
+        local map = engine.world.load(maps .. "src/" .. source .. ".map", { bake = false })
+        local bsp = engine.world.load(maps .. "plain/" .. compiled .. ".bsp")
+        local function offset() return 600 * math.random() - 300 end
+        math.randomseed(1)
+        for _, entity in ipairs(bsp:getData().entities) do
+            local x, y, z = entity.x, entity.y, entity.z and entity.z - 23
+            local class = entity.classname
+            local stands = class:find("^info_player") or class == "monster_army"
+            for _ = 1, stands and 500 or 0 do
+                local dx, dy, dz = offset(), offset(), offset()
+                local part = map:trace(x, y, z, dx, dy, dz, 16, 56)
+                local apart = (bsp:trace(x, y, z, dx, dy, dz, 16, 56) - part)
+                    * math.sqrt(dx * dx + dy * dy + dz * dz)
+                lu.assertAlmostEquals(apart, 0, 1, ("%s at %g %g %g"):format(compiled, x, y, z))
+                x, y, z = x + 0.9 * part * dx, y + 0.9 * part * dy, z + 0.9 * part * dz
+            end
+        end
     end
 end

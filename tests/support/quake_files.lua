@@ -69,8 +69,8 @@ function quake.wad(version, textures)
         .. table.concat(directory)
 end
 
--- A floor at z = 0 that is 32 square, with 3 by 3 luxels of 64, under water up to z = 8. A door
--- with an origin shows the same model. `wide` makes it BSP2.
+-- A floor at z = 0 that is 32 square, with 3 by 3 luxels of 64, under water up to z = 8. A clip
+-- brush starts at x = 40. A door with an origin shows the same model. `wide` makes it BSP2.
 function quake.bsp(wide)
     local function pack(format, ...)
         format = format:gsub("S", wide and "i4" or "i2"):gsub("R", wide and "f" or "i2")
@@ -87,7 +87,7 @@ function quake.bsp(wide)
         quake.entity("worldspawn", { message = "A room" })
             .. quake.entity("info_player_start", { origin = "16 16 24", angle = 90 })
             .. quake.entity("func_door", { model = "*1", origin = "1000 0 -500" }) .. "\0",
-        pack("ffffi4ffffi4", 0, 0, 1, 0, 2, 0, 0, 1, 8, 2),
+        pack(("ffffi4"):rep(4), 0, 0, 1, 0, 2, 0, 0, 1, 8, 2, 0, 0, 1, 24, 2, 1, 0, 0, 24, 0),
         pack("i4i4i4", 2, 12, -1) .. quake.miptex("FLOOR", 200),
         pack(("f"):rep(12), 0, 0, 0, 0, 32, 0, 32, 32, 0, 32, 0, 0),
         "\255",
@@ -95,7 +95,7 @@ function quake.bsp(wide)
         pack("ffffffffi4i4", 1, 0, 0, 0, 0, -1, 0, 0, 0, 0),
         pack("SSi4SSBBBBi4", 0, 0, 0, 4, 0, 0, 255, 255, 255, 0),
         ("\64"):rep(9),
-        "",
+        pack("i4SSi4SS", 2, 1, -2, 3, -2, -1),
         leaf(-2) .. leaf(-1) .. leaf(-3),
         "",
         pack(("S"):rep(10), 0, 0, 0, 1, 1, 2, 3, 2, 3, 0),

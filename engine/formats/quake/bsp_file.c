@@ -1,5 +1,5 @@
-// Reads a compiled Quake level: BSP29 or BSP2, with its .lit. Visibility and the clip hulls are not
-// needed, so they are only checked to lie within the file.
+// Reads a compiled Quake level: BSP29 or BSP2, with its .lit. Visibility is not needed, so it is
+// only checked to lie within the file.
 #include "formats/quake/bsp_file.h"
 
 #include "formats/quake/entities.h"
@@ -43,6 +43,8 @@ static bool read_header(BspFile *bsp) {
     }
     bsp->corners_left =
         4 * ((uint64_t)bsp->lumps[LUMP_SURFEDGES].count + bsp->lumps[LUMP_FACES].count);
+    bsp->nodes_left =
+        2 * ((uint64_t)bsp->lumps[LUMP_NODES].count + bsp->lumps[LUMP_CLIPNODES].count);
     return true;
 }
 
@@ -157,6 +159,10 @@ static bool read_model(BspFile *bsp, size_t entity, uint64_t index) {
     for (uint64_t i = 0; i < count; i++)
         if (!bsp_read_face(bsp, first + i)) return false;
     if (!bsp_read_solids(bsp, (int32_t)little_u32(item + 36), reach)) return false;
+    // A level or a model that was compiled with no hulls has 0 here.
+    int32_t hull = (int32_t)little_u32(item + 40);
+    bool has_hull = bsp->lumps[LUMP_CLIPNODES].count && (hull || !index);
+    if (has_hull && !bsp_read_clips(bsp, hull, reach)) return false;
     entities_end_part(level);
     return true;
 }
