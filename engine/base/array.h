@@ -11,8 +11,8 @@
 
 // Makes room for `more` items past the count. False, with the array unchanged, when out of memory.
 #define array_reserve(array, more)                                                                 \
-    ((size_t)(more) <= (array)->capacity - (array)->count ||                                       \
-     array_grow(&(array)->items, &(array)->capacity, (array)->count + (more),                      \
+    ((uint64_t)(more) <= (array)->capacity - (array)->count ||                                     \
+     array_grow(&(array)->items, &(array)->capacity, (array)->count + (uint64_t)(more),            \
                 sizeof(__typeof__(*(array)->items))))
 
 // False when out of memory. The item is evaluated after any growth.
@@ -22,4 +22,4 @@
 #define array_free(array)                                                                          \
     (memory_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
-bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
+bool array_grow(void *items_address, size_t *capacity, uint64_t needed, size_t item_size);

@@ -19,8 +19,8 @@ static const double WATCH_PERIOD = 0.03;
 static const double BUSY_SHARE = 0.75, LEAST_BAKING_SHARE = 0.15;
 
 static void limit_memory(size_t extra) {
-    size_t mib = (size_t)host.options.memory_mib;
-    memory_set_limit(mib ? (mib << 20) + extra : SIZE_MAX);
+    uint64_t bytes = (uint64_t)host.options.memory_mib << 20;
+    memory_set_limit(bytes ? (size_t)MIN(bytes + extra, SIZE_MAX) : SIZE_MAX);
 }
 
 static void handle_failure(bool can_show) {

@@ -9,6 +9,7 @@
 #include <SDL_ttf.h>
 #include <libdeflate.h>
 #include <lua.h>
+#include <string.h>
 
 // renderer_identity.mk gives the real one. Linters compile without it.
 #ifndef SOURCES_CHECKSUM

@@ -228,7 +228,7 @@ static void read_lights(PlanReader *reader, int list) {
 static void read_entities(lua_State *L, int table, BakePlan *plan) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         lua_Integer number = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
-        if (number < 1 || (size_t)number > plan->entities.count || !lua_istable(L, -1))
+        if (number < 1 || (uint64_t)number > plan->entities.count || !lua_istable(L, -1))
             luaL_error(L, "entities must hold tables, under numbers from 1 to %d",
                        (int)plan->entities.count);
         plan->entities.items[number - 1] = read_entity(L, lua_gettop(L));

@@ -102,7 +102,7 @@ int tileset_draw_tiles(lua_State *L) {
             slot = LIST + 1;
         }
         bool numbered = lua_rawgeti(L, LIST, first) == LUA_TNUMBER;
-        size_t number = numbered ? (size_t)lua_tointeger(L, slot) - 1 : SIZE_MAX;
+        uint64_t number = numbered ? (uint64_t)lua_tointeger(L, slot) - 1 : UINT64_MAX;
         if (number >= set->tiles.count) number = find_tile(L, set, 1, slot);
         lua_rawgeti(L, LIST, first + 1);
         lua_rawgeti(L, LIST, first + 2);

@@ -30,7 +30,7 @@ size_t find_tile(lua_State *L, const Tileset *set, int handle, int index) {
             luaL_error(L, "a tile is a whole number or a name, not %s",
                        lua_isnone(L, index) ? "nil" : luaL_tolstring(L, index, NULL));
     }
-    if (number < 1 || (size_t)number > set->tiles.count)
+    if (number < 1 || (uint64_t)number > set->tiles.count)
         luaL_error(L, "tile %I is out of range 1..%d", number, (int)set->tiles.count);
     return number - 1;
 }

@@ -21,8 +21,8 @@ size_t find_tile(lua_State *L, const Tileset *set, int handle, int index);
 
 // The same, with a short path for a number.
 static inline size_t check_tile(lua_State *L, const Tileset *set, int handle, int index) {
-    size_t tile = lua_isinteger(L, index) ? (size_t)lua_tointeger(L, index) - 1 : SIZE_MAX;
-    return tile < set->tiles.count ? tile : find_tile(L, set, handle, index);
+    uint64_t tile = lua_isinteger(L, index) ? (uint64_t)lua_tointeger(L, index) - 1 : UINT64_MAX;
+    return tile < set->tiles.count ? (size_t)tile : find_tile(L, set, handle, index);
 }
 
 // Methods from animation.c.

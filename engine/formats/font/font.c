@@ -5,6 +5,7 @@
 #include "formats/font/utf8.h"
 
 #include <SDL_ttf.h>
+#include <string.h>
 
 enum { PAGE_SIZE = 256, PAGES = 0x110000 / PAGE_SIZE, ASCII = 128, SPACES_PER_TAB = 4 };
 enum { KERNING_UNKNOWN = INT16_MIN };

@@ -14,7 +14,7 @@ typedef struct {
 } Primitive;
 
 typedef struct {
-    size_t vertices, faces, corners;
+    uint64_t vertices, faces, corners;
     bool has_normals, has_uvs[2], has_colors;
 } Totals;
 
@@ -56,7 +56,7 @@ static void describe(Gltf *gltf, const Json *json, Primitive *primitive, Totals 
     if (!gltf_spend(gltf, json, primitive->index_count) || !primitive->face_count) return;
     totals->vertices += MIN(positions.count, primitive->index_count);
     totals->faces += primitive->face_count;
-    totals->corners += (size_t)primitive->face_count * primitive->face_size;
+    totals->corners += (uint64_t)primitive->face_count * primitive->face_size;
     totals->has_normals |= json_member(attributes, "NORMAL") != NULL;
     totals->has_colors |= json_member(attributes, "COLOR_0") != NULL;
     for (int i = 0; i < 2; i++)

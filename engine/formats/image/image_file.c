@@ -8,6 +8,7 @@
 #include "formats/image/reducer.h"
 
 #include <SDL_image.h>
+#include <string.h>
 
 static SDL_Surface *load_surface(const void *bytes, size_t size, const ImageHeader *header) {
     static SDL_Surface *(*const loaders[])(SDL_RWops *) = {[IMAGE_BMP] = IMG_LoadBMP_RW,

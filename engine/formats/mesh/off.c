@@ -64,7 +64,7 @@ static bool read_face_size(Tokenizer *text, uint32_t *size) {
         return true;
     }
     if (!off_read_integer(text, "a face's count of corners", 1, MESH_MAX_COUNT, size)) return false;
-    return *size <= 9 || *size <= (text->end - text->at) / 2 ||
+    return *size <= 9 || *size <= (size_t)(text->end - text->at) / 2 ||
            tokenizer_fail(text, "the file is too short to hold a face of %u corners", *size);
 }
 

@@ -57,7 +57,7 @@ static bool take_counts(Words *words) {
 // With no `records`, it only checks.
 static bool take_face(Words *words, Records *records) {
     uint32_t size = words_left(words) ? take_word(words) : 1, *corners = NULL;
-    if ((size_t)size + words->color_counts > words_left(words))
+    if ((uint64_t)size + words->color_counts > words_left(words))
         return give_up(words, "ends inside a face");
     if (size == 0) return give_up(words, "has a face with no corners");
     if (records && !(corners = builder_add_face(&records->mesh, size)))

@@ -96,7 +96,8 @@ ENCODED bool read_count(const Cursor *cursor, const PlyProperty *list, uint32_t 
         if (!(value >= 0 && value <= MESH_MAX_COUNT) || (*count = (uint32_t)value) != value)
             return fail_record(cursor, "a list's count is not a whole number from 0 to 2^30");
     }
-    return *count * (is_text ? 1 : ply_size(list->type)) <= (size_t)(text->end - text->at) ||
+    return (uint64_t)*count * (is_text ? 1 : ply_size(list->type)) <=
+               (size_t)(text->end - text->at) ||
            fail_record(cursor, "the file ends within a list");
 }
 

@@ -89,10 +89,10 @@ char *ply_write(const Mesh *mesh, size_t *size, Error *error) {
                      .uvs = {(const float *)mesh->uvs, 2, NULL}, .count_size = 1};
     for (uint32_t face = 0; face < mesh->face_count; face++)
         if (2 * mesh_face_size(mesh, face) > UINT8_MAX) writer.count_size = sizeof(uint32_t);
-    size_t room = LONGEST_HEADER + (size_t)LONGEST_VERTEX * mesh->vertex_count +
-                  (size_t)LONGEST_FACE * mesh->face_count +
-                  (mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
-                      mesh->face_starts[mesh->face_count];
+    uint64_t room = LONGEST_HEADER + (uint64_t)LONGEST_VERTEX * mesh->vertex_count +
+                    (uint64_t)LONGEST_FACE * mesh->face_count +
+                    (uint64_t)(mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
+                        mesh->face_starts[mesh->face_count];
     bool good = attribute_gather(mesh, mesh->corner_normals, &writer.normals) &&
                 attribute_gather(mesh, mesh->corner_uvs, &writer.uvs) &&
                 array_reserve(&writer.output, room);

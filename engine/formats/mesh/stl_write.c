@@ -72,7 +72,7 @@ char *stl_write(const Mesh *mesh, size_t *size, Error *error) {
     Output output = {0};
     bool is_text = is_far_from_origin(mesh);
     uint32_t(*triangles)[3] = memory_allocate(largest, sizeof *triangles);
-    bool good = triangles && array_reserve(&output, STL_HEADER + (size_t)count * STL_TRIANGLE);
+    bool good = triangles && array_reserve(&output, STL_HEADER + (uint64_t)count * STL_TRIANGLE);
     if (good && is_text) {
         put_text(&output, "solid mesh\n");
     } else if (good) {

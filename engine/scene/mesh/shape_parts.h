@@ -41,5 +41,5 @@ static inline uint64_t hash_floats(uint64_t hash, const float *values, int count
 
 // One less than the size of a hash table that is at most half full with so many.
 static inline size_t table_mask(size_t count) {
-    return SIZE_MAX >> __builtin_clzll(2 * count + 1);
+    return (size_t)(UINT64_MAX >> __builtin_clzll(2 * (uint64_t)count + 1));
 }
