@@ -1,0 +1,75 @@
+// Keeps a game's files in the browser, in a database of that game's own.
+
+const FILES = "files";
+
+const finished = request => new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+});
+
+export class Store {
+    #name;
+    #onFault;
+    #database;
+    #unreadable;           // the error that kept the stored files from the game
+    #unstored = new Map(); // changes by their paths; one that fails is tried again with the next
+    #writing = false;
+
+    // `onFault` takes the error when storing fails, and nothing when it works.
+    constructor(identity, onFault) {
+        this.#name = `engine/${identity}`;
+        this.#onFault = onFault;
+    }
+
+    async #open() {
+        const request = indexedDB.open(this.#name, 1);
+        request.onupgradeneeded = () => request.result.createObjectStore(FILES, {keyPath: "path"});
+        const database = await finished(request);
+        database.onclose = () => this.#database = undefined;
+        return database;
+    }
+
+    // Gives the files, with each folder before what it holds.
+    async load() {
+        try {
+            this.#database = await this.#open();
+            return await finished(this.#database.transaction(FILES).objectStore(FILES).getAll());
+        } catch (error) {
+            this.#unreadable = error;
+            this.#onFault(error);
+            return [];
+        }
+    }
+
+    async save(changes) {
+        // A game that could not read its saves must not write over them.
+        if (this.#unreadable) return this.#onFault(this.#unreadable);
+        for (const change of changes) this.#unstored.set(change.path, change);
+        if (this.#writing) return;
+        this.#writing = true;
+        try {
+            while (this.#unstored.size) await this.#write([...this.#unstored.values()]);
+            this.#onFault();
+        } catch (error) {
+            this.#onFault(error);
+        }
+        this.#writing = false;
+    }
+
+    get isBehind() { return this.#unstored.size > 0; }
+
+    async #write(changes) {
+        this.#database ??= await this.#open();
+        const transaction = this.#database.transaction(FILES, "readwrite", {durability: "strict"});
+        const files = transaction.objectStore(FILES);
+        for (const change of changes)
+            change.removed ? files.delete(change.path) : files.put(change);
+        transaction.commit();
+        await new Promise((resolve, reject) => {
+            transaction.oncomplete = resolve;
+            transaction.onabort = () => reject(transaction.error);
+        });
+        for (const change of changes)
+            if (this.#unstored.get(change.path) === change) this.#unstored.delete(change.path);
+    }
+}
