@@ -106,7 +106,7 @@ static void walk(const Level *level, Mover *mover, BodyShape *body, const double
             share = 1;
             continue;
         }
-        if (contacts.count == MOST_CONTACTS) return;
+        if (mover->stops_at_walls || contacts.count == MOST_CONTACTS) return;
         note_wall(mover, &hit, contacts.normals[contacts.count++]);
         share = slide(&contacts, wish, direction);
     }

@@ -192,7 +192,7 @@ bool world_move(const World *world, Mover *body, double dx, double dy, Crossings
             body->z = sweep.floor;
             continue;
         }
-        if (contacts.count == MOST_CONTACTS) break;
+        if (body->stops_at_walls || contacts.count == MOST_CONTACTS) break;
         add_contact(&contacts, &sweep, body);
         share = slide(&contacts, wish, sweep.direction);
     }

@@ -7,6 +7,7 @@ typedef struct {
     double x, y, z; // z is its feet
     double radius, height, step;
     bool keeps_to_floor; // it goes down steps as well as up, and `z` need not be given
+    bool stops_at_walls; // it does not slide along them, and is told nothing of them
 
     int64_t wall;     // the first that it hit, or NO_WALL; in a level, a part
     double normal[2]; // from there to its centre

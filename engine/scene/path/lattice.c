@@ -117,6 +117,12 @@ static int32_t *bucket_of(const Lattice *lattice, int32_t x, int32_t y) {
     return &lattice->buckets.items[hash & (lattice->buckets.count - 1)];
 }
 
+static void forget_links(Place *place) {
+    place->tried = 0;
+    for (int link = 0; link < PLACE_LINKS; link++)
+        place->links[link] = NO_PLACE;
+}
+
 static void forget(Lattice *lattice, const double box[4]) {
     double spacing = lattice->notch * NOTCHES, cells[4];
     double margin = lattice->walker.radius + 2 * spacing;
@@ -128,7 +134,7 @@ static void forget(Lattice *lattice, const double box[4]) {
         for (size_t i = 0; i < lattice->places.count; i++) {
             int32_t x = cell_of(places[i].at[0]), y = cell_of(places[i].at[1]);
             if (x >= cells[0] && y >= cells[1] && x <= cells[2] && y <= cells[3])
-                places[i].linked = false;
+                forget_links(&places[i]);
         }
         return;
     }
@@ -136,7 +142,7 @@ static void forget(Lattice *lattice, const double box[4]) {
         for (int32_t x = (int32_t)cells[0]; x <= cells[2]; x++)
             for (int32_t i = *bucket_of(lattice, x, y); i != NO_PLACE; i = places[i].next_in_bucket)
                 if (cell_of(places[i].at[0]) == x && cell_of(places[i].at[1]) == y)
-                    places[i].linked = false;
+                    forget_links(&places[i]);
 }
 
 void lattices_forget(World *world, const double box[4]) {
@@ -170,17 +176,26 @@ bool lattice_settle(const World *world, const Lattice *lattice, double feet[3]) 
     return true;
 }
 
+static Mover body_at(const Walker *walker, const double feet[3]) {
+    return (Mover){.x = feet[0],
+                   .y = feet[1],
+                   .z = feet[2],
+                   .radius = walker->radius,
+                   .height = walker->height,
+                   .step = walker->step,
+                   .stops_at_walls = true};
+}
+
+static bool arrives(const World *world, Mover *body, const double to[2]) {
+    world_move(world, body, to[0] - body->x, to[1] - body->y, NULL);
+    return fabs(body->x - to[0]) + fabs(body->y - to[1]) <= 1e-6 * body->radius;
+}
+
 static bool take_stride(const World *world, const Walker *walker, double feet[3],
                         const double to[2], double drop, int halvings) {
     double dx = to[0] - feet[0], dy = to[1] - feet[1], length = sqrt(dx * dx + dy * dy);
-    Mover body = {.x = feet[0],
-                  .y = feet[1],
-                  .z = feet[2],
-                  .radius = walker->radius,
-                  .height = walker->height,
-                  .step = walker->step};
-    world_move(world, &body, dx, dy, NULL);
-    if (fabs(body.x - to[0]) + fabs(body.y - to[1]) > 1e-6 * walker->radius) return false;
+    Mover body = body_at(walker, feet);
+    if (!arrives(world, &body, to)) return false;
     Ground end = {.heights.floor = feet[2], .normal = {0, 0, 1}}, under;
     if (!world->open && (!world_find_floor(world, (double[]){to[0], to[1], body.z}, walker->radius,
                                            MAX(drop, length) + body.z - feet[2], &end) ||
@@ -233,23 +248,30 @@ static bool make_room(Lattice *lattice) {
     return true;
 }
 
+static int32_t find_place(const Lattice *lattice, const int32_t at[2], double z, double tolerance) {
+    const Place *places = lattice->places.items;
+    int32_t index = *bucket_of(lattice, cell_of(at[0]), cell_of(at[1]));
+    for (; index != NO_PLACE; index = places[index].next_in_bucket)
+        if (places[index].at[0] == at[0] && places[index].at[1] == at[1] &&
+            fabs(places[index].z - z) <= tolerance)
+            break;
+    return index;
+}
+
 int32_t lattice_place(Lattice *lattice, const int32_t at[2], double z, Error *error) {
     if (!make_room(lattice)) {
         error_set_out_of_memory(error);
         return NO_PLACE;
     }
-    Place *places = lattice->places.items;
-    int32_t index = *bucket_of(lattice, cell_of(at[0]), cell_of(at[1]));
-    for (; index != NO_PLACE; index = places[index].next_in_bucket)
-        if (places[index].at[0] == at[0] && places[index].at[1] == at[1] &&
-            fabs(places[index].z - z) < lattice->notch / 64)
-            return index;
+    int32_t index = find_place(lattice, at, z, lattice->notch / 64);
+    if (index != NO_PLACE) return index;
     if (lattice->places.count == LATTICE_MAX_PLACES) {
         error_set(error, "a search for a path may try at most %d places", LATTICE_MAX_PLACES);
         return NO_PLACE;
     }
     index = (int32_t)lattice->places.count++;
-    places[index] = (Place){.at = {at[0], at[1]}, .z = z};
+    lattice->places.items[index] = (Place){.at = {at[0], at[1]}, .z = z};
+    forget_links(&lattice->places.items[index]);
     add_to_bucket(lattice, index);
     return index;
 }
@@ -279,12 +301,33 @@ static bool send(const World *world, const Lattice *lattice, Scout *scout, const
     return true;
 }
 
+// Tries a thinner body, which lies within the real one whatever lane that takes.
+static bool all_lanes_are_shut(const World *world, const Lattice *lattice, const Place *from,
+                               int link) {
+    const Walker *walker = &lattice->walker;
+    double inset = lattice->notch * (NOTCHES - 1) / 2, start[2];
+    if (lattice->notch * NOTCHES > 1.5 * walker->radius) return false;
+    int along = link % 2, across = 1 - along;
+    int32_t ends[2][2];
+    lattice_lane_ends(from, link, cell_of(from->at[across]) * NOTCHES - from->at[across], ends);
+    lattice_point(lattice, ends[0], start);
+    start[across] -= lattice->notch / 2;
+    double to[] = {start[0], start[1]};
+    // A box's front is as far on in every lane, but a cylinder's is not.
+    to[along] += (ends[1][along] - ends[0][along]) * lattice->notch +
+                 (world->level ? WAYS[link][along] * inset : 0);
+    Mover body = body_at(walker, (double[]){start[0], start[1], from->z});
+    body.radius -= inset;
+    return !arrives(world, &body, to);
+}
+
 // Straight on, or else in another lane of the same row; and then back to the lattice if it can.
 static bool scout_along_axis(const World *world, const Lattice *lattice, Place *from, int link,
                              Scout *scout) {
     const Walker *walker = &lattice->walker;
     int across = 1 - link % 2, row = cell_of(from->at[across]) * NOTCHES;
     for (int i = 0; i < (world->grid ? 1 : NOTCHES); i++) {
+        if (i == 1 && all_lanes_are_shut(world, lattice, from, link)) break;
         int lane = row + (from->at[across] - row + i + NOTCHES / 2) % NOTCHES - NOTCHES / 2 -
                    from->at[across];
         int32_t ends[2][2];
@@ -301,20 +344,31 @@ static bool scout_along_axis(const World *world, const Lattice *lattice, Place *
     return false;
 }
 
-bool lattice_link(const World *world, Lattice *lattice, int32_t place, Error *error) {
-    for (int link = 0; link < PLACE_LINKS; link++) {
-        Place *from = &lattice->places.items[place];
-        Scout scout = {{from->at[0], from->at[1]}, from->z};
-        int32_t to[2], reached = NO_PLACE;
-        for (int axis = 0; axis < 2; axis++)
-            to[axis] = (cell_of(from->at[axis]) + WAYS[link][axis]) * NOTCHES;
-        if (link < 4 ? scout_along_axis(world, lattice, from, link, &scout)
-                     : send(world, lattice, &scout, to, lattice->walker.drop)) {
-            reached = lattice_place(lattice, scout.at, scout.z, error);
-            if (reached == NO_PLACE) return false;
-        }
-        lattice->places.items[place].links[link] = reached;
+static void find_link_end(const Place *from, int link, int32_t end[2]) {
+    for (int axis = 0; axis < 2; axis++)
+        end[axis] = (cell_of(from->at[axis]) + WAYS[link][axis]) * NOTCHES;
+}
+
+// With a floor this near to its own height there, the body has no room to end on another.
+int32_t lattice_guess_link(const Lattice *lattice, const Place *from, int link) {
+    const Walker *walker = &lattice->walker;
+    int32_t end[2];
+    find_link_end(from, link, end);
+    return find_place(lattice, end, from->z,
+                      CLAMP((walker->height - walker->step) / 2, 0, walker->step));
+}
+
+bool lattice_try_link(const World *world, Lattice *lattice, int32_t place, int link, Error *error) {
+    Place *from = &lattice->places.items[place];
+    Scout scout = {{from->at[0], from->at[1]}, from->z};
+    int32_t end[2], reached = NO_PLACE;
+    find_link_end(from, link, end);
+    if (link < 4 ? scout_along_axis(world, lattice, from, link, &scout)
+                 : send(world, lattice, &scout, end, lattice->walker.drop)) {
+        reached = lattice_place(lattice, scout.at, scout.z, error);
+        if (reached == NO_PLACE) return false;
     }
-    lattice->places.items[place].linked = true;
+    lattice->places.items[place].links[link] = reached;
+    lattice->places.items[place].tried |= 1U << link;
     return true;
 }

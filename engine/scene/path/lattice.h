@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
     int32_t at[2]; // in notches
     double z;
-    int32_t links[PLACE_LINKS]; // along the axes first. They are unknown until `linked`
+    int32_t links[PLACE_LINKS]; // along the axes first. One that is not `tried` is only a guess
     int16_t lanes[4]; // of those links: how many notches aside the body goes before it goes on
-    bool linked;
+    uint8_t tried;    // a bit for each link
     int32_t next_in_bucket;
 
     // For the search with this number.
@@ -68,7 +68,10 @@ bool lattice_walk(const World *world, const Lattice *lattice, double feet[3], co
 
 // Finds the place, or adds it, which may move the others in memory. NO_PLACE with an error.
 int32_t lattice_place(Lattice *lattice, const int32_t at[2], double z, Error *error);
-bool lattice_link(const World *world, Lattice *lattice, int32_t place, Error *error);
+// The known place that a link leads to unless something is in the way, or NO_PLACE.
+int32_t lattice_guess_link(const Lattice *lattice, const Place *from, int link);
+// Moves the body along a link, to set it. That may add a place too.
+bool lattice_try_link(const World *world, Lattice *lattice, int32_t place, int link, Error *error);
 
 static inline void lattice_point(const Lattice *lattice, const int32_t at[2], double point[2]) {
     for (int axis = 0; axis < 2; axis++)

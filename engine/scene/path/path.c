@@ -56,10 +56,14 @@ static float distance_to_goal(const Search *search, const Place *place) {
                             (float)(place->at[1] - search->goal[1]));
 }
 
+static bool improves(const Lattice *lattice, const Place *place, float cost) {
+    return place->search != lattice->search || (!place->closed && cost < place->cost);
+}
+
 static bool offer(Search *search, int32_t index, int32_t previous, float cost) {
     Lattice *lattice = search->lattice;
     Place *place = &lattice->places.items[index];
-    if (place->search == lattice->search && (place->closed || place->cost <= cost)) return true;
+    if (!improves(lattice, place, cost)) return true;
     const double *area = search->area;
     if (place->at[0] < area[0] || place->at[1] < area[1] || place->at[0] > area[2] ||
         place->at[1] > area[3])
@@ -112,11 +116,36 @@ static PathPoint point_at(const Lattice *lattice, const int32_t at[2], double z)
     return point;
 }
 
+static float cost_by(const Lattice *lattice, const Place *from, const Place *to) {
+    return from->cost + fabsf((float)(to->z - from->z)) / (float)(2 * lattice->notch) +
+           lattice_distance((float)(to->at[0] - from->at[0]), (float)(to->at[1] - from->at[1]));
+}
+
+// Trying a link is most of a search's work, and most would only lead where it has been.
+static bool follow_link(Search *search, int32_t index, int link) {
+    Lattice *lattice = search->lattice;
+    Place *place = &lattice->places.items[index];
+    if (!(place->tried >> link & 1)) {
+        if (place->links[link] == NO_PLACE)
+            place->links[link] = lattice_guess_link(lattice, place, link);
+        if (place->links[link] != NO_PLACE) {
+            const Place *guess = &lattice->places.items[place->links[link]];
+            if (!improves(lattice, guess, cost_by(lattice, place, guess))) return true;
+        }
+        if (!lattice_try_link(search->world, lattice, index, link, search->error)) return false;
+        place = &lattice->places.items[index];
+    }
+    if (place->links[link] == NO_PLACE) return true;
+    const Place *next = &lattice->places.items[place->links[link]];
+    if (next->search == lattice->search && next->closed) return true;
+    float detour = link < 4 && place->lanes[link] ? NOTCHES : 0;
+    return offer(search, place->links[link], index, cost_by(lattice, place, next) + detour);
+}
+
 // `last` becomes the place from which the body finishes, or NO_PLACE.
 static bool search_lattice(Search *search, int32_t *last) {
     Lattice *lattice = search->lattice;
     float near = (float)(search->query->reach / lattice->notch) + 2 * NOTCHES;
-    float per_unit = (float)(1 / lattice->notch);
     for (int new_places = 0; lattice->open.count > 0;) {
         int32_t index = *last = pop_open(lattice);
         Place *place = &lattice->places.items[index];
@@ -125,22 +154,11 @@ static bool search_lattice(Search *search, int32_t *last) {
         if (distance_to_goal(search, place) <= near &&
             finishes(search, point_at(lattice, place->at, place->z).at))
             return true;
-        if (!place->linked && !search->world->open && ++new_places > MOST_NEW_PLACES)
+        if (!place->tried && !search->world->open && ++new_places > MOST_NEW_PLACES)
             return fail(search->error, "a search for a path may try at most %d new places",
                         MOST_NEW_PLACES);
-        if (!place->linked && !lattice_link(search->world, lattice, index, search->error))
-            return false;
-        place = &lattice->places.items[index];
-        for (int link = 0; link < PLACE_LINKS; link++) {
-            if (place->links[link] == NO_PLACE) continue;
-            const Place *next = &lattice->places.items[place->links[link]];
-            if (next->search == lattice->search && next->closed) continue;
-            float cost = place->cost + fabsf((float)(next->z - place->z)) * per_unit / 2 +
-                         lattice_distance((float)(next->at[0] - place->at[0]),
-                                          (float)(next->at[1] - place->at[1]));
-            if (link < 4 && place->lanes[link]) cost += NOTCHES;
-            if (!offer(search, place->links[link], index, cost)) return false;
-        }
+        for (int link = 0; link < PLACE_LINKS; link++)
+            if (!follow_link(search, index, link)) return false;
     }
     *last = NO_PLACE;
     return true;
@@ -156,7 +174,7 @@ static bool add_point(Lattice *lattice, PathPoint point) {
 static bool add_lane(const Search *search, const Place *from, int32_t to) {
     Lattice *lattice = search->lattice;
     int link = 0;
-    while (from->links[link] != to)
+    while (from->links[link] != to || !(from->tried >> link & 1))
         link++;
     if (link >= 4) return true;
     int32_t ends[2][2];
