@@ -50,8 +50,3 @@ void api_register(lua_State *L, const char *module, const luaL_Reg *functions) {
     luaL_setfuncs(L, functions, 0);
     lua_pop(L, 1);
 }
-
-void api_pop_closing(lua_State *L) {
-    lua_closeslot(L, -1);
-    lua_pop(L, 1);
-}

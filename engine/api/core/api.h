@@ -50,7 +50,3 @@ void *api_push_finalized(lua_State *L, size_t size, lua_CFunction finalize);
 void api_push_module(lua_State *L, const char *module);
 // Adds functions to it.
 void api_register(lua_State *L, const char *module, const luaL_Reg *functions);
-
-// Pops a to-be-closed value. Never use lua_pop for one: in Lua 5.4.4 that corrupts the stack if
-// closing the value makes it grow.
-void api_pop_closing(lua_State *L);

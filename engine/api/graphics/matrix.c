@@ -5,43 +5,27 @@
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
 #include "api/core/names.h"
+#include "api/core/plain.h"
 #include "api/graphics/quaternion.h"
 #include "base/cglm.h"
 
 #include <stdio.h>
 
-// Known by its size and mark, like an object's handle. cglm keeps columns[column][row].
-typedef struct {
-    const void *mark;
-    vec4 columns[4]; // a mat4 is aligned to 16 or 32 bytes even under CGLM_ALL_UNALIGNED
-} Matrix;
+// cglm keeps columns[column][row]. Its mat4 is aligned to 16 or 32 bytes even under
+// CGLM_ALL_UNALIGNED, so a matrix is four vec4s.
+static const PlainType matrix_type = {"Matrix", sizeof(vec4[4])};
 
-_Static_assert(_Alignof(Matrix) <= _Alignof(void *), "Lua aligns userdata no better than this");
+_Static_assert(_Alignof(vec4) <= _Alignof(void *), "Lua aligns userdata no better than this");
 
 // Reads its arguments from `first` on.
 typedef void Maker(lua_State *L, int first, mat4 result);
 
-static const char matrix_mark;
-
-static inline Matrix *to_matrix(lua_State *L, int index) {
-    Matrix *matrix = lua_touserdata(L, index);
-    bool fits = matrix && lua_rawlen(L, index) == sizeof *matrix;
-    return fits && matrix->mark == &matrix_mark ? matrix : NULL;
-}
-
 static vec4 *check_matrix(lua_State *L, int index) {
-    Matrix *matrix = to_matrix(L, index);
-    if (matrix) return matrix->columns;
-    luaL_typeerror(L, index, "Matrix");
-    __builtin_unreachable(); // luaL_typeerror does not return, but is not declared so
+    return plain_check(L, index, &matrix_type);
 }
 
 static int push_matrix(lua_State *L, mat4 value) {
-    Matrix *matrix = lua_newuserdatauv(L, sizeof *matrix, 0);
-    matrix->mark = &matrix_mark;
-    glm_mat4_copy(value, matrix->columns);
-    lua_rawgetp(L, LUA_REGISTRYINDEX, &matrix_mark);
-    lua_setmetatable(L, -2);
+    glm_mat4_copy(value, plain_push(L, &matrix_type));
     return 1;
 }
 
@@ -51,14 +35,12 @@ static int return_self(lua_State *L) {
 }
 
 bool is_matrix(lua_State *L, int index) {
-    return to_matrix(L, index) != NULL;
+    return plain_test(L, index, &matrix_type) != NULL;
 }
 
 void matrix_optional(lua_State *L, int index, double rows[3][4]) {
-    static const Matrix identity = {.columns = GLM_MAT4_IDENTITY_INIT};
-    const Matrix *matrix = to_matrix(L, index);
-    luaL_argexpected(L, matrix || lua_isnoneornil(L, index), index, "Matrix");
-    const vec4 *columns = (matrix ? matrix : &identity)->columns;
+    static const vec4 identity[4] = GLM_MAT4_IDENTITY_INIT;
+    const vec4 *columns = lua_isnoneornil(L, index) ? identity : check_matrix(L, index);
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
             rows[row][column] = columns[column][row];
@@ -348,13 +330,5 @@ void api_open_matrix(lua_State *L) {
     static const luaL_Reg events[] = {
         {"__mul", new_product}, {"__tostring", to_string}, {NULL, NULL}};
     api_register(L, "matrix", functions);
-    luaL_newlib(L, events);
-    lua_pushliteral(L, "Matrix");
-    lua_setfield(L, -2, "__name");
-    lua_pushliteral(L, "Matrix");
-    lua_setfield(L, -2, "__metatable");
-    luaL_newlib(L, METHODS);
-    names_guard_table(L, -1, "Matrix");
-    lua_setfield(L, -2, "__index");
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &matrix_mark);
+    plain_register(L, &matrix_type, METHODS, events);
 }

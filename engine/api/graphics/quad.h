@@ -1,12 +1,8 @@
-// A Quad: a rectangle of an image's pixels.
+// Quads as scripts see them.
 #pragma once
 
 #include "api/core/object.h"
-
-typedef struct {
-    Shared shared;
-    Rect rect;
-} Quad;
+#include "render/2d/quad.h"
 
 extern const ObjectType quad_type;
 

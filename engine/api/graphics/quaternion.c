@@ -3,19 +3,18 @@
 
 #include "api/core/arguments.h"
 #include "api/core/modules.h"
-#include "api/core/names.h"
+#include "api/core/plain.h"
 #include "api/core/results.h"
 #include "base/cglm.h"
 
-#define TYPE_NAME "Quaternion"
+static const PlainType quaternion_type = {"Quaternion", sizeof(versor)};
 
 static float *check_quaternion(lua_State *L, int index) {
-    return luaL_checkudata(L, index, TYPE_NAME);
+    return plain_check(L, index, &quaternion_type);
 }
 
 static int push_quaternion(lua_State *L, versor value) {
-    glm_quat_normalize_to(value, lua_newuserdatauv(L, sizeof(versor), 0));
-    luaL_setmetatable(L, TYPE_NAME);
+    glm_quat_normalize_to(value, plain_push(L, &quaternion_type));
     return 1;
 }
 
@@ -186,12 +185,5 @@ void api_open_quaternion(lua_State *L) {
         {NULL, NULL},
     };
     api_register(L, "matrix", functions);
-    luaL_newmetatable(L, TYPE_NAME);
-    luaL_setfuncs(L, events, 0);
-    lua_pushliteral(L, TYPE_NAME);
-    lua_setfield(L, -2, "__metatable");
-    luaL_newlib(L, methods);
-    names_guard_table(L, -1, TYPE_NAME);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    plain_register(L, &quaternion_type, methods, events);
 }

@@ -116,7 +116,7 @@ bool api_load_grid_world(lua_State *L, const char *path) {
         grid_text_has_map(file->bytes, file->size)) {
         push_from_text(L, path, file->bytes, file->size, load_for_file);
     } else {
-        api_pop_closing(L);
+        lua_pop(L, 1);
         return false;
     }
     return true;

@@ -79,7 +79,7 @@ bool api_load_quake_world(lua_State *L, const char *path) {
     const FileData *data = api_push_file(L, path);
     lua_toclose(L, -1);
     if (!is_bsp && !quake_is_map(data->bytes, data->size)) {
-        api_pop_closing(L);
+        lua_pop(L, 1);
         return false;
     }
     luaL_argcheck(L, !(is_bsp && has_options), 2, "a .bsp takes no options");

@@ -172,7 +172,7 @@ void api_push_wad_level(lua_State *L, const Wad *wad, const WadLump *marker) {
         api_raise(L, &error);
     fill_data(L, world_index, loading);
     report_missing(L, wad, loading);
-    api_pop_closing(L);
+    lua_pop(L, 1);
     size_t bytes = world->walls.count * sizeof(Wall);
     for (size_t i = 0; i < world->textures.count; i++)
         bytes += sizeof(Pixel) * world->textures.items[i]->width * world->textures.items[i]->height;
