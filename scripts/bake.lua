@@ -3,7 +3,7 @@
 --            [elevation=DEGREES] [clip=Walk] [frames=8] [loop=no] [hide=Axe,Bow] [crease=DEGREES]
 --            --out sprites.png [--headless]
 local bake = require("lib.bake")
-local framing = require("lib.framing")
+local framing = require("lib.viewer.framing")
 local hud = require("lib.hud")
 
 local g = engine.graphics

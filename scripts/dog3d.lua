@@ -3,7 +3,7 @@
 local camera = require("lib.camera")
 local hud = require("lib.hud")
 local lighting = require("lib.lighting")
-local treemap = require("lib.treemap")
+local treemap = require("lib.ui.treemap")
 local g = engine.graphics
 
 local MAP = "maps/dog3d.txt"

@@ -1,7 +1,7 @@
 -- Walks a level:  engine scripts/explore.lua [level.map ... | base.wad patch.wad ... [MAP01]]
 -- A level is a Quake .map or .bsp, a model, or a Lua file that returns a world.
-local automap = require("lib.automap")
-local chooser = require("lib.chooser")
+local automap = require("lib.level.automap")
+local chooser = require("lib.ui.chooser")
 local controller = require("lib.controller")
 local entities = require("lib.entities")
 local hud = require("lib.hud")

@@ -117,7 +117,7 @@ objects.define("item_ember", {
 
 entities.classes.info_ambush = {
     use = function(self, level)
-        level:after(self:number("after") * AMBUSH_GAP, function()
+        level:after(self:getNumber("after") * AMBUSH_GAP, function()
             local guard = { z = self.z, awake = true }
             show.arrive(level.game:spawn(self.keys.kind, self.x, self.y, guard))
         end)

@@ -1,13 +1,12 @@
 -- Plays a model's clips: one at a time, looped or once, fading from each to the next.
 local check = require("lib.check")
-local checkOptions = require("lib.check_options")
 
 ---@class animator.PlayOptions
 ---@field fade? number Seconds that it takes over in. The default is 0.2, and 0 for the first clip.
 ---@field once? boolean It holds its last pose, and does not loop.
 ---@field speed? number The default is 1. Below 0 it plays backwards.
 ---@field time? number Where it starts, in seconds.
----@field finished? fun(animator: animator.Animator) Is called when a `once` clip ends.
+---@field onEnd? fun(animator: animator.Animator) Is called when a `once` clip ends.
 
 ---@class animator.Track
 ---@field clip string|integer
@@ -15,7 +14,7 @@ local checkOptions = require("lib.check_options")
 ---@field speed number
 ---@field duration number
 ---@field once? boolean
----@field finished? fun(animator: animator.Animator)
+---@field onEnd? fun(animator: animator.Animator)
 ---@field ended? boolean
 
 ---@class animator.Animator
@@ -29,8 +28,8 @@ local Animator = {}
 Animator.__index = Animator
 
 local DEFAULT_FADE = 0.2
-local OPTIONS = { fade = true, once = true, speed = true, time = true, finished = true }
-local KINDS = { fade = "number", speed = "number", time = "number", finished = "function" }
+local NO_OPTIONS = {}
+local OPTIONS = { fade = DEFAULT_FADE, once = false, speed = 1, time = 0, onEnd = function() end }
 
 local function pose(model, track, dt)
     track.time = track.time + dt * track.speed
@@ -44,23 +43,20 @@ end
 ---@param clip string|integer
 ---@param options? animator.PlayOptions
 function Animator:play(clip, options)
-    if options then
-        checkOptions(options, OPTIONS, "play option")
-        check.fields(options, KINDS)
-    end
-    local once, speed = options and options.once, options and options.speed or 1
-    if options and options.finished and not once then
-        error("finished cannot take effect without once: a loop never ends", 2)
+    check.options(options, OPTIONS, "play option")
+    options = options or NO_OPTIONS
+    local once, speed = options.once, options.speed or 1
+    if options.onEnd and not once then
+        error("onEnd cannot take effect without once: a loop never ends", 2)
     end
     local last = self.track
-    if last and last.clip == clip and not (once or last.once or options and options.time) then
+    if last and last.clip == clip and not (once or last.once or options.time) then
         last.speed = speed
         return
     end
-    options = options or {}
     local duration = self.model:getAnimationDuration(clip)
     self.track = {
-        clip = clip, duration = duration, once = once, speed = speed, finished = options.finished,
+        clip = clip, duration = duration, once = once, speed = speed, onEnd = options.onEnd,
         time = options.time or speed < 0 and duration or 0,
     }
     -- A fade that is cut short goes on from the pose that it had reached.
@@ -94,7 +90,7 @@ function Animator:update(dt)
     local ending = track.speed < 0 and 0 or track.duration
     if track.once and not track.ended and track.time == ending then
         track.ended = true
-        if track.finished then track.finished(self) end
+        if track.onEnd then track.onEnd(self) end
     end
 end
 

@@ -41,10 +41,10 @@ local function readEntity(own)
     return {
         minimum = keys.number(own, "_minlight", 0, 0),
         minimumColor = keys.color(own, "_minlight_color _mincolor"),
-        smooth = math.rad(degrees),
+        crease = math.rad(degrees),
         shadow = shadow > 0 and "all" or shadesSelf and "self" or shadow < 0 and "none" or nil,
         occluded = keys.number(own, "_dirt", 0) >= 0,
-        bounces = keys.number(own, "_bounce", 0) >= 0,
+        reflects = keys.number(own, "_bounce", 0) >= 0,
         channels = keys.number(own, "_lightignore", 0) > 0 and 0 or channels,
     }
 end
@@ -70,7 +70,7 @@ function baking.read(world)
         bounces = keys.whole(own, "_bounce", 0, 0, 8),
         bounceScale = keys.number(own, "_bouncescale", 1, 0, 100),
         bounceColor = keys.number(own, "_bouncecolorscale", 0, 0, 1),
-        range = keys.number(own, "_range", 0.5, 0, 100),
+        exposure = keys.number(own, "_range", 0.5, 0, 100),
         gamma = keys.number(own, "_gamma", 1, 0.01, 100),
     }
     for index, entity in ipairs(entities) do
@@ -78,7 +78,7 @@ function baking.read(world)
             plan.entities[index] = readEntity(entity.keys)
         end
     end
-    plan.entities[1] = { smooth = readEntity(own).smooth }
+    plan.entities[1] = { crease = readEntity(own).crease }
     return plan
 end
 

@@ -1,12 +1,15 @@
 -- Ways to move the camera: paths through keyframes, orbits, following and shaking. z is up.
 -- A pose is x, y, z, yaw and pitch, then perhaps fov and roll, so that a frame needs no tables.
 local angles = require("lib.camera.angles")
-local checkOptions = require("lib.check_options")
+local check = require("lib.check")
 local Path = require("lib.camera.path")
 local store = require("lib.store")
 
+local FOLLOWER_DEFAULTS = { distance = 96, height = 32, lag = 0.25 }
+local SHAKE_DEFAULTS = { angle = 0.06, duration = 0.7, frequency = 24 }
+
 local camera = {
-    ease = require("lib.easing"),
+    ease = require("lib.timer.easing"),
     lookAt = angles.lookAt,
     turn = angles.turn,
     set = angles.setCamera,
@@ -38,12 +41,12 @@ Follower.__index = Follower
 ---@param options? {distance: number?, height: number?, lag: number?}
 ---@return camera.Follower
 function camera.follow(options)
-    checkOptions(options, { distance = true, height = true, lag = true }, "follow option")
+    check.options(options, FOLLOWER_DEFAULTS, "follow option")
     options = options or {}
     return setmetatable({
-        distance = options.distance or 96,
-        height = options.height or 32,
-        lag = options.lag or 0.25,
+        distance = options.distance or FOLLOWER_DEFAULTS.distance,
+        height = options.height or FOLLOWER_DEFAULTS.height,
+        lag = options.lag or FOLLOWER_DEFAULTS.lag,
     }, Follower)
 end
 
@@ -79,12 +82,12 @@ Shake.__index = Shake
 ---@param options? {angle: number?, duration: number?, frequency: number?}
 ---@return camera.Shake
 function camera.shake(options)
-    checkOptions(options, { angle = true, duration = true, frequency = true }, "shake option")
+    check.options(options, SHAKE_DEFAULTS, "shake option")
     options = options or {}
     return setmetatable({
-        angle = options.angle or 0.06,
-        duration = options.duration or 0.7,
-        frequency = options.frequency or 24,
+        angle = options.angle or SHAKE_DEFAULTS.angle,
+        duration = options.duration or SHAKE_DEFAULTS.duration,
+        frequency = options.frequency or SHAKE_DEFAULTS.frequency,
         strength = 0,
         time = 0,
     }, Shake)

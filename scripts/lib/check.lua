@@ -16,14 +16,44 @@ function check.kind(value, kind, what)
     if found ~= kind then error(("%s must be a %s, not %s"):format(what, kind, found), 3) end
 end
 
----Checks the fields that a table has and `kinds` names. Any may be left out, or be false.
----@param fields table?
----@param kinds table<string, string>
-function check.fields(fields, kinds)
-    for name, value in pairs(fields or {}) do
-        local kind, found = kinds[name], kindOf(value)
-        if value and kind and found ~= kind then
-            error(("%s must be a %s, not %s"):format(name, kind, found), 3)
+local NONE = {}
+
+local function findFault(options, known, what)
+    if type(options) ~= "table" then
+        return ("%ss must be in a table, not a %s"):format(what, type(options))
+    end
+    for name, value in pairs(options) do
+        local kind = type(known[name])
+        if kind == "nil" and type(name) == "string" then
+            return ("unknown %s '%s'"):format(what, name)
+        elseif (kind == "number" or kind == "function" and value) and kindOf(value) ~= kind then
+            return ("%s must be a %s, not %s"):format(name, kind, kindOf(value))
+        end
+    end
+end
+
+---Refuses a name that `known` lacks. Where that has a number or a function, so must the options.
+---@param options table?
+---@param known table<string, any> Usually the defaults.
+---@param what string Such as "controller option".
+function check.options(options, known, what)
+    local fault = findFault(options or NONE, known, what)
+    if fault then error(fault, 3) end
+end
+
+---For options that a formula reads. They live in one table, so that a call allocates nothing.
+---@param what string
+---@param defaults table<string, any> false for an option that has none.
+---@return table<string, any> current
+---@return fun(options?: table) read Checks a caller's options, and fills `current` from them.
+function check.newOptionReader(what, defaults)
+    local current = {}
+    return current, function(options)
+        options = options or NONE
+        local fault = findFault(options, defaults, what)
+        if fault then error(fault, 3) end
+        for name, default in pairs(defaults) do
+            current[name] = options[name] or default
         end
     end
 end

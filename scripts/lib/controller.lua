@@ -5,9 +5,8 @@
 --     function engine.mousemoved(_, _, dx, dy) player:mousemoved(dx, dy) end
 --     function engine.draw() player:setCamera() world:draw() end
 local check = require("lib.check")
-local checkOptions = require("lib.check_options")
-local footing = require("lib.movement.footing")
-local swimming = require("lib.movement.swimming")
+local footing = require("lib.controller.footing")
+local swimming = require("lib.controller.swimming")
 
 local controller = {}
 
@@ -109,10 +108,9 @@ local MAX_SHEARED_PITCH = 0.6 -- beyond it the picture is badly stretched
 function controller.new(world, options)
     check.kind(world, "World", "the first argument")
     local self = { world = world, crossed = {}, onGround = true, camera = { position = {} } }
-    checkOptions(options, OPTIONS, "controller option")
-    checkOptions(options and options.keys, controller.defaults.keys, "controller action")
+    check.options(options, OPTIONS, "controller option")
+    check.options(options and options.keys, controller.defaults.keys, "controller action")
     for name, value in pairs(options or {}) do
-        if type(controller.defaults[name]) == "number" then check.kind(value, "number", name) end
         self[name] = value
     end
     setmetatable(self, metatable)
@@ -349,9 +347,10 @@ local function backAway(self, x, y, z)
     local dz = boom * (BOOM_RISE - math.sin(pitch))
     local size = math.min(CAMERA_SIZE * self.radius, math.max(self.height - self.eyeHeight, 0))
     size = math.min(size, math.max(z - body.z, 0))
-    local part = self.noclip and 1 or self.world:trace(x, y, z - size, dx, dy, dz, size, 2 * size)
-    self.boom = boom * part
-    return x + dx * part, y + dy * part, z + dz * part
+    local fraction = self.noclip and 1
+        or self.world:trace(x, y, z - size, dx, dy, dz, size, 2 * size)
+    self.boom = boom * fraction
+    return x + dx * fraction, y + dy * fraction, z + dz * fraction
 end
 
 local function findLag(self)

@@ -3,7 +3,7 @@
 local Dither = require("lib.effects.dither")
 local Palette = require("lib.effects.palette")
 local Pyramid = require("lib.effects.pyramid")
-local defineOptions = require("lib.effects.options")
+local check = require("lib.check")
 
 local g, L = engine.graphics, engine.light
 
@@ -20,7 +20,7 @@ local STRIPES = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } }
 ---@field mask? number How strong the red, green and blue stripes are. The default is 0.2.
 ---@field vignette? number How dark the corners are. The default is 0.3.
 
-local crt, readCrt = defineOptions("crt", {
+local crt, readCrt = check.newOptionReader("crt option", {
     curvature = 0.06, lines = false, scanlines = 0.45, mask = 0.2, vignette = 0.3,
 })
 
@@ -52,7 +52,9 @@ end
 ---@field colors? number[][] Up to 256 of {r, g, b}. The default is 16 of all hues.
 ---@field dither? number How far a pixel may stray to mix two of them. The default is 0.22.
 
-local palette, readPalette = defineOptions("palette", { colors = Palette.DEFAULT, dither = 0.22 })
+local palette, readPalette = check.newOptionReader("palette option", {
+    colors = Palette.DEFAULT, dither = 0.22,
+})
 local nearest
 
 local function fewColors(p)
@@ -73,7 +75,9 @@ end
 ---@field strength? number The default is 1.5.
 ---@field radius? number How far the glow spreads, as a part of the height. The default is 0.06.
 
-local bloom, readBloom = defineOptions("bloom", { threshold = 0.7, strength = 1.5, radius = 0.06 })
+local bloom, readBloom = check.newOptionReader("bloom option", {
+    threshold = 0.7, strength = 1.5, radius = 0.06,
+})
 local glow
 
 local function brightPart(color)
@@ -101,7 +105,7 @@ end
 ---@field width? integer In pixels. The default is 1.
 ---@field threshold? number The least jump in distance, as a part of it. The default is 0.03.
 
-local outline, readOutline = defineOptions("outline", {
+local outline, readOutline = check.newOptionReader("outline option", {
     color = { 0.04, 0.03, 0.06 }, width = 1, threshold = 0.03,
 })
 
@@ -127,7 +131,7 @@ end
 ---@class effects.SmoothOptions
 ---@field threshold? number Edges of less contrast are left alone. The default is 0.06.
 
-local smooth, readSmooth = defineOptions("smooth", { threshold = 0.06 })
+local smooth, readSmooth = check.newOptionReader("smooth option", { threshold = 0.06 })
 
 local function near(p, across, down)
     return (L.sample(p.image, p.u + across / p.width, p.v + down / p.height))

@@ -7,6 +7,7 @@
 local check = require("lib.check")
 local motion = require("lib.entities.motion")
 local surfaces = require("lib.entities.surfaces")
+local timer = require("lib.timer")
 
 local entities = {}
 
@@ -55,16 +56,16 @@ Entity.__index = Entity
 ---@param key string
 ---@param default? number
 ---@return number
-function Entity:number(key, default)
+function Entity:getNumber(key, default)
     local number = tonumber(self.keys[key] or "")
     return number and number ~= 0 and math.abs(number) < 1e9 and number or default or 0
 end
 
 ---Gives the way that its "angle" or "angles" points. An angle of -1 is up, and -2 is down.
 ---@return number[]
-function Entity:direction()
+function Entity:getDirection()
     local pitch, yaw = (self.keys.angles or ""):match("(%S+)%s+(%S+)")
-    pitch, yaw = tonumber(pitch or "") or 0, self:number("angle", tonumber(yaw or ""))
+    pitch, yaw = tonumber(pitch or "") or 0, self:getNumber("angle", tonumber(yaw or ""))
     if yaw == -1 or yaw == -2 then return { 0, 0, yaw == -1 and 1 or -1 } end
     if math.abs(pitch) + math.abs(yaw) > 1e9 then return { 1, 0, 0 } end
     pitch, yaw = math.rad(pitch), math.rad(yaw)
@@ -78,14 +79,14 @@ end
 ---@field list entities.Entity[]
 ---@field byPart table<integer, entities.Entity>
 ---@field player? controller.Controller That of the last update.
----@field onTeleport fun(x: number, y: number, z: number, yaw: number) It places the player.
+---@field onTeleport fun(x: number, y: number, yaw: number, z: number) It places the player.
 ---@field onPush fun(x: number, y: number, z: number) It gives the player a velocity.
 ---@field onMessage fun(text: string)
 ---@field onExit fun(map?: string)
 ---@field doors? entities.Entity[]
 ---@field package named table<string, entities.Entity[]>
 ---@field package active entities.Entity[]
----@field package timers {time: number, action: function}[]
+---@field package timer timer.Timer
 ---@field package firings integer
 ---@field package surfaces entities.Surfaces
 local Level = {}
@@ -98,7 +99,7 @@ local function add(self, source)
     for name, value in pairs(source) do
         entity[name] = value
     end
-    entity.flags = math.floor(entity:number("spawnflags"))
+    entity.flags = math.floor(entity:getNumber("spawnflags"))
     local class = entity.classname:lower()
     entity.class = entities.classes[class] or entities.classes[class:match("^[^_]*")] or NONE
     if entity.part then
@@ -122,9 +123,11 @@ function entities.new(world)
     check.kind(world, "World", "the first argument")
     local self = setmetatable({ world = world, data = world:getData(), time = 0 }, Level)
     self.firings = 0
-    self.list, self.byPart, self.named, self.active, self.timers = {}, {}, {}, {}, {}
+    self.list, self.byPart, self.named, self.active, self.timer = {}, {}, {}, {}, timer.new()
     self.onMessage, self.onExit = ignore, ignore
-    self.onTeleport = function(x, y, z, yaw) motion.teleport(self.player, x, y, z, yaw) end
+    self.onTeleport = function(...)
+        if self.player then self.player:place(...) end
+    end
     self.onPush = function(x, y, z) motion.throw(self.player, x, y, z) end
     self.surfaces = surfaces.new(world)
     for _, source in ipairs(self.data.entities or error("only a 3D level has entities", 2)) do
@@ -171,7 +174,7 @@ end
 function Level:after(seconds, action)
     check.kind(seconds, "number", "seconds")
     check.kind(action, "function", "the action")
-    table.insert(self.timers, { time = self.time + seconds, action = action })
+    self.timer:after(math.max(seconds, 0), action)
 end
 
 ---After its "delay", removes an entity's "killtarget" and uses its "target".
@@ -187,7 +190,7 @@ function Level:fire(entity)
     end
     self.firings = self.firings + 1
     if self.firings > MOST_FIRINGS then return end
-    local delay = entity:number("delay")
+    local delay = entity:getNumber("delay")
     -- A deep chain goes on in the next frame, before it can overflow the stack.
     if delay > 0 or self.firings % 50 == 0 then self:after(delay, act) else act() end
 end
@@ -203,16 +206,16 @@ end
 ---@param entity entities.Entity
 ---@param offset number[] From where it was made.
 ---@param speed number
----@param arrive? function
-function Level:move(entity, offset, speed, arrive)
+---@param onEnd? function Is called as it arrives.
+function Level:move(entity, offset, speed, onEnd)
     check.kind(speed, "number", "the speed")
-    entity.goal, entity.speed, entity.arrive = offset, math.abs(speed), arrive
+    entity.goal, entity.speed, entity.onEnd = offset, math.abs(speed), onEnd
 end
 
 ---Puts an entity's part somewhere at once.
 ---@param entity entities.Entity
 ---@param offset number[]
-function Level:put(entity, offset) motion.put(self.world, entity, table.unpack(offset)) end
+function Level:place(entity, offset) motion.place(self.world, entity, table.unpack(offset)) end
 
 ---Presses what the player looks at, if it is near.
 ---@param player controller.Controller
@@ -241,27 +244,13 @@ local function touches(entity, player)
         and y - reach <= box[5] and z + player.height >= box[3] and z - TOUCH_MARGIN <= box[6]
 end
 
-local function runTimers(self)
-    local timers, kept, count = self.timers, 0, #self.timers
-    for index = 1, count do
-        local timer = timers[index]
-        if timer.time <= self.time then
-            timer.action()
-        else
-            kept = kept + 1
-            timers[kept] = timer
-        end
-    end
-    table.move(timers, count + 1, #timers + count - kept, kept + 1)
-end
-
 ---Runs a frame. Call it after the player has moved.
 ---@param dt number
 ---@param player? controller.Controller
 function Level:update(dt, player)
     check.kind(dt, "number", "dt")
     self.time, self.player, self.firings = self.time + dt, player, 0
-    runTimers(self)
+    self.timer:update(dt)
     for _, entity in ipairs(self.active) do
         if entity.goal and not entity.removed then motion.advance(self, entity, dt) end
         self:call(entity, "update", dt)

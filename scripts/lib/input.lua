@@ -145,16 +145,18 @@ function Controls:describe(action)
 end
 
 ---Makes a `lib.controller` follow the actions of `input.walking`, in place of its own keys.
+---Actions named "up" and "down", if there are such, swim and fly.
 ---@param player table
 function Controls:steer(player)
     check.kind(player, "table", "the player")
     for _, action in ipairs(input.walking) do
         boundTo(self, action[1])
     end
+    local swims = self.bound.up and self.bound.down
     function player.readInput()
         return self:getAxis("back", "forward"), self:getAxis("right", "left"),
             self:getAxis("turnRight", "turnLeft"), self:getAxis("lookDown", "lookUp"),
-            self:isDown("run")
+            self:isDown("run"), swims and self:getAxis("down", "up") or 0
     end
 end
 

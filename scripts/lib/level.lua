@@ -1,10 +1,10 @@
 -- A sector world brought to life from its data: things, doors, lifts, switches and teleporters.
 -- The data is a WAD level's (engine.WadLevel), or as much of the same as a Lua level gives.
 local actions = require("lib.actions")
-local movers = require("lib.movers")
+local movers = require("lib.level.movers")
 local specials = require("lib.specials")
 local surfaces = require("lib.surfaces")
-local things = require("lib.things")
+local things = require("lib.level.things")
 local unsupported = require("lib.specials.unsupported")
 
 local level = {}

@@ -2,7 +2,7 @@
 --
 -- Each function takes a table of options and returns a formula. The formula reads that table in
 -- every frame, so changing a field (`time`, say) changes the picture.
-local Cycle = require("lib.lighting_cycle")
+local Cycle = require("lib.lighting.cycle")
 local Dither = require("lib.effects.dither")
 local Shadows = require("lib.lighting.shadows")
 

@@ -1,7 +1,7 @@
 -- A stack of pages that is steered by keys, mouse or gamepad. While a page is open the menu takes
 -- every press, and lets go of the pointer.
 local bindings = require("lib.input.bindings")
-local checkOptions = require("lib.check_options")
+local check = require("lib.check")
 local view = require("lib.menu.view")
 
 local menu = { colors = view.colors }
@@ -98,7 +98,7 @@ end
 function Menu:open(page)
     local fault = findPageFault(page)
     if fault then error(fault, 2) end
-    checkOptions(page, PAGE_FIELDS, "page field")
+    check.options(page, PAGE_FIELDS, "page field")
     if not self:isOpen() then self.heldPointer = engine.mouse.getRelativeMode() end
     engine.mouse.setRelativeMode(false)
     self.stack[#self.stack + 1] = { page = page, index = 1, first = 1 }

@@ -2,9 +2,9 @@
 -- does is in its kind, which is looked up by that name, so editing a kind changes live objects.
 local baking = require("lib.baking")
 local check = require("lib.check")
-local chase = require("lib.movement.chase")
-local figures = require("lib.movement.figures")
-local footing = require("lib.movement.footing")
+local chase = require("lib.objects.chase")
+local figures = require("lib.objects.figures")
+local footing = require("lib.controller.footing")
 
 local objects = {}
 

@@ -1,7 +1,7 @@
 -- A ready page of options for lib.menu. It loads and applies what the player chose last time, and
 -- saves each change. Only choices are saved, so a game's new defaults still reach its players.
 local bindings = require("lib.input.bindings")
-local checkOptions = require("lib.check_options")
+local check = require("lib.check")
 local store = require("lib.store")
 
 local options = {}
@@ -89,7 +89,7 @@ end
 ---@return options.Options
 function options.new(menu, settings)
     if type(menu) ~= "table" or not menu.back then error("options.new takes a menu first", 2) end
-    checkOptions(settings, DEFAULTS, "setting")
+    check.options(settings, DEFAULTS, "setting")
     settings = settings or {}
     local file = settings.file or DEFAULTS.file
     local resolutions = { table.unpack(settings.resolutions or DEFAULTS.resolutions) }

@@ -1,6 +1,6 @@
 -- A tumbling solid on a stage of its own, which the mouse can catch and turn. A script may put
 -- several on one screen. x is right, y up and z towards the eye.
-local framing = require("lib.framing")
+local framing = require("lib.viewer.framing")
 local hud = require("lib.hud")
 
 local g = engine.graphics

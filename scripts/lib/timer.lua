@@ -1,7 +1,7 @@
--- Timers and tweens. They run on the time that `update` is given, so they pause with the game and
--- replay exactly.
+-- Timers, tweens and a fixed time step. They run on the time that they are given, so they pause
+-- with the game and replay exactly.
 local check = require("lib.check")
-local easing = require("lib.easing")
+local easing = require("lib.timer.easing")
 local timer = {}
 
 ---@class timer.Job
@@ -65,7 +65,7 @@ end
 ---@param seconds number
 ---@param subject table
 ---@param goals table<any, number>
----@param ease? string|fun(t: number): number A name in lib.easing; "linear" by default.
+---@param ease? string|fun(t: number): number A name in lib/timer/easing.lua; "linear" by default.
 ---@param onEnd? fun()
 ---@return timer.Job
 function Timer:tween(seconds, subject, goals, ease, onEnd)
@@ -122,6 +122,26 @@ function Timer:update(dt)
             kept = kept + 1
             jobs[kept] = job
         end
+    end
+end
+
+---Makes a function of `dt` that calls `step` as often as it is due. That function returns how far
+---the time is into the next step, from 0 to 1, for drawing between two states.
+---@param seconds number
+---@param step fun(dt: number)
+---@return fun(dt: number): number
+function timer.fixedStep(seconds, step)
+    demand(isTime(seconds) and seconds > 0 and type(step) == "function",
+        "a fixed step takes a time above 0 and a function")
+    local owed = 0
+    return function(dt)
+        check.kind(dt, "number", "dt")
+        owed = owed + dt
+        while owed + SLACK >= seconds do
+            owed = owed - seconds
+            step(seconds)
+        end
+        return math.max(0, owed / seconds)
     end
 end
 

@@ -13,24 +13,24 @@
 ---@field color? number[] r, g, b. The default is white.
 ---@field falloff? engine.Falloff|fun(p: any): any The default is "linear". A formula reads `p.distance`, `p.position` and `p.normal`, and gives a number or a colour that multiplies the light.
 ---@field fade? number Multiplies distances for a named falloff. The default is 1.
----@field radius? number It gives nothing beyond this. A linear light then fades to 0 there, whatever its `fade`.
----@field angle? number The whole width of a spotlight's cone, in radians. The default is 40 degrees.
----@field softAngle? number The width within which it has its full brightness.
+---@field reach? number It gives nothing beyond this. A linear light then fades to 0 there, whatever its `fade`.
+---@field angle? number From a spotlight's middle to its edge, in radians. The default is 20 degrees.
+---@field softAngle? number The angle within which it has its full brightness.
 ---@field angleScale? number How much a slanting surface is dimmed, 0 to 1. The default is 0.5.
 ---@field style? integer 0 to 254. The default is 0, the only one that bounces.
 ---@field occlusion? number The default is the plan's.
 ---@field occlusionGain? number The default is the plan's.
----@field bounce? number Multiplies what bounces of it. The default is 1.
+---@field bounceScale? number Multiplies what bounces of it. The default is 1.
 ---@field channels? integer It lights the entities that have one of these bits. The default is 1.
 
 ---How the faces of one entity take light.
 ---@class engine.BakeEntity
 ---@field minimum? number
 ---@field minimumColor? number[]
----@field smooth? number Faces that meet at up to this many radians are lit as one curve.
+---@field crease? number Faces that meet at up to this many radians are lit as one curve.
 ---@field shadow? "usual"|"none"|"self"|"all" What it shades. Usually the world shades all, and what can move nothing.
 ---@field occluded? boolean False spares it occlusion.
----@field bounces? boolean False keeps light from bouncing off it.
+---@field reflects? boolean False keeps light from bouncing off it.
 ---@field channels? integer The default is 1. With 0 it has the minimum light alone.
 
 ---@class engine.BakePlan
@@ -46,7 +46,7 @@
 ---@field bounces? integer 0 to 8. The default is 0.
 ---@field bounceScale? number The default is 1.
 ---@field bounceColor? number How much textures tint what bounces, 0 to 1. The default is 0.
----@field range? number Multiplies all light. The default is 0.5.
+---@field exposure? number Multiplies all light. The default is 0.5.
 ---@field gamma? number Above 1 brightens the shadows. The default is 1.
 ---@field luxelSize? number On meshes, in the level's units. The default is 8.
 ---@field wait? boolean Returns only when the light is finished, in a window too.

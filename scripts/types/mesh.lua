@@ -38,7 +38,7 @@ local MeshLoader = {}
 ---@field lightmap? engine.Image Multiplies the colour, by the vertices' `uv2`. With it, `shading` defaults to "unlit".
 ---@field decal? boolean|integer Draws it over a surface that it lies on. Of two decals, the higher number (1 to 64) is on top.
 ---@field affine? boolean Textures and shading ignore perspective within each triangle, as on the PlayStation.
----@field deform? fun(v: any): any A formula for each vertex, which gives its new position in the mesh's axes.
+---@field deform? engine.Deform A formula for each vertex, which gives its new position in the mesh's axes.
 ---@field pivot? number[] The point of the mesh that the matrix sees as its origin. It is subtracted at full precision.
 ---@field lineWidth? number Of edges, wires and lines, in pixels, up to 256. The default is 1.
 ---@field pointSize? number In pixels, up to 256. The default is 3.

@@ -145,9 +145,9 @@ function Model:getNodeExtras(node) end
 
 ---Gives the matrix from a node's axes to the model's, as it is posed.
 ---@param node string|integer
----@param result? engine.Matrix Is set and returned, in place of a new one.
+---@param into? engine.Matrix Is set and returned, in place of a new one.
 ---@return engine.Matrix
-function Model:getNodeMatrix(node, result) end
+function Model:getNodeMatrix(node, into) end
 
 ---Tells whether a node shows: it is in the scene, and neither it nor a node above it is hidden.
 ---@param node string|integer
@@ -176,28 +176,28 @@ function Model:setNodePosition(node, x, y, z) end
 ---Gives how a node is turned in its parent.
 ---@param node string|integer
 ---@return number angle
----@return number x The axis.
----@return number y
----@return number z
+---@return number ax The axis.
+---@return number ay
+---@return number az
 function Model:getNodeOrientation(node) end
 
 ---Sets how a node is turned in its parent.
 ---@param node string|integer
 ---@param angle number
----@param x number The axis.
----@param y number
----@param z number
+---@param ax number The axis.
+---@param ay number
+---@param az number
 ---@overload fun(self: engine.Model, node: string|integer, turn: engine.Quaternion)
-function Model:setNodeOrientation(node, angle, x, y, z) end
+function Model:setNodeOrientation(node, angle, ax, ay, az) end
 
 ---Turns a node further, about its own axes: after `animate`, to turn a head or aim an arm.
 ---@param node string|integer
 ---@param angle number
----@param x number The axis.
----@param y number
----@param z number
+---@param ax number The axis.
+---@param ay number
+---@param az number
 ---@overload fun(self: engine.Model, node: string|integer, turn: engine.Quaternion)
-function Model:rotateNode(node, angle, x, y, z) end
+function Model:rotateNode(node, angle, ax, ay, az) end
 
 ---Gives a node's scale.
 ---@param node string|integer

@@ -173,7 +173,7 @@ function World:getData() end
 ---@param dz number
 ---@param radius? number The default is 0.
 ---@param height? number The default is 0.
----@return number part Of the way that it gets, from 0 to 1. It can trace on from there.
+---@return number fraction Of the way that it gets, from 0 to 1. It can trace on from there.
 ---@return number? normalX This and the rest are there only if it was stopped.
 ---@return number normalY
 ---@return number normalZ
@@ -295,7 +295,7 @@ function World:getPartBounds(part) end
 
 ---Gives the matrix that takes a part from where it was made to where it is.
 ---@param part integer
----@param into? engine.Matrix
+---@param into? engine.Matrix Is set and returned, in place of a new one.
 ---@return engine.Matrix
 function World:getPartMatrix(part, into) end
 

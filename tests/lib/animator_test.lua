@@ -49,14 +49,14 @@ end
 
 function tests.testOnceHoldsItsEndAndFinishesOnce()
     local calls = 0
-    player:play("slide", { once = true, finished = function() calls = calls + 1 end })
+    player:play("slide", { once = true, onEnd = function() calls = calls + 1 end })
     player:update(3)
     lu.assertFalse(player:isFinished())
     player:update(3)
     player:update(3)
     lu.assertEquals({ player:isFinished(), calls, place()[1] }, { true, 1, 4 })
     player:play("slide",
-        { once = true, speed = -1, fade = 0, finished = function() player:play("high") end })
+        { once = true, speed = -1, fade = 0, onEnd = function() player:play("high") end })
     player:update(3)
     lu.assertEquals(place()[1], 1)
     player:update(3)
@@ -66,7 +66,7 @@ end
 function tests.testOptionsThatCannotTakeEffectAreErrors()
     lu.assertErrorMsgContains("unknown play option 'loop'", player.play, player, "slide",
         { loop = false })
-    lu.assertErrorMsgContains("without once", player.play, player, "slide", { finished = print })
+    lu.assertErrorMsgContains("without once", player.play, player, "slide", { onEnd = print })
     lu.assertErrorMsgContains("unknown animation 'run'", player.play, player, "run")
 end
 

@@ -25,7 +25,7 @@ local MISTAKES = {
     { "input.new():listen()", "the listener must be a function, not nil" },
     { "timer:update(0 / 0)", "dt must be a number, not NaN" },
     { "timer:cancel()", "the job must be a table, not nil" },
-    { 'require("lib.fixed_step")(1, print)(0 / 0)', "dt must be a number, not NaN" },
+    { 'require("lib.timer").fixedStep(1, print)(0 / 0)', "dt must be a number, not NaN" },
     { "engine.world.newLevel({ { robot, matrix = {} } })", "item 1: matrix must be a Matrix" },
     { 'engine.world.load("maps/dog3d.txt", {})', "bad argument #2 to 'load' (only a Quake .map" },
 }

@@ -104,8 +104,8 @@ function TestEffects.testSmoothingSlopesAStepAndLeavesAStraightEdge()
 end
 
 function TestEffects.testBadOptionsAreNamed()
-    lu.assertErrorMsgContains("crt has no option 'curve'", effects.crt, { curve = 1 })
-    lu.assertErrorMsgContains("'radius' must be a number", effects.bloom, { radius = "far" })
+    lu.assertErrorMsgContains("unknown crt option 'curve'", effects.crt, { curve = 1 })
+    lu.assertErrorMsgContains("radius must be a number", effects.bloom, { radius = "far" })
     lu.assertErrorMsgContains("1 to 256", effects.palette, { colors = {} })
     lu.assertErrorMsgContains("colour 1", effects.palette, { colors = { 1, 0, 0 } })
 end

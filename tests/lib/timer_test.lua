@@ -1,5 +1,5 @@
 local lu = require("luaunit")
-local fixedStep = require("lib.fixed_step")
+local fixedStep = require("lib.timer").fixedStep
 local newTimer = require("lib.timer").new
 
 local tests = {}

@@ -215,7 +215,7 @@ function TestBaking.testABadPlanIsAnErrorThatNamesTheField()
         ["'bounce'"] = { bounce = 1 },
         ["bounces must be a whole number from 0 to 8"] = { bounces = 9 },
         ["a light needs a position"] = { lights = { {} } },
-        ["radius is not for a sun"] = { lights = { { direction = at, radius = 5 } } },
+        ["reach is not for a sun"] = { lights = { { direction = at, reach = 5 } } },
         ["angle is for a spotlight"] = { lights = { { position = at, angle = 1 } } },
         ["surface must name a texture"] = { lights = { { surface = "absent" } } },
         ["a falloff formula must return"] =
@@ -245,7 +245,7 @@ function TestBaking.testRunningOutOfMemoryIsAnErrorAndLeaksNothing()
     local world, count = rooms.load({}, { bake = false }), 0
     support.failEachAllocation(function()
         count = count + 1 -- so that the cache never has it
-        world:bake({ minimum = count / 1024, entities = { { smooth = 1 } },
+        world:bake({ minimum = count / 1024, entities = { { crease = 1 } },
             lights = { { position = { 0, 0, 99 },
                 falloff = function(p) return 9 / p.distance end } } })
     end)

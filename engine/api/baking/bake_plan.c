@@ -77,7 +77,7 @@ static void read_settings(PlanReader *reader, int table) {
     settings->bounces = field_whole(L, table, "bounces", 0, BAKE_MAX_BOUNCES);
     settings->bounce_scale = field_within(L, table, "bounceScale", 1, 0, 100);
     settings->bounce_color = field_within(L, table, "bounceColor", 0, 0, 1);
-    settings->range = field_within(L, table, "range", 0.5, 0, 100);
+    settings->range = field_within(L, table, "exposure", 0.5, 0, 100);
     settings->gamma = field_within(L, table, "gamma", 1, 0.01, 100);
     settings->luxel_size = field_within(L, table, "luxelSize", 8, 1e-3, LARGEST);
 }
@@ -101,7 +101,7 @@ static void read_falloff(PlanReader *reader, int table, BakeLight *light) {
         "linear", "inverse", "inverseSquare", "none", "minimum", "softInverseSquare", NULL};
     lua_State *L = reader->L;
     light->fade = field_within(L, table, "fade", 1, 1e-9, LARGEST);
-    light->radius = field_within(L, table, "radius", INFINITY, 1e-3, LARGEST);
+    light->radius = field_within(L, table, "reach", INFINITY, 1e-3, LARGEST);
     if (lua_getfield(L, table, "falloff") == LUA_TFUNCTION) {
         light->falloff = FALLOFF_FORMULA;
         light->formula = find_formula(reader, lua_gettop(L));
@@ -153,7 +153,7 @@ static void read_place(PlanReader *reader, int table, BakeLight *light) {
         is_cone = lua_getfield(L, table, "angle") != LUA_TNIL;
     } else if (!has_position) {
         if (!has_direction) luaL_error(L, "a light needs a position, a direction or a surface");
-        refuse_fields(L, table, (const char *const[]){"falloff", "fade", "radius", NULL},
+        refuse_fields(L, table, (const char *const[]){"falloff", "fade", "reach", NULL},
                       "not for a sun");
         light->is_sun = true;
         light->falloff = FALLOFF_NONE;
@@ -163,16 +163,16 @@ static void read_place(PlanReader *reader, int table, BakeLight *light) {
                       "for a spotlight, which has a position and a direction");
         return;
     }
-    double angle = field_within(L, table, "angle", 40 * DEGREE, 0, 2 * M_PI);
-    light->outer_cosine = (float)cos(angle / 2);
-    light->inner_cosine = (float)cos(field_within(L, table, "softAngle", angle, 0, angle) / 2.0);
+    double angle = field_within(L, table, "angle", 20 * DEGREE, 0, M_PI);
+    light->outer_cosine = (float)cos(angle);
+    light->inner_cosine = (float)cos((double)field_within(L, table, "softAngle", angle, 0, angle));
 }
 
 static void read_light(PlanReader *reader, int table) {
     static const char *const names[] = {
         "position", "direction", "surface",       "surfaceOffset", "brightness", "color",
-        "falloff",  "fade",      "radius",        "angle",         "softAngle",  "angleScale",
-        "style",    "occlusion", "occlusionGain", "bounce",        "channels",   NULL};
+        "falloff",  "fade",      "reach",         "angle",         "softAngle",  "angleScale",
+        "style",    "occlusion", "occlusionGain", "bounceScale",   "channels",   NULL};
     lua_State *L = reader->L;
     check_field_names(L, table, names, "field of a light");
     BakeLight light = {.color = {1, 1, 1},
@@ -183,7 +183,7 @@ static void read_light(PlanReader *reader, int table) {
     light.brightness = field_within(L, table, "brightness", 300, -LARGEST, LARGEST);
     field_vector(L, table, "color", 0, light.color);
     light.angle_scale = field_within(L, table, "angleScale", 0.5, 0, 1);
-    light.bounce = field_within(L, table, "bounce", 1, 0, 100);
+    light.bounce = field_within(L, table, "bounceScale", 1, 0, 100);
     light.occlusion = read_occlusion(L, table, reader->occlusion);
     light.style = field_whole(L, table, "style", 0, NO_STYLE - 1);
     light.channels = (uint32_t)field_whole(L, table, "channels", 1, INT32_MAX);
@@ -193,17 +193,17 @@ static void read_light(PlanReader *reader, int table) {
 }
 
 static BakeEntity read_entity(lua_State *L, int table) {
-    static const char *const names[] = {"minimum",  "minimumColor", "smooth",   "shadow",
-                                        "occluded", "bounces",      "channels", NULL};
+    static const char *const names[] = {"minimum",  "minimumColor", "crease",   "shadow",
+                                        "occluded", "reflects",     "channels", NULL};
     static const char *const shadows[] = {"usual", "none", "self", "all", NULL};
     check_field_names(L, table, names, "field of an entity");
     BakeEntity entity = BAKE_ENTITY_DEFAULT;
     read_minimum(L, table, entity.minimum);
-    double smooth = field_within(L, table, "smooth", 0, 0, M_PI + 1e-6);
-    if (smooth > 0) entity.smooth_cosine = (float)cos(smooth) - 1e-5F;
+    double crease = field_within(L, table, "crease", 0, 0, M_PI + 1e-6);
+    if (crease > 0) entity.smooth_cosine = (float)cos(crease) - 1e-5F;
     entity.shadow = field_choice(L, table, "shadow", shadows, SHADOW_USUAL);
     entity.occluded = field_boolean(L, table, "occluded", true);
-    entity.bounces = field_boolean(L, table, "bounces", true);
+    entity.bounces = field_boolean(L, table, "reflects", true);
     entity.channels = (uint32_t)field_whole(L, table, "channels", 1, INT32_MAX);
     return entity;
 }
@@ -248,7 +248,7 @@ BakePlan *api_push_bake_plan(lua_State *L, int self, int index) {
                                         "bounces",
                                         "bounceScale",
                                         "bounceColor",
-                                        "range",
+                                        "exposure",
                                         "gamma",
                                         "luxelSize",
                                         "wait",

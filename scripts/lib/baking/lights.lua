@@ -195,7 +195,7 @@ local function readCommon(own, usual)
         style = keys.whole(own, "style", 0, 0, LAST_STYLE),
         occlusion = lights.occlusionOf(own, "_dirt", usual),
         occlusionGain = gain > 0 and gain or nil,
-        bounce = keys.number(own, "_bouncescale", 1, 0, 100),
+        bounceScale = keys.number(own, "_bouncescale", 1, 0, 100),
         channels = keys.whole(own, "_light_channel_mask", 1, 0, lights.ALL_CHANNELS),
     }
 end
@@ -217,7 +217,7 @@ end
 ---@param isCone any
 local function readLamp(light, entity, usual, isCone)
     local own = entity.keys
-    local wait, radius = keys.number(own, "wait", 1, 0, 1e6), keys.number(own, "_falloff", 0)
+    local wait, reach = keys.number(own, "wait", 1, 0, 1e6), keys.number(own, "_falloff", 0)
     light.fade = usual.fade * (wait > 1e-4 and wait or 1)
     light.falloff = FALLOFFS[keys.whole(own, "delay", 0, -1, 6)] or "linear"
     if own._formula then
@@ -225,14 +225,14 @@ local function readLamp(light, entity, usual, isCone)
             or error(lights.about(entity,
                 ("names the formula '%s', which baking.falloffs lacks"):format(own._formula)), 0)
     end
-    if radius >= 1 and (light.falloff == "linear" or own._formula) then
-        light.radius = radius
+    if reach >= 1 and (light.falloff == "linear" or own._formula) then
+        light.reach = reach
     end
     if isCone then
         local angle, soft = keys.number(own, "angle", 0, 0, 359), keys.number(own, "_softangle", 0)
         angle = angle > 0 and angle or 40
-        light.angle = math.rad(angle)
-        light.softAngle = soft > 0 and soft < angle - 1e-3 and math.rad(soft) or nil
+        light.angle = math.rad(angle) / 2 -- the keys give the whole width
+        light.softAngle = soft > 0 and soft < angle - 1e-3 and math.rad(soft) / 2 or nil
     end
 end
 

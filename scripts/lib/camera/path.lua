@@ -1,8 +1,8 @@
 -- A camera path: a cubic from each key to the next, with tangents scaled to the distances between
 -- keys so that uneven spacing makes no loops. A table of lengths along each cubic evens the speed.
 local angles = require("lib.camera.angles")
-local checkOptions = require("lib.check_options")
-local easing = require("lib.easing")
+local check = require("lib.check")
+local easing = require("lib.timer.easing")
 
 local OPTIONS = { speed = true, duration = true, loop = true, ease = true, fov = true }
 local EASE_STEPS = 256 -- in which a function is saved
@@ -223,7 +223,7 @@ function Path.new(options)
     if type(options) ~= "table" or #options == 0 then
         error("a path needs at least one key, such as {x, y, z}", 2)
     end
-    checkOptions(options, OPTIONS, "path option")
+    check.options(options, OPTIONS, "path option")
     local speed, ease = options.speed or 100, findEase(options.ease or "linear")
     if not (speed > 0 and (options.duration or 1) > 0) then
         error("a path's speed and duration must be above 0", 2)

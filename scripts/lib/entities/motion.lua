@@ -11,13 +11,13 @@ local function limited(offset) return math.max(-FARTHEST, math.min(FARTHEST, off
 ---@param x number
 ---@param y number
 ---@param z number
-function motion.put(world, entity, x, y, z)
+function motion.place(world, entity, x, y, z)
     local offset = entity.offset
     offset[1], offset[2], offset[3] = x, y, z
     world:setPartMatrix(entity.part, matrix:setTranslation(limited(x), limited(y), limited(z)))
 end
 
----@return number way The part of it that the player gets.
+---@return number fraction Of the way that the player gets.
 ---@return integer? part What stops the player.
 local function sweep(world, player, dx, dy, dz)
     local body = player.body
@@ -59,19 +59,10 @@ function motion.advance(level, entity, dt)
     if collides and not makeWay(world, player, entity.part, dx, dy, dz) then
         return level:call(entity, "blocked")
     end
-    motion.put(world, entity, from[1] + dx, from[2] + dy, from[3] + dz)
+    motion.place(world, entity, from[1] + dx, from[2] + dy, from[3] + dz)
     if share < 1 then return end
     entity.goal = nil
-    if entity.arrive then entity.arrive() end
-end
-
----@param player? controller.Controller
----@param x number
----@param y number
----@param z number
----@param yaw number
-function motion.teleport(player, x, y, z, yaw)
-    if player then player:place(x, y, yaw, z) end
+    if entity.onEnd then entity.onEnd() end
 end
 
 ---@param player? controller.Controller

@@ -21,8 +21,8 @@ end
 
 -- Its own length along its angle, less its lip.
 local function travel(entity, lip)
-    local way = entity:direction()
-    return scaled(way, extent(entity, way) - entity:number("lip", lip))
+    local way = entity:getDirection()
+    return scaled(way, extent(entity, way) - entity:getNumber("lip", lip))
 end
 
 local function define(name, class)
@@ -67,10 +67,10 @@ classes.func_door = door
 function door.spawn(entity, level)
     if not entity.part then return level:remove(entity) end
     entity.home, entity.away = HOME, travel(entity, 8)
-    entity.pace = entity:number("speed", 100)
-    entity.wait = entity.flags & TOGGLE ~= 0 and -1 or entity:number("wait", 3)
+    entity.pace = entity:getNumber("speed", 100)
+    entity.wait = entity.flags & TOGGLE ~= 0 and -1 or entity:getNumber("wait", 3)
     if entity.flags & START_OPEN ~= 0 then entity.home, entity.away = entity.away, HOME end
-    level:put(entity, entity.home)
+    level:place(entity, entity.home)
     level.doors = level.doors or {}
     table.insert(level.doors, entity)
 end
@@ -89,7 +89,7 @@ function door.start(entity, level)
     local team, field, isAutomatic = { entity }, { table.unpack(entity.box) }, true
     entity.team = team
     for _, member in ipairs(team) do
-        isAutomatic = isAutomatic and not member.keys.targetname and member:number("health") == 0
+        isAutomatic = isAutomatic and not member.keys.targetname and member:getNumber("health") == 0
         for axis, reach in ipairs(DOOR_REACH) do
             field[axis] = math.min(field[axis], member.box[axis] - reach)
             field[axis + 3] = math.max(field[axis + 3], member.box[axis + 3] + reach)
@@ -122,7 +122,7 @@ function door.touch(entity, level)
 end
 
 function door.press(entity, level)
-    if not entity.keys.targetname or entity:number("health") > 0 then door.use(entity, level) end
+    if not entity.keys.targetname or entity:getNumber("health") > 0 then door.use(entity, level) end
 end
 
 -- It steps aside, and then slides along its angle.
@@ -131,11 +131,11 @@ local secret = define("func_door_secret", {})
 function secret.use(entity, level)
     if entity.isAway then return end
     entity.isAway = true
-    local way, speed = entity:direction(), entity:number("speed", 50)
+    local way, speed = entity:getDirection(), entity:getNumber("speed", 50)
     local side = scaled({ way[2], -way[1], 0 }, entity.flags & FIRST_LEFT ~= 0 and -1 or 1)
     if entity.flags & FIRST_DOWN ~= 0 then side = { 0, 0, -1 } end
-    local aside = scaled(side, entity:number("t_width", extent(entity, side)))
-    local away = scaled(way, entity:number("t_length", extent(entity, way)))
+    local aside = scaled(side, entity:getNumber("t_width", extent(entity, side)))
+    local away = scaled(way, entity:getNumber("t_length", extent(entity, way)))
     for axis = 1, 3 do
         away[axis] = away[axis] + aside[axis]
     end
@@ -145,7 +145,7 @@ function secret.use(entity, level)
         entity.isAway = stop <= #stops
         if not entity.isAway then return end
         level:move(entity, stops[stop], speed, function()
-            level:after(stop == 2 and entity:number("wait", 5) or 1, function() go(stop + 1) end)
+            level:after(stop == 2 and entity:getNumber("wait", 5) or 1, function() go(stop + 1) end)
         end)
     end
     go(1)
@@ -160,7 +160,7 @@ local button = define("func_button", {
     update = returnInTime,
     spawn = function(entity)
         entity.home, entity.away = HOME, travel(entity, 4)
-        entity.pace, entity.wait = entity:number("speed", 40), entity:number("wait", 1)
+        entity.pace, entity.wait = entity:getNumber("speed", 40), entity:getNumber("wait", 1)
     end,
 })
 
@@ -176,7 +176,7 @@ end
 button.press = button.use
 
 function button.touch(entity, level)
-    if entity:number("health") == 0 then button.use(entity, level) end
+    if entity:getNumber("health") == 0 then button.use(entity, level) end
 end
 
 -- It is made at the top of its way. One with a targetname stays there until it is used.
@@ -185,7 +185,7 @@ local lift = define("func_plat", {
     blocked = turnBack,
     spawn = function(entity, level)
         local box = entity.box
-        local height = entity:number("height", box[6] - box[3] - 8)
+        local height = entity:getNumber("height", box[6] - box[3] - 8)
         local insetX = math.min(LIFT_INSET, (box[4] - box[1]) / 2)
         local insetY = math.min(LIFT_INSET, (box[5] - box[2]) / 2)
         entity.field = {
@@ -193,9 +193,9 @@ local lift = define("func_plat", {
             box[4] - insetX, box[5] - insetY, box[6] + 8,
         }
         entity.home, entity.away = { 0, 0, -height }, HOME
-        entity.pace, entity.wait = entity:number("speed", 150), LIFT_WAIT
+        entity.pace, entity.wait = entity:getNumber("speed", 150), LIFT_WAIT
         entity.isAway = entity.keys.targetname ~= nil
-        if not entity.isAway then level:put(entity, entity.home) end
+        if not entity.isAway then level:place(entity, entity.home) end
     end,
 })
 
@@ -221,10 +221,10 @@ function train.use(entity, level)
     local corner, offset = findCorner(entity, level, entity.corner)
     if not (corner and offset) then return end
     entity.corner, entity.isRunning = corner, true
-    level:move(entity, offset, entity:number("speed", 100), function()
-        level:after(corner:number("wait"), function()
+    level:move(entity, offset, entity:getNumber("speed", 100), function()
+        level:after(corner:getNumber("wait"), function()
             entity.isRunning = false
-            if corner:number("wait") >= 0 then train.use(entity, level) end
+            if corner:getNumber("wait") >= 0 then train.use(entity, level) end
         end)
     end)
 end
@@ -232,7 +232,7 @@ end
 function train.start(entity, level)
     local corner, offset = findCorner(entity, level, entity)
     entity.corner = corner
-    if offset then level:put(entity, offset) end
+    if offset then level:place(entity, offset) end
     if not entity.keys.targetname then train.use(entity, level) end
 end
 
@@ -244,13 +244,9 @@ function rotor.update(entity, level, dt)
     if entity.isStopped then return end
     local box = entity.box
     local x, y = entity.x or (box[1] + box[4]) / 2, entity.y or (box[2] + box[5]) / 2
-    entity.turn = ((entity.turn or 0) + math.rad(entity:number("speed", 100)) * dt) % (2 * math.pi)
-    local cos, sin = math.cos(entity.turn), math.sin(entity.turn)
-    matrix:setTranslation(x - cos * x + sin * y, y - sin * x - cos * y, 0)
-    matrix:set(1, 1, cos)
-    matrix:set(1, 2, -sin)
-    matrix:set(2, 1, sin)
-    matrix:set(2, 2, cos)
+    local speed = math.rad(entity:getNumber("speed", 100))
+    entity.turn = ((entity.turn or 0) + speed * dt) % (2 * math.pi)
+    matrix:setTranslation(-x, -y, 0):rotate(entity.turn, 0, 0, 1):translate(x, y, 0)
     level.world:setPartMatrix(entity.part, matrix)
 end
 

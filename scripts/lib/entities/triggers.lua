@@ -18,7 +18,7 @@ local function trigger(defaultWait)
     local class = {}
     function class.use(entity, level)
         if level.time < (entity.readyTime or 0) then return end
-        local wait = defaultWait < 0 and -1 or entity:number("wait", defaultWait)
+        local wait = defaultWait < 0 and -1 or entity:getNumber("wait", defaultWait)
         entity.readyTime = wait < 0 and math.huge or level.time + wait
         announce(entity, level)
     end
@@ -36,7 +36,7 @@ classes.trigger_relay = { use = announce }
 classes.trigger_counter = {
     use = function(entity, level)
         entity.uses = (entity.uses or 0) + 1
-        if entity.uses == entity:number("count", 2) then announce(entity, level) end
+        if entity.uses == entity:getNumber("count", 2) then announce(entity, level) end
     end,
 }
 
@@ -46,15 +46,15 @@ classes.trigger_teleport = {
         if entity.keys.targetname and level.time > (entity.openUntil or -1) then return end
         local place = level:find(entity.keys.target)[1]
         if not (place and place.x) then return end
-        local way = place:direction()
-        level.onTeleport(place.x, place.y, place.z + DESTINATION_LIFT, math.atan(way[2], way[1]))
+        local way = place:getDirection()
+        level.onTeleport(place.x, place.y, math.atan(way[2], way[1]), place.z + DESTINATION_LIFT)
         level:fire(entity)
     end,
 }
 
 classes.trigger_push = {
     touch = function(entity, level)
-        local way, speed = entity:direction(), PUSH_SCALE * entity:number("speed", 1000)
+        local way, speed = entity:getDirection(), PUSH_SCALE * entity:getNumber("speed", 1000)
         level.onPush(way[1] * speed, way[2] * speed, way[3] * speed)
         if entity.flags & PUSH_ONCE ~= 0 then level:remove(entity) end
     end,
@@ -69,7 +69,7 @@ classes.trigger_changelevel = {
 }
 
 local function switch(entity, level, isOn)
-    local style = math.floor(entity:number("style"))
+    local style = math.floor(entity:getNumber("style"))
     entity.isOn = isOn
     if style >= FIRST_SWITCHED_STYLE and style <= LAST_STYLE then
         level.world:setLightStyle(style, isOn and 1 or 0)

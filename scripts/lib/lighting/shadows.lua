@@ -1,6 +1,6 @@
 -- A sun and a spotlight that cast shadows. The scene is drawn from the light into a canvas of
 -- depths, and then from the eye under a formula that asks that canvas what the light can see.
-local defineOptions = require("lib.effects.options")
+local check = require("lib.check")
 
 local g, L = engine.graphics, engine.light
 
@@ -34,11 +34,11 @@ local function plainShade(p, light)
     return p.color * light
 end
 
-local sun, readSun = defineOptions("drawSunlit", {
+local sun, readSun = check.newOptionReader("drawSunlit option", {
     sun = { -0.5, 0.3, 0.8 }, center = false, color = { 0.85, 0.77, 0.62 },
     ambient = { 0.36, 0.4, 0.5 }, reach = 512, resolution = 1024, shade = plainShade,
 })
-local spot, readSpot = defineOptions("drawSpotlit", {
+local spot, readSpot = check.newOptionReader("drawSpotlit option", {
     position = false, direction = false, angle = 0.4, color = { 1.5, 1.4, 1.2 },
     ambient = { 0.12, 0.12, 0.15 }, reach = 512, resolution = 1024, shade = plainShade,
 })

@@ -1,7 +1,7 @@
 -- Makes `..` write whole floats as LuaJIT does: games build names such as "room" .. width / 16.
 -- Lua has no hook for that, so code is loaded with each `a .. b` turned into `a << JOINER << b`.
--- Shifts come next in precedence, and LuaJIT has none. A __concat metamethod would not do: Lua
--- 5.4.4 corrupts its stack if that grows during one.
+-- Shifts come next in precedence, and LuaJIT has none. A __concat metamethod would not do: an
+-- operand's own would be asked first.
 
 local PREAMBLE = 'local _JOINER = ("").joiner; ' -- through a string, so in any environment
 local numberType, format = math.type, string.format

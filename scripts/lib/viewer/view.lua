@@ -1,6 +1,6 @@
 -- Frames a model of any size and place, and draws it as a table of plain settings says. The model
 -- is brought into a ball of radius 1 at the origin, and the eye looks down the z axis at it.
-local framing = require("lib.framing")
+local framing = require("lib.viewer.framing")
 local lighting = require("lib.lighting")
 local modelSettings = require("lib.viewer.settings")
 

@@ -1,6 +1,6 @@
 -- The viewer in a window. At rest the model is drawn once, anti-aliased, and that picture is shown
 -- until something changes. While it moves it is anti-aliased only if that costs little.
-local framing = require("lib.framing")
+local framing = require("lib.viewer.framing")
 local hud = require("lib.hud")
 local modelFiles = require("lib.viewer.files")
 local modelSettings = require("lib.viewer.settings")

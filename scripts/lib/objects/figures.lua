@@ -1,4 +1,5 @@
 -- The animated models of a scene's objects. They are kept apart, so that objects stay plain data.
+local angles = require("lib.camera.angles")
 local animator = require("lib.animator")
 
 local figures = {}
@@ -52,7 +53,7 @@ end
 ---@param dt number
 function figures.update(figure, object, dt)
     local yaw = object.facing or object.yaw
-    local behind = (yaw - figure.yaw + math.pi) % (2 * math.pi) - math.pi
+    local behind = angles.wrap(yaw - figure.yaw)
     figure.yaw = yaw - behind * math.exp(-TURN_CATCH_UP * dt)
     figure.animator:update(dt)
 end

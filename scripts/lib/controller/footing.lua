@@ -92,9 +92,9 @@ end
 local function slip(world, body, build, drop, normalX, normalY, normalZ)
     local dx, dy = drop * normalZ * normalX, drop * normalZ * normalY
     local dz = drop * (normalZ * normalZ - 1)
-    local part = world:trace(body.x, body.y, body.z, dx, dy, dz, build.radius, build.height)
-    body.x, body.y, body.z = body.x + dx * part, body.y + dy * part, body.z + dz * part
-    return part > 0.01
+    local way = world:trace(body.x, body.y, body.z, dx, dy, dz, build.radius, build.height)
+    body.x, body.y, body.z = body.x + dx * way, body.y + dy * way, body.z + dz * way
+    return way > 0.01
 end
 
 ---Moves a body up or down by `rise`. One that is on the ground keeps to it, down slopes and steps.
@@ -112,17 +112,17 @@ function footing.shift(world, body, state, build, rise)
     -- It looks from above its feet, for a floor that has risen past them.
     local lift = height > 0 and height / 2 or build.step
     if rise > 0 then
-        local way, _, _, normalZ = world:trace(x, y, z + lift, 0, 0, -lift, radius, height / 2)
-        if normalZ and normalZ >= FLOOR_NORMAL then z = z + lift * (1 - way) end
-        local part = world:trace(x, y, z, 0, 0, rise, radius, height)
-        body.z = z + rise * part
-        return part < 1
+        local down, _, _, normalZ = world:trace(x, y, z + lift, 0, 0, -lift, radius, height / 2)
+        if normalZ and normalZ >= FLOOR_NORMAL then z = z + lift * (1 - down) end
+        local way = world:trace(x, y, z, 0, 0, rise, radius, height)
+        body.z = z + rise * way
+        return way < 1
     end
     local reach = lift + (wasOnGround and math.max(-rise, build.step) or -rise)
-    local part, normalX, normalY, normalZ, _, index =
+    local way, normalX, normalY, normalZ, _, index =
         world:trace(x, y, z + lift, 0, 0, -reach, radius, height / 2)
     -- Without the trace's margin, so that a floor at 64 is at 64.
-    local floor = math.ceil((z + lift - reach * part - 1e-8) / FINEST) * FINEST
+    local floor = math.ceil((z + lift - reach * way - 1e-8) / FINEST) * FINEST
     if normalZ and normalZ >= FLOOR_NORMAL then
         body.z, state.onGround = floor, true
         if index > 1 and footing.isLevel(world) then standOn(world, index, body, state) end

@@ -1,5 +1,5 @@
 -- How the controller swims. It floats with its waist at the surface, and climbs out by a jump.
-local footing = require("lib.movement.footing")
+local footing = require("lib.controller.footing")
 
 local swimming = {}
 
