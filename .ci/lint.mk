@@ -1,7 +1,7 @@
 # make lint runs every checker; each also has a target of its own. TIDY=file... narrows clang-tidy.
 
 C_FILES := $(wildcard engine/*.c engine/*/*.[ch] engine/*/*/*.[ch] engine/*/*/kernels/*.[ch] \
-	tests/fuzz/*.[ch] tests/bench/peers/*.[ch])
+	tests/fuzz/*.[ch] tests/ports/*.c tests/bench/peers/*.[ch])
 TIDY ?= $(SOURCES) $(KERNELS)
 LUA_LANGUAGE_SERVER ?= $(or $(shell command -v lua-language-server),build/tools/bin/lua-language-server)
 

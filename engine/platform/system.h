@@ -81,6 +81,8 @@ bool system_make_scratch_folder(Path *folder, Error *error);
 size_t system_root_length(const char *path);
 // Rewrites a path that a user or another program gave.
 void system_use_slashes(char *path);
+// The spelling for a library that opens the file through the system itself. It may be in `room`.
+const char *system_native_path(const char *path, Path *room);
 FileInfo system_file_info(const char *path);
 // A number that changes whenever the file is written, replaced, made or removed.
 uint64_t system_file_stamp(const char *path);

@@ -27,6 +27,7 @@ elseif host.notices then
     return {}
 end
 
+loadPart("date")()
 if host.recording then
     loadPart("clock")(host)
 end

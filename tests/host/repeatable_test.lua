@@ -119,6 +119,12 @@ function tests.testTraversingKeepsNoKeyAliveAndHonoursPairs()
         for _, value in pairs(own) do print(value) end]]), "nil\nnil\nown\n")
 end
 
+function tests.testDatesHaveEveryConversionOfC99()
+    local format = "!%c|%F %T|%D %e %R %r|%C %G %g %V %u %z %h%n%t%Ey %Od %%F"
+    lu.assertEquals(os.date(format, 4102444800), "Fri Jan  1 00:00:00 2100|2100-01-01 00:00:00|"
+        .. "01/01/00  1 00:00 12:00:00 AM|21 2099 99 53 5 +0000 Jan\n\t00 01 %F")
+end
+
 function tests.testSortKeepsEqualItemsInOrder()
     lu.assertEquals(run([[
         for _, count in ipairs({ 2, 7, 256, 257, 3000 }) do

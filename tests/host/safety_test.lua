@@ -3,6 +3,7 @@
 local lu = require("luaunit")
 local process = require("tests.support.process")
 local support = require("tests.support")
+local windows = require("tests.support.windows")
 local runScript, succeeds, fails = support.runScript, support.succeeds, support.fails
 
 TestReach = {}
@@ -98,14 +99,17 @@ function TestReach.testDeepChainsOfClosesDoNotOverflowTheStack()
 end
 
 function TestReach.testRandomCallsCrashNothing()
-    succeeds(runScript([[
+    local script = support.tempFile("main.lua", [[
         local play, cleanUp = dofile("tests/fuzz/api.lua")
         function engine.draw()
             local words = {}
             for index = 1, 100 do words[index] = string.pack("j", math.random(0)) end
             play(table.concat(words))
         end
-        engine.quit = cleanUp]], "--trusted", "--memory-limit=64", "--frames=150", "--size=70x50"))
+        engine.quit = cleanUp]])
+    succeeds(support.run(
+        { "--headless", script, "--trusted", "--memory-limit=64", "--frames=150", "--size=70x50" },
+        { prefix = "TEST_SCRATCH=" .. support.tempFolder() }))
 end
 
 TestLimits = {}
@@ -191,9 +195,14 @@ function TestLimits.testCtrlCAlwaysWorks()
     }
     for _, source in ipairs(sources) do
         local script = support.tempFile("main.lua", source)
-        local child <close> = process.start({ "--headless", "--trusted", "--frames=99999", script })
-        child:waitFor("ready")
-        child:signal("INT")
-        lu.assertEquals(child:status(), 130, source)
+        local arguments = { "--headless", "--trusted", "--frames=99999", script }
+        if support.isWindows then -- where it comes through a console
+            lu.assertEquals(select(2, windows.helper({ "interrupt", arguments })), 130, source)
+        else
+            local child <close> = process.start(arguments)
+            child:waitFor("ready")
+            child:signal("INT")
+            lu.assertEquals(child:status(), 130, source)
+        end
     end
 end

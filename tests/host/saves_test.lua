@@ -173,7 +173,8 @@ function TestSavesSurvive.testAReplayHasTheSavesOfItsRecordingAndSparesTheRealOn
     }
     lu.assertEquals(play(folder, runs), "1 2 1 2 3 3 3")
     local scratch = support.tempFolder()
-    local options = { directory = folder, prefix = "TMPDIR=" .. scratch }
+    local variable = support.isWindows and "WINETMP=Z:" or "TMPDIR="
+    local options = { directory = folder, prefix = variable .. scratch }
     succeeds(support.run("--headless . --replay second.txt", options))
     support.write(folder .. "/bare.txt",
         support.read(folder .. "/bare.txt") .. "saves\nsaved ../../x 1")

@@ -62,9 +62,10 @@ end
 
 local scratch, count = nil, 0
 
--- A new path, ending in `name`, in a folder that is removed when the tests end.
+-- A new path, ending in `name`, in a folder that is removed when the tests end. An engine
+-- that has no POSIX shell to make one with is given it as TEST_SCRATCH.
 function support.tempPath(name)
-    scratch = scratch or firstLine("mktemp -d")
+    scratch = scratch or os.getenv("TEST_SCRATCH") or firstLine("mktemp -d")
     count = count + 1
     return ("%s/%d-%s"):format(scratch, count, name or "file")
 end

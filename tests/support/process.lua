@@ -57,10 +57,12 @@ end
 -- Options: a keyboard `layout`, a window `manager`, and shell text that sets `variables`.
 function process.inWindow(arguments, options)
     options = options or {}
-    local number = support.tempPath("display")
-    local server = spawn("Xvfb -displayfd 3 -screen 0 1024x768x24 -noreset 3>" .. quote(number))
-    local self <const> = setmetatable({ server = server, seen = 1 }, Process)
-    self.environment = ("env -u WAYLAND_DISPLAY DISPLAY=:%s "):format(waitForNumber(number))
+    local self <const> = setmetatable({ environment = "env ", seen = 1 }, Process)
+    if not support.isWindows then -- Wine keeps to the display that make test-windows gave it
+        local number = support.tempPath("display")
+        self.server = spawn("Xvfb -displayfd 3 -screen 0 1024x768x24 -noreset 3>" .. quote(number))
+        self.environment = ("env -u WAYLAND_DISPLAY DISPLAY=:%s "):format(waitForNumber(number))
+    end
     if options.layout then
         self:send("key Shift_L") -- the keyboard that xdotool types on must be in use first
         self:run("setxkbmap " .. options.layout)

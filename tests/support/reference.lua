@@ -87,7 +87,8 @@ end
 -- A list of files, each a list of items. A function has a `name`, such as "engine.Mesh:draw".
 function reference.read()
     local files = {}
-    for name in support.shell("LC_ALL=C ls scripts/types"):gmatch("([^\n]+)%.lua\n") do
+    for _, item in ipairs(engine.filesystem.getDirectoryItems("scripts/types")) do
+        local name = item:match("(.*)%.lua$")
         table.insert(files, name == "engine" and 1 or #files + 1, readFile(name))
     end
     return files

@@ -7,10 +7,13 @@ PROGRAM := $(RUNTIME_FOLDER)/engine.exe
 
 # GCC spills AVX vectors as if Windows aligned the stack for them. It would also check printf formats
 # against Microsoft's library, though MinGW's is the one in use.
-TARGET_FLAGS += -Wa,-muse-unaligned-vector-move -D_FILE_OFFSET_BITS=64 -DSDL_MAIN_HANDLED -Wno-format
+TARGET_FLAGS += -Wa,-muse-unaligned-vector-move -D_FILE_OFFSET_BITS=64 \
+	'-Dformat(style,text,first)=format(gnu_printf,text,first)'
+# In a PE file, sections of their own would make all zeroed data take room.
+TARGET_FLAGS := $(filter-out -fdata-sections,$(TARGET_FLAGS))
 # The stack is as large as on Linux. windows_stdio.c has the wrapped functions.
 LDFLAGS += -s -static -mwindows -Wl,--gc-sections,--stack=0x800000,--no-insert-timestamp \
-	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile)
+	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile __mingw_vfprintf)
 
 $(PROGRAM): $(BUILD)/resources.o
 $(BUILD)/resources.o: engine/install/runtimes/windows.rc engine/install/runtimes/windows.manifest

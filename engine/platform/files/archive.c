@@ -26,7 +26,8 @@ struct Archive {
 
 static zip_t *open_zip(const char *path, int flags, Error *error) {
     int code;
-    zip_t *zip = zip_open(path, flags, &code);
+    Path room;
+    zip_t *zip = zip_open(system_native_path(path, &room), flags, &code);
     if (zip) return zip;
     zip_error_t cause;
     zip_error_init_with_code(&cause, code);
@@ -106,8 +107,9 @@ static Archive *open_source(zip_source_t *source, int flags, zip_error_t *cause,
 Archive *archive_open_part(const char *path, ArchiveRange range, Error *error) {
     zip_error_t cause;
     zip_error_init(&cause);
-    zip_source_t *source =
-        zip_source_file_create(path, range.start, (zip_int64_t)range.size, &cause);
+    Path room;
+    zip_source_t *source = zip_source_file_create(system_native_path(path, &room), range.start,
+                                                  (zip_int64_t)range.size, &cause);
     return open_source(source, ZIP_CHECKCONS, &cause, error);
 }
 
@@ -241,8 +243,10 @@ static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
     enum { FIRST_DATE = 1 << 5 | 1 }; // that a zip can hold
     static const char *const compressed[] = {"png",  "jpg", "jpeg", "gif", "ogg", "oga", "opus",
                                              "flac", "mp3", "mo3",  "zip", "pk3", "gz",  NULL};
-    zip_source_t *source = entry->path ? zip_source_file(zip, entry->path, 0, -1)
-                                       : zip_source_buffer(zip, entry->text, entry->text_size, 0);
+    Path room;
+    zip_source_t *source = entry->path
+                               ? zip_source_file(zip, system_native_path(entry->path, &room), 0, -1)
+                               : zip_source_buffer(zip, entry->text, entry->text_size, 0);
     zip_int64_t added = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
     if (added < 0) {
         zip_source_free(source);

@@ -2,6 +2,7 @@
 
 #include "platform/system.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,7 +31,8 @@ static bool refuse_escape(const char *path, Error *error) {
 
 bool path_confine(const char *given, Path *confined, Error *error) {
     if (strlen(given) >= sizeof confined->text) return refuse_length(given, error);
-    if (system_root_length(given)) return refuse_escape(given, error);
+    bool has_drive = isalpha((unsigned char)*given) && given[1] == ':' && strspn(given + 2, "/\\");
+    if (*given == '/' || has_drive) return refuse_escape(given, error);
     char *start = confined->text, *end = start;
     for (const char *part = given; *part; part += strspn(part, "/")) {
         size_t length = strcspn(part, "/");

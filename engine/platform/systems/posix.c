@@ -68,6 +68,11 @@ void system_use_slashes(char *path) { // NOLINT(readability-non-const-parameter)
     (void)path;
 }
 
+const char *system_native_path(const char *path, Path *room) {
+    (void)room;
+    return path;
+}
+
 void system_show_errors(void) {}
 
 size_t system_root_length(const char *path) {

@@ -139,7 +139,7 @@ bool system_make_folder(const char *path) {
 
 bool system_make_executable(const char *path) {
     (void)path;
-    return true;
+    return false;
 }
 
 void system_set_modified(const char *path, int64_t modified) {

@@ -81,6 +81,14 @@ void system_use_slashes(char *path) {
         *path = '/';
 }
 
+const char *system_native_path(const char *path, Path *room) {
+    WidePath wide;
+    return windows_widen(path, &wide) && WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, room->text,
+                                                             sizeof room->text, NULL, NULL)
+               ? room->text
+               : path;
+}
+
 size_t system_root_length(const char *path) {
     if (isalpha((unsigned char)*path) && path[1] == ':' && strspn(path + 2, "/\\")) return 3;
     size_t length = strspn(path, "/\\");

@@ -40,25 +40,31 @@ static bool is_connected(FILE *stream) {
            GetFileType((HANDLE)_get_osfhandle(_fileno(stream))) != FILE_TYPE_UNKNOWN;
 }
 
-static void send_errors_to_keeper(void) {
+// A stream that was never open has no number, so freopen and dup2 cannot be relied on.
+static void connect_to(FILE *stream, HANDLE handle) {
+    stream->_file = _open_osfhandle((intptr_t)handle, 0);
+}
+
+static HANDLE open_device(const wchar_t *name) {
+    return CreateFileW(name, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL,
+                       OPEN_EXISTING, 0, NULL);
+}
+
+static HANDLE start_keeper(void) {
     HANDLE reading, writing;
-    if (!CreatePipe(&reading, &writing, NULL, 0)) return;
-    process.keeper = CreateThread(NULL, 0, keep_last_errors, reading, 0, NULL);
-    int number = _open_osfhandle((intptr_t)writing, 0);
-    if (process.keeper) _dup2(number, _fileno(stderr));
-    _close(number);
+    if (CreatePipe(&reading, &writing, NULL, 0))
+        process.keeper = CreateThread(NULL, 0, keep_last_errors, reading, 0, NULL);
+    return process.keeper ? writing : open_device(L"NUL");
 }
 
 static void connect_output(void) {
     bool has_output = is_connected(stdout), has_errors = is_connected(stderr);
-    bool has_console = AttachConsole(ATTACH_PARENT_PROCESS); // which Ctrl-C needs too
-    if (has_console) {
-        process.console_code_page = GetConsoleOutputCP();
-        SetConsoleOutputCP(CP_UTF8);
-    }
-    if (!has_output) (void)!freopen(has_console ? "CONOUT$" : "NUL", "wb", stdout);
-    if (!has_errors && freopen(has_console ? "CONOUT$" : "NUL", "wb", stderr) && !has_console)
-        send_errors_to_keeper();
+    AttachConsole(ATTACH_PARENT_PROCESS); // which Ctrl-C needs too
+    process.console_code_page = GetConsoleOutputCP();
+    bool has_console = process.console_code_page != 0;
+    if (has_console) SetConsoleOutputCP(CP_UTF8);
+    if (!has_output) connect_to(stdout, open_device(has_console ? L"CONOUT$" : L"NUL"));
+    if (!has_errors) connect_to(stderr, has_console ? open_device(L"CONOUT$") : start_keeper());
     if (is_connected(stdin)) _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
@@ -81,7 +87,8 @@ static void show_in_box(const char *text) {
 }
 
 void system_show_errors(void) {
-    if (!process.keeper || !freopen("NUL", "wb", stderr)) return; // which ends the pipe
+    if (!process.keeper) return;
+    fclose(stderr); // which ends the pipe
     WaitForSingleObject(process.keeper, 1000);
     show_in_box(process.kept);
 }

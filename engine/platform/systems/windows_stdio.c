@@ -1,18 +1,22 @@
-// fopen, remove, rename and tmpfile as POSIX has them. The linker sends every call here, Lua's and
-// the other libraries' too. Windows' own know no long paths, change line endings, and cannot
-// replace a file or remove an open one.
+// fopen, remove, rename, tmpfile and fprintf as POSIX has them. The linker sends every call here,
+// Lua's and the other libraries' too. Windows' own know no long paths, change line endings, and
+// cannot replace a file or remove an open one.
 #include "platform/systems/windows_paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 FILE *posix_fopen(const char *path, const char *mode) __asm__("__wrap_fopen");
 int posix_remove(const char *path) __asm__("__wrap_remove");
 int posix_rename(const char *from, const char *to) __asm__("__wrap_rename");
 FILE *posix_tmpfile(void) __asm__("__wrap_tmpfile");
+
+int print_whole(FILE *file, const char *format,
+                va_list arguments) __asm__("__wrap___mingw_vfprintf");
 
 // Virus scanners, indexers and editors lock a file for a moment after it changes.
 enum { PATIENCE_MS = 1000, PAUSE_MS = 10 };
@@ -135,4 +139,14 @@ int posix_rename(const char *from, const char *to) {
         if (rename_over_open_file(&old, &new) || rename_in_two_steps(&old, &new, to)) return 0;
         if (!pause_unless_tired(&waited)) return -1;
     }
+}
+
+// MinGW's own writes a byte at a time, which on a console breaks the characters of UTF-8.
+int print_whole(FILE *file, const char *format, va_list arguments) {
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    if (length < 0) return length;
+    bool written = fwrite(text, 1, (size_t)length, file) == (size_t)length;
+    free(text);
+    return written ? length : -1;
 }

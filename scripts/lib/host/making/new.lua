@@ -21,7 +21,8 @@ local TOOL_TEXTURES = {
     { "origin", 0.2, 0.8, 0.3 }, { "sky", 0.4, 0.6, 0.9 }, { "star_water", 0.1, 0.3, 0.6 },
 }
 
-local folder = host.new:find("^/") and host.new or host.resolve(".") .. "/" .. host.new
+local isAbsolute = host.new:find("^/") or host.new:find("^%a:/")
+local folder = isAbsolute and host.new or host.resolve(".") .. "/" .. host.new
 local stock = host.getLayers()[1].root:gsub('[\\"]', "\\%0")
 local title = folder:gsub("[/.]+$", "")
 local function stockFile(name)
