@@ -21,6 +21,7 @@ local state = engine.keep("walk", function() return { body = {}, help = true } e
 local post = g.newImage(1, 1)
 post:setPixel(0, 0, 1, 0.8, 0.3)
 local world, player, columns, rows, size
+local time = 0
 
 function engine.load(args)
     world = engine.world.load(args[1] or STOCK_MAP) --[[@as engine.GridWorld]]
@@ -38,6 +39,8 @@ function engine.load(args)
 end
 
 function engine.update(dt)
+    time = time + dt
+    world:setTime(time)
     player:update(dt)
     local column, row = world:getCellAt(state.body.x, state.body.y)
     if not column then return end

@@ -1,8 +1,10 @@
 -- Makes a grid world of a map from the Tiled editor. engine.world.load calls this, and
 -- docs/tiled.md has the conventions.
+local animation = require("lib.tiled.animation")
 local files = require("lib.tiled.files")
 local layers = require("lib.tiled.layers")
 local plane = require("lib.tiled.plane")
+local start = require("lib.tiled.start")
 local tiles = require("lib.tiled.tiles")
 
 local tiled = {}
@@ -63,6 +65,7 @@ local function define(map, legend, tile, layer)
     character = tostring(character or utf8.char(FIRST_CHARACTER + map.kindCount))
     local shape = shapeOf(tile) or "wall"
     legend[character] = { [shape] = shape == "empty" or tiles.faceOf(map, tile) }
+    map.blocks[character] = shape ~= "empty" and tile or nil
     return character
 end
 
@@ -114,8 +117,8 @@ local function addObject(map, description, layer, object)
     if tile then
         fillIn(placed, tile.properties)
         if placed.type == "" then placed.type = tile.class end
-        placed.tile = placed.tile
-            or { image = tile.image, width = width * scaleX, height = height * scaleY }
+        local look = { image = tile.image, width = width * scaleX, height = height * scaleY }
+        placed.tile, map.objectLooks[look] = placed.tile or look, tile.frames and tile
     end
     placed.x = x * scaleX - map.left * map.size
     placed.y = (map.top + map.height) * map.size - y * scaleY
@@ -176,25 +179,27 @@ end
 ---@return engine.GridWorld
 function tiled.newWorld(file)
     local map = files.read(file)
-    map.opened = {}
+    map.opened, map.animated, map.blocks, map.objectLooks = {}, {}, {}, {}
     if map.orientation ~= "orthogonal" then
         files.refuse(map, "not an orthogonal map, but %s", map.orientation or "a part of one")
     elseif (map.tilewidth or 0) == 0 or (map.tileheight or 0) == 0 then
         files.refuse(map, "tilewidth and tileheight must be above 0")
     end
-    local description, spanning = readSettings(map), {}
-    local planes = readLayers(map, description)
-    for _, name in ipairs({ "floor", "ceiling" }) do
-        if planes[name][1] then
-            local image, spansMap = plane.paint(map, planes[name], description[name])
-            local width, height = image:getDimensions()
+    local description, spanning, planes = readSettings(map), {}, {}
+    for name, list in pairs(readLayers(map, description)) do
+        if list[1] then
+            planes[name] = plane.paint(map, list, description[name])
+            local width, height = planes[name].image:getDimensions()
             local scale = { width / map.width / map.size, height / map.height / map.size }
-            description[name], spanning[name] = image, spansMap and { scale = scale } or nil
+            description[name] = planes[name].image
+            spanning[name] = not planes[name].tile and { scale = scale } or nil
         end
     end
+    description.start = description.start or start.choose(map, description.objects)
     local made, world = pcall(engine.world.newGrid, description)
     if not made then files.refuse(map, "%s", world) end
     world:setSector(1, spanning)
+    world:getData().onTime = map.animated[1] and animation.new(map, world, planes)
     return world
 end
 

@@ -1,6 +1,6 @@
 ---@meta
--- Worlds: wall maps, sector worlds, grids and WAD levels. Sectors, walls and texture slots are
--- numbered from 1.
+-- Worlds: wall maps, sector worlds, grids, WAD levels and 3D levels. Sectors, walls, parts and
+-- texture slots are numbered from 1.
 
 engine.world = {}
 
@@ -141,7 +141,8 @@ function World:mayShow(x, y, radius, height) end
 ---@param brightness number From 0 to 4. It starts at 1.
 function World:setLightStyle(style, brightness) end
 
----Sets the moment at which a 3D level's liquids and sky are drawn.
+---Sets the moment at which a 3D level's liquids and sky, or a Tiled map's animated tiles, are drawn.
+---In any world it calls `getData().onTime(seconds)`, if there is such a function.
 ---@param seconds number
 function World:setTime(seconds) end
 
@@ -411,11 +412,17 @@ function World:getTextureCount() end
 ---@return integer? slot
 function World:getTexture(texture) end
 
----Puts an image in a slot, and so on everything that shows it. A new name makes a new slot.
+---Puts an image in a slot, and so on everything that shows it.
 ---@param texture integer|string A slot or a name.
 ---@param image engine.Image|string An image, or the path of one.
 ---@return integer slot
 function World:setTexture(texture, image) end
+
+---Puts an image in a new slot, under a name that surfaces can then use.
+---@param name string
+---@param image engine.Image|string An image, or the path of one.
+---@return integer slot
+function World:addTexture(name, image) end
 
 ---Changes what surfaces of the kind "sky" show.
 ---@param sky engine.Texture|number[]|engine.Sky

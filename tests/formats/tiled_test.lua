@@ -127,6 +127,58 @@ function tests.testTemplatesAlignmentAndUnnamedObjects()
     lu.assertEquals(#objects.newScene(world).objects, 1)
 end
 
+function tests.testWithNoStartTheMiddleFacesWhatThereIs()
+    lu.assertEquals({ load(tmx(layer("a", "0,0,0"))):getStart() }, { 96, 32, 0, 0, true })
+    local long = tmx(layer("a", "1,0,0,0,0")):gsub('width="3"', 'width="5"')
+    lu.assertEquals({ load(long):getStart() }, { 160, 32, 0, math.pi, true })
+end
+
+local ANIMATED = TILESET:gsub("</tileset>", [[<tile id="0"><animation>
+    <frame tileid="0" duration="100"/><frame tileid="1" duration="300"/></animation></tile>%0]])
+
+function tests.testAnimatedTilesFollowTheTime()
+    local object = '<objectgroup><object gid="1" x="0" y="4"/></objectgroup>'
+    local world = load(tmx(layer("floor", "2,1,0") .. layer("walls", "0,0,1") .. object, ANIMATED))
+    local lone = load(tmx(layer("floor", "1,1,1"), ANIMATED))
+    local function floorOf(of) return (of:getTexture(of:getSector(1).floor.texture)) end
+    for _, moment in ipairs({ { 0.1, 0 }, { 0.39, 0 }, { 0.41, 1 }, { -0.1, 0 }, { 0, 1 } }) do
+        world:setTime(moment[1])
+        lone:setTime(moment[1])
+        local reds = {
+            face(world, 3):getPixel(3, 3), floorOf(world):getPixel(7, 3),
+            floorOf(lone):getPixel(3, 3), (world:getData().objects[1].tile.image:getPixel(3, 3)),
+        }
+        lu.assertEquals(reds, { moment[2], moment[2], moment[2], moment[2] }, moment[1])
+        -- The second frame's left half is clear, and shows the bare floor, not the first frame.
+        lu.assertAlmostEquals(floorOf(world):getPixel(4, 3), math.max(moment[2], 0.33), 0.01)
+    end
+    require("lib.objects").newScene(world):update(0.2)
+    lu.assertEquals(face(world, 3):getPixel(3, 3), 0)
+    lu.assertErrorMsgContains("m.tmx:3: a frame needs", load,
+        tmx(layer("a", "1,0,0"), (ANIMATED:gsub('"300"', '"x"'))))
+end
+
+function tests.testRepeatedImagesGridSizedTilesAndLists()
+    local function reds(text)
+        local world, list = load(text), {}
+        local floor = world:getTexture(world:getSector(1).floor.texture)
+        for x = 0, 11 do
+            list[x + 1] = floor:getPixel(x, 3) == 1 and "r" or "."
+        end
+        return table.concat(list)
+    end
+    lu.assertEquals(reds(tmx([[<imagelayer repeatx="1" offsetx="3">
+        <image source="a&amp;b.png"/></imagelayer>]])), "r..rrrrrr..r")
+    local wide = [[<tileset firstgid="1" tilewidth="8" tileheight="4" tilerendersize="grid">
+        <image source="a&amp;b.png"/></tileset>]]
+    lu.assertEquals(reds(tmx(layer("floor", "0,1,0") .. layer("top", "0,0,0"), wide)),
+        "....rrr.....")
+    local world = load(tmx([[<objectgroup><object><properties><property name="p" type="list">
+        <item type="int" value="4"/><item value="x"/></property></properties></object>
+        </objectgroup>]]))
+    lu.assertEquals(world:getData().objects[1].p, { 4, "x" })
+end
+
 function tests.testDamagedMapsNameTheirFileLineAndCause()
     local gzip, big = 'encoding="base64" compression="gzip"', 'width="4096" height="4096"'
     for message, text in pairs({
@@ -177,6 +229,25 @@ function tests.testTheFloorIsWhatTiledDraws()
     for pixel = 0, ours:getWidth() * ours:getHeight() - 1, 7 do
         local x, y = pixel % ours:getWidth(), pixel // ours:getWidth()
         lu.assertAlmostEquals(ours:getPixel(x, y), theirs:getPixel(x, y), 0.01)
+    end
+end
+
+function tests.testTintsAndOrderAreAsTiledDrawsThem()
+    copyExamples()
+    local wide = '<tileset firstgid="3" tilewidth="8" tileheight="4"><image source="a&amp;b.png"/>'
+    local text = tmx('<imagelayer><image source="back.png"/></imagelayer>'
+        .. '<group tintcolor="#ff8040">' .. layer("floor", "3,3,2", 'tintcolor="#80ffffff"')
+        .. "</group>", TILESET .. wide .. "</tileset>")
+    local back = g.newImage(12, 4)
+    back:mapPixel(function(x) return x % 2, 1, 0 end)
+    local folder = support.tempFolder({ ["a&b.png"] = SHEET:encode(), ["back.png"] = back:encode(),
+        ["m.tmx"] = text:gsub("<map", '%0 renderorder="left-up"')
+            :gsub("<layer", '%0 width="3" height="1"') })
+    runTiled(("tmxrasterizer --no-smoothing %s/m.tmx %s/theirs.png"):format(folder, folder))
+    local world, theirs = engine.world.load(folder .. "/m.tmx"), g.newImage(folder .. "/theirs.png")
+    local ours = world:getTexture(world:getSector(1).floor.texture)
+    for x = 0, 11 do
+        lu.assertAlmostEquals({ ours:getPixel(x, 1) }, { theirs:getPixel(x, 1) }, 0.02, x)
     end
 end
 

@@ -191,7 +191,7 @@ function tests.testAStyleScalesItsLight()
     lu.assertErrorMsgContains("from 0 to 254", world.setLightStyle, world, 255, 1)
     lu.assertErrorMsgContains("from 0 to 4", world.setLightStyle, world, 1, -1)
     local flat = engine.world.new({ { 1, -5, 1, 5 } })
-    lu.assertErrorMsgContains("only a 3D level", flat.setTime, flat, 1)
+    lu.assertErrorMsgContains("only a 3D level", flat.setLightStyle, flat, 1, 1)
 end
 
 function tests.testRunningOutOfMemoryIsAnError()

@@ -100,23 +100,24 @@ int world_method_may_show(lua_State *L) {
 }
 
 // A drawing keeps its own copy of the styles and the time, so neither has to wait for one.
-static Level *peek_level(lua_State *L) {
-    Level *level = world_peek(L, SELF)->level;
-    luaL_argcheck(L, level, SELF, "only a 3D level has this");
-    return level;
-}
-
 int world_method_set_light_style(lua_State *L) {
     lua_Integer style = luaL_checkinteger(L, 2);
     luaL_argcheck(L, style >= 0 && style < NO_STYLE, 2, "a style is from 0 to 254");
     double brightness = check_finite(L, 3);
     luaL_argcheck(L, brightness >= 0 && brightness <= MOST_BRIGHTNESS, 3, "must be from 0 to 4");
-    peek_level(L)->style_brightness[style] = (float)brightness;
+    Level *level = world_peek(L, SELF)->level;
+    luaL_argcheck(L, level, SELF, "only a 3D level has this");
+    level->style_brightness[style] = (float)brightness;
     return 0;
 }
 
 int world_method_set_time(lua_State *L) {
     double seconds = check_finite(L, 2);
-    peek_level(L)->time = seconds;
+    Level *level = world_peek(L, SELF)->level;
+    if (level) level->time = seconds;
+    api_push_world_data(L, SELF);
+    if (lua_getfield(L, -1, "onTime") != LUA_TFUNCTION) return 0;
+    lua_pushnumber(L, seconds);
+    lua_call(L, 1, 0);
     return 0;
 }

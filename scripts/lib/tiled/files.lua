@@ -22,10 +22,12 @@ end
 local WHOLE = setOf("firstgid gid id tilewidth tileheight margin spacing columns")
 local REAL = setOf("x y width height rotation offsetx offsety opacity")
 local TEXTS = setOf([[name type class image source filename template encoding compression
-    orientation objectalignment transparentcolor backgroundcolor tintcolor]])
+    orientation objectalignment transparentcolor backgroundcolor tintcolor renderorder
+    tilerendersize fillmode mode]])
 local LISTS = { "tilesets", "layers", "objects", "chunks", "tiles" }
 local PARTS = { "tileoffset", "object", "tileset" }
-local TABLES = table.move(PARTS, 1, #PARTS, #LISTS + 2, { "properties", table.unpack(LISTS) })
+local TABLES = { "properties", "animation", table.unpack(LISTS) }
+table.move(PARTS, 1, #PARTS, #TABLES + 1, TABLES)
 local LARGEST = 2 ^ 32
 
 -- The list of its parent that an element goes in, and the type that JSON gives a layer.
@@ -54,7 +56,8 @@ local function propertiesOfXml(element)
         if kind == "int" or kind == "float" or kind == "object" then value = tonumber(value) end
         if kind == "object" then value = { id = value } end
         if kind == "class" then value = propertiesOfXml(property[1] or {}) end
-        properties[property.attributes.name or ""] = value
+        if kind == "list" then value = propertiesOfXml(property) end
+        properties[property.attributes.name or #properties + 1] = value
     end
     return properties
 end
@@ -76,7 +79,9 @@ local function fromXml(element)
         if TEXTS[name] then item[name] = text end
     end
     if element.attributes.visible then item.visible = element.attributes.visible ~= "0" end
-    item.infinite = element.attributes.infinite == "1" or nil
+    for _, name in ipairs({ "infinite", "repeatx", "repeaty" }) do
+        item[name] = element.attributes[name] == "1" or nil
+    end
     local function add(list, child)
         item[list] = item[list] or {}
         table.insert(item[list], child)
@@ -92,6 +97,10 @@ local function fromXml(element)
             item.properties = propertiesOfXml(child)
         elseif tag == "image" then
             item.image, item.transparentcolor = attributes.source, attributes.trans
+        elseif tag == "animation" then
+            for _, frame in ipairs(child) do
+                add("animation", frame.attributes)
+            end
         elseif tag == "tileoffset" then
             item.tileoffset = fromXml(child)
         elseif tag == "data" then
@@ -120,7 +129,8 @@ local function checkFields(item)
         elseif TEXTS[name] and type(value) ~= "string" then
             -- The Lua export writes a colour as a list of bytes.
             local bytes = name:find("color$") and type(value) == "table" and value or {}
-            local fits, color = pcall(string.format, "%02x%02x%02x", table.unpack(bytes, 1, 3))
+            local fits, color =
+                pcall(string.format, "%02x%02x%02x%02x", bytes[4] or 255, table.unpack(bytes, 1, 3))
             if fits then item[name] = color else faults[#faults + 1] = name .. " must be text" end
         elseif WHOLE[name] then
             item[name] = math.tointeger(value)
@@ -130,13 +140,20 @@ local function checkFields(item)
     if faults[1] then files.refuse(item, "%s", faults[1]) end
 end
 
+local function valueOfJson(property)
+    local value = property.value
+    if property.type == "object" then return { id = value } end
+    for index, item in ipairs(property.type == "list" and type(value) == "table" and value or {}) do
+        if type(item) == "table" then value[index] = valueOfJson(item) end
+    end
+    return value
+end
+
 local function propertiesByName(list)
     local properties = {}
     for _, property in ipairs(list) do
         if type(property) == "table" and type(property.name) == "string" then
-            local value = property.value
-            if property.type == "object" then value = { id = value } end
-            properties[property.name] = value
+            properties[property.name] = valueOfJson(property)
         end
     end
     return properties
@@ -207,10 +224,14 @@ end
 
 ---Turns "#AARRGGBB" or "#RRGGBB", with or without the sign, into red, green and blue.
 ---@param text? string
----@return number[]?
+---@return number[]? color
+---@return number alpha
 function files.color(text)
-    local r, g, b = (text or ""):match("^#?%x?%x?(%x%x)(%x%x)(%x%x)$")
-    return r and { tonumber(r, 16) / 255, tonumber(g, 16) / 255, tonumber(b, 16) / 255 }
+    local digits = (text or ""):match("^#?(%x+)$") or ""
+    if #digits ~= 6 and #digits ~= 8 then return nil, 1 end
+    local bits = tonumber(#digits == 6 and "ff" .. digits or digits, 16)
+    local function channel(shift) return (bits >> shift & 255) / 255 end
+    return { channel(16), channel(8), channel(0) }, channel(24)
 end
 
 return files

@@ -4,6 +4,7 @@ local files = require("lib.tiled.files")
 local layers = {}
 
 local MAX_SIDE, MAX_TILES = 4096, 2048 * 2048
+local WHITE = { 1, 1, 1, 1 }
 
 local function sizeOf(item, width, height)
     width, height = math.tointeger(width or -1), math.tointeger(height or -1)
@@ -46,14 +47,21 @@ local function unpackLayer(map, layer)
     end
 end
 
--- A group moves and fades what it holds.
+local function tintOf(layer, above)
+    local tint, alpha = files.color(layer.tintcolor)
+    tint = tint or WHITE
+    alpha = alpha * (layer.opacity or 1)
+    return { tint[1] * above[1], tint[2] * above[2], tint[3] * above[3], alpha * above[4] }
+end
+
+-- A group moves, fades and tints what it holds.
 local function gather(map, group, list)
     for _, layer in ipairs(group.layers or {}) do
         if layer.visible ~= false then
             layer.name, layer.group = layer.name or "", group ~= map and group or nil
             layer.offsetx = (layer.offsetx or 0) + (group.offsetx or 0)
             layer.offsety = (layer.offsety or 0) + (group.offsety or 0)
-            layer.opacity = (layer.opacity or 1) * (group.opacity or 1)
+            layer.tint = tintOf(layer, group.tint)
             if layer.type == "tilelayer" then unpackLayer(map, layer) else layer.chunks = {} end
             list[#list + 1] = layer
             gather(map, layer, list)
@@ -77,6 +85,26 @@ function layers.eachTile(map, layer, visit)
     end
 end
 
+---The same in the order that Tiled draws them, which shows where large tiles overlap.
+---@param map table
+---@param layer table
+---@param visit fun(gid: any, column: integer, row: integer)
+function layers.eachTileAsDrawn(map, layer, visit)
+    local order = map.renderorder or ""
+    local across, down = order:find("^left") and -1 or 1, order:find("up$") and -1 or 1
+    if across + down == 2 and not layer.chunks[2] then return layers.eachTile(map, layer, visit) end
+    local places, gids, stride = {}, {}, 2 * MAX_SIDE
+    layers.eachTile(map, layer, function(gid, column, row)
+        if math.abs(column) >= MAX_SIDE then return end
+        local place = down * row * stride + across * column + MAX_SIDE
+        places[#places + 1], gids[place] = place, gid
+    end)
+    table.sort(places)
+    for _, place in ipairs(places) do
+        visit(gids[place], across * (place % stride - MAX_SIDE), down * (place // stride))
+    end
+end
+
 -- An infinite map is as large as its tiles reach.
 local function fitToTiles(map, list)
     local left, top, right, bottom = math.huge, math.huge, -math.huge, -math.huge
@@ -94,7 +122,7 @@ end
 ---@param map table
 ---@return table[]
 function layers.read(map)
-    map.left, map.top, map.tileCount = 0, 0, 0
+    map.left, map.top, map.tileCount, map.tint = 0, 0, 0, WHITE
     local list, hasChunks = gather(map, map, {}), false
     for _, layer in ipairs(list) do
         hasChunks = hasChunks or layer.chunks[1] and not layer.data

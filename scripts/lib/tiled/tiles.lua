@@ -7,25 +7,29 @@ local g = engine.graphics
 local FLIP_X, FLIP_Y, FLIP_DIAGONAL, ID_BITS = 1 << 31, 1 << 30, 1 << 29, (1 << 28) - 1
 
 ---@class tiled.Tile
----@field image engine.Image Flipped as the number says.
+---@field image engine.Image Flipped as the number says. If it is animated, its present frame.
+---@field frames? {image: engine.Image, ends: number}[] With the millisecond at which each ends.
+---@field isTurned boolean Its width and height have changed places.
 ---@field class string
 ---@field properties table
 ---@field tileset table
 ---@field plain integer Its number with no flips.
 
----Makes an image by drawing, whatever the script has set.
----@param width integer
----@param height integer
+---Draws on a canvas, whatever the script has set.
+---@param canvas engine.Canvas
 ---@param draw function
----@return engine.Image
-function tiles.paint(width, height, draw)
-    local canvas <close> = g.newCanvas(width, height)
+function tiles.paintOn(canvas, draw)
     g.push("all")
     g.reset()
     g.setCanvas(canvas)
     local drawn, failure = pcall(draw)
     g.pop()
     if not drawn then error(failure, 0) end
+end
+
+local function paint(width, height, draw)
+    local canvas <close> = g.newCanvas(width, height)
+    tiles.paintOn(canvas, draw)
     return canvas:clone()
 end
 
@@ -71,10 +75,10 @@ end
 local function cut(gid, image, x, y, width, height)
     local turns = gid & FLIP_DIAGONAL ~= 0
     local across, down = turns and height or width, turns and width or height
-    return tiles.paint(across, down, function()
+    return paint(across, down, function()
         g.translate(across / 2, down / 2)
         g.scale(gid & FLIP_X ~= 0 and -1 or 1, gid & FLIP_Y ~= 0 and -1 or 1)
-        local quad = g.newQuad(x, y, width, height, image:getDimensions())
+        local quad = g.newQuad(x, y, width, height)
         local angle = turns and math.pi / 2 or 0
         g.draw(image, quad, 0, 0, angle, 1, turns and -1 or 1, width / 2, height / 2)
     end)
@@ -95,7 +99,7 @@ function tiles.faceOf(map, tile)
         local r, gr, b, a = image:getPixel(pixel % width, pixel // width)
         red, green, blue, weight = red + r * a, green + gr * a, blue + b * a, weight + a
     end
-    return tiles.paint(map.tilewidth, map.tileheight, function()
+    return paint(map.tilewidth, map.tileheight, function()
         g.clear(red / weight, green / weight, blue / weight)
         g.draw(image, x, y + map.tileheight - height)
     end)
@@ -109,6 +113,33 @@ local function entryOf(tileset, id)
         end
     end
     return tileset.byId[id] or { properties = {} }
+end
+
+-- `flips` are the high bits of a tile's number.
+local function pictureOf(tileset, id, flips, user)
+    tileset.pictures = tileset.pictures or {}
+    if not tileset.pictures[id | flips] then
+        local place = { locate(tileset, entryOf(tileset, id), id) }
+        if not place[1] then
+            files.refuse(user, "the tileset '%s' has no tile %d", tileset.name or "", id)
+        end
+        tileset.pictures[id | flips] = cut(flips, table.unpack(place))
+    end
+    return tileset.pictures[id | flips]
+end
+
+local function readFrames(tileset, entry, flips)
+    local frames, ends = {}, 0
+    for index, frame in ipairs(entry.animation or {}) do
+        local id = type(frame) == "table" and math.tointeger(tonumber(frame.tileid))
+        local duration = id and math.tointeger(tonumber(frame.duration))
+        if not duration or math.min(id, duration) < 0 or math.max(id, duration) > ID_BITS then
+            files.refuse(entry, "a frame needs a tileid and a duration, as whole numbers")
+        end
+        ends = ends + duration
+        frames[index] = { image = pictureOf(tileset, id, flips, entry), ends = ends }
+    end
+    return ends > 0 and frames or nil
 end
 
 ---@param map table
@@ -131,18 +162,19 @@ function tiles.find(map, owner, gid, user)
     local tileset = source and files.follow(map, listed, source) or listed
     local id = plain - (listed.firstgid or 1)
     local entry = entryOf(tileset, id)
-    local place = { locate(tileset, entry, id) }
-    if not place[1] then
-        files.refuse(user, "the tileset '%s' has no tile %d", tileset.name or "", id)
-    end
-    owner.found[gid] = {
-        image = cut(gid, table.unpack(place)),
+    local frames = readFrames(tileset, entry, gid - plain)
+    local tile = {
+        image = frames and frames[1].image or pictureOf(tileset, id, gid - plain, user),
+        frames = frames,
+        isTurned = gid & FLIP_DIAGONAL ~= 0,
         class = files.classOf(entry),
         properties = entry.properties,
         tileset = tileset,
         plain = plain,
     }
-    return owner.found[gid]
+    owner.found[gid] = tile
+    if frames then table.insert(map.animated, tile) end
+    return tile
 end
 
 return tiles
