@@ -5,6 +5,7 @@ local check = require("lib.check")
 local chase = require("lib.objects.chase")
 local figures = require("lib.objects.figures")
 local footing = require("lib.controller.footing")
+local touching = require("lib.objects.touching")
 
 local objects = {}
 
@@ -35,6 +36,8 @@ local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16 -- a WAD thing's flags
 ---@field normalX number
 ---@field normalY number
 
+---@alias objects.Collide fun(self: objects.Object, type: string, other: any, scene: objects.Scene)
+
 ---@class objects.Kind
 ---@field radius? number The default is 16. This and the next two are copied to each new object.
 ---@field height? number
@@ -54,7 +57,7 @@ local SKILLS, MEDIUM_SKILL, NOT_SINGLE = 7, 2, 16 -- a WAD thing's flags
 ---@field light? number By default it is lit as its sector is, or by a level's baked light.
 ---@field spawn? fun(self: objects.Object, scene: objects.Scene)
 ---@field update? fun(self: objects.Object, dt: number, scene: objects.Scene)
----@field collide? fun(self: objects.Object, otherType: string, other: any, scene: objects.Scene)
+---@field collide? objects.Collide|table<string|integer, objects.Collide> Or one for each type.
 ---@field draw? fun(self: objects.Object, scene: objects.Scene) In place of the sprite.
 ---@field [string] any
 
@@ -92,11 +95,8 @@ end
 ---@field package figures table<objects.Object, figures.Figure>
 ---@field package dt number
 ---@field package isLit? boolean The world has baked light.
----@field package touching integer[]
----@field package listening boolean[] For each object, whether its kind has `collide`.
----@field package bumps any[] Of this update: an object, a wall's index and its normal, and so on.
----@field package bumpCount integer
----@field package wall objects.Wall
+---@field package worldTime number
+---@field package touching touching.State
 ---@field package eyeX number
 ---@field package eyeY number
 ---@field package eyeZ number
@@ -111,8 +111,8 @@ Scene.__index = Scene
 ---@return objects.Scene
 function objects.newScene(world, list)
     check.kind(world, "World", "the first argument")
-    local scene = { world = world, objects = list or {}, touching = {}, bumps = {}, wall = {} }
-    scene.listening, scene.bumpCount, scene.eyeX, scene.eyeY = {}, 0, 0, 0
+    local scene = { world = world, objects = list or {}, touching = touching.new(kinds) }
+    scene.worldTime, scene.eyeX, scene.eyeY = 0, 0, 0
     scene.planner, scene.searches, scene.dt, scene.eyeZ = chase.new(), SEARCHES, 0, 0
     scene.figures = setmetatable({}, { __mode = "k" })
     setmetatable(scene, Scene)
@@ -240,11 +240,7 @@ function Scene:move(object, dx, dy)
         object.x, object.y, wall, object.z, normalX, normalY = self.world:move(
             object.x, object.y, dx, dy, object.radius, object.z, object.height, kind.step or STEP)
     end
-    if wall and kind.collide then
-        local bumps, n = self.bumps, self.bumpCount
-        bumps[n + 1], bumps[n + 2], bumps[n + 3], bumps[n + 4] = object, wall, normalX, normalY
-        self.bumpCount = n + 4
-    end
+    if wall then self.touching:noteWall(object, wall, normalX, normalY) end
 end
 
 ---Steers an object along a path to a target, at its `speed`. Call it in each of the kind's updates.
@@ -348,7 +344,8 @@ end
 
 local function advance(self, dt)
     local list, isLevel = self.objects, footing.isLevel(self.world)
-    self.dt = dt
+    self.dt, self.worldTime = dt, self.worldTime + dt
+    if not isLevel then self.world:setTime(self.worldTime) end -- lib.entities sets a level's
     for i = 1, #list do
         local object = list[i]
         object.fromX, object.fromY = object.x, object.y
@@ -360,39 +357,6 @@ local function advance(self, dt)
         if not object.removed then travel(self, object, dt, isLevel) end
     end
     self.planner:search(self.world, self.searches)
-end
-
--- Both are told, even if the first handler removes one of them.
-local function meetEachOther(self)
-    local list, touching, listening = self.objects, self.touching, self.listening
-    for i = 1, #list do
-        local object = list[i]
-        listening[i] = not object.removed and kinds[object.type].collide ~= nil
-    end
-    for i = 2, 2 * engine.world.findTouching(list, touching, listening), 2 do
-        local first, second = list[touching[i - 1]], list[touching[i]]
-        if not (first.removed or second.removed) then
-            local firstType, secondType = first.type, second.type
-            local tellFirst, tellSecond = kinds[firstType].collide, kinds[secondType].collide
-            if tellFirst then tellFirst(first, secondType, second, self) end
-            if tellSecond then tellSecond(second, firstType, first, self) end
-        end
-    end
-end
-
--- What a handler here bumps into waits for the next update, so two handlers cannot loop.
-local function meetWalls(self)
-    local bumps, wall, count = self.bumps, self.wall, self.bumpCount
-    for i = 1, count, 4 do
-        local object = bumps[i]
-        local collide = not object.removed and kinds[object.type].collide -- its type may be new
-        if collide then
-            wall.index, wall.normalX, wall.normalY = bumps[i + 1], bumps[i + 2], bumps[i + 3]
-            collide(object, "wall", wall, self)
-        end
-    end
-    table.move(bumps, count + 1, self.bumpCount, 1)
-    self.bumpCount = self.bumpCount - count
 end
 
 local function dropRemoved(list)
@@ -412,8 +376,8 @@ end
 function Scene:update(dt)
     check.kind(dt, "number", "dt")
     advance(self, dt)
-    meetEachOther(self)
-    meetWalls(self)
+    self.touching:meetEachOther(self)
+    self.touching:meetWalls(self)
     dropRemoved(self.objects)
 end
 

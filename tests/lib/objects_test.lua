@@ -212,4 +212,22 @@ function tests.testAnUnknownKindIsNamed()
     lu.assertErrorMsgContains("no kind of object is called 'unicorn'", objects.newScene, world)
 end
 
+function tests.testACrowdWithHandlersByTypeIsNotComparedWithItself()
+    local met = { wall = 0, target = 0 }
+    local function note(_, otherType) met[otherType] = met[otherType] + 1 end
+    objects.define("spark", { radius = 1, speed = 200, collide = { wall = note, target = note } })
+    objects.define("target", { radius = 8 })
+    objects.define("bystander", { radius = 8 })
+    local scene = objects.newScene(engine.world.newGrid({ rows = { "#..#" } }))
+    scene:spawn("target", 150, 32)
+    scene:spawn("bystander", 130, 32)
+    for _ = 1, 3000 do
+        scene:spawn("spark", 100, 32)
+    end
+    scene:update(1)
+    lu.assertEquals(met, { wall = 3000, target = 3000 })
+    objects.kinds.spark.collide = note
+    lu.assertErrorMsgContains("a `collide` for each type", scene.update, scene, 0)
+end
+
 return tests
