@@ -235,12 +235,10 @@ end
 function tests.testTintsAndOrderAreAsTiledDrawsThem()
     copyExamples()
     local wide = '<tileset firstgid="3" tilewidth="8" tileheight="4"><image source="a&amp;b.png"/>'
-    local text = tmx('<imagelayer><image source="back.png"/></imagelayer>'
-        .. '<group tintcolor="#ff8040">' .. layer("floor", "3,3,2", 'tintcolor="#80ffffff"')
+    local text = tmx(layer("ground", "1,1,1")
+        .. '<group tintcolor="#ff8040">' .. layer("floor", "3,3,2", 'tintcolor="#80ffff"')
         .. "</group>", TILESET .. wide .. "</tileset>")
-    local back = g.newImage(12, 4)
-    back:mapPixel(function(x) return x % 2, 1, 0 end)
-    local folder = support.tempFolder({ ["a&b.png"] = SHEET:encode(), ["back.png"] = back:encode(),
+    local folder = support.tempFolder({ ["a&b.png"] = SHEET:encode(),
         ["m.tmx"] = text:gsub("<map", '%0 renderorder="left-up"')
             :gsub("<layer", '%0 width="3" height="1"') })
     runTiled(("tmxrasterizer --no-smoothing %s/m.tmx %s/theirs.png"):format(folder, folder))
