@@ -67,6 +67,28 @@ function TestBakingMeshes.testAWallThatStandsOnAnUncutFloorLeavesNoLeakAndNoDark
     end
 end
 
+function TestBakingMeshes.testNoLightShowsBeyondAThinWallAtAnyAngleOrInASecondBake()
+    for _, thickness in ipairs({ 0.05, 1, 5 }) do
+        for _, angle in ipairs({ 0, 0.3, math.pi / 4 }) do
+            local wall = box(3, -200, 0, 3 + thickness, 200, 200)
+            wall.matrix = engine.matrix.rotation(angle, 0, 0, 1)
+            local world = engine.world.newLevel({ floor(), wall, lamp(-60, 0, 40) })
+            for _, luxelSize in ipairs({ 8, 2 }) do
+                baking.bake(world, { luxelSize = luxelSize })
+                local function lightAt(x, y)
+                    local cos, sin = math.cos(angle), math.sin(angle)
+                    return (world:getLight(x * cos - y * sin, x * sin + y * cos, 0))
+                end
+                for y = -100, 100, 7 do
+                    lu.assertEquals(lightAt(3.3 + thickness, y), 0)
+                    lu.assertAlmostEquals(lightAt(2.7, y), 1.5, 1e-6)
+                end
+                lu.assertAlmostEquals(drawnAt(world, -40, 30), 0.75, 0.01)
+            end
+        end
+    end
+end
+
 function TestBakingMeshes.testTwoWallsThatMeetLeaveNoDarkCorner()
     for _, at in ipairs({ 0, 3 }) do
         local world = engine.world.newLevel({ floor(), box(at, -99, 0, at + 16, 99, 99),
@@ -117,7 +139,8 @@ function TestBakingMeshes.testRunningOutOfMemoryIsAnErrorAndLeaksNothing()
     local count = 0
     support.failEachAllocation(function()
         count = count + 1 -- so that the cache never has it
-        local world <close> = engine.world.newLevel({ box(0, 0, -4, 8, 8, 0) }, { bake = false })
+        local world <close> = engine.world.newLevel({ box(0, 0, -4, 8, 8, 0),
+            box(3, 0, 0, 4, 8, 4) }, { bake = false })
         local baked, failure = pcall(world.bake, world, { minimum = count / 1024, bounces = 1 })
         world:getLight(1, 1, 0)
         assert(baked, failure)

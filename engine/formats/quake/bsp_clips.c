@@ -83,14 +83,11 @@ static bool add_solids(Recovery *recovery, const Level *level) {
 static void add_slab(Recovery *recovery, Winding winding, double x, double y, double z,
                      double margin) {
     double length = sqrt(x * x + y * y + z * z);
-    Slab slab = {{x / length, y / length, z / length}, INFINITY, -INFINITY};
-    double reach = box_reach(slab.normal) + margin;
-    for (uint32_t i = 0; i < winding.count; i++) {
-        double along = dot(slab.normal, winding_points(&recovery->stack, winding)[i]);
-        slab.low = MIN(along - reach, slab.low);
-        slab.high = MAX(along + reach, slab.high);
-    }
-    recovery->slabs.items[recovery->slabs.count++] = slab;
+    double normal[] = {x / length, y / length, z / length}, span[2];
+    double reach = box_reach(normal) + margin;
+    winding_span(&recovery->stack, winding, normal, span);
+    recovery->slabs.items[recovery->slabs.count++] =
+        (Slab){{normal[0], normal[1], normal[2]}, span[0] - reach, span[1] + reach};
 }
 
 // By the polygon's normal, the box's three, and each edge crossed with those.

@@ -113,7 +113,7 @@ static bool begin(Bake *bake, World *world, Error *error) {
     shared_release(level->light_scene);
     level->light_scene = NULL;
     level->light.is_baked = false;
-    if (!mesh_charts_lay_out(level, bake->plan.settings.luxel_size, error)) return false;
+    if (!mesh_charts_lay_out(level, &bake->plan, error)) return false;
     if (clear_light(&level->light)) level->light_scene = light_scene_create(world, &bake->plan);
     if (!level->light_scene) return fail_memory(error);
     level->light.key = find_key(bake);

@@ -65,7 +65,7 @@ typedef struct {
     float luxel_size; // on meshes
 } BakeSettings;
 
-typedef struct {
+typedef struct BakePlan {
     BakeSettings settings;
     ARRAY(BakeLight) lights;
     ARRAY(BakeEntity) entities; // one for each of the level's

@@ -4,8 +4,9 @@
 
 #include "base/sort.h"
 #include "scene/baking/light_scene.h"
+#include "scene/baking/mesh_cuts.h"
+#include "scene/collision/level_trees.h"
 #include "scene/mesh/face_geometry.h"
-#include "scene/model/mesh_split.h"
 
 typedef struct {
     float light_axes[2][4];
@@ -14,6 +15,7 @@ typedef struct {
 
 struct MeshCharts {
     Shared shared;
+    Mesh *uncut;          // retained: the part's mesh as it was
     uint32_t first_chart; // among the level's
     ARRAY(Placement) placements;
     int32_t *of_faces; // a place in `placements`, or NO_CHART
@@ -24,6 +26,7 @@ struct MeshCharts {
 
 static void destroy(void *object) {
     MeshCharts *charts = object;
+    shared_release(charts->uncut);
     array_free(&charts->placements);
     memory_free(charts->of_faces);
     memory_free(charts);
@@ -36,9 +39,10 @@ int32_t mesh_chart_of(const MeshCharts *charts, uint32_t face, float light_axes[
     return (int32_t)charts->first_chart + own;
 }
 
-static bool completes_quadrilateral(const Mesh *mesh, uint32_t face, vec3s normal) {
+static bool completes_quadrilateral(CutMesh cut, uint32_t face, vec3s normal) {
+    const Mesh *mesh = cut.mesh;
     if (face + 1 == mesh->face_count || mesh_face_size(mesh, face) != 3 ||
-        mesh_face_size(mesh, face + 1) != 3)
+        mesh_face_size(mesh, face + 1) != 3 || cut.is_piece[face] || cut.is_piece[face + 1])
         return false;
     vec3s next;
     face_normal(mesh, face + 1, next.raw);
@@ -79,15 +83,18 @@ static bool add_chart(LevelLight *light, MeshCharts *charts, const Mesh *mesh, u
            fail_memory(error);
 }
 
-static bool add_charts(LevelLight *light, MeshCharts *charts, const Mesh *mesh, float luxel_size,
+static bool add_charts(LevelLight *light, MeshCharts *charts, CutMesh cut, float luxel_size,
                        Error *error) {
+    const Mesh *mesh = cut.mesh;
+    charts->of_faces = memory_allocate(mesh->face_count, sizeof *charts->of_faces);
+    if (!charts->of_faces) return fail_memory(error);
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         vec3s normal;
         uint32_t first = mesh->face_starts[face];
         charts->of_faces[face] = NO_CHART;
         if (mesh_face_size(mesh, face) < 3 || !(face_normal(mesh, face, normal.raw) > 0)) continue;
         charts->of_faces[face] = (int32_t)charts->placements.count;
-        if (completes_quadrilateral(mesh, face, normal))
+        if (completes_quadrilateral(cut, face, normal))
             charts->of_faces[++face] = (int32_t)charts->placements.count;
         if (!add_chart(light, charts, mesh, first, mesh->face_starts[face + 1], normal, luxel_size,
                        error))
@@ -149,35 +156,39 @@ static bool map_corners(Mesh *mesh, const MeshCharts *charts, const Image *light
     return true;
 }
 
-static bool lay_out(LevelLight *light, LevelPart *part, float luxel_size, Error *error) {
+static bool lay_out(Level *level, LevelPart *part, const BakePlan *plan, Error *error) {
+    LevelLight *light = &level->light;
+    float luxel_size = plan->settings.luxel_size;
     MeshCharts *charts = part->charts = memory_allocate_zeroed(1, sizeof *charts);
     if (!charts) return fail_memory(error);
     charts->shared = SHARED(destroy);
     charts->first_chart = (uint32_t)light->charts.count;
     charts->painted_version = light->version;
-    charts->of_faces = memory_allocate(part->mesh->face_count, sizeof *charts->of_faces);
-    if (!charts->of_faces) return fail_memory(error);
-    if (!add_charts(light, charts, part->mesh, luxel_size, error)) return false;
+    CutMesh cut;
+    if (!mesh_cut_along_walls(level, part, plan, &cut)) return fail_memory(error);
+    charts->uncut = part->mesh;
+    part->mesh = cut.mesh;
+    bool added = add_charts(light, charts, cut, luxel_size, error);
+    memory_free(cut.is_piece);
+    if (!added) return false;
     uint64_t size[2];
     if (!pack_charts(charts, light, size)) return fail_memory(error);
     if (MAX(size[0], size[1]) > IMAGE_MAX_SIDE) return refuse_size(error, luxel_size);
     part->lightmap = image_create((int)size[0], (int)size[1], error);
     if (!part->lightmap) return false;
     part->lightmap->sampler = (Sampler){FILTER_LINEAR, {WRAP_CLAMP, WRAP_CLAMP}, MIPMAPS_OFF};
-    Mesh *split = mesh_split_corners(part->mesh);
-    if (!split || !map_corners(split, charts, part->lightmap)) {
-        shared_release(split);
-        return fail_memory(error);
-    }
-    shared_release(part->mesh);
-    part->mesh = split;
-    return true;
+    return map_corners(part->mesh, charts, part->lightmap) || fail_memory(error);
 }
 
 static void forget_charts(Level *level) {
     for (size_t i = level->parts.count; i-- > 0;) {
         LevelPart *part = &level->parts.items[i];
-        if (part->charts) level->light.charts.count = part->charts->first_chart;
+        if (!part->charts) continue;
+        level->light.charts.count = part->charts->first_chart;
+        if (part->charts->uncut) {
+            shared_release(part->mesh);
+            part->mesh = shared_retain(part->charts->uncut);
+        }
         shared_release(part->charts);
         shared_release(part->lightmap);
         part->charts = NULL;
@@ -185,11 +196,12 @@ static void forget_charts(Level *level) {
     }
 }
 
-bool mesh_charts_lay_out(Level *level, float luxel_size, Error *error) {
+bool mesh_charts_lay_out(Level *level, const BakePlan *plan, Error *error) {
     forget_charts(level);
     for (size_t i = 0; i < level->parts.count; i++) {
         LevelPart *part = &level->parts.items[i];
-        if (!part->mesh || lay_out(&level->light, part, luxel_size, error)) continue;
+        if (!part->mesh || (level_update_trees(level, error) && lay_out(level, part, plan, error)))
+            continue;
         forget_charts(level);
         return false;
     }

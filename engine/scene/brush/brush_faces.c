@@ -9,13 +9,9 @@ enum { LEAST_LUXEL_UNITS = 8, MOST_LUXEL_UNITS = 32, CHART_SPAN = 30, MOST_SPAN 
 
 static void find_span(const BrushBuild *build, Winding winding, const double axis[4],
                       double span[2]) {
-    span[0] = INFINITY;
-    span[1] = -INFINITY;
-    for (uint32_t i = 0; i < winding.count; i++) {
-        double along = dot(axis, winding_points(build->stack, winding)[i]) + axis[3];
-        span[0] = MIN(span[0], along);
-        span[1] = MAX(span[1], along);
-    }
+    winding_span(build->stack, winding, axis, span);
+    span[0] += axis[3];
+    span[1] += axis[3];
 }
 
 // A texture that is scaled far has its luxels scaled back, by a power of two. One whose axes are

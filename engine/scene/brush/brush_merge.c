@@ -33,10 +33,8 @@ static bool is_same_point(const double a[3], const double b[3]) {
 static double bulge(const double normal[3], const double before[3], const double corner[3],
                     const double after[3]) {
     double chord[3], reach[3], outwards[3];
-    for (int axis = 0; axis < 3; axis++) {
-        chord[axis] = after[axis] - before[axis];
-        reach[axis] = corner[axis] - before[axis];
-    }
+    difference(after, before, chord);
+    difference(corner, before, reach);
     cross(chord, normal, outwards);
     return dot(outwards, reach) / sqrt(dot(chord, chord));
 }

@@ -118,15 +118,24 @@ void winding_bounds(const WindingStack *stack, Winding winding, double bounds[2]
     }
 }
 
+void winding_span(const WindingStack *stack, Winding winding, const double axis[3],
+                  double span[2]) {
+    span[0] = INFINITY;
+    span[1] = -INFINITY;
+    for (uint32_t i = 0; i < winding.count; i++) {
+        double along = dot(axis, winding_points(stack, winding)[i]);
+        span[0] = MIN(span[0], along);
+        span[1] = MAX(span[1], along);
+    }
+}
+
 double winding_area(const WindingStack *stack, Winding winding) {
     double sum[3] = {0};
     for (uint32_t i = 2; i < winding.count; i++) {
         Points points = winding_points(stack, winding);
         double first[3], second[3], product[3];
-        for (int axis = 0; axis < 3; axis++) {
-            first[axis] = points[i - 1][axis] - points[0][axis];
-            second[axis] = points[i][axis] - points[0][axis];
-        }
+        difference(points[i - 1], points[0], first);
+        difference(points[i], points[0], second);
         cross(first, second, product);
         for (int axis = 0; axis < 3; axis++)
             sum[axis] += product[axis];

@@ -51,6 +51,8 @@ Winding winding_keep(WindingStack *stack, Winding winding, size_t start);
 // The mean of its corners.
 void winding_middle(const WindingStack *stack, Winding winding, double middle[3]);
 void winding_bounds(const WindingStack *stack, Winding winding, double bounds[2][3]);
+// The least and the most of its corners' dot products with the axis.
+void winding_span(const WindingStack *stack, Winding winding, const double axis[3], double span[2]);
 double winding_area(const WindingStack *stack, Winding winding);
 // Turns it to face the other way, in place.
 void winding_reverse(WindingStack *stack, Winding winding);
