@@ -1,6 +1,4 @@
 // The container, the version and the extensions; then the parts, in turn.
-#include "formats/gltf/gltf.h"
-
 #include "base/bytes.h"
 #include "formats/gltf/gltf_parts.h"
 

@@ -8,10 +8,8 @@ typedef enum { MODE_OPAQUE, MODE_MASK, MODE_BLEND } AlphaMode;
 // The byte whose sRGB is nearest, by a table of where each next one takes over.
 static uint32_t srgb_byte(double linear) {
     static double steps[256];
-    for (int i = 1; steps[255] == 0; i++) {
-        double encoded = (i - 0.5) / 255;
-        steps[i] = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-    }
+    for (int i = 1; steps[255] == 0; i++)
+        steps[i] = gltf_linear((i - 0.5) / 255);
     uint32_t byte = 0;
 #pragma GCC unroll 8
     for (uint32_t bit = 128; bit; bit /= 2)

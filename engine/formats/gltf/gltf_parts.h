@@ -2,8 +2,8 @@
 // file. After it every getter gives its fallback, so callers check only before they use memory.
 #pragma once
 
+#include "formats/gltf/gltf.h"
 #include "formats/json/json.h"
-#include "formats/mesh/mesh_format.h"
 #include "scene/model/model_data.h"
 
 typedef struct {

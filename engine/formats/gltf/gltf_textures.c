@@ -8,17 +8,18 @@ enum { WORK_A_BYTE_TO_DECODE = 16 };
 
 // Blending two mipmaps costs twice as much and looks all but the same, so the nearest one is read.
 static Sampler read_sampler(Gltf *gltf, const Json *texture) {
-    enum { NEAREST = 9728, LINEAR, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
     const Json *json = gltf_follow(gltf, texture, "sampler", "samplers", NULL);
     size_t shrinking = gltf_size(gltf, json, "minFilter", 0);
     Sampler sampler = {
-        .filter = gltf_size(gltf, json, "magFilter", 0) == NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
-        .mipmaps = shrinking == NEAREST || shrinking == LINEAR ? MIPMAPS_OFF : MIPMAPS_NEAREST};
+        .filter =
+            gltf_size(gltf, json, "magFilter", 0) == GLTF_NEAREST ? FILTER_NEAREST : FILTER_LINEAR,
+        .mipmaps =
+            shrinking == GLTF_NEAREST || shrinking == GLTF_LINEAR ? MIPMAPS_OFF : MIPMAPS_NEAREST};
     for (int axis = 0; axis < 2; axis++) {
         size_t wrap = gltf_size(gltf, json, axis ? "wrapT" : "wrapS", 0);
-        sampler.wrap[axis] = wrap == CLAMP_TO_EDGE     ? WRAP_CLAMP
-                             : wrap == MIRRORED_REPEAT ? WRAP_MIRROR
-                                                       : WRAP_REPEAT;
+        sampler.wrap[axis] = wrap == GLTF_CLAMP_TO_EDGE     ? WRAP_CLAMP
+                             : wrap == GLTF_MIRRORED_REPEAT ? WRAP_MIRROR
+                                                            : WRAP_REPEAT;
     }
     return sampler;
 }

@@ -11,9 +11,9 @@
 #include <strings.h>
 
 static const MeshFormat FORMATS[] = {
-    {{"off"}, &off_reader, off_write},     {{"obj"}, &obj_reader, NULL},
-    {{"stl"}, &stl_reader, stl_write},     {{"ply"}, &ply_reader, ply_write},
-    {{"gltf", "glb"}, &gltf_reader, NULL},
+    {{"off"}, &off_reader, off_write, false}, {{"obj"}, &obj_reader, NULL, false},
+    {{"stl"}, &stl_reader, stl_write, false}, {{"ply"}, &ply_reader, ply_write, false},
+    {{"gltf"}, &gltf_reader, NULL, false},    {{"glb"}, &gltf_reader, glb_write, true},
 };
 
 const MeshFormat *mesh_format_at(size_t index) {
@@ -25,6 +25,13 @@ const MeshFormat *mesh_format_of(const char *path) {
     for (size_t i = 0; dot && i < COUNT_OF(FORMATS); i++)
         for (const char *const *extension = FORMATS[i].extensions; *extension; extension++)
             if (strcasecmp(dot + 1, *extension) == 0) return &FORMATS[i];
+    return NULL;
+}
+
+const char *mesh_format_loss(const MeshFormat *format, const Mesh *mesh) {
+    for (uint32_t i = 0; !format->writes_materials && i < mesh->material_count; i++)
+        if (mesh->materials[i].texture || mesh->materials[i].style.emission & ~COLOR_BLACK)
+            return "this format holds no textures or emission: save the mesh as .glb to keep them";
     return NULL;
 }
 

@@ -30,13 +30,17 @@ typedef char *MeshWriter(const Mesh *mesh, size_t *size, Error *error);
 typedef struct {
     const char *extensions[3]; // in small letters, with no dot, and then NULL
     const MeshReader *reader;
-    MeshWriter *write; // or NULL
+    MeshWriter *write;     // or NULL
+    bool writes_materials; // and not just their colours
 } MeshFormat;
 
 // NULL past the last. The first is for a name that no format claims.
 const MeshFormat *mesh_format_at(size_t index);
 // By the path's extension, in any letter case. NULL if no format claims it.
 const MeshFormat *mesh_format_of(const char *path);
+
+// A warning of what the format's writer leaves out of this mesh, or NULL.
+const char *mesh_format_loss(const MeshFormat *format, const Mesh *mesh);
 
 typedef struct {
     char text[128];

@@ -44,13 +44,16 @@ static bool put_vertex(Writer *writer, uint32_t vertex) {
     return true;
 }
 
-static void put_face_color(Writer *writer, Color color, FaceColorKind kind) {
+static void put_face_color(Writer *writer, uint32_t face) {
+    FaceColorKind kind = face_color_kind(writer->mesh, face);
+    if (kind == FACE_UNCOLORED) return;
+    Color color = face_color(writer->mesh, face);
     for (uint32_t index = 0; kind == FACE_PALETTE && index < OFF_PALETTE_SIZE; index++) {
         if (writer->palette[index] != color) continue;
         put_integer(&writer->text, index);
         return;
     }
-    if (kind != FACE_UNCOLORED) put_color(&writer->text, color, false);
+    put_color(&writer->text, color, false);
 }
 
 static bool put_face(Writer *writer, uint32_t face) {
@@ -61,8 +64,7 @@ static bool put_face(Writer *writer, uint32_t face) {
     put_integer(text, size);
     for (uint32_t i = 0; i < size; i++)
         put_integer(text, mesh->corners[mesh->face_starts[face] + i]);
-    if (mesh->face_colors)
-        put_face_color(writer, mesh->face_colors[face], mesh->face_color_kinds[face]);
+    put_face_color(writer, face);
     end_line(text);
     return true;
 }

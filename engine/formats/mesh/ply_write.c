@@ -9,7 +9,7 @@ enum { LONGEST_HEADER = 1024, LONGEST_VERTEX = 48, LONGEST_FACE = 12, LONGEST_CO
 typedef struct {
     const Mesh *mesh;
     VertexAttribute normals, uvs;
-    bool corner_uvs;
+    bool corner_uvs, face_colors;
     size_t count_size; // of a list's count, in bytes
     Output output;
 } Writer;
@@ -42,7 +42,7 @@ static void put_header(Writer *writer) {
     put_properties(output, wide ? "list uint int" : "list uchar int", "vertex_indices");
     if (writer->corner_uvs)
         put_properties(output, wide ? "list uint float" : "list uchar float", "texcoord");
-    if (mesh->face_colors) put_properties(output, "uchar", "red green blue alpha");
+    if (writer->face_colors) put_properties(output, "uchar", "red green blue alpha");
     put_text(output, "end_header\n");
 }
 
@@ -78,24 +78,22 @@ static void put_face(Writer *writer, uint32_t face) {
         put_bytes(output, index == MESH_NO_INDEX ? (float[2]){0} : mesh->uvs[index],
                   sizeof(float[2]));
     }
-    if (!mesh->face_colors) return;
-    Color color;
-    find_face_color(mesh, face, &color);
-    put_color(output, color);
+    if (writer->face_colors) put_color(output, face_color(mesh, face));
 }
 
 char *ply_write(const Mesh *mesh, size_t *size, Error *error) {
     Writer writer = {mesh, .normals = {(const float *)mesh->normals, 3, NULL},
-                     .uvs = {(const float *)mesh->uvs, 2, NULL}, .count_size = 1};
+                     .uvs = {(const float *)mesh->uvs, 2, NULL},
+                     .face_colors = has_face_colors(mesh), .count_size = 1};
     for (uint32_t face = 0; face < mesh->face_count; face++)
         if (2 * mesh_face_size(mesh, face) > UINT8_MAX) writer.count_size = sizeof(uint32_t);
     uint64_t room = LONGEST_HEADER + (uint64_t)LONGEST_VERTEX * mesh->vertex_count +
                     (uint64_t)LONGEST_FACE * mesh->face_count +
-                    (uint64_t)(mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
+                    (uint64_t)(uint64_t)(mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
                         mesh->face_starts[mesh->face_count];
     bool good = attribute_gather(mesh, mesh->corner_normals, &writer.normals) &&
                 attribute_gather(mesh, mesh->corner_uvs, &writer.uvs) &&
-                array_reserve(&writer.output, room);
+                array_reserve(&writer.output, MIN(room, SIZE_MAX));
     writer.corner_uvs = mesh->uvs && !writer.uvs.values;
     if (good) put_header(&writer);
     for (uint32_t i = 0; good && i < mesh->vertex_count; i++)

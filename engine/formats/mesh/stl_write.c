@@ -13,8 +13,8 @@ typedef struct {
 } Facet;
 
 static uint16_t pack_color(const Mesh *mesh, uint32_t face) {
-    Color color;
-    if (!find_face_color(mesh, face, &color)) return 0;
+    if (!mesh->vertex_colors && face_color_kind(mesh, face) == FACE_UNCOLORED) return 0;
+    Color color = face_color(mesh, face);
     uint16_t bits = STL_COLOR_FLAG;
     for (int i = 0; i < 3; i++)
         bits |= ((color >> 8 * i & 255) * 31 + 127) / 255 << 5 * i;

@@ -54,19 +54,37 @@ const float *attribute_of_vertex(const VertexAttribute *attribute, uint32_t vert
     return value_at(attribute, attribute->of_vertex ? attribute->of_vertex[vertex] : vertex);
 }
 
-bool find_face_color(const Mesh *mesh, uint32_t face, Color *color) {
-    bool own = mesh->face_colors && mesh->face_color_kinds[face] != FACE_UNCOLORED;
-    *color = own ? mesh->face_colors[face] : COLOR_WHITE;
-    if (own || !mesh->vertex_colors) return own;
-    uint32_t size = mesh_face_size(mesh, face);
-    *color = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-        uint64_t sum = size / 2;
-        for (uint32_t i = mesh->face_starts[face]; i < mesh->face_starts[face + 1]; i++)
-            sum += mesh->vertex_colors[mesh->corners[i]] >> shift & 255;
-        *color |= (Color)(sum / size) << shift;
-    }
-    return true;
+bool has_face_colors(const Mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->material_count; i++)
+        if (mesh->materials[i].style.color != COLOR_WHITE) return true;
+    return mesh->face_colors;
+}
+
+static Color material_color(const Mesh *mesh, uint32_t face) {
+    uint16_t number = mesh->face_materials ? mesh->face_materials[face] : 0;
+    return number ? mesh->materials[number - 1].style.color : COLOR_WHITE;
+}
+
+FaceColorKind face_color_kind(const Mesh *mesh, uint32_t face) {
+    if (material_color(mesh, face) != COLOR_WHITE) return FACE_RGB;
+    return mesh->face_colors ? mesh->face_color_kinds[face] : FACE_UNCOLORED;
+}
+
+static uint32_t face_channel(const Mesh *mesh, uint32_t face, int shift) {
+    if (mesh->face_colors && mesh->face_color_kinds[face] != FACE_UNCOLORED)
+        return mesh->face_colors[face] >> shift & 255;
+    if (!mesh->vertex_colors) return 255;
+    uint64_t size = mesh_face_size(mesh, face), sum = size / 2;
+    for (uint32_t i = mesh->face_starts[face]; i < mesh->face_starts[face + 1]; i++)
+        sum += mesh->vertex_colors[mesh->corners[i]] >> shift & 255;
+    return (uint32_t)(sum / size);
+}
+
+Color face_color(const Mesh *mesh, uint32_t face) {
+    Color tint = material_color(mesh, face), color = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        color |= (face_channel(mesh, face, shift) * (tint >> shift & 255) + 127) / 255 << shift;
+    return color;
 }
 
 char *finish_output(Output *output, bool succeeded, size_t *size, Error *error) {

@@ -47,5 +47,8 @@ static inline bool is_far_from_origin(const Mesh *mesh) {
     return mesh->origin[0] != 0 || mesh->origin[1] != 0 || mesh->origin[2] != 0;
 }
 
-// The face's own colour, or else the mean of its vertices'. False, with white, if it has neither.
-bool find_face_color(const Mesh *mesh, uint32_t face, Color *color);
+// For a format with no materials, a face's material counts as a colour of its own.
+bool has_face_colors(const Mesh *mesh);
+FaceColorKind face_color_kind(const Mesh *mesh, uint32_t face);
+// Its own, or else the mean of its vertices', or else white; times its material's.
+Color face_color(const Mesh *mesh, uint32_t face);
