@@ -226,16 +226,36 @@ static void move_voice(int voice) {
     speaker_unlock();
 }
 
-static void take_over(Source *source) {
+// The mixer goes on with what it has queued: stopping a voice would fade it out over the new one.
+static bool hand_over(int voice, Source *source) {
+    Source *old = sources[voice];
+    SoundShape was = old->sound->shape, is = source->sound->shape;
+    if (was.rate != is.rate || was.channels != is.channels || was.frames != is.frames ||
+        mixer_voices[voice].ended)
+        return false;
+    sources[voice] = shared_retain(source);
+    source->state = SOURCE_PLAYING;
+    mixer_voices[voice].sound = source->sound;
+    mixer_voices[voice].paused = false;
+    update_voice(voice);
+    rewind_source(old);
+    shared_release(old);
+    return true;
+}
+
+// Takes the place that a stream of the same file was left at. True if that also started it.
+static bool take_over(Source *source) {
     for (int voice = 0; voice < MIXER_VOICES; voice++) {
         const Source *old = audio_voice(voice);
         if (!old || old->state != SOURCE_LEFT_OVER ||
             strcmp(old->sound->name, source->sound->name) != 0)
             continue;
         source->seconds = old->seconds < sound_seconds(source->sound) ? old->seconds : 0;
+        if (hand_over(voice, source)) return true;
         stop_voice(voice);
-        return;
+        break;
     }
+    return false;
 }
 
 static int find_spare_voice(void) {
@@ -248,7 +268,7 @@ static int find_spare_voice(void) {
 static void start(Source *source) {
     int voice = find_voice(source);
     if (voice != NO_VOICE) free_voice(voice);
-    if (source->is_stream) take_over(source);
+    if (source->is_stream && take_over(source)) return;
     voice = find_spare_voice();
     if (voice == NO_VOICE) return;
     free_voice(voice);

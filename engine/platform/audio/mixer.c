@@ -32,7 +32,8 @@ typedef struct {
     int64_t next_frame;  // to be read
     int64_t last_length; // of the pass before this one
     bool drained;        // the sound has given its last frame
-    SDL_AudioCVT to_stereo;
+    int channels;        // 1 for a placed sound, as versions of the library pan 2 at other gains
+    SDL_AudioCVT to_channels;
 } Queue;
 
 Voice mixer_voices[MIXER_VOICES];
@@ -77,23 +78,26 @@ static size_t read_looping(Voice *voice, Queue *queue, int16_t *samples, size_t 
 
 // Gives the count of frames that it queued, which is less than `frames` at the sound's end.
 static int queue_buffer(Voice *voice, Queue *queue, int frames) {
-    static int16_t stereo[MAX_BUFFER_FRAMES][2];
+    static int16_t samples[MAX_BUFFER_FRAMES * 2];
     static float
         piece[PIECE_FRAMES * SOUND_MAX_CHANNELS]; // SDL converts in place, by way of floats
-    size_t done = 0, count = 1;
+    size_t done = 0, count = 1, channels = (size_t)queue->channels;
+    size_t frame_bytes = channels * sizeof *samples;
     while (done < (size_t)frames && count) {
         count = read_looping(voice, queue, (void *)piece, MIN(frames - done, PIECE_FRAMES));
-        queue->to_stereo.buf = (void *)piece;
-        queue->to_stereo.len = (int)(count * voice->sound->shape.channels * sizeof(int16_t));
-        if (count && queue->to_stereo.needed) SDL_ConvertAudio(&queue->to_stereo);
-        SDL_memcpy(stereo + done, piece, count * sizeof *stereo);
+        queue->to_channels.buf = (void *)piece;
+        queue->to_channels.len = (int)(count * voice->sound->shape.channels * sizeof(int16_t));
+        if (count && queue->to_channels.needed) SDL_ConvertAudio(&queue->to_channels);
+        SDL_memcpy(samples + done * channels, piece, count * frame_bytes);
         done += count;
     }
     if (!done) return 0;
     int slot = (queue->first + queue->count++) % BUFFERS;
     queue->lengths[slot] = (int)done;
-    alBufferData(queue->buffers[slot], AL_FORMAT_STEREO16, stereo, (ALsizei)(done * sizeof *stereo),
-                 voice->sound->shape.rate);
+    // Later versions of the library hold a sound's last frame for a while, so that is made silence.
+    if (!count) SDL_memset(samples + done * channels, 0, frame_bytes);
+    alBufferData(queue->buffers[slot], channels == 1 ? AL_FORMAT_MONO16 : AL_FORMAT_STEREO16,
+                 samples, (ALsizei)((done + !count) * frame_bytes), voice->sound->shape.rate);
     alSourceQueueBuffers(queue->source, 1, &queue->buffers[slot]);
     return (int)done;
 }
@@ -106,7 +110,6 @@ static void apply_settings(const Voice *voice, ALuint source, double step) {
                                     : alGetInteger(AL_DEFAULT_RESAMPLER_SOFT));
     alSourcef(source, AL_PITCH, (float)voice->pitch);
     alSourcei(source, AL_DIRECT_CHANNELS_SOFT, !voice->placed);
-    alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, voice->placed);
     alSource3f(source, AL_POSITION, side, 0, -sqrtf(1 - side * side));
 }
 
@@ -117,6 +120,8 @@ static bool is_playing(const Queue *queue) {
 }
 
 static void feed(Voice *voice, Queue *queue) {
+    int channels = voice->placed ? 1 : 2;
+    voice->moved |= channels != queue->channels;
     if (queue->count && (!voice->sound || voice->moved)) empty_queue(queue);
     if (!voice->sound || voice->ended) return;
     SoundShape shape = voice->sound->shape;
@@ -124,8 +129,9 @@ static void feed(Voice *voice, Queue *queue) {
         queue->next_frame = voice->frame;
         queue->last_length = shape.frames;
         queue->drained = false;
-        SDL_BuildAudioCVT(&queue->to_stereo, AUDIO_S16SYS, (Uint8)shape.channels, SPEAKER_RATE,
-                          AUDIO_S16SYS, 2, SPEAKER_RATE);
+        queue->channels = channels;
+        SDL_BuildAudioCVT(&queue->to_channels, AUDIO_S16SYS, (Uint8)shape.channels, SPEAKER_RATE,
+                          AUDIO_S16SYS, (Uint8)channels, SPEAKER_RATE);
         voice->moved = false;
     }
     if (voice->paused) {
