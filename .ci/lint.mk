@@ -1,8 +1,8 @@
 # make lint runs every checker; each also has a target of its own. TIDY=file... narrows clang-tidy.
 
-C_FILES := $(wildcard engine/*.c engine/*/*.[ch] engine/*/*/*.[ch] engine/*/*/kernels/*.[ch] \
+C_FILES := $(wildcard engine/*.c engine/*/*.[ch] engine/*/*/*.[ch] engine/*/*/*/*.[ch] \
 	tests/fuzz/*.[ch] tests/ports/*.c tests/bench/peers/*.[ch])
-TIDY ?= $(SOURCES) $(KERNELS)
+TIDY ?= $(SOURCES) $(KERNELS) engine/formats/sound/lean/decoders.c
 LUA_LANGUAGE_SERVER ?= $(or $(shell command -v lua-language-server),build/tools/bin/lua-language-server)
 
 .PHONY: lint lint-format lint-tidy lint-warnings lint-lua lint-types

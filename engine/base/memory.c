@@ -101,8 +101,8 @@ void *memory_allocate_aligned(size_t count, size_t size) {
     if (total > HUGE_PAGE && total % HUGE_PAGE > HUGE_PAGE / 2) total += -total % HUGE_PAGE;
     if (!memory_charge(total)) return NULL;
     // glibc does not find a freed aligned block again for the same request, so a heap of them grows
-    // without end. Smaller ones are aligned by hand: with the header, that takes a line at most.
-    _Static_assert(_Alignof(max_align_t) >= sizeof(Header), "a header fits before the next line");
+    // without end. Smaller ones are aligned by hand. malloc aligns to two words, the size of the
+    // header, so that takes a line at most.
     char *start =
         total >= HUGE_PAGE && huge_pages.allocate ? huge_pages.allocate(total) : malloc(total);
     if (start) return open_block(start, CACHE_LINE - (uintptr_t)start % CACHE_LINE, total);

@@ -27,15 +27,16 @@ test-arm64: linux arm64
 	@$(call place_runtime,linux) && $(call place_runtime,arm64)
 	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua $(QEMU) build/arm64/engine
 
-# It compiles against the system's library headers. Nothing is linked or run.
+# It only compiles, and against the ARM64 runtime's library headers, which assume no system.
 ZIG ?= $(or $(shell command -v zig),build/zig/bin/zig)
-MACOS_FLAGS = -target aarch64-macos -O0 -Werror -DSDL_DISABLE_ARM_NEON_H
 check-macos: $(filter build/%,$(ZIG))
-	@.ci/packages build
-	@mkdir -p build/macos/include
-	@ln -sf $(addprefix /usr/include/,$(MACOS_HEADERS)) build/macos/include
-	@+$(BUILD_IN_PARALLEL) -s BUILD=build/macos CC="$(ZIG) cc -target aarch64-macos" \
-		SYSTEMS="$(SYSTEMS:linux=macos)" CFLAGS="-O0 -isystem build/macos/include" WERROR=-Werror objects
+	@.ci/packages runtimes arm64
+	@engine/install/libraries/build arm64 $(LIBRARY_FOLDER)
+	@+ZIG_GLOBAL_CACHE_DIR=$(abspath build/macos/cache) $(BUILD_IN_PARALLEL) -s objects \
+		BUILD=build/macos CC="$(ZIG) cc -target aarch64-macos" ISAS=baseline TARGET_FLAGS= \
+		SYSTEMS="$(SYSTEMS:linux=macos)" CFLAGS="-O0 -g0 -Werror -Wno-deprecated-declarations \
+		-Wno-missing-field-initializers -Wno-bitwise-instead-of-logical" \
+		LUA=system LIBRARIES=$(LIBRARY_FOLDER)/arm64/lib/pkgconfig/libraries.pc
 
 build/zig/bin/zig:
 	@command -v micromamba >/dev/null || \

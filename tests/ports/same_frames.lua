@@ -6,28 +6,25 @@ local support = require("tests.support")
 
 local PORT = { ... }
 local OWN = { support.engine }
-local THREE_FRAMES = { "--frames", 3, "--size", "701x403" }
 
 local function run(program, ...)
-    local arguments = { table.unpack(program, 2) }
-    for _, words in ipairs({ { "--headless", "--time-limit", 600 }, ... }) do
-        table.move(words, 1, #words, #arguments + 1, arguments)
+    local command = {}
+    for _, words in ipairs({ program, { "--headless", "--time-limit", 600 }, ... }) do
+        for _, word in ipairs(words) do
+            table.insert(command, support.quote(word))
+        end
     end
-    local quoted = {}
-    for index, word in ipairs(arguments) do
-        quoted[index] = support.quote(word)
-    end
-    local output, status = support.shell(("XDG_DATA_HOME=%s timeout -k 5 900 %s %s 2>&1"):format(
-        support.quote(support.tempPath("data")), support.quote(program[1]), table.concat(quoted, " ")))
+    local output, status = support.shell(("XDG_DATA_HOME=%s timeout -k 5 900 %s 2>&1"):format(
+        support.quote(support.tempPath("data")), table.concat(command, " ")))
     lu.assertEquals(status, 0, output)
 end
 
 -- The port's own recording has every frame's checksum, and the renderer's identity.
-local function assertSameRecording(script, options)
+local function assertSameRecording(script, input, frames)
     local first, second = support.tempPath("first.txt"), support.tempPath("second.txt")
-    run(OWN, { script, "--threads", 1, "--record", first }, options)
+    run(OWN, { script, "--threads", 1, "--record", first }, input, frames)
     lu.assertStrMatches(support.read(first), ".*\nrenderer %x+\n.*\nframe %S+ %x+\n.*")
-    run(PORT, { script, "--threads", 3, "--replay", first, "--record", second })
+    run(PORT, { script, "--threads", 3, "--replay", first, "--record", second }, frames)
     lu.assertTrue(support.read(second) == support.read(first), "the recordings differ")
 end
 
@@ -48,7 +45,7 @@ for _, script in ipairs({
     "scripts/lights.lua", "scripts/launcher.lua",
 }) do
     tests["testFramesOf_" .. script:match("([%w_]+)%.lua")] = function()
-        assertSameRecording(script, THREE_FRAMES)
+        assertSameRecording(script, { "--size", "701x403" }, { "--frames", 3 })
     end
 end
 
@@ -57,8 +54,8 @@ function tests.testBeaconIsPlayedToItsEnd()
 end
 
 local runner = lu.LuaUnit.new()
-runner:runSuiteByInstances(lu.LuaUnit.applyPatternFilter({ os.getenv("TEST") },
-    lu.LuaUnit.expandClasses({ { "same_frames", tests } })))
+local all = lu.LuaUnit.expandClasses({ { "same_frames", tests } })
+runner:runSuiteByInstances((lu.LuaUnit.applyPatternFilter({ os.getenv("TEST") }, all)))
 support.cleanUp()
 print(("%d passed, %d failed"):format(runner.result.successCount, runner.result.notSuccessCount))
 engine.event.quit(runner.result.notSuccessCount == 0 and 0 or 1)

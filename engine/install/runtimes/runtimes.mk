@@ -22,6 +22,9 @@ RUNTIME_LIBRARIES := $(abspath $(LIBRARY_FOLDER))/$(RUNTIME)
 PROGRAM := $(RUNTIME_FOLDER)/engine
 LIBRARIES := $(RUNTIME_LIBRARIES)/lib/pkgconfig/libraries.pc
 TARGET_FLAGS := -ffunction-sections -fdata-sections
+# Their libraries deprecate calls whose successors Debian 12's lack.
+$(patsubst %,$(BUILD)/objects/engine/formats/%.o,sound/module xml/xml): \
+	COMPILE += -Wno-deprecated-declarations
 # CC="ccache cc" asks for ccache before every compiler.
 CCACHE := $(filter ccache,$(CC))
 
