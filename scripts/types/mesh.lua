@@ -73,6 +73,7 @@ function engine.mesh.newLoader(path) end
 ---Reads some more of the file. With the last step, or an error, the loader is released.
 ---@param bytes? integer At least this much is read. The default is 32 MiB.
 ---@return engine.Mesh? mesh After the last step.
+---@return string[] paths The other files that this step looked for, such as textures.
 function MeshLoader:step(bytes) end
 
 ---Gives the share of the file that has been read.

@@ -15,7 +15,7 @@ function engine.model.load(path) end
 
 ---A model file that is being read.
 ---@class engine.ModelLoader: engine.MeshLoader
----@field step fun(self: engine.ModelLoader, bytes?: integer): engine.Model?
+---@field step fun(self: engine.ModelLoader, bytes?: integer): engine.Model?, string[]
 
 ---Starts to read a model in steps, as `engine.mesh.newLoader` does a mesh.
 ---@param path string

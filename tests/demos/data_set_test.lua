@@ -121,6 +121,30 @@ function tests.testARunDrawsOnlyWhatIsMissingOrStale()
     support.fails(run(folder, "in --out out views=3 edges"), "made with edges=false views=2")
 end
 
+function tests.testAChangedOrNewTextureIsNoticed()
+    local folder = support.tempFolder({
+        ["in/a.obj"] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+        ["in/a.mtl"] = "newmtl m\nmap_Kd skin.png\n",
+        ["in/other.mtl"] = "newmtl m\nmap_Kd red.png\n",
+        ["in/red.png"] = pictures.fromText("R"):encode(),
+    })
+    local function redraws(change, given)
+        shell(folder, "touch -d 2001-01-01 in/*; touch -cd 2002-01-01 out/* out/*/*;" .. change)
+        support.succeeds(run(folder, given .. " --out out views=1"))
+        return shell(folder, "find out -name '*.png' -newermt 2003-01-01") ~= ""
+    end
+    for _, given in ipairs({ "in", "in/a.obj" }) do
+        lu.assertTrue(redraws("rm -rf out in/skin.png", given))
+        lu.assertFalse(redraws("true", given))
+        lu.assertTrue(redraws("cp in/red.png in/skin.png", given))
+        lu.assertFalse(redraws("touch in/red.png", given))
+        lu.assertTrue(redraws("touch in/skin.png", given))
+    end
+    lu.assertTrue(redraws("cp in/other.mtl in/a.mtl", "in"))
+    lu.assertEquals(support.read(folder .. "/out/a/sources-2.txt"),
+        "in/a.mtl\nin/red.png\n")
+end
+
 function tests.testShardsShareTheModelsOut()
     local files = {}
     for _, name in ipairs({ "a.off", "b.off", "b.OFF", "more/a.off", "z.off" }) do

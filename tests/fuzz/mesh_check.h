@@ -46,8 +46,8 @@ static void check_face(const Mesh *mesh, uint32_t face) {
     memory_free(triangles);
 }
 
-static bool find(const char *owner, const char *name, char path[PATH_MAX]) {
-    (void)owner;
+static bool find(void *context, const char *owner, const char *name, char path[PATH_MAX]) {
+    (void)context, (void)owner;
     memcpy(path, name, strlen(name) + 1);
     return strlen(path) % 4 != 0;
 }

@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static const char *asset_ending, *asset_bytes;
 static size_t asset_size;
 
-static bool find_asset(const char *owner, const char *name, char path[PATH_MAX]) {
-    (void)owner;
+static bool find_asset(void *context, const char *owner, const char *name, char path[PATH_MAX]) {
+    (void)context, (void)owner;
     return asset_ending && strstr(name, asset_ending) && snprintf(path, PATH_MAX, "%s", name) > 0;
 }
 

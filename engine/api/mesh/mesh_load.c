@@ -2,30 +2,47 @@
 #include "api/core/arguments.h"
 #include "api/core/files.h"
 #include "api/core/modules.h"
-#include "api/core/results.h"
 #include "api/mesh/mesh.h"
 #include "api/model/model.h"
+#include "base/array.h"
 #include "base/memory.h"
 #include "formats/image/image_file.h"
 #include "formats/image/image_header.h"
 #include "formats/mesh/mesh_file.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { DEFAULT_STEP_BYTES = 32 << 20 };
 
 static const ObjectType loader_type, model_loader_type;
 
-typedef bool AssetFinder(const char *owner, const char *name, char path[PATH_MAX]);
+// The context of one step of reading.
+typedef struct {
+    lua_State *L;
+    bool is_text;       // a script gave the bytes, so its names bring nothing
+    ARRAY(char) sought; // the paths that were looked for, each with its NUL
+    bool lacks_memory;
+} Reading;
 
-static bool find_for_file(const char *owner, const char *name, char path[PATH_MAX]) {
+static bool find_asset(void *context, const char *owner, const char *name, char path[PATH_MAX]) {
     Path found;
+    (void)context;
     return references_follow(owner, name, &found) && snprintf(path, PATH_MAX, "%s", found.text) > 0;
 }
 
-static bool find_for_text(const char *owner, const char *name, char path[PATH_MAX]) {
+static bool find_and_note(void *context, const char *owner, const char *name, char path[PATH_MAX]) {
+    Reading *reading = context;
     Path found;
-    return references_find(owner, name, &found) && snprintf(path, PATH_MAX, "%s", found.text) > 0;
+    bool exists = (reading->is_text ? references_find : references_follow)(owner, name, &found);
+    size_t size = strlen(found.text) + 1;
+    if (array_reserve(&reading->sought, size)) {
+        memcpy(reading->sought.items + reading->sought.count, found.text, size);
+        reading->sought.count += size;
+    } else {
+        reading->lacks_memory = true;
+    }
+    return exists && snprintf(path, PATH_MAX, "%s", found.text) > 0;
 }
 
 static char *read_asset(void *context, const char *path, size_t *size, Error *error) {
@@ -51,8 +68,12 @@ static void warn(void *context, const char *message) {
     lua_warning(context, message, false);
 }
 
+static void warn_of_reading(void *context, const char *message) {
+    warn(((Reading *)context)->L, message);
+}
+
 MeshAssets api_file_assets(lua_State *L) {
-    return (MeshAssets){L, find_for_file, read_asset, read_texture, warn};
+    return (MeshAssets){L, find_asset, read_asset, read_texture, warn};
 }
 
 // `slot` is a loader's. The bytes are taken over.
@@ -92,30 +113,53 @@ static bool step_mesh(MeshFile *file, const MeshAssets *assets, void **slot, siz
     return good;
 }
 
-// Pushes the mesh or the model, if `budget` more bytes finish it. A loader that has ended is
-// released at once, since it holds the whole file.
-static int advance(lua_State *L, int loader, size_t budget, AssetFinder *find) {
+static int push_sought(lua_State *L) {
+    const Reading *reading = lua_touserdata(L, 1);
+    lua_newtable(L);
+    for (size_t at = 0; at < reading->sought.count; at += strlen(reading->sought.items + at) + 1) {
+        lua_pushstring(L, reading->sought.items + at);
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    return 1;
+}
+
+// Pushes the mesh or the model if `budget` more bytes finish it, or else nil, and then the paths
+// that were sought. A loader that has ended is released at once, since it holds the whole file.
+static void advance(lua_State *L, int loader, size_t budget, bool is_text) {
     bool is_model = object_test(L, loader, &model_loader_type);
     void **slot = object_push_empty(L, is_model ? &model_type : &mesh_type);
     MeshFile *file = object_check(L, loader, &loader_type);
-    MeshAssets assets = {L, find, read_asset, read_texture, warn};
+    Reading reading = {.L = L, .is_text = is_text};
+    MeshAssets assets = {&reading, find_and_note, read_asset, read_texture, warn_of_reading};
     size_t start = mesh_file_bytes_read(file), size = 0;
     Error error;
     bool good;
     do
         good = (is_model ? step_model : step_mesh)(file, &assets, slot, &size, &error);
     while (good && !*slot && mesh_file_bytes_read(file) - start < budget);
-    if (good && !*slot) return push_nil(L);
+    if (good && reading.lacks_memory) good = fail_memory(&error);
+    api_push_then_free(L, push_sought, &reading, reading.sought.items);
+    if (good && !*slot) {
+        lua_pushnil(L);
+        lua_replace(L, -3);
+        return;
+    }
     luaL_callmeta(L, loader, "__close");
     lua_pop(L, 1);
     if (!good) api_raise(L, &error);
     object_report_size(L, size);
+}
+
+// For the loader on top.
+static int read_whole(lua_State *L, bool is_text) {
+    advance(L, lua_gettop(L), SIZE_MAX, is_text);
+    lua_pop(L, 1);
     return 1;
 }
 
 static int load_mesh(lua_State *L) {
     push_loader(L, &loader_type);
-    return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
+    return read_whole(L, false);
 }
 
 static int decode_mesh(lua_State *L) {
@@ -126,7 +170,7 @@ static int decode_mesh(lua_State *L) {
     char *bytes = memory_duplicate(text, size + 1, 1); // with the NUL that a file has
     api_check_memory(L, bytes);
     open_bytes(L, slot, name, bytes, size);
-    return advance(L, lua_gettop(L), SIZE_MAX, find_for_text);
+    return read_whole(L, true);
 }
 
 static int new_mesh_loader(lua_State *L) {
@@ -136,7 +180,7 @@ static int new_mesh_loader(lua_State *L) {
 
 int api_model_load(lua_State *L) {
     push_loader(L, &model_loader_type);
-    return advance(L, lua_gettop(L), SIZE_MAX, find_for_file);
+    return read_whole(L, false);
 }
 
 static int new_model_loader(lua_State *L) {
@@ -148,7 +192,8 @@ static int step(lua_State *L) {
     object_check(L, 1, &loader_type);
     lua_Integer bytes =
         lua_isnoneornil(L, 2) ? DEFAULT_STEP_BYTES : check_range(L, 2, 1, LUA_MAXINTEGER);
-    return advance(L, 1, (size_t)bytes, find_for_file);
+    advance(L, 1, (size_t)bytes, false);
+    return 2;
 }
 
 static int get_progress(lua_State *L) {

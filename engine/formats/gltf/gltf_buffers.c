@@ -46,7 +46,8 @@ uint8_t *gltf_fetch(Gltf *gltf, const Json *uri, size_t *size, Error *cause) {
     char name[PATH_MAX], path[PATH_MAX];
     // Some exporters leave a name's own percent signs as they are.
     for (int as_written = 0; as_written < 2; as_written++) {
-        if (!copy_name(uri, !as_written, name) || !assets->find(gltf->document.name, name, path))
+        if (!copy_name(uri, !as_written, name) ||
+            !assets->find(assets->context, gltf->document.name, name, path))
             continue;
         uint8_t *bytes = (uint8_t *)assets->read(assets->context, path, size, cause);
         if (bytes) gltf_allow(gltf, *size);

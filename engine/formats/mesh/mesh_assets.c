@@ -24,7 +24,7 @@ bool mesh_assets_find(const MeshAssets *assets, const char *owner, Token name,
         name = (Token){name.text + 1, name.length - 2};
     if (name.length >= PATH_MAX) return false;
     snprintf(text, sizeof text, "%.*s", (int)name.length, name.text);
-    return assets->find(owner, text, path);
+    return assets->find(assets->context, owner, text, path);
 }
 
 Image *mesh_assets_texture(const MeshAssets *assets, const char *owner, Token name) {

@@ -10,7 +10,7 @@
 typedef struct {
     void *context;
     // Sets `path` to the file that the one at `owner` means by `name`, if there is one.
-    bool (*find)(const char *owner, const char *name, char path[PATH_MAX]);
+    bool (*find)(void *context, const char *owner, const char *name, char path[PATH_MAX]);
     // The bytes are in counted memory, and become the caller's. NULL on failure.
     char *(*read)(void *context, const char *path, size_t *size, Error *error);
     Image *(*read_image)(void *context, const char *path, Error *error);

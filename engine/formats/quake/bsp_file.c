@@ -110,7 +110,7 @@ static char *read_lit(const BspFile *bsp) {
     char name[PATH_MAX], path[PATH_MAX];
     (void)snprintf(name, sizeof name, "%.*s.lit", (int)(dot ? (size_t)(dot - base) : strlen(base)),
                    base);
-    if (!file->assets->find(file->path, name, path)) return NULL;
+    if (!file->assets->find(file->assets->context, file->path, name, path)) return NULL;
     size_t size;
     Error error;
     char *bytes = file->assets->read(file->assets->context, path, &size, &error);

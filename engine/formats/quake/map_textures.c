@@ -39,7 +39,8 @@ static bool find_wad(const MapFile *map, Token item, char path[PATH_MAX]) {
             const char *from = whole ? item.text : base;
             (void)snprintf(name, sizeof name, "%s%.*s", starts[i],
                            (int)MIN(item.text + item.length - from, PATH_MAX), from);
-            if (map->file->assets->find(map->file->path, name, path)) return true;
+            if (map->file->assets->find(map->file->assets->context, map->file->path, name, path))
+                return true;
         }
     return false;
 }
@@ -78,7 +79,8 @@ static bool find_in_folder(const MapFile *map, const char *above, Token folder, 
             (void)snprintf(file, sizeof file, "%s%.*s/%.*s%s%s%s", above,
                            (int)MIN(folder.length, 1024), folder.text, (int)(base - name), name,
                            spelt ? mark : "", base + spelt, endings[i]);
-            if (map->file->assets->find(map->file->path, file, path)) return true;
+            if (map->file->assets->find(map->file->assets->context, map->file->path, file, path))
+                return true;
         }
     return false;
 }

@@ -26,7 +26,7 @@ static bool try_file(const MeshAssets *assets, const char *owner, const char *na
     char path[PATH_MAX];
     size_t size;
     Error error;
-    if (!assets->find(owner, name, path)) return false;
+    if (!assets->find(assets->context, owner, name, path)) return false;
     char *bytes = assets->read(assets->context, path, &size, &error);
     if (!bytes) {
         mesh_assets_warn(assets, "%s", error.message);

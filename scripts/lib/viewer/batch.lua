@@ -95,14 +95,16 @@ end
 
 function Run:draw(path, work)
     local loader <close> = engine.model.newLoader(path)
-    local model = loader:step()
+    local sources, model = {}, nil
     while not model do
-        self:pause()
-        model = loader:step()
+        local paths
+        model, paths = loader:step()
+        table.move(paths, 1, #paths, #sources + 1, sources)
+        if not model then self:pause() end
     end
     self.view:setModel(model, path)
     self:pause()
-    work(function(files) self:save(files) end)
+    work(function(files) self:save(files) end, sources)
 end
 
 -- A model that fails is reported and passed over. A file that cannot be written ends the run.
