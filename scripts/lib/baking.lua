@@ -111,8 +111,9 @@ end
 ---Lights that shine from all over the sky, to add to a plan's.
 baking.sky = lights.sky
 
----Calls `draw(...)` with the colour multiplied by the light at a place. For a mesh, a model or a
----billboard: `baking.drawLit(world, x, y, z, model.draw, model, matrix)`.
+---Calls `draw(...)` with the colour multiplied by the light at a place, which leaves what glows as
+---it is. For a mesh, a model or a billboard:
+---`baking.drawLit(world, x, y, z, model.draw, model, matrix)`.
 ---@param world engine.World
 ---@param x number
 ---@param y number

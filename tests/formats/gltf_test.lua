@@ -19,10 +19,11 @@ local function faces(mesh)
 end
 
 -- The pixels at the middles of the square's left and right halves, over blue.
-local function colors(file, side, options)
+local function colors(file, side, options, tint)
     local picture = pictures.draw(8, 8, function()
         g.clear(0, 0, 1)
         g.setCamera({ position = { 0, 0, side or 1 }, target = { 0, 0, 0 }, up = { 0, 1, 0 } })
+        g.setColor(tint or { 1, 1, 1 })
         samples.load(file):draw(options or { shading = "unlit" })
     end)
     return ("%06X %06X"):format(pictures.pixel(picture, 1, 4) & 0xFFFFFF,
@@ -159,6 +160,7 @@ function tests.testUnlitAndEmissionNeedNoLight()
     local use = samples.addTexture(file, pictures.fromText("RG"))
     file.json.materials[1].emissiveTexture = use
     lu.assertEquals(colors(file, 1, dark), "FF0000 00FF00")
+    lu.assertEquals(colors(file, 1, dark, { 0.1, 0.1, 0.1 }), "FF0000 00FF00") -- as drawLit tints
     use.texCoord, primitive.attributes.TEXCOORD_1 =
         1, file:accessor("VEC2", { 1, 1, 0, 1, 0, 0, 1, 0 })
     lu.assertEquals(colors(file, 1, dark), "00FF00 FF0000")

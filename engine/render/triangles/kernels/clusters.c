@@ -139,7 +139,7 @@ static void draw_glow(Batch batch, const Corners *corners, uint32_t wanted) {
     if (!(material->style.emission & ~COLOR_BLACK) || batch.tile->depth_only || !batch.exact_depth)
         return;
     batch.spatial = command->glow;
-    batch.tint = multiply_pixels(splat_uint(command->style.tint),
+    batch.tint = multiply_pixels(splat_uint(command->style.tint | ~COLOR_BLACK), // its alpha alone
                                  splat_uint((material->style.emission & ~COLOR_BLACK) |
                                             (material->style.color & COLOR_BLACK)))[0];
     batch.by_second_uvs = material->style.emits_by_second_uvs && command->shape->lightmap_uvs;
