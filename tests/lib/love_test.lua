@@ -160,4 +160,23 @@ function tests.testALibraryMayReplaceASourcesMethodsAndARestartUndoesIt()
         love.event.quit(#starts == 1 and "restart" or 0)]], {}, "--frames", "9")
 end
 
+function tests.testMainJoinsWholeFloatsAsLuaJitDoes()
+    prints("a5 b2.5", 'print("a" .. 10 / 2, "b" .. 5 / 2)')
+end
+
+function tests.testPausingAllSizedFilesAndGamma()
+    prints("1 false true abc 3 5 0.214 0.5 0.5", [[
+        local source = love.audio.newSource("maps/bunnies/music.wav", "static")
+        source:clone():release()
+        source:play()
+        local paused = love.audio.pause()
+        print(#paused, source:isPlaying(), love.audio.play(paused) and source:isPlaying())
+        love.filesystem.write("a", "abcdef", 4)
+        print(love.filesystem.read("string", "a", 3))
+        love.filesystem.write("a", 10 / 2)
+        print((love.filesystem.read("a")))
+        local red, _, _, alpha = love.math.gammaToLinear(0.5, 0, 0, 0.5)
+        print(("%.3f %.1f %.1f"):format(red, alpha, love.math.linearToGamma(red)))]])
+end
+
 return tests

@@ -27,6 +27,9 @@ end
 local function compile(text, name, mod)
     text = text:gsub("^\u{FEFF}", ""):gsub("^#[^\r\n]*", "")
     sources[name] = { text = text, mod = mod }
+    if name == launch.name and text:find("^%s*require[%s(]*[\"']lib%.love[\"']") then
+        require("lib.love") -- it changes how this very script is compiled
+    end
     local chunk, failure = load(text, "@" .. name, "t")
     if failure and not failure:find(":%d+: ") then
         failure = name .. ": " .. failure

@@ -39,7 +39,26 @@ local function joystickOf(gamepad)
     return joysticks[gamepad]
 end
 
-function Source:clone() return setmetatable({ object = self.object:clone() }, Source) end
+local sources = setmetatable({}, { __mode = "k" })
+
+---@param object engine.Source
+---@return table
+local function newSource(object)
+    local source = setmetatable({ object = object }, Source)
+    sources[source] = true
+    return source
+end
+
+local function listPlaying()
+    local list = {}
+    for source in pairs(sources) do
+        local usable, isPlaying = pcall(source.isPlaying, source) -- it may have been released
+        list[#list + 1] = usable and isPlaying and source or nil
+    end
+    return list
+end
+
+function Source:clone() return newSource(self.object:clone()) end
 function Joystick:getAxisCount() return #AXES end
 function Joystick:getButtonCount() return #BUTTONS end
 function Joystick:getHatCount() return 1 end
@@ -74,13 +93,15 @@ end
 ---@param love table
 return function(love)
     function love.audio.newSource(...)
-        return setmetatable({ object = engine.audio.newSource(...) }, Source)
+        return newSource(engine.audio.newSource(...))
     end
 
     for _, action in ipairs({ "play", "pause", "stop" }) do
         love.audio[action] = function(...)
             if select("#", ...) == 0 then
-                return engine.audio[action]()
+                local paused = action == "pause" and listPlaying() or nil
+                engine.audio[action]()
+                return paused
             end
             for _, source in ipairs(getmetatable((...)) and { ... } or ...) do
                 engine.audio[action](source.object or source)

@@ -1,6 +1,7 @@
 -- What LÖVE has and the engine lacks. Calling it is an error that names what to use in its place.
 
 local SHADERS = "use engine.graphics.applyEffect or setLighting, which take Lua functions"
+local CURSORS = "use setVisible(false), and draw an image at getPosition()"
 local FILES = "use love.filesystem.read, lines, write and append"
 
 -- A name of "*" stands for the whole module.
@@ -29,8 +30,9 @@ local ADVICE = {
         mount = "give the folder or zip to --mod",
     },
     mouse = {
-        newCursor = "use setVisible(false), and draw an image at getPosition()",
-        getSystemCursor = "use setVisible(false), and draw an image at getPosition()",
+        newCursor = CURSORS,
+        getSystemCursor = CURSORS,
+        setCursor = CURSORS,
         setPosition = "use setRelativeMode",
     },
     window = { showMessageBox = "draw the message, or use lib.menu" },

@@ -121,4 +121,25 @@ module.colorToBytes = forEachChannel(function(channel)
     return math.floor(math.max(math.min(channel, 1), 0) * 255 + 0.5)
 end)
 
+---@param convert fun(channel: number): number
+---@return function
+local function forColor(convert)
+    local convertAll = forEachChannel(function(channel)
+        return convert(math.max(math.min(channel, 1), 0))
+    end)
+    return function(...)
+        local color = type(...) == "table" and ... or { ... }
+        local results = { convertAll(color) }
+        results[4] = color[4] and math.max(math.min(color[4], 1), 0)
+        return table.unpack(results)
+    end
+end
+
+module.gammaToLinear = forColor(function(channel)
+    return channel <= 0.04045 and channel / 12.92 or ((channel + 0.055) / 1.055) ^ 2.4
+end)
+module.linearToGamma = forColor(function(channel)
+    return channel <= 0.0031308 and channel * 12.92 or 1.055 * channel ^ (1 / 2.4) - 0.055
+end)
+
 return module

@@ -25,6 +25,25 @@ return function(love)
 
     love.filesystem.load = require("lib.love.chunks").loadFile
 
+    function love.filesystem.read(path, size, lastSize)
+        if type(size) == "string" then -- the first argument is the kind of result
+            path, size = size, lastSize
+        end
+        local text, failure = filesystem.read(path)
+        if not text then
+            return nil, failure
+        end
+        text = text:sub(1, size or -1)
+        return text, #text
+    end
+
+    for _, name in ipairs({ "write", "append" }) do
+        love.filesystem[name] = function(path, data, size)
+            data = type(data) == "number" and tostring(data) or data
+            return filesystem[name](path, size and data:sub(1, size) or data)
+        end
+    end
+
     function love.filesystem.exists(path)
         return filesystem.getInfo(path) ~= nil
     end
