@@ -20,8 +20,8 @@ uint64_t system_stamp_of(const uint64_t facts[4]) {
 }
 
 bool system_stock_folder(Path *folder, Error *error) {
-    // Unpacked, installed in bin/, built in build/, or built in a folder inside build/. Under ~/.local,
-    // share/engine is where the saves are.
+    // Unpacked, installed in bin/, built in build/, or built in a folder inside build/. Under
+    // ~/.local, share/engine is where the saves are.
     static const char *const places[] = {".", "../share/engine-stock", "..", "../.."};
     Path program, candidate;
     if (!system_program_file(&program)) return fail(error, "cannot find the engine's own file");
