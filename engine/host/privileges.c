@@ -50,7 +50,7 @@ static int mount(lua_State *L) {
 static int mount_bundle(lua_State *L) {
     Error error;
     check_unsealed(L);
-    return check(L, files_mount_bundle(LAYER_GAME, &error), &error);
+    return check(L, files_mount_bundled_game(&error), &error);
 }
 
 static int grant(lua_State *L) {

@@ -350,6 +350,25 @@ function TestExport.testASecondExportReplacesOnlyTheFirst()
     lu.assertTrue(read(out .. "/game.zip") == zip)
 end
 
+function TestExport.testARunningGameOutlivesItsNextExport()
+    local game = folderOf({
+        ["main.lua"] = [[local go = ... .. "/go"
+            print("ready")
+            function engine.update()
+                if engine.filesystem.getInfo(go) then engine.event.switch("next.lua") end
+            end]],
+        ["next.lua"] = "print('first edition') engine.event.quit()",
+    })
+    local out, signals = folderOf(), folderOf()
+    local arguments = { "--headless", "--size=8x8", "--frames=2000000000", signals }
+    local running <close> = with(export("linux", game, out), process.start, arguments)
+    running:waitFor("ready")
+    write(game .. "/next.lua", "print('second edition')")
+    export("linux", game, out)
+    write(signals .. "/go", "")
+    running:waitFor("first edition")
+end
+
 function TestExport.testNothingElseIsOverwritten()
     local game = folderOf({ ["main.lua"] = "" })
     local name = game:match("[^/]*$")

@@ -22,6 +22,7 @@ typedef struct {
 struct Archive {
     zip_t *zip;
     ARRAY(Member) members;
+    int more_users;
 };
 
 static zip_t *open_zip(const char *path, int flags, Error *error) {
@@ -120,8 +121,13 @@ Archive *archive_open_bytes(FileData data, Error *error) {
                        error);
 }
 
+Archive *archive_retain(Archive *archive) {
+    archive->more_users++;
+    return archive;
+}
+
 void archive_close(Archive *archive) {
-    if (!archive) return;
+    if (!archive || archive->more_users-- > 0) return;
     zip_discard(archive->zip);
     for (size_t i = 0; i < archive->members.count; i++)
         memory_free(archive->members.items[i].name);

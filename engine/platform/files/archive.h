@@ -15,6 +15,8 @@ typedef struct {
 Archive *archive_open_part(const char *path, ArchiveRange range, Error *error);
 // The same for a zip in memory, which must outlive the result.
 Archive *archive_open_bytes(FileData data, Error *error);
+// Each call needs one more archive_close.
+Archive *archive_retain(Archive *archive);
 void archive_close(Archive *archive);
 
 FileInfo archive_info(const Archive *archive, const char *inner);

@@ -367,12 +367,17 @@ bool files_mount(LayerKind kind, const char *root, Error *error) {
     return add_layer((Layer){kind, root, top.text, zip}, error);
 }
 
-bool files_mount_bundle(LayerKind kind, Error *error) {
+static bool mount_bundled_stock(Error *error) {
     Path program;
     Archive *zip = bundle_open_own(&program, error);
-    return zip &&
-           add_layer((Layer){kind, program.text, kind == LAYER_GAME ? "game/" : "", zip}, error) &&
+    return zip && add_layer((Layer){LAYER_STOCK, program.text, "", zip}, error) &&
            outputs_note_input(program.text, error);
+}
+
+bool files_mount_bundled_game(Error *error) {
+    const Layer *stock = &files.layers.items[files.layers.count - 1];
+    if (!stock->zip) return fail(error, "this program holds no game");
+    return add_layer((Layer){LAYER_GAME, stock->root, "game/", archive_retain(stock->zip)}, error);
 }
 
 void files_explain_absence(const char *explanation) {
@@ -445,7 +450,7 @@ bool files_is_users(const char *path) {
 bool files_open(bool trusted, Error *error) {
     Path stock;
     files.trusted = trusted;
-    if (bundle_is_present()) return files_mount_bundle(LAYER_STOCK, error);
+    if (bundle_is_present()) return mount_bundled_stock(error);
     return system_stock_folder(&stock, error) && files_mount(LAYER_STOCK, stock.text, error);
 }
 

@@ -39,8 +39,8 @@ void files_unmount(void);
 // Lays a folder or a zip over the layers of its kind and of the kinds listed before it. A save
 // folder takes the place of the last one.
 bool files_mount(LayerKind kind, const char *root, Error *error);
-// The same for the game, or the stock files, in an exported program's own bundle.
-bool files_mount_bundle(LayerKind kind, Error *error);
+// The same for the game that an exported program holds, even if its file has since been replaced.
+bool files_mount_bundled_game(Error *error);
 // Until files_unmount, this follows the message for a file that is not found.
 void files_explain_absence(const char *explanation);
 // The layers from the top down; NULL past the last.

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 
 static void *allocate_huge(size_t size) {
@@ -22,7 +23,9 @@ int system_run(int count, char **arguments, MainFunction *program) {
 }
 
 bool system_program_file(Path *file) {
-    return system_real_path("/proc/self/exe", file);
+    // A bare chroot has no /proc. The name that was run is second best, as it may be a #! script's.
+    const char *name = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
+    return system_real_path("/proc/self/exe", file) || system_real_path(name, file);
 }
 
 bool system_data_folder(Path *folder) {
