@@ -161,7 +161,8 @@ end
 local function needsEveryDecoder(entry)
     local start = entry.text and entry.text:sub(1, 4096) or read(entry.path, 4096)
     local waveFormat = start:match("^RIFF....WAVE.-fmt ....(..)")
-    if waveFormat and waveFormat ~= MP3_IN_WAVE or start:find("^OggS") and start:find("^\1vorbis", 29) then
+    local isVorbis = start:find("^OggS") and start:find("^\1vorbis", 29)
+    if isVorbis or waveFormat and waveFormat ~= MP3_IN_WAVE then
         return false
     end
     local isSound, source = pcall(engine.audio.newSource, (entry.name:gsub("^game/", "")), "stream")
