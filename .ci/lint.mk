@@ -2,6 +2,7 @@
 
 C_FILES := $(wildcard engine/*.c engine/*/*.[ch] engine/*/*/*.[ch] engine/*/*/*/*.[ch] \
 	tests/fuzz/*.[ch] tests/ports/*.c tests/bench/peers/*.[ch])
+JS_FILES := $(wildcard engine/*/*/*.js tests/web/*.mjs)
 TIDY ?= $(SOURCES) $(KERNELS) engine/formats/sound/lean/decoders.c
 LUA_LANGUAGE_SERVER ?= $(or $(shell command -v lua-language-server),build/tools/bin/lua-language-server)
 
@@ -11,7 +12,7 @@ lint:
 	@+$(BUILD_IN_PARALLEL) -k -s lint-format lint-lua lint-types lint-warnings lint-tidy
 
 lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+	clang-format --dry-run --Werror $(C_FILES) $(JS_FILES)
 
 lint-tidy: $(TIDY:%=tidy/%)
 tidy/%: % | $(LUA_LIBRARY)

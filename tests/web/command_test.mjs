@@ -56,8 +56,8 @@ const tests = {
     async "numbers past 32 bits do not wrap round"(trial) {
         const {output} = await runScript(
             trial, `
-            local tiles = engine.graphics.newTileset(engine.graphics.newImage(8, 8), 4, 4)
-            print(select(2, pcall(tiles.draw, tiles, (1 << 32) + 1, 0, 0)))
+            local tiles = engine.sprite.newSheet(engine.graphics.newImage(8, 8), 4, 4)
+            print(select(2, pcall(tiles.drawTile, tiles, (1 << 32) + 1, 0, 0)))
             print(#("x"):rep(8 << 20))`,
             "--memory-limit", "4097");
         assert.match(output, /tile 4294967297 is out of range.*\n8388608\n$/);

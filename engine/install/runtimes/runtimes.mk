@@ -10,11 +10,17 @@
 
 RUNTIMES := linux windows web arm64
 
-.PHONY: $(RUNTIMES)
+.PHONY: $(RUNTIMES) site
 $(RUNTIMES):
 	@.ci/packages runtimes $@
 	@engine/install/libraries/build $@ $(LIBRARY_FOLDER)
 	@+$(BUILD_IN_PARALLEL) -s RUNTIME=$@ all
+	@+$(if $(filter web,$@),.ci/packages build && $(BUILD_IN_PARALLEL) -s site)
+
+# The launcher and all the demos, as a folder for any static host.
+site: build/engine
+	@rm -rf build/site
+	build/engine --export web launcher --out build/site
 
 ifdef RUNTIME
 RUNTIME_FOLDER := build/runtimes/$(RUNTIME)

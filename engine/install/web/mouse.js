@@ -5,6 +5,7 @@ const BUTTON_BITS = [1, 4, 2, 8, 16];
 const DOUBLE_CLICK_MS = 500, DOUBLE_CLICK_POINTS = 8;
 const WHEEL_NOTCH = [100, 3, 1]; // in each of the browser's units: pixels, lines and pages
 const WHEEL_PAUSE_MS = 200;
+const UNLOCK_JUMP_MS = 100;
 
 export class Mouse {
     #send;
@@ -12,6 +13,7 @@ export class Mouse {
     #grab;
     #place = [0, 0];
     #held = 0;
+    #lastLook = {time: -Infinity};
     #click = {};
     #wheel = {turned: [0, 0], time: -Infinity};
 
@@ -20,6 +22,7 @@ export class Mouse {
         const on = (name, listener) => addEventListener(name, listener, {signal, passive: false});
         for (const name of ["pointerdown", "pointermove", "pointerup", "pointercancel"])
             on(name, event => this.#follow(event));
+        on("pointerlockchange", event => this.#undoJump(event));
         on("wheel", event => this.#turn(event));
         // These would take the focus, open a menu or go back a page.
         for (const name of ["mousedown", "mouseup", "contextmenu"])
@@ -53,6 +56,14 @@ export class Mouse {
             return;
         if (isTouch && !this.#held) motion = [0, 0];
         this.#send("mousemoved", ...this.#place.map(Math.floor), ...motion, isTouch);
+        if (document.pointerLockElement) this.#lastLook = {motion, time: event.timeStamp};
+    }
+
+    // A browser that ends the lock puts the cursor back, and may report that as one last motion.
+    #undoJump({timeStamp}) {
+        const {motion, time} = this.#lastLook;
+        if (!this.#grab.pointerWasTaken || timeStamp - time > UNLOCK_JUMP_MS) return;
+        this.#send("mousemoved", ...this.#place.map(Math.floor), -motion[0], -motion[1], false);
     }
 
     #countClick({clientX: x, clientY: y, timeStamp: time}, button) {

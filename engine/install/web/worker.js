@@ -16,7 +16,7 @@ let callStart = 0, toldDeadline = 0;
 
 // What web_page.js calls.
 const page = {
-    request: {},
+    request: {events: []},
     reply: {},
 
     setDeadline(isNewCall, seconds, getComplaint) {
@@ -26,6 +26,12 @@ const page = {
         if (Math.abs(deadline - toldDeadline) < DEADLINE_SLACK_MS) return;
         toldDeadline = deadline;
         postMessage({kind: "deadline", left: deadline - now, complaint: getComplaint()});
+    },
+
+    // A resize that is still waiting answers an older request.
+    requestSize(size) {
+        this.reply.size = size;
+        this.request.events = this.request.events.filter(([name]) => name !== "resize");
     },
 
     beginFrame(width, height) {

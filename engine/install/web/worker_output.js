@@ -1,11 +1,11 @@
-// Passes on stdout (1) and stderr (2). A write goes at once, in case the script then never returns;
+// Passes on stdout (1) and stderr (2). A line goes at once, in case the script then never returns;
 // but a flood goes in batches, so that the page can keep up.
 "use strict";
 
 function captureOutput(FS, tell) {
-    const PROMPT_WRITES = 100, BATCH_MS = 100;
+    const PROMPT_LINES = 100, BATCH_MS = 100;
     const waiting = {1: "", 2: ""};
-    let writes = 0, batchStart = 0;
+    let lines = 0, batchStart = 0;
 
     function flush() {
         for (const stream of [1, 2]) {
@@ -16,9 +16,8 @@ function captureOutput(FS, tell) {
 
     function add(stream, text) {
         waiting[stream] += text;
-        if (performance.now() - batchStart > BATCH_MS)
-            [writes, batchStart] = [0, performance.now()];
-        if (writes++ < PROMPT_WRITES) flush();
+        if (performance.now() - batchStart > BATCH_MS) [lines, batchStart] = [0, performance.now()];
+        if (text.endsWith("\n") && lines++ < PROMPT_LINES) flush();
     }
 
     for (const stream of [1, 2]) {

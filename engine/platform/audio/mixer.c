@@ -174,6 +174,7 @@ static bool open_library(void) {
     };
     // clang-format on
     SDL_setenv("ALSOFT_DRIVERS", "null", 1); // or it looks for devices of its own
+    SDL_setenv("ALSOFT_LOGLEVEL", "0", 0); // or a page with one thread is told of an unused feature
     loopback = alcLoopbackOpenDeviceSOFT(NULL);
     context = loopback ? alcCreateContext(loopback, format) : NULL;
     if (!context || !alcMakeContextCurrent(context)) return false;

@@ -18,7 +18,7 @@ mergeInto(LibraryManager.library, {
     },
     page_request_size: function(
         width, height,
-        resizable) { Module.page.reply.size = {width, height, resizable: !!resizable}; },
+        resizable) { Module.page.requestSize({width, height, resizable: !!resizable}); },
     page_desktop_size: function(width, height) {
         HEAP32[width >> 2] = Module.page.request.desktop.width;
         HEAP32[height >> 2] = Module.page.request.desktop.height;
