@@ -230,6 +230,15 @@ function TestOutput.testWithNoConsoleOnlyAFailureShowsABox()
     lu.assertStrContains(shown, "main.lua:1: the script ran past the time limit")
 end
 
+function TestOutput.testHavingNoSoundDeviceStallsNoScript()
+    local script = support.tempFile("main.lua", "engine.audio.newSource(..., 'static'):play()")
+    local noDrivers = 'WINEDLLOVERRIDES="$WINEDLLOVERRIDES;winepulse.drv,winealsa.drv,wineoss.drv="'
+    local command = support.command({ script, "tests/data/tone.ogg", "--frames=2" })
+        :gsub("SDL_AUDIODRIVER=dummy", noDrivers):gsub("time%-limit 100", "time-limit 6")
+    local output, status = support.shell(command .. " 2>&1")
+    lu.assertEquals(status, 0, output)
+end
+
 function TestOutput.testAWindowReloadsAChangedScript()
     local folder = support.tempFolder({ ["main.lua"] = "print('first')" }, "jeu d'été")
     local game <close> = process.inWindow({ folder })

@@ -1,6 +1,7 @@
 #include "platform/audio/speaker.h"
 
 #include <SDL.h>
+#include <string.h>
 
 enum { BUFFER_FRAMES = 1024, FRAME_BYTES = 2 * sizeof(float) };
 
@@ -20,6 +21,9 @@ bool speaker_open(SpeakerFeed *feed) {
                             .callback = fill};
     feeder = feed;
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return false;
+    // With no device, SDL would wait eight seconds for Windows to find one.
+    if (strcmp(SDL_GetCurrentAudioDriver(), "wasapi") == 0 && SDL_GetNumAudioDevices(0) == 0)
+        return false;
     device = SDL_OpenAudioDevice(NULL, 0, &format, NULL, 0);
     return device;
 }
