@@ -27,6 +27,10 @@ static inline float little_float(const void *at) {
     return value;
 }
 
+static inline uint16_t big_u16(const void *at) {
+    return __builtin_bswap16(little_u16(at));
+}
+
 static inline uint32_t big_u32(const void *at) {
     return __builtin_bswap32(little_u32(at));
 }

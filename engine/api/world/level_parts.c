@@ -18,7 +18,7 @@ static int get_part_count(lua_State *L) {
 
 static int get_part_bounds(lua_State *L) {
     double bounds[2][3];
-    level_part_bounds(check_part(L, world_peek(L, 1), 2), bounds);
+    memcpy(bounds, check_part(L, world_peek(L, 1), 2)->box, sizeof bounds);
     return push_numbers(L, bounds[0], 3) + push_numbers(L, bounds[1], 3);
 }
 
@@ -43,7 +43,7 @@ static int set_part_matrix(lua_State *L) {
     World *world = api_edit_world(L, 1);
     LevelPart *part = check_part(L, world, 2);
     luaL_argcheck(L, part != world->level->parts.items, 2, "the world's own part cannot move");
-    memcpy(part->transform, matrix, sizeof matrix);
+    level_move_part(part, matrix);
     return 0;
 }
 

@@ -30,18 +30,18 @@ Wad *wad_create(void) {
     return wad;
 }
 
-static bool starts_with(const WadFile *file, const char *signature) {
+static bool has_signature(const WadFile *file, const char *signature) {
     return file->size >= 4 && memcmp(file->bytes, signature, 4) == 0;
 }
 
 static bool is_base(const WadFile *file) {
-    return !file->inner && starts_with(file, "IWAD");
+    return !file->inner && has_signature(file, "IWAD");
 }
 
 static bool check_header(const WadFile *file, Error *error) {
     if (file->is_text || pk3_is_lump(file))
         return file->size <= UINT32_MAX || fail(error, "%s: larger than 4 GB", file->name);
-    if (!starts_with(file, "IWAD") && !starts_with(file, "PWAD"))
+    if (!has_signature(file, "IWAD") && !has_signature(file, "PWAD"))
         return fail(error, "%s: not a WAD: it does not start with IWAD or PWAD", file->name);
     if (file->size < HEADER_SIZE) return fail(error, "%s: the header is cut short", file->name);
     uint32_t count = little_u32(file->bytes + 4), start = little_u32(file->bytes + 8);

@@ -4,6 +4,7 @@
 
 #include "formats/doom/wad_picture.h"
 #include "formats/doom/wad_sky.h"
+#include "formats/image/placeholder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ static bool note_missing(Builder *builder, WadName name, Token spelling) {
 
 static Image *decode(Builder *builder, const WadLump *lump) {
     Image *image = lump ? wad_decode_texture(builder->wad, lump, &builder->textures, builder->error)
-                        : wad_placeholder(builder->error);
+                        : image_placeholder(builder->error);
     WadName absent_patch = lump ? builder->textures.absent_patch : 0;
     if (!image || !absent_patch ||
         note_missing(builder, absent_patch, builder->textures.absent_spelling))

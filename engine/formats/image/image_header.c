@@ -2,6 +2,7 @@
 // could disagree.
 #include "formats/image/image_header.h"
 
+#include "base/bytes.h"
 #include "formats/image/image_file.h"
 
 #include <inttypes.h>
@@ -11,17 +12,6 @@
 
 enum { TGA_HEADER = 18, TGA_MAPPED = 1, TGA_GREY = 3, TGA_PACKED = 8 };
 
-static uint32_t big_endian(const uint8_t *bytes, int count) {
-    uint32_t value = 0;
-    for (int i = 0; i < count; i++)
-        value = value << 8 | bytes[i];
-    return value;
-}
-
-static uint32_t little_endian(const uint8_t *bytes, int count) {
-    return __builtin_bswap32(big_endian(bytes, count)) >> (32 - 8 * count);
-}
-
 static bool set_size(ImageHeader *header, int64_t width, int64_t height) {
     header->width = width;
     header->height = height;
@@ -30,18 +20,18 @@ static bool set_size(ImageHeader *header, int64_t width, int64_t height) {
 
 static bool read_png(const uint8_t *bytes, size_t size, ImageHeader *header) {
     return size >= 33 && memcmp(bytes + 12, "IHDR", 4) == 0 &&
-           set_size(header, big_endian(bytes + 16, 4), big_endian(bytes + 20, 4));
+           set_size(header, big_u32(bytes + 16), big_u32(bytes + 20));
 }
 
 static bool read_bmp(const uint8_t *bytes, size_t size, ImageHeader *header) {
     enum { OLD_HEADER = 12, NEW_HEADER = 40 };
     if (size < 26) return false;
-    uint32_t length = little_endian(bytes + 14, 4);
+    uint32_t length = little_u32(bytes + 14);
     if (length == OLD_HEADER)
-        return set_size(header, little_endian(bytes + 18, 2), little_endian(bytes + 20, 2));
+        return set_size(header, little_u16(bytes + 18), little_u16(bytes + 20));
     // A negative height means that rows run from the top.
-    return length >= NEW_HEADER && set_size(header, (int32_t)little_endian(bytes + 18, 4),
-                                            llabs((int32_t)little_endian(bytes + 22, 4)));
+    return length >= NEW_HEADER && set_size(header, (int32_t)little_u32(bytes + 18),
+                                            llabs((int32_t)little_u32(bytes + 22)));
 }
 
 typedef struct {
@@ -111,7 +101,7 @@ static bool read_gif(const uint8_t *bytes, size_t size, ImageHeader *header) {
     header->gif_flags_at = at + 9;
     size_t data = at + 10 + gif_palette_size(bytes[at + 9]);
     return data < size && check_gif_codes(bytes + data, size - data) &&
-           set_size(header, little_endian(bytes + at + 5, 2), little_endian(bytes + at + 7, 2));
+           set_size(header, little_u16(bytes + at + 5), little_u16(bytes + at + 7));
 }
 
 // It reads on to the end mark, since the decoder would silently fill in a file that is cut short.
@@ -131,11 +121,11 @@ static bool read_jpeg(const uint8_t *bytes, size_t size, ImageHeader *header) {
         if (has_no_length || size - at < (is_frame ? FRAME_BYTES : 4)) return false;
         if ((is_frame && sized) || (kind == SCAN && !sized)) return false;
         if (is_frame) {
-            sized = set_size(header, big_endian(bytes + at + 7, 2), big_endian(bytes + at + 5, 2));
+            sized = set_size(header, big_u16(bytes + at + 7), big_u16(bytes + at + 5));
             header->jpeg_channels = bytes[at + 9];
         }
         header->jpeg_scans += kind == SCAN;
-        at += 2 + big_endian(bytes + at + 2, 2);
+        at += 2 + big_u16(bytes + at + 2);
     }
     return false;
 }
@@ -152,10 +142,10 @@ static bool is_tga(const uint8_t *bytes, size_t size) {
 // decoder also takes every palette to start at index 0.
 static bool read_tga(const uint8_t *bytes, size_t size, ImageHeader *header) {
     enum { RUN = 0x80, ALPHA_BITS = 15 };
-    if ((bytes[2] & ~TGA_PACKED) == TGA_MAPPED && little_endian(bytes + 3, 2)) return false;
-    set_size(header, little_endian(bytes + 12, 2), little_endian(bytes + 14, 2));
+    if ((bytes[2] & ~TGA_PACKED) == TGA_MAPPED && little_u16(bytes + 3)) return false;
+    set_size(header, little_u16(bytes + 12), little_u16(bytes + 14));
     header->doubts_alpha = !(bytes[17] & ALPHA_BITS);
-    size_t palette = bytes[1] ? little_endian(bytes + 5, 2) * divide_up(bytes[7], 8) : 0;
+    size_t palette = bytes[1] ? little_u16(bytes + 5) * divide_up(bytes[7], 8) : 0;
     uint64_t at = TGA_HEADER + bytes[0] + palette, pixel = divide_up(bytes[16], 8);
     int64_t left = header->width * header->height;
     if (!(bytes[2] & TGA_PACKED)) return at + left * pixel <= size;

@@ -25,8 +25,8 @@ static bool add_default(Level *level, const char *key, const char *value, size_t
 bool model_level_place_entity(ModelLevel *made, const Affine matrix) {
     Level *level = made->level;
     const char *class = level_classname(level, level->entities.count - 1);
-    bool is_light = strncasecmp(class, "light", strlen("light")) == 0; // its angle is a cone's
-    bool is_start = strncasecmp(class, "info_player", strlen("info_player")) == 0;
+    bool is_light = starts_with(class, "light"); // its angle is a cone's
+    bool is_start = starts_with(class, "info_player");
     Affine placed;
     char origin[128], angle[32];
     int front = made->y_is_up ? 2 : 0;
@@ -85,9 +85,8 @@ static bool add_node(ModelLevel *made, const ModelNode *node, const Affine matri
     Level *level = made->level;
     size_t entity = level->entities.count;
     if (!level_add_entity(level, 0) || !model_level_add_extras(made, node->extras)) return false;
-    if (level_value(level, entity, "classname") ||
-        strncasecmp(node->name, "func_", strlen("func_")) == 0 ||
-        strncasecmp(node->name, "trigger_", strlen("trigger_")) == 0)
+    if (level_value(level, entity, "classname") || starts_with(node->name, "func_") ||
+        starts_with(node->name, "trigger_"))
         *owner = (uint32_t)entity;
     return add_default(level, "name", node->name, strlen(node->name)) &&
            add_default(level, "classname", node->name, strcspn(node->name, ".")) &&

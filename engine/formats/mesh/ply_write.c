@@ -89,7 +89,7 @@ char *ply_write(const Mesh *mesh, size_t *size, Error *error) {
         if (2 * mesh_face_size(mesh, face) > UINT8_MAX) writer.count_size = sizeof(uint32_t);
     uint64_t room = LONGEST_HEADER + (uint64_t)LONGEST_VERTEX * mesh->vertex_count +
                     (uint64_t)LONGEST_FACE * mesh->face_count +
-                    (uint64_t)(uint64_t)(mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
+                    (uint64_t)(mesh->corner_uvs ? LONGEST_CORNER : sizeof(uint32_t)) *
                         mesh->face_starts[mesh->face_count];
     bool good = attribute_gather(mesh, mesh->corner_normals, &writer.normals) &&
                 attribute_gather(mesh, mesh->corner_uvs, &writer.uvs) &&

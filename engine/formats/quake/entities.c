@@ -46,7 +46,7 @@ void entities_end_part(Level *level) {
     if (level->parts.count == 1) return;
     LevelPart *part = &level->parts.items[level->parts.count - 1];
     const char *class = level_classname(level, (size_t)part->entity);
-    part->hidden = strncasecmp(class, "trigger", strlen("trigger")) == 0;
+    part->hidden = starts_with(class, "trigger");
     part->passable = part->hidden || strcasecmp(class, "func_illusionary") == 0;
 }
 

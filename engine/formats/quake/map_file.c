@@ -27,10 +27,6 @@ static const struct {
              {"hintskip", TOOL_HINT},    {"areaportal", TOOL_HINT}, {"clusterportal", TOOL_HINT},
              {"origin", TOOL_ORIGIN}};
 
-static bool starts_with(const char *text, const char *start) {
-    return strncasecmp(text, start, strlen(start)) == 0;
-}
-
 static bool is_set(const Level *level, size_t entity, const char *key) {
     double number;
     return level_numbers(level, entity, key, 1, &number) && number != 0;

@@ -1,12 +1,8 @@
 #include "formats/quake/materials.h"
 
-#include "formats/doom/wad_picture.h"
+#include "formats/image/placeholder.h"
 
 #include <ctype.h>
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 const char *texture_base_name(const char *name) {
     const char *slash = strrchr(name, '/');
@@ -58,7 +54,7 @@ static bool push_material(const QuakeFile *file, LevelMaterial material, Image *
 
 bool materials_add(const QuakeFile *file, const char *name, Image *images[2]) {
     LevelMaterial material = {.kind = texture_kind(name), .part = NO_PART};
-    if (!images[0]) images[0] = wad_placeholder(file->error);
+    if (!images[0]) images[0] = image_placeholder(file->error);
     bool good = images[0] && (material.kind != LEVEL_SKY || split_sky(images, file->error));
     // Another frame may glow though this one does not.
     if (good && !images[1] && *texture_base_name(name) == '+') {

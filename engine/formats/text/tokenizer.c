@@ -18,7 +18,7 @@ static int kind_at(const Tokenizer *tokenizer, const char *at) {
     return at < tokenizer->end ? tokenizer->kinds[(uint8_t)*at] : BYTE_LINE_END;
 }
 
-static bool starts_with(const Tokenizer *tokenizer, const char *at, const char *text) {
+static bool has_at(const Tokenizer *tokenizer, const char *at, const char *text) {
     return (size_t)(tokenizer->end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
 }
 
@@ -37,9 +37,9 @@ bool tokenizer_open(Tokenizer *tokenizer, const char *name, const void *bytes, s
     if (syntax.comments & COMMENTS_HASH) set_kinds(tokenizer, "#", BYTE_MAYBE_GAP);
     if (syntax.comments & ~COMMENTS_HASH) set_kinds(tokenizer, "/", BYTE_MAYBE_GAP);
     set_kinds(tokenizer, syntax.punctuation, BYTE_PUNCTUATION);
-    if (starts_with(tokenizer, text, "\xFF\xFE") || starts_with(tokenizer, text, "\xFE\xFF"))
+    if (has_at(tokenizer, text, "\xFF\xFE") || has_at(tokenizer, text, "\xFE\xFF"))
         return fail(error, "%s:1: the text is UTF-16: save it as UTF-8", name);
-    if (starts_with(tokenizer, text, byte_order_mark)) tokenizer->at += strlen(byte_order_mark);
+    if (has_at(tokenizer, text, byte_order_mark)) tokenizer->at += strlen(byte_order_mark);
     return true;
 }
 
@@ -51,22 +51,22 @@ static const char *line_end(const Tokenizer *tokenizer, const char *at) {
 
 // CR CR LF, which converting a file twice gives, is one line end too.
 static size_t line_end_length(const Tokenizer *tokenizer, const char *at) {
-    if (starts_with(tokenizer, at, "\r\r\n")) return 3;
-    return starts_with(tokenizer, at, "\r\n") ? 2 : at < tokenizer->end;
+    if (has_at(tokenizer, at, "\r\r\n")) return 3;
+    return has_at(tokenizer, at, "\r\n") ? 2 : at < tokenizer->end;
 }
 
 static bool opens_block_comment(const Tokenizer *tokenizer, const char *at) {
-    return tokenizer->comments & COMMENTS_BLOCK && starts_with(tokenizer, at, "/*");
+    return tokenizer->comments & COMMENTS_BLOCK && has_at(tokenizer, at, "/*");
 }
 
 static bool opens_line_comment(const Tokenizer *tokenizer, const char *at) {
     return (tokenizer->comments & COMMENTS_HASH && *at == '#') ||
-           (tokenizer->comments & COMMENTS_SLASHES && starts_with(tokenizer, at, "//"));
+           (tokenizer->comments & COMMENTS_SLASHES && has_at(tokenizer, at, "//"));
 }
 
 static size_t wide_space_length(const Tokenizer *tokenizer, const char *at) {
-    if (starts_with(tokenizer, at, no_break_space)) return strlen(no_break_space);
-    return starts_with(tokenizer, at, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    if (has_at(tokenizer, at, no_break_space)) return strlen(no_break_space);
+    return has_at(tokenizer, at, byte_order_mark) ? strlen(byte_order_mark) : 0;
 }
 
 // A comment that is never closed is not skipped, so that the reader reports it.

@@ -10,6 +10,8 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+#include <strings.h>
 
 typedef enum {
     COMMENTS_HASH = 1,    // # to the line's end
@@ -98,3 +100,8 @@ void tokenizer_report_expected(const Tokenizer *tokenizer, const char *what);
     (tokenizer_report(tokenizer, (tokenizer)->at, __VA_ARGS__), false)
 #define tokenizer_fail_at(...) (tokenizer_report(__VA_ARGS__), false)
 #define tokenizer_fail_expected(...) (tokenizer_report_expected(__VA_ARGS__), false)
+
+// In any letter case.
+static inline bool starts_with(const char *text, const char *start) {
+    return strncasecmp(text, start, strlen(start)) == 0;
+}

@@ -304,7 +304,7 @@ bool mesh_cut_along_walls(const Level *level, const LevelPart *part, const BakeP
         int32_t shadow = plan->entities.items[other->entity].shadow;
         if (shadow == SHADOW_ALL || (shadow == SHADOW_USUAL && i == 0) ||
             (shadow == SHADOW_SELF && other == part))
-            good = array_push(&cutter.walls, &level->trees->parts.items[i].bvh);
+            good = array_push(&cutter.walls, &level->trees->parts.items[i]);
     }
     for (; good && cutter.face < part->mesh->face_count; cutter.face++)
         good = add_face(&cutter) && !cutter.stack.out_of_memory;

@@ -30,7 +30,7 @@ static inline const Brush *brush_of(const BrushBuild *build, const Fragment *fra
 }
 
 // The same for points that differ only by rounding, nearly always.
-static inline uint64_t hash_point(uint64_t hash, const double point[3]) {
+static inline uint64_t hash_rounded(uint64_t hash, const double point[3]) {
     for (int axis = 0; axis < 3; axis++)
         hash = hash_mix(
             hash, (uint64_t)(int64_t)((point[axis] + 4.0 * LEVEL_MAX_COORDINATE) * 256 + 0.49));

@@ -10,7 +10,7 @@ enum { MOST_CORNERS = 24 };
 static uint64_t hash_look(const BrushBuild *build, const Fragment *fragment) {
     const BrushSide *side = side_of(build, fragment);
     const Brush *brush = brush_of(build, fragment);
-    uint64_t hash = hash_mix(hash_mix(hash_point(0, side->plane), side->material), brush->kind);
+    uint64_t hash = hash_mix(hash_mix(hash_rounded(0, side->plane), side->material), brush->kind);
     if (side->material == NO_INDEX) return hash;
     for (int i = 0; i < 8; i++) {
         float number = side->texture_axes[i / 4][i % 4] + 0.0F; // so that -0 is 0
@@ -22,7 +22,7 @@ static uint64_t hash_look(const BrushBuild *build, const Fragment *fragment) {
 }
 
 static uint64_t hash_edge(uint64_t look, const double from[3], const double to[3]) {
-    return hash_point(hash_point(look, from), to);
+    return hash_rounded(hash_rounded(look, from), to);
 }
 
 static bool is_same_point(const double a[3], const double b[3]) {

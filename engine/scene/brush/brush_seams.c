@@ -31,7 +31,7 @@ static bool list_vertices(Seams *seams) {
     for (size_t i = seams->first_corner; good && i < level->corners.count / 3; i++) {
         const float *corner = level_corner(level, i);
         Vertex vertex = {{corner[0], corner[1], corner[2]}, NO_INDEX};
-        uint64_t key = hash_point(0, vertex.point);
+        uint64_t key = hash_rounded(0, vertex.point);
         uint32_t index = index_table_get(&known, key);
         if (index == NO_INDEX) {
             index = (uint32_t)seams->vertices.count;

@@ -41,26 +41,26 @@ static void start_query(Query *query, const Level *level, const BodyShape *body,
                             .tolerance = tolerance};
 }
 
-static inline bool may_meet(const BoxSweep *box, const double row[4], const PartTree *tree,
-                            int axis) {
-    double apart = dot(row, tree->middle) + row[3] - box->middle[axis];
-    double room = dot((double[]){fabs(row[0]), fabs(row[1]), fabs(row[2])}, tree->half_size) +
-                  box->half_size[axis] + box->tolerance;
-    double rate = box->direction[axis], way = rate == 0 ? 0 : rate * box->reach;
-    return apart + room >= MIN(way, 0) && apart - room <= MAX(way, 0);
+static inline bool boxes_touch(const double a[2][3], const double b[2][3]) {
+    return a[0][0] <= b[1][0] && b[0][0] <= a[1][0] && a[0][1] <= b[1][1] && b[0][1] <= a[1][1] &&
+           a[0][2] <= b[1][2] && b[0][2] <= a[1][2];
 }
 
 // Goes on to the next part that is near the way, and gives its tree; or NULL.
 static const Bvh *next_part(Query *query) {
     const Level *level = query->level;
     const BoxSweep *box = &query->box;
+    double swept[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        double rate = box->direction[axis], way = rate == 0 ? 0 : rate * box->reach;
+        double room = box->half_size[axis] + box->tolerance;
+        swept[0][axis] = box->middle[axis] + MIN(way, 0) - room;
+        swept[1][axis] = box->middle[axis] + MAX(way, 0) + room;
+    }
     while ((size_t)++query->part < level->parts.count) {
         const LevelPart *part = &level->parts.items[query->part];
-        const PartTree *tree = &level->trees->parts.items[query->part];
         const double(*matrix)[4] = part->transform;
-        if (part->passable || !may_meet(box, matrix[0], tree, 0) ||
-            !may_meet(box, matrix[1], tree, 1) || !may_meet(box, matrix[2], tree, 2))
-            continue;
+        if (!boxes_touch(part->box, swept) || part->passable) continue;
         double from[3];
         for (int row = 0; row < 3; row++)
             from[row] = box->middle[row] - matrix[row][3];
@@ -72,7 +72,7 @@ static const Bvh *next_part(Query *query) {
             query->half_size[axis] = (float)dot(
                 (double[]){fabs(column[0]), fabs(column[1]), fabs(column[2])}, box->half_size);
         }
-        return &tree->bvh;
+        return &level->trees->parts.items[query->part];
     }
     return NULL;
 }
@@ -198,9 +198,8 @@ bool level_find_floor(const Level *level, const double feet[3], double radius, d
 // A ray passes through the backs of faces, so each floor is met in turn on the way down.
 static double lowest_floor(const Level *level, double x, double y) {
     enum { MOST_FLOORS = 4096 };
-    double bounds[2][3], lowest = -INFINITY, gap = 4 * level_rounding(level);
-    level_part_bounds(level->parts.items, bounds);
-    double from[] = {x, y, bounds[1][2] + gap};
+    double lowest = -INFINITY, gap = 4 * level_rounding(level);
+    double from[] = {x, y, level->parts.items->box[1][2] + gap};
     WorldHit hit;
     for (int i = 0; i < MOST_FLOORS && level_cast(level, from, DOWN, INFINITY, &hit); i++) {
         lowest = from[2] - hit.distance;

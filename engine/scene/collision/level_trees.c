@@ -10,7 +10,7 @@ typedef ARRAY(BvhTriangle) Triangles;
 static void destroy_trees(void *object) {
     LevelTrees *trees = object;
     for (size_t i = 0; i < trees->parts.count; i++)
-        bvh_free(&trees->parts.items[i].bvh);
+        bvh_free(&trees->parts.items[i]);
     array_free(&trees->parts);
     memory_free(trees);
 }
@@ -70,15 +70,12 @@ bool level_update_trees(Level *level, Error *error) {
     }
     LevelTrees *trees = level->trees;
     while (trees->parts.count < level->parts.count) {
-        PartTree tree = {0};
+        Bvh tree = {0};
         if (!array_reserve(&trees->parts, 1)) return fail_memory(error);
-        if (!build_part(level, &level->parts.items[trees->parts.count], &tree.bvh, error))
-            return false;
-        for (int axis = 0; axis < 3 && tree.bvh.nodes.count; axis++) {
-            double low = tree.bvh.bounds[0][axis], high = tree.bvh.bounds[1][axis];
-            tree.middle[axis] = (low + high) / 2;
-            tree.half_size[axis] = (high - low) / 2;
-            trees->rounding = MAX(trees->rounding, MAX(-low, high) * 0x1p-21);
+        if (!build_part(level, &level->parts.items[trees->parts.count], &tree, error)) return false;
+        for (int axis = 0; axis < 3 && tree.nodes.count; axis++) {
+            double farthest = MAX(-tree.bounds[0][axis], tree.bounds[1][axis]);
+            trees->rounding = MAX(trees->rounding, farthest * 0x1p-21);
         }
         trees->parts.items[trees->parts.count++] = tree;
     }

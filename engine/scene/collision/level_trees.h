@@ -7,14 +7,9 @@
 // A triangle's kind is one of these, or a bit for its ColliderKind; its id is then the collider's.
 enum { MESH_TRIANGLE = 1 << 8, STOPS_RAYS = ~(1 << COLLIDER_CLIP) };
 
-typedef struct {
-    Bvh bvh;
-    double middle[3], half_size[3];
-} PartTree;
-
 typedef struct LevelTrees {
     Shared shared;
-    ARRAY(PartTree) parts;
+    ARRAY(Bvh) parts;
     double rounding; // how far off a point can be, as corners are floats
 } LevelTrees;
 

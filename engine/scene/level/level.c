@@ -91,6 +91,18 @@ static void enclose(const Level *level, uint32_t first, uint32_t count, float bo
         }
 }
 
+static void find_box(LevelPart *part) {
+    for (int row = 0; row < 3; row++) {
+        part->box[0][row] = part->box[1][row] = part->transform[row][3];
+        for (int axis = 0; axis < 3; axis++) {
+            double low = part->transform[row][axis] * part->bounds[0][axis];
+            double high = part->transform[row][axis] * part->bounds[1][axis];
+            part->box[0][row] += MIN(low, high);
+            part->box[1][row] += MAX(low, high);
+        }
+    }
+}
+
 void level_end_part(Level *level) {
     LevelPart *part = &level->parts.items[level->parts.count - 1];
     part->face_count = (uint32_t)level->faces.count - part->first_face;
@@ -103,6 +115,7 @@ void level_end_part(Level *level) {
         enclose(level, level->colliders.items[i].first_corner,
                 level->colliders.items[i].corner_count, bounds);
     if (bounds[0][0] <= bounds[1][0]) memcpy(part->bounds, bounds, sizeof bounds);
+    find_box(part);
 }
 
 bool level_add_corners(Level *level, const double (*points)[3], size_t count, uint32_t *first) {
@@ -189,14 +202,7 @@ Contents level_contents(const Level *level, const double point[3]) {
     return found;
 }
 
-void level_part_bounds(const LevelPart *part, double bounds[2][3]) {
-    for (int row = 0; row < 3; row++) {
-        bounds[0][row] = bounds[1][row] = part->transform[row][3];
-        for (int axis = 0; axis < 3; axis++) {
-            double low = part->transform[row][axis] * part->bounds[0][axis];
-            double high = part->transform[row][axis] * part->bounds[1][axis];
-            bounds[0][row] += MIN(low, high);
-            bounds[1][row] += MAX(low, high);
-        }
-    }
+void level_move_part(LevelPart *part, const double transform[3][4]) {
+    memcpy(part->transform, transform, sizeof part->transform);
+    find_box(part);
 }

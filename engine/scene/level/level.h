@@ -99,6 +99,7 @@ typedef struct {
     int32_t entity;     // an index into the level's entities
     float bounds[2][3]; // where it was made
     double transform[3][4]; // a turn and a move, from where it was made to where it is
+    double box[2][3];       // round it, where it is
     bool hidden;            // it is not drawn
     bool passable;          // nothing collides with it: a trigger, for one
     Image *lightmap;        // retained, or NULL: its mesh's, in which 128 leaves a colour as it is
@@ -168,5 +169,4 @@ const char *level_classname(const Level *level, size_t entity);
 Contents level_part_contents(const Level *level, const LevelPart *part, const double point[3]);
 // The same of all the parts that are not passable.
 Contents level_contents(const Level *level, const double point[3]);
-// The box round a part where it now is.
-void level_part_bounds(const LevelPart *part, double bounds[2][3]);
+void level_move_part(LevelPart *part, const double transform[3][4]);

@@ -24,12 +24,12 @@ static void hash_edges(const TriangleGroup *group, uint64_t hashes[3][GROUP]) {
             for (int axis = 0; axis < 3; axis++)
                 at.values[axis] = group->positions[corner][axis][lane] + 0.0F;
             uint64_t hash = (at.bits[0] | (uint64_t)at.bits[1] << 32) * 0xD6E8FEB86659FD93U;
-            corners[corner][lane] = hash_on(hash ^ hash >> 32, at.bits[2]);
+            corners[corner][lane] = hash_mix(hash ^ hash >> 32, at.bits[2]);
         }
     }
     for (int edge = 0; edge < 3; edge++)
         for (int lane = 0; lane < GROUP; lane++)
-            hashes[edge][lane] = hash_on(corners[edge][lane] + corners[(edge + 1) % 3][lane], 0);
+            hashes[edge][lane] = hash_mix(corners[edge][lane] + corners[(edge + 1) % 3][lane], 0);
 }
 
 // Folds a cluster's edges into a table or, if `marks`, looks them up in it.

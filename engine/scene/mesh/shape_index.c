@@ -18,17 +18,17 @@ static Vertex vertex_at(const Shape *shape, const LaidCorner *corner, size_t slo
     return vertex;
 }
 
-static uint64_t hash_point(const Vertex *vertex) {
+static uint64_t hash_position_and_normal(const Vertex *vertex) {
     return hash_floats(vertex->normal, vertex->position, 3);
 }
 
-static bool same_point(const Vertex *a, const Vertex *b) {
+static bool same_position_and_normal(const Vertex *a, const Vertex *b) {
     return a->normal == b->normal && a->position[0] == b->position[0] &&
            a->position[1] == b->position[1] && a->position[2] == b->position[2];
 }
 
 static bool same_vertex(const Vertex *a, const Vertex *b) {
-    return a->source == b->source && same_point(a, b) && a->uv[0] == b->uv[0] &&
+    return a->source == b->source && same_position_and_normal(a, b) && a->uv[0] == b->uv[0] &&
            a->uv[1] == b->uv[1];
 }
 
@@ -43,7 +43,7 @@ static bool index_cluster(Shape *shape, const Cluster *cluster, const LaidCorner
     for (size_t slot = first; slot < first + divide_up(cluster->count, GROUP) * GROUP; slot++) {
         for (int place = 0; place < 3; place++) {
             Vertex vertex = vertex_at(shape, &corners[slot][place], slot, place);
-            size_t at = hash_on(hash_point(&vertex), vertex.source) % TABLE_SIZE;
+            size_t at = hash_mix(hash_position_and_normal(&vertex), vertex.source) % TABLE_SIZE;
             while (table[at] && !same_vertex(&own[table[at] - 1], &vertex))
                 at = (at + 1) % TABLE_SIZE;
             if (!table[at]) own[(table[at] = ++count) - 1] = vertex;
@@ -62,8 +62,8 @@ static bool find_smoothed(Vertex *vertices, size_t count) {
     size_t mask = table_mask(count);
     uint32_t *table = memory_allocate_zeroed(mask + 1, sizeof *table); // vertices plus 1
     for (uint32_t i = 0; table && i < count; i++) {
-        size_t at = hash_point(&vertices[i]) & mask;
-        while (table[at] && !same_point(&vertices[table[at] - 1], &vertices[i]))
+        size_t at = hash_position_and_normal(&vertices[i]) & mask;
+        while (table[at] && !same_position_and_normal(&vertices[table[at] - 1], &vertices[i]))
             at = (at + 1) & mask;
         if (!table[at]) table[at] = i + 1;
         vertices[i].smoothed = table[at] - 1;

@@ -2,6 +2,7 @@
 // when out of memory.
 #pragma once
 
+#include "base/index_table.h"
 #include "render/triangles/shape.h"
 #include "scene/mesh/mesh.h"
 
@@ -22,11 +23,6 @@ bool shape_find_open_edges(Shape *shape);
 // Does nothing if they have been found.
 bool shape_find_cells(Shape *shape, const Mesh *mesh);
 
-static inline uint64_t hash_on(uint64_t hash, uint32_t value) {
-    hash = (hash ^ value) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
-
 // The two zeros hash alike.
 static inline uint64_t hash_floats(uint64_t hash, const float *values, int count) {
     for (int i = 0; i < count; i++) {
@@ -34,7 +30,7 @@ static inline uint64_t hash_floats(uint64_t hash, const float *values, int count
             float value;
             uint32_t bits;
         } number = {values[i] + 0.0F};
-        hash = hash_on(hash, number.bits);
+        hash = hash_mix(hash, number.bits);
     }
     return hash;
 }

@@ -2,6 +2,7 @@
 // caches, and only what is left of each goes through the one large table.
 #include "scene/mesh/weld.h"
 
+#include "base/index_table.h"
 #include "base/memory.h"
 #include "base/pool.h"
 
@@ -50,9 +51,8 @@ static inline bool same_point(const Point *a, const Point *b) {
 }
 
 static inline uint32_t hash_point(Point point) {
-    uint64_t mixed = ((uint64_t)point.bits[0] << 32 | point.bits[1]) * 0x9E3779B97F4A7C15;
-    mixed = (mixed ^ mixed >> 29 ^ point.bits[2]) * 0xBF58476D1CE4E5B9;
-    return (uint32_t)(mixed >> 32);
+    uint64_t hash = hash_mix(point.bits[0], (uint64_t)point.bits[1] << 32);
+    return (uint32_t)(hash_mix(hash, point.bits[2]) >> 32);
 }
 
 static inline size_t first_slot(uint32_t hash, size_t slot_count) {

@@ -67,8 +67,7 @@ static bool follow_parts(World *world) {
             is_same = part->transform[cell / 4][cell % 4] == known->transform[cell / 4][cell % 4];
         if (is_same) continue;
         if (!known->passable) lattices_forget(world, known->box);
-        double bounds[2][3];
-        level_part_bounds(part, bounds);
+        const double(*bounds)[3] = part->box;
         *known = (KnownPart){.box = {bounds[0][0], bounds[0][1], bounds[1][0], bounds[1][1]},
                              .passable = part->passable};
         memcpy(known->transform, part->transform, sizeof known->transform);
