@@ -1,6 +1,8 @@
 #include "formats/mesh/mesh_file.h"
 
-#include "base/memory.h"
+#include "base/index_table.h"
+#include "base/pool.h"
+#include "render/core/mipmaps.h"
 #include "scene/model/model_geometry.h"
 
 #include <string.h>
@@ -58,13 +60,49 @@ static bool step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *e
     return file->reader->step(&file->source, assets, mesh);
 }
 
+typedef struct {
+    ARRAY(Image *) images;
+    IndexTable listed;
+} Textures;
+
+static bool list_textures(Textures *textures, const Mesh *mesh) {
+    for (uint32_t i = 0; mesh && i < 2 * mesh->material_count; i++) {
+        const MeshMaterial *material = &mesh->materials[i / 2];
+        Image *image = i % 2 ? material->emission_texture : material->texture;
+        if (!image || index_table_get(&textures->listed, (uintptr_t)image) != NO_INDEX) continue;
+        if (!index_table_set(&textures->listed, (uintptr_t)image, 0) ||
+            !array_push(&textures->images, image))
+            return false;
+    }
+    return true;
+}
+
+static void make_mipmaps(void *images, size_t index, int worker) {
+    (void)worker;
+    image_mipmaps(((Image **)images)[index]);
+}
+
+// So that the first draw does not stall. What there is no memory for is left to that draw.
+static void prepare_textures(const Mesh *mesh, const ModelData *data) {
+    Textures textures = {0};
+    bool listed = list_textures(&textures, mesh);
+    for (uint32_t i = 0; listed && data && i < data->mesh_count; i++)
+        listed = list_textures(&textures, data->meshes[i].mesh);
+    pool_run(textures.images.count, make_mipmaps, textures.images.items);
+    array_free(&textures.images);
+    index_table_free(&textures.listed);
+}
+
 bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {
     MeshSource *source = &file->source;
     if (!step(file, assets, mesh, error)) return false;
-    if (!source->model) return true;
-    memory_free((char *)source->bytes); // before a copy of the meshes is made
-    source->bytes = source->stream.whole.text.at = NULL;
-    return (*mesh = model_data_flatten(source->model, error));
+    if (source->model) {
+        memory_free((char *)source->bytes); // before a copy of the meshes is made
+        source->bytes = source->stream.whole.text.at = NULL;
+        if (!(*mesh = model_data_flatten(source->model, error))) return false;
+    }
+    prepare_textures(*mesh, NULL);
+    return true;
 }
 
 bool mesh_file_step_model(MeshFile *file, const MeshAssets *assets, ModelData **data,
@@ -72,6 +110,7 @@ bool mesh_file_step_model(MeshFile *file, const MeshAssets *assets, ModelData **
     Mesh *mesh;
     if (!step(file, assets, &mesh, error)) return false;
     *data = mesh ? model_data_from_mesh(mesh) : file->source.model;
+    prepare_textures(NULL, *data);
     return *data || !mesh || fail_memory(error);
 }
 

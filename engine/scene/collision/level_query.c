@@ -57,10 +57,11 @@ static const Bvh *next_part(Query *query) {
         swept[0][axis] = box->middle[axis] + MIN(way, 0) - room;
         swept[1][axis] = box->middle[axis] + MAX(way, 0) + room;
     }
-    while ((size_t)++query->part < level->parts.count) {
-        const LevelPart *part = &level->parts.items[query->part];
+    const LevelPart *parts = level->parts.items, *end = parts + level->parts.count;
+    for (const LevelPart *part = parts + (query->part + 1); part < end; part++) {
         const double(*matrix)[4] = part->transform;
         if (!boxes_touch(part->box, swept) || part->passable) continue;
+        query->part = (int32_t)(part - parts);
         double from[3];
         for (int row = 0; row < 3; row++)
             from[row] = box->middle[row] - matrix[row][3];
