@@ -184,6 +184,7 @@ function Mesh:setFaceColor(face, r, g, b, a) end
 ---@return integer[] vertices Three for each triangle.
 function Mesh:getTriangles(face) end
 
----Writes the mesh in the save folder or under `--out`: as STL or PLY by the extension, or else as OFF.
+---Writes the mesh in the save folder or under `--out`: as GLB, STL or PLY by the extension, or else
+---as OFF. Only GLB holds textures, and the others warn that they leave them out.
 ---@param path string
 function Mesh:save(path) end

@@ -57,4 +57,15 @@ function tests.testRunningOutOfMemoryLeaksNothing()
     lu.assertErrorMsgContains("an empty mesh", modelFiles.resaved, engine.mesh.new({}, {}), "a.glb")
 end
 
+function tests.testAFormatWithoutTexturesWarnsOfThem()
+    local folder = support.tempFolder({
+        ["a.obj"] = "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n",
+        ["a.mtl"] = "newmtl m\nmap_Kd a.png\n",
+        ["a.png"] = engine.graphics.newImage(1, 1):encode(),
+        ["main.lua"] = 'local m = engine.mesh.load("a.obj") m:save("b.glb") m:save("b.ply")',
+    })
+    local output = support.shell(support.command({ "--headless", folder }) .. " 2>&1")
+    lu.assertStrMatches(output, "[^\n]*b%.ply: [^\n]*textures[^\n]*\n")
+end
+
 return tests

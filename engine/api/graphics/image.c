@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-static const char *const FILTER_NAMES[] = {"nearest", "linear", NULL}; // as MipmapFilters too
+const char *const FILTER_NAMES[] = {"nearest", "linear", NULL}; // as MipmapFilters too
 static const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirroredrepeat", NULL};
 
 Image *load_image(const char *path, Error *error) {

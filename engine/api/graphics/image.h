@@ -4,6 +4,7 @@
 #include "api/core/handles.h"
 
 extern const ObjectType image_type, canvas_type;
+extern const char *const FILTER_NAMES[]; // in the order of Filter
 
 static inline Image *check_image(lua_State *L, int index) {
     return object_check(L, index, &image_type);

@@ -232,16 +232,14 @@ static int set_line_height(lua_State *L) {
     return 0;
 }
 
-static const char *const FILTERS[] = {"nearest", "linear", NULL};
-
 static int set_filter(lua_State *L) {
-    Filter filter = (Filter)check_choice(L, 2, FILTERS, -1);
+    Filter filter = (Filter)check_choice(L, 2, FILTER_NAMES, -1);
     font_set_filter(check_font(L), filter);
     return 0;
 }
 
 static int get_filter(lua_State *L) {
-    lua_pushstring(L, FILTERS[check_font(L)->filter]);
+    lua_pushstring(L, FILTER_NAMES[check_font(L)->filter]);
     return 1;
 }
 

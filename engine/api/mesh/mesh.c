@@ -186,6 +186,8 @@ static int save(lua_State *L) {
     bool written = saves_write(path, bytes, size, &error);
     memory_free(bytes);
     if (!written) api_raise(L, &error);
+    const char *loss = mesh_format_loss(format, check_mesh(L, 1));
+    if (loss) lua_warning(L, lua_pushfstring(L, "%s: %s", path, loss), false);
     return 0;
 }
 

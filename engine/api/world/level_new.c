@@ -1,7 +1,7 @@
 // Levels of meshes and models: engine.world.newLevel, and a model's file in engine.world.load.
 #include "api/baking/baking.h"
 #include "api/core/files.h"
-#include "api/core/names.h"
+#include "api/core/key_order.h"
 #include "api/graphics/matrix.h"
 #include "api/mesh/mesh.h"
 #include "api/model/model.h"
@@ -86,30 +86,16 @@ static void spell_value(lua_State *L, const char *key) {
 }
 
 // Gives the level's last entity the table's named fields, but for those that say what to place.
-// They go in the order of their names, since a table's own order differs from run to run.
 static size_t read_keys(lua_State *L, Level *level, int table) {
-    int kept = lua_gettop(L) + 1;
-    size_t count = 0;
-    lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+    size_t count = 0, length;
+    for (lua_pushnil(L); key_order_next(L, table); lua_pop(L, 1)) {
         const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
         if (!key || (table == ITEM && strcmp(key, "matrix") == 0)) continue;
-        lua_pushvalue(L, -2);
-        lua_rawseti(L, kept, (lua_Integer)++count);
-    }
-    const char **names = api_push_scratch(L, count, sizeof *names);
-    for (size_t i = 0; i < count; lua_pop(L, 1)) {
-        lua_rawgeti(L, kept, (lua_Integer)i + 1);
-        names[i++] = lua_tostring(L, -1);
-    }
-    names_sort(names, count);
-    for (size_t i = 0, length; i < count; i++, lua_pop(L, 1)) {
-        lua_getfield(L, table, names[i]);
-        spell_value(L, names[i]);
+        spell_value(L, key);
         const char *value = lua_tolstring(L, -1, &length);
-        api_check_memory(L, level_add_key(level, names[i], strlen(names[i]), value, length));
+        api_check_memory(L, level_add_key(level, key, strlen(key), value, length));
+        count++;
     }
-    lua_settop(L, kept - 1);
     return count;
 }
 

@@ -1,6 +1,6 @@
 // engine.world.new. The description is read under lua_pcall, so that any error can be told which
 // sector or wall it is about.
-#include "api/core/names.h"
+#include "api/core/key_order.h"
 #include "api/graphics/image.h"
 #include "api/world/world_parts.h"
 #include "scene/world/outline.h"
@@ -34,29 +34,15 @@ static lua_Integer push_list(lua_State *L, int table, const char *name) {
     return type == LUA_TNIL ? 0 : (lua_Integer)lua_rawlen(L, -1);
 }
 
-// In the order of their names, since a table's own order differs from run to run.
+// Slots are numbered in the order of their names.
 static void read_textures(lua_State *L) {
-    enum { TEXTURES = DRAFT + 1, KEPT, NAMES, KEY, IMAGE };
+    enum { TEXTURES = DRAFT + 1, KEY, IMAGE };
     push_list(L, DESCRIPTION, "textures");
-    lua_newtable(L);
-    size_t count = 0;
-    for (lua_pushnil(L); lua_istable(L, TEXTURES) && lua_next(L, TEXTURES); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING) luaL_error(L, "textures must have names as its keys");
-        lua_pushvalue(L, -2);
-        lua_rawseti(L, KEPT, (lua_Integer)++count);
-    }
-    lua_settop(L, KEPT);
-    const char **names = api_push_scratch(L, count, sizeof *names);
-    for (size_t i = 0; i < count; lua_pop(L, 1)) {
-        lua_rawgeti(L, KEPT, (lua_Integer)i + 1);
-        names[i++] = lua_tostring(L, -1);
-    }
-    names_sort(names, count);
-    for (size_t i = 0; i < count; i++, lua_settop(L, NAMES)) {
-        lua_pushstring(L, names[i]);
-        int type = lua_getfield(L, TEXTURES, names[i]);
-        if (type != LUA_TSTRING && !object_test(L, IMAGE, &image_type))
-            luaL_error(L, "texture '%s' must be an image or a path", names[i]);
+    for (lua_pushnil(L); lua_istable(L, TEXTURES) && key_order_next(L, TEXTURES);
+         lua_settop(L, KEY)) {
+        if (lua_type(L, KEY) != LUA_TSTRING) luaL_error(L, "textures must have names as its keys");
+        if (lua_type(L, IMAGE) != LUA_TSTRING && !object_test(L, IMAGE, &image_type))
+            luaL_error(L, "texture '%s' must be an image or a path", lua_tostring(L, KEY));
         store_texture(L, SELF, KEY, IMAGE);
     }
     lua_settop(L, DRAFT);
