@@ -48,23 +48,29 @@ static int type_name(lua_State *L) {
     return 1;
 }
 
+void object_push_metatable(lua_State *L, const char *name, const luaL_Reg *events) {
+    lua_newtable(L);
+    luaL_setfuncs(L, events, 0);
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__name");
+    lua_pushstring(L, name);
+    lua_setfield(L, -2, "__metatable");
+    lua_newtable(L);
+    names_guard_table(L, -1, name);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -3, "__index");
+}
+
 static void push_metatable(lua_State *L, const ObjectType *type) {
     static const luaL_Reg common[] = {{"release", release}, {"type", type_name}, {NULL, NULL}};
     static const luaL_Reg events[] = {{"__gc", release}, {"__close", release}, {NULL, NULL}};
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, type) == LUA_TTABLE) return;
     lua_pop(L, 1);
-    lua_newtable(L);
-    luaL_setfuncs(L, events, 0);
-    lua_pushstring(L, type->name);
-    lua_setfield(L, -2, "__name");
-    lua_pushstring(L, type->name);
-    lua_setfield(L, -2, "__metatable");
-    lua_newtable(L);
+    object_push_metatable(L, type->name, events);
     luaL_setfuncs(L, common, 0);
     if (type->parent) luaL_setfuncs(L, type->parent->methods, 0);
     luaL_setfuncs(L, type->methods, 0);
-    names_guard_table(L, -1, type->name);
-    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
     lua_pushvalue(L, -1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }

@@ -10,6 +10,8 @@ typedef struct ObjectType {
     const struct ObjectType *parent; // whose methods it has and in whose place it is accepted
 } ObjectType;
 
+// Pushes a new metatable that scripts cannot reach, and then its empty table of methods.
+void object_push_metatable(lua_State *L, const char *name, const luaL_Reg *events);
 // Gives a type more methods, when a module opens. So a type can be defined below the files that
 // have its methods.
 void object_add_methods(lua_State *L, const ObjectType *type, const luaL_Reg *methods);

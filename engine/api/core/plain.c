@@ -1,19 +1,12 @@
 #include "api/core/plain.h"
 
-#include "api/core/names.h"
+#include "api/core/object.h"
 
 void plain_register(lua_State *L, const PlainType *type, const luaL_Reg *methods,
                     const luaL_Reg *events) {
-    lua_newtable(L);
-    luaL_setfuncs(L, events, 0);
-    lua_pushstring(L, type->name);
-    lua_setfield(L, -2, "__name");
-    lua_pushstring(L, type->name);
-    lua_setfield(L, -2, "__metatable");
-    lua_newtable(L);
+    object_push_metatable(L, type->name, events);
     luaL_setfuncs(L, methods, 0);
-    names_guard_table(L, -1, type->name);
-    lua_setfield(L, -2, "__index");
+    lua_pop(L, 1);
     lua_rawsetp(L, LUA_REGISTRYINDEX, type);
 }
 

@@ -32,7 +32,7 @@ end
 
 -- A pair is found if either object is wanted. Of a type and one that it listens for, that is the
 -- rarer, so that a crowd is not compared with itself.
-local function chooseWanted(self, list)
+local function chooseWantedByType(self, list)
     local counts, wantedTypes, wanted = self.counts, self.wantedTypes, self.wanted
     for name in pairs(counts) do
         counts[name], wantedTypes[name] = 0, false
@@ -53,6 +53,18 @@ local function chooseWanted(self, list)
     end
     for i = 1, #list do
         wanted[i] = not list[i].removed and wantedTypes[list[i].type] or false
+    end
+    return wanted
+end
+
+-- Without tables of handlers, nothing need be counted.
+local function chooseWanted(self, list)
+    local kinds, wanted = self.kinds, self.wanted
+    for i = 1, #list do
+        local object = list[i]
+        local collide = not object.removed and kinds[object.type].collide
+        if collide and type(collide) == "table" then return chooseWantedByType(self, list) end
+        wanted[i] = collide and true or false
     end
     return wanted
 end
@@ -79,8 +91,8 @@ end
 
 ---@param object objects.Object
 ---@param wall integer
----@param normalX number
----@param normalY number
+---@param normalX? number
+---@param normalY? number
 function State:noteWall(object, wall, normalX, normalY)
     if not findHandler(self, object.type, "wall") then return end
     local bumps, n = self.bumps, self.bumpCount

@@ -131,9 +131,10 @@ end
 local function readFrames(tileset, entry, flips)
     local frames, ends = {}, 0
     for index, frame in ipairs(entry.animation or {}) do
-        local id = type(frame) == "table" and math.tointeger(tonumber(frame.tileid))
-        local duration = id and math.tointeger(tonumber(frame.duration))
-        if not duration or math.min(id, duration) < 0 or math.max(id, duration) > ID_BITS then
+        local fields = type(frame) == "table" and frame or {}
+        local id = math.tointeger(tonumber(fields.tileid)) or -1
+        local duration = math.tointeger(tonumber(fields.duration)) or -1
+        if math.min(id, duration) < 0 or math.max(id, duration) > ID_BITS then
             files.refuse(entry, "a frame needs a tileid and a duration, as whole numbers")
         end
         ends = ends + duration
