@@ -8,7 +8,8 @@ TestLua = {}
 function TestLua.testAConcatMetamethodMayGrowTheStack()
     local output = support.succeeds(support.runScript([[
         local function depth(n) return n == 0 and 0 or 1 + depth(n - 1) end
-        local deep = setmetatable({}, { __concat = function() return "<" .. depth(3000) .. ">" end })
+        local function measure() return "<" .. depth(3000) .. ">" end
+        local deep = setmetatable({}, { __concat = measure })
         local function join()
             local first = "a" .. "b" .. deep .. "c"
             return first, "k" .. deep .. deep
