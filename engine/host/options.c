@@ -193,13 +193,12 @@ static bool check_output_names(const Options *options, Error *error) {
 }
 
 static bool check_export(const Options *options, Error *error) {
-    static const char *const systems[] = {"linux", "windows", "web", "arm64"};
+    static const char *const systems[] = {"linux", "windows", "web"};
     bool is_known = false;
     for (size_t i = 0; i < COUNT_OF(systems); i++)
         is_known = is_known || strcmp(options->export, systems[i]) == 0;
     if (!is_known)
-        return fail(error, "--export takes linux, windows, web or arm64, not '%s'",
-                    options->export);
+        return fail(error, "--export takes linux, windows or web, not '%s'", options->export);
     return (options->operand_count == 1 && options->out) ||
            fail(error, "--export takes one game and a folder: --export %s GAME --out FOLDER",
                 options->export);

@@ -5,7 +5,7 @@
 PREFIX ?= /usr/local
 ROOT = $(DESTDIR)$(PREFIX)
 VERSION := $(shell sed -n 's/.*ENGINE_VERSION "\(.*\)"/\1/p' engine/host/options.h)
-BUILT_RUNTIMES = $(wildcard $(RUNTIMES:%=build/runtimes/%))
+BUILT_RUNTIMES = $(wildcard $(addprefix build/runtimes/,linux windows web))
 INSTALLED_FOLDERS = "$(ROOT)/share/engine-stock" "$(ROOT)/share/doc/engine" "$(ROOT)/lib/engine-runtimes"
 DESKTOP_ENTRY = "$(ROOT)/share/applications/engine.desktop"
 FILE_TYPES = "$(ROOT)/share/mime/packages/engine.xml"

@@ -482,7 +482,7 @@ function TestExport.testWrongRequestsAreNamed()
         fails(result, "`make " .. system .. "`")
     end
     for arguments, message in pairs({
-        ["--export mac dog3d --out a"] = "linux, windows, web",
+        ["--export mac dog3d --out a"] = "linux, windows or web",
         ["--export web dog3d"] = "--out FOLDER",
         ["--export web --out a"] = "one game",
         ["--export web dog3d --out a --mod fox"] = "no mod",

@@ -14,7 +14,7 @@ local read, refuse = contents.read, contents.refuse
 ---@field isStock boolean
 ---@field beside? table<string, integer> On the web, the other files and their checksums.
 
-local PROGRAMS = { linux = "engine", arm64 = "engine", windows = "engine.exe", web = "index.html" }
+local PROGRAMS = { linux = "engine", windows = "engine.exe", web = "index.html" }
 -- From the stock folder: in a checkout, in what `make dist` packs, and where it is installed.
 local RUNTIME_FOLDERS = { "build/runtimes", "runtimes", "../../lib/engine-runtimes" }
 local NOTICES, ICON, STOCK_ICON = "NOTICES.txt", "icon.png", "scripts/lib/host/icon.png"
