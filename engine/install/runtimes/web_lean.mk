@@ -10,7 +10,14 @@ $(LEAN_PROGRAM): $(LEAN_OBJECTS) $(PAGE_LIBRARY) $(RUNTIME_LIBRARIES)/NOTICES.tx
 	@mkdir -p $(@D)
 	$(LINK)
 
-# No frame's time goes to these.
-$(foreach layer,formats host platform,$(BUILD)/objects/engine/$(layer)/%.o): CFLAGS += -Os
+# Little of a frame's time goes to these.
+$(foreach layer,api formats host platform,$(BUILD)/objects/engine/$(layer)/%.o): CFLAGS += -Os
 
 -include $(SOUND_OBJECTS)/lean/decoders.d
+
+# The runtimes have no HarfBuzz, so these copies give the same glyphs.
+$(BUILD)/objects/engine/formats/font/font_data.o: $(FONT_LISTS:build/%=$(BUILD)/%)
+$(BUILD)/objects/engine/formats/font/font_data.o: COMPILE += -iquote $(BUILD)/fonts
+$(BUILD)/fonts/%.inc: $(FONT_FOLDER)/%.ttf engine/formats/font/blank_unread.awk
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | awk -f $(lastword $^) > $@.part && mv $@.part $@
