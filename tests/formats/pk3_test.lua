@@ -94,6 +94,16 @@ function tests.testATextureTableInAPk3AddsToTheBases()
     lu.assertAlmostEquals(wad:getTexture("WALL"):getPixel(0, 0), 10 / 255, 1e-6)
 end
 
+function tests.testATextureTableMayHaveScales()
+    local textures = builder.textures({ { "NEW", 8, 8, { { 0, 0, 0 } } } })
+    local more = builder.pack({
+        { "PNAMES", builder.patchNames({ "STEP" }) },
+        { "TEXTURE1", textures:sub(1, 18) .. "\16\0" .. textures:sub(21) },
+    })
+    local _, _, surface = wallOf(open({ ["maps/a.wad"] = room("NEW"), ["more.wad"] = more }))
+    lu.assertEquals(surface.scale, { 2, 1 })
+end
+
 function tests.testDamagedPk3sNameTheFileAndTheCause()
     local function refuses(message, files)
         files["maps/a.wad"] = files["maps/a.wad"] or room("A")

@@ -129,6 +129,8 @@ function TestMap.testWhatEachBrushIs()
         { "four", "func_group", "solid", true, true, true },
         { "four", "func_detail", "solid", true, true, true },
         { "four", "func_detail_illusionary", "empty", false, false, true },
+        { "clip", "func_detail_illusionary", "empty", false, false, false },
+        { "four", "func_illusionary_visblocker", "empty", false, false, true },
         { "four", "func_illusionary", "empty", false, false, true },
         { "four", "trigger_once", "empty", false, false, false },
         { "CLIP", "func_group", "empty", true, false, false },
@@ -147,6 +149,15 @@ function TestMap.testWhatEachBrushIs()
             level:trace(0, 0, 9, 0, 0, -99, 4, 4) < 1, not level:canSee(0, 0, 9, 0, 0, -99),
             table.concat({ plan(level):getPixel(9, 9) }) ~= "0.00.01.01.0",
         }, kind)
+    end
+end
+
+function TestMap.testNoClipFacesKeepsWhatIsInsideABrushOfTheSameKind()
+    for keeps, expected in pairs({ [0] = false, [1] = true }) do
+        local level = load(world({ wad = "a.wad" }, entity("func_detail_fence",
+            { box(0, 0, 0, 8, 8, 8, "four"), box(4, 0, 0, 12, 8, 8, "four"),
+                _noclipfaces = keeps })), WAD)
+        lu.assertEquals(level:hitscan(1, 4, 4, 1, 0, 0) ~= nil, expected)
     end
 end
 

@@ -309,4 +309,16 @@ function tests.testTheWorkOfALevelsTexturesIsLimited()
     lu.assertErrorMsgContains("textures may take at most 268435456 pixels", wad.loadLevel, wad)
 end
 
+function tests.testAThingInHexensFormatKeepsItsSpecial()
+    local lumps = builder.binary("MAP01", (builder.corridor({ { floor = 0 } })))
+    lumps[2][2] = string.pack("<HhhhhHHc6", 5, 64, 64, 0, 0, 9, 0x117, "\80\1\0\3")
+    lumps[3][2] = lumps[3][2]:gsub(("."):rep(14), function(record)
+        return record:sub(1, 6) .. ("\0"):rep(6) .. record:sub(11)
+    end)
+    lumps[#lumps + 1] = { "BEHAVIOR", "ACS\0" }
+    local bytes = builder.pack(builder.join(builder.base(), lumps), "IWAD")
+    lu.assertEquals(engine.world.load(support.tempFile("a.wad", bytes)):getData().things[1].fields,
+        { special = 80, arg0 = 1, arg2 = 3, dormant = true })
+end
+
 return tests

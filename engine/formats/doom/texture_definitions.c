@@ -59,7 +59,7 @@ static bool read_body(Tokenizer *text, float scale[2], PatchVisitor *visit, void
         if (token_is(word, "xscale") || token_is(word, "yscale")) {
             double number = 0;
             if (!read_number(text, &number)) return false;
-            scale[token_is(word, "yscale")] = number == 0 ? 1 : (float)number;
+            scale[token_is(word, "yscale")] = (float)number;
         } else if (token_is(word, "patch") || token_is(word, "graphic") ||
                    token_is(word, "sprite")) {
             DefinedPatch patch = {0};
@@ -85,7 +85,7 @@ static bool list_lump(Wad *wad, WadLump lump, Error *error) {
         tokenizer_accept(&text, "optional");
         const char *start = text.at;
         Heading heading = {0};
-        lump.scale[0] = lump.scale[1] = 1;
+        lump.scale[0] = lump.scale[1] = 0;
         if (!read_heading(&text, &heading) || !read_body(&text, lump.scale, NULL, NULL))
             return false;
         lump.name = wad_name_from_text(heading.name.text, heading.name.length);

@@ -117,7 +117,7 @@ static bool read_directory(Wad *wad, const WadFile *file, Error *error) {
     return true;
 }
 
-// Lists each texture of the table as a lump of its own.
+// Lists each texture of the table as a lump of its own. ZDoom keeps its scale in two spare bytes.
 static bool read_texture_table(Wad *wad, WadLump table, size_t patch_names, Error *error) {
     if (table.size == 0) return true;
     if (table.size < 4 || little_u32(table.bytes) > table.size / 4 - 1)
@@ -132,12 +132,14 @@ static bool read_texture_table(Wad *wad, WadLump table, size_t patch_names, Erro
             return wad_fail(error, &table, "record %zu runs past the lump's %u bytes", i,
                             table.size);
         const uint8_t *record = table.bytes + start;
-        wad->lumps.items[wad->lumps.count++] = (WadLump){.name = wad_name(record, 8),
-                                                         .group = WAD_COMPOSED,
-                                                         .file = table.file,
-                                                         .bytes = record,
-                                                         .size = (uint32_t)(end - start),
-                                                         .patch_names = patch_names};
+        wad->lumps.items[wad->lumps.count++] =
+            (WadLump){.name = wad_name(record, 8),
+                      .group = WAD_COMPOSED,
+                      .file = table.file,
+                      .bytes = record,
+                      .size = (uint32_t)(end - start),
+                      .patch_names = patch_names,
+                      .scale = {record[10] / 8.0F, record[11] / 8.0F}};
     }
     return true;
 }

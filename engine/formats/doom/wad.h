@@ -48,7 +48,7 @@ typedef struct {
     uint32_t source; // its file's
     Token spelling;
     size_t patch_names; // of a WAD_COMPOSED texture: its PNAMES lump's index plus 1, or 0
-    float scale[2];     // of a WAD_DEFINED texture: texels for each unit
+    float scale[2];     // of a texture: texels for each unit, or 0 for one
     bool is_packed;     // it comes from a PK3
     bool is_image_file; // by its extension
 } WadLump;

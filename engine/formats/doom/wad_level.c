@@ -54,13 +54,14 @@ static LevelSurface surface(const uint8_t *name) {
     return (LevelSurface){.name = wad_name(name, 8), .scale = {1, 1}};
 }
 
-// Sets a flag of the last line.
-static bool add_line_flag(WadLevel *level, const char *key) {
-    return array_push(&level->fields, (LevelField){.kind = LEVEL_LINE,
-                                                   .record = (uint32_t)level->lines.count - 1,
-                                                   .key = {key, strlen(key)},
-                                                   .type = FIELD_BOOLEAN,
-                                                   .number = 1});
+// Gives the last line or thing what UDMF would call a key, unless that is 0.
+static bool add_field(WadLevel *level, LevelKind kind, const char *key, FieldType type, int value) {
+    size_t count = kind == LEVEL_LINE ? level->lines.count : level->things.count;
+    return !value || array_push(&level->fields, (LevelField){.kind = kind,
+                                                             .record = (uint32_t)count - 1,
+                                                             .key = {key, strlen(key)},
+                                                             .type = type,
+                                                             .number = value});
 }
 
 static bool add_hexen_line(WadLevel *level, const uint8_t *bytes) {
@@ -77,26 +78,33 @@ static bool add_hexen_line(WadLevel *level, const uint8_t *bytes) {
     for (int i = 0; i < LEVEL_ARGUMENTS; i++)
         line.arguments[i] = bytes[7 + i];
     if (!array_push(&level->lines, line)) return false;
-    return !line.special || (add_line_flag(level, triggers[flags >> TRIGGER_SHIFT & 7]) &&
-                             (!(flags & REPEATS) || add_line_flag(level, "repeatspecial")));
+    return !line.special ||
+           (add_field(level, LEVEL_LINE, triggers[flags >> TRIGGER_SHIFT & 7], FIELD_BOOLEAN, 1) &&
+            add_field(level, LEVEL_LINE, "repeatspecial", FIELD_BOOLEAN, flags & REPEATS));
 }
 
-static LevelThing hexen_thing(const uint8_t *bytes) {
-    enum { DOOM_FLAGS = THING_EASY | THING_MEDIUM | THING_HARD | THING_AMBUSH, SINGLE = 0x100 };
+static bool add_hexen_thing(WadLevel *level, const uint8_t *bytes) {
+    enum { DOOM_FLAGS = THING_EASY | THING_MEDIUM | THING_HARD | THING_AMBUSH };
+    enum { DORMANT = 0x10, SINGLE = 0x100 };
+    static const char *const numbers[] = {"special", "arg0", "arg1", "arg2", "arg3", "arg4"};
     int flags = little_u16(bytes + 12);
-    return (LevelThing){.tag = little_u16(bytes),
+    LevelThing thing = {.tag = little_u16(bytes),
                         .x = little_i16(bytes + 2),
                         .y = little_i16(bytes + 4),
                         .height = little_i16(bytes + 6),
                         .angle = little_i16(bytes + 8),
                         .type = little_u16(bytes + 10),
                         .flags = (flags & DOOM_FLAGS) | (flags & SINGLE ? 0 : THING_NOT_SINGLE)};
+    bool added = array_push(&level->things, thing) &&
+                 add_field(level, LEVEL_THING, "dormant", FIELD_BOOLEAN, flags & DORMANT);
+    for (size_t i = 0; added && i < COUNT_OF(numbers); i++)
+        added = add_field(level, LEVEL_THING, numbers[i], FIELD_NUMBER, bytes[14 + i]);
+    return added;
 }
 
 static bool add_record(WadLevel *level, LevelKind kind, const uint8_t *bytes) {
     if (level->is_hexen && kind == LEVEL_LINE) return add_hexen_line(level, bytes);
-    if (level->is_hexen && kind == LEVEL_THING)
-        return array_push(&level->things, hexen_thing(bytes));
+    if (level->is_hexen && kind == LEVEL_THING) return add_hexen_thing(level, bytes);
     switch (kind) {
     case LEVEL_VERTEX:
         return array_push(&level->vertices,

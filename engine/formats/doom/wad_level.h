@@ -53,13 +53,15 @@ typedef struct {
     int32_t type, flags, tag;
 } LevelThing;
 
+typedef enum { FIELD_NUMBER, FIELD_BOOLEAN, FIELD_TEXT } FieldType;
+
 // A UDMF field that the records above have no place for, or a flag of Hexen's under UDMF's name.
 // Its texts last as long as the WAD.
 typedef struct {
     LevelKind kind;
     uint32_t record;
     Token key, text;
-    enum { FIELD_NUMBER, FIELD_BOOLEAN, FIELD_TEXT } type;
+    FieldType type;
     double number;
 } LevelField;
 

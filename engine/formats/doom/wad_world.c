@@ -71,7 +71,7 @@ static bool make_surface(Builder *builder, const LevelSurface *from, const WadLu
     for (int i = 0; i < 2; i++) {
         surface->offset[i] = (float)from->offset[i];
         surface->scale[i] = from->scale[i] == 0 ? 1 : (float)from->scale[i];
-        if (lump && lump->group == WAD_DEFINED) surface->scale[i] *= lump->scale[i];
+        if (lump && lump->scale[i] != 0) surface->scale[i] *= lump->scale[i];
     }
     return *slot != 0;
 }

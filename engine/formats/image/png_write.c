@@ -3,6 +3,7 @@
 // less well.
 #include "formats/image/image_file.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "formats/image/zero_runs.h"
@@ -24,9 +25,7 @@ typedef struct {
 } Rows;
 
 static uint8_t *put_word(uint8_t *to, uint32_t word) {
-    for (int i = 0; i < 4; i++)
-        to[i] = (uint8_t)(word >> (24 - 8 * i));
-    return to + 4;
+    return bytes_append(to, &(uint32_t){__builtin_bswap32(word)}, sizeof word);
 }
 
 // Byte by byte, with no borrow between them.

@@ -19,9 +19,7 @@ typedef struct {
 } StlReader;
 
 static uint32_t stated_count(const MeshSource *source) {
-    uint32_t count;
-    memcpy(&count, source->bytes + STL_TITLE, sizeof count);
-    return count;
+    return little_u32(source->bytes + STL_TITLE);
 }
 
 // Many binary files start with "solid" too. In text, the count's last byte would be a character.
@@ -53,9 +51,7 @@ static bool open_binary(MeshSource *source, StlReader *reader) {
 }
 
 static uint16_t color_bits(const MeshSource *source, size_t triangle) {
-    uint16_t bits;
-    memcpy(&bits, source->bytes + STL_HEADER + triangle * STL_TRIANGLE + STL_COLOR_AT, sizeof bits);
-    return bits;
+    return little_u16(source->bytes + STL_HEADER + triangle * STL_TRIANGLE + STL_COLOR_AT);
 }
 
 static Color unpack_color(uint16_t bits, bool red_is_low) {

@@ -71,9 +71,15 @@ static bool drop_omitted(MapFile *map) {
     return good || fail_memory(map->file->error);
 }
 
+static bool is_illusion(const char *class) {
+    return strcasecmp(class, "func_detail_illusionary") == 0 ||
+           strcasecmp(class, "func_illusionary_visblocker") == 0;
+}
+
 static bool joins_world(const Level *level, size_t entity) {
     const char *class = level_classname(level, entity);
-    return entity == 0 || strcasecmp(class, "func_group") == 0 || starts_with(class, "func_detail");
+    return entity == 0 || strcasecmp(class, "func_group") == 0 ||
+           starts_with(class, "func_detail") || is_illusion(class);
 }
 
 static Tool tool_of(const MapSide *side, const char *name) {
@@ -121,7 +127,9 @@ static bool dress_brush(MapFile *map, const MapBrush *from, Brush *brush, BrushS
     // As in Quake, only the world has liquids.
     if (brush->kind >= BRUSH_WATER && !joins_world(level, from->entity)) brush->kind = BRUSH_SOLID;
     if (starts_with(class, "trigger")) brush->kind = BRUSH_SOLID;
-    if (starts_with(class, "trigger") || brush->kind == BRUSH_CLIP) return true;
+    bool is_clip = brush->kind == BRUSH_CLIP;
+    if (is_clip && is_illusion(class)) brush->kind = BRUSH_ILLUSION;
+    if (starts_with(class, "trigger") || is_clip) return true;
     bool is_drawn = false, has_holes = strcasecmp(class, "func_detail_fence") == 0;
     for (uint32_t i = 0; i < brush->side_count; i++) {
         if (!dress_side(map, from, &map->sides.items[from->first_side + i], &sides[i]))
@@ -132,9 +140,9 @@ static bool dress_brush(MapFile *map, const MapBrush *from, Brush *brush, BrushS
     }
     class = level_classname(level, from->entity); // the text has grown
     if (brush->kind == BRUSH_SOLID && (has_holes || !is_drawn)) brush->kind = BRUSH_SEE_THROUGH;
-    if (brush->kind < BRUSH_WATER && strcasecmp(class, "func_detail_illusionary") == 0)
-        brush->kind = BRUSH_ILLUSION;
+    if (brush->kind < BRUSH_WATER && is_illusion(class)) brush->kind = BRUSH_ILLUSION;
     brush->two_sided = brush->kind >= BRUSH_WATER || is_set(level, from->entity, "_mirrorinside");
+    brush->keeps_faces = is_set(level, from->entity, "_noclipfaces");
     return true;
 }
 
@@ -217,6 +225,16 @@ static bool build_parts(MapFile *map) {
     return true;
 }
 
+static void warn_of_external_maps(MapFile *map) {
+    for (size_t i = 0; i < map->level->entities.count; i++)
+        if (strcasecmp(level_classname(map->level, i), "misc_external_map") == 0) {
+            mesh_assets_warn(map->file->assets,
+                             "%s:%u: misc_external_map is not read: paste its brushes in",
+                             map->file->path, map->level->entities.items[i].line);
+            return;
+        }
+}
+
 static bool check_world(const MapFile *map) {
     return strcasecmp(level_classname(map->level, 0), "worldspawn") == 0 ||
            fail(map->file->error, "%s:%u: the first entity's classname must be worldspawn",
@@ -229,6 +247,7 @@ bool quake_read_map(const QuakeFile *file) {
                 build_parts(&map);
     if (good) {
         map_warn_of_missing(&map);
+        warn_of_external_maps(&map);
         entities_find_start(file->world);
     }
     array_free(&map.brushes);

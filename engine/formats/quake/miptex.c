@@ -40,7 +40,7 @@ static bool try_file(const MeshAssets *assets, const char *owner, const char *na
     return palette->found;
 }
 
-bool palette_find(const MeshAssets *assets, const char *path, QuakePalette *palette) {
+static bool palette_find(const MeshAssets *assets, const char *path, QuakePalette *palette) {
     static const char *const games[] = {"", "id1/"};
     for (size_t game = 0; game < COUNT_OF(games); game++)
         for (int up = 0; up <= MOST_FOLDERS_UP; up++)

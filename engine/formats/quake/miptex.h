@@ -11,9 +11,7 @@ typedef struct {
 } QuakePalette;
 
 // Looks for gfx/palette.lmp, loose or in pak0.pak, in each folder from that of the file at `path`
-// upwards, and then in an id1 folder beside each. False if there is none.
-bool palette_find(const MeshAssets *assets, const char *path, QuakePalette *palette);
-// The same, but with none it warns, and gives greys.
+// upwards, and then in an id1 folder beside each. With none it warns, and gives greys.
 void palette_require(const MeshAssets *assets, const char *path, QuakePalette *palette);
 
 typedef struct {

@@ -75,7 +75,8 @@ static bool cut_brush(BrushBuild *build, uint32_t index, Neighbours *neighbours)
     neighbours->count = 0;
     for (uint32_t cursor = 0, other;
          (other = box_tree_next(&build->tree, &brush->box, &cursor)) != NO_INDEX;) {
-        bool hides = brushes[other].kind == BRUSH_SOLID || brushes[other].kind == brush->kind;
+        bool hides = brushes[other].kind == BRUSH_SOLID ||
+                     (brushes[other].kind == brush->kind && !brush->keeps_faces);
         if (--build->steps_left < 0 || (hides && other != index && !array_push(neighbours, other)))
             return false;
     }

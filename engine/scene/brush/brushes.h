@@ -29,9 +29,10 @@ typedef struct {
 typedef struct {
     uint32_t first_side, side_count;
     BrushKind kind;
-    bool two_sided; // it is seen from inside too
-    int32_t entity; // for its faces
-    Extent box;     // with a small margin
+    bool two_sided;   // it is seen from inside too
+    bool keeps_faces; // only a solid brush hides any of it
+    int32_t entity;   // for its faces
+    Extent box;       // with a small margin
 } Brush;
 
 typedef struct {

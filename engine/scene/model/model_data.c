@@ -25,13 +25,20 @@ void *model_data_take(ModelData *data, size_t count, size_t size) {
     return block ? memset(block, 0, bytes) : NULL;
 }
 
+static size_t count_triangles(const Mesh *mesh) {
+    size_t count = 0;
+    for (uint32_t face = 0; face < mesh->face_count; face++)
+        count += MAX(mesh_face_size(mesh, face), 2) - 2;
+    return count;
+}
+
 ModelData *model_data_from_mesh(Mesh *mesh) {
     ModelData *data = model_data_create();
     if (data && (data->nodes = model_data_take(data, 1, sizeof *data->nodes)) &&
         (data->order = model_data_take(data, 1, sizeof *data->order)) &&
         (data->meshes = model_data_take(data, 1, sizeof *data->meshes))) {
         data->node_count = data->mesh_count = 1;
-        *data->meshes = (ModelMesh){.mesh = mesh, .triangle_count = mesh_triangle_count(mesh)};
+        *data->meshes = (ModelMesh){.mesh = mesh, .triangle_count = count_triangles(mesh)};
         *data->nodes =
             (ModelNode){.rest = PLACEMENT_IDENTITY, .mesh = data->meshes, .in_scene = true};
         return data;
@@ -46,13 +53,6 @@ size_t model_data_size_in_bytes(const ModelData *data) {
     for (uint32_t i = 0; i < data->mesh_count; i++)
         if (data->meshes[i].mesh) size += mesh_size_in_bytes(data->meshes[i].mesh);
     return size;
-}
-
-size_t mesh_triangle_count(const Mesh *mesh) {
-    size_t count = 0;
-    for (uint32_t face = 0; face < mesh->face_count; face++)
-        count += MAX(mesh_face_size(mesh, face), 2) - 2;
-    return count;
 }
 
 void placement_turn(Placement *placement, float turn[4]) {

@@ -68,7 +68,6 @@ void *model_data_take(ModelData *data, size_t count, size_t size);
 ModelData *model_data_from_mesh(Mesh *mesh);
 
 size_t model_data_size_in_bytes(const ModelData *data);
-size_t mesh_triangle_count(const Mesh *mesh);
 
 // About its own axes.
 void placement_turn(Placement *placement, float turn[4]);
