@@ -143,7 +143,7 @@ static void put_header(Bits *bits, const Code codes[SYMBOLS]) {
 
 size_t zero_runs_bound(size_t size) {
     enum { HEADER_AND_SLACK = 256 };
-    return HEADER_AND_SLACK + divide_up(size * LONGEST_CODE, 8);
+    return HEADER_AND_SLACK + divide_up(size, 8) * LONGEST_CODE;
 }
 
 size_t zero_runs_pack(const uint8_t *bytes, size_t size, uint8_t *stream) {
