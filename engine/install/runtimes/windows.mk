@@ -11,9 +11,9 @@ TARGET_FLAGS += -Wa,-muse-unaligned-vector-move -D_FILE_OFFSET_BITS=64 \
 	'-Dformat(style,text,first)=format(gnu_printf,text,first)'
 # In a PE file, sections of their own would make all zeroed data take room.
 TARGET_FLAGS := $(filter-out -fdata-sections,$(TARGET_FLAGS))
-# The stack is as large as on Linux. windows_stdio.c has the wrapped functions.
+# The stack is as large as on Linux. windows_stdio.c and windows_speed.c have what is wrapped.
 LDFLAGS += -s -static -mwindows -Wl,--gc-sections,--stack=0x800000,--no-insert-timestamp \
-	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile __mingw_vfprintf)
+	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile __mingw_vfprintf __imp_longjmp)
 
 $(PROGRAM): $(BUILD)/resources.o
 $(BUILD)/resources.o: engine/install/runtimes/windows.rc engine/install/runtimes/windows.manifest
