@@ -14,7 +14,7 @@ typedef struct {
 
 static atomic_size_t used, countdown;
 static size_t limit = SIZE_MAX;
-static HugePages huge_pages;
+static HugePages huge;
 static _Thread_local Reclaimer *reclaimer;
 
 static bool take(size_t bytes) {
@@ -53,14 +53,14 @@ static bool total_size(size_t count, size_t size, size_t offset, size_t *total) 
     return true;
 }
 
-void memory_use_huge_pages(HugePages given) {
-    huge_pages = given;
+void memory_use_huge_pages(HugePages huge_pages) {
+    huge = huge_pages;
 }
 
 static void prefer_huge_pages(char *start, size_t size) {
     size_t lead = -(uintptr_t)start % HUGE_PAGE;
-    if (huge_pages.prefer && size >= lead + HUGE_PAGE)
-        huge_pages.prefer(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE);
+    if (huge.prefer && size >= lead + HUGE_PAGE)
+        huge.prefer(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE);
 }
 
 static void *open_block(char *start, size_t offset, size_t charged) {
@@ -103,8 +103,7 @@ void *memory_allocate_aligned(size_t count, size_t size) {
     // glibc does not find a freed aligned block again for the same request, so a heap of them grows
     // without end. Smaller ones are aligned by hand. malloc aligns to two words, the size of the
     // header, so that takes a line at most.
-    char *start =
-        total >= HUGE_PAGE && huge_pages.allocate ? huge_pages.allocate(total) : malloc(total);
+    char *start = total >= HUGE_PAGE && huge.allocate ? huge.allocate(total) : malloc(total);
     if (start) return open_block(start, CACHE_LINE - (uintptr_t)start % CACHE_LINE, total);
     memory_refund(total);
     return NULL;

@@ -1,4 +1,5 @@
-# make test-windows [ONLY=suite] runs suites with the Windows program, under Wine, as their engine.
+# make test-windows [ONLY=suite] holds the Windows program, under Wine, to Linux's frames, and runs
+# suites with it as their engine.
 
 WINDOWS_SUITES := ports/windows host/files host/saves host/safety
 WINE_PREFIX := $(abspath build/wine)
@@ -18,18 +19,27 @@ build/windows/helper.exe: tests/ports/windows_helper.c
 	@mkdir -p $(@D)
 	x86_64-w64-mingw32-gcc-posix -O1 -Wall -Wextra -municode -o $@ $<
 
-# The copy lies where it finds the checkout's stock files. Wine's own processes start first and stay,
-# or they would hold a test's pipe open.
-.PHONY: test-windows run-windows-tests
-test-windows: windows
-	@.ci/packages build test test-windows
-	@+$(BUILD_IN_PARALLEL) -s all
-	@+$(BUILD_IN_PARALLEL) -s run-windows-tests
+# Runs a command with Wine ready. Wine's own processes start first and stay, or they would hold a
+# test's pipe open.
+WITH_WINE = $(WINE_SETTINGS) xvfb-run -a -s '-screen 0 1024x768x24 -noreset' sh -c \
+	'trap "wineserver --kill; wineserver --wait" EXIT; \
+	{ wineserver --persistent; wine wineboot; } >/dev/null 2>&1; $(1)'
 
-run-windows-tests: build/wine/ready build/windows/helper.exe
-	@cp build/runtimes/windows/engine.exe build/windows/engine.exe
-	@$(WINE_SETTINGS) xvfb-run -a -s '-screen 0 1024x768x24 -noreset' \
-		sh -c 'trap "wineserver --kill" EXIT; \
-		{ wineserver --persistent; wine wineboot; } >/dev/null 2>&1; \
-		TEST_WINDOWS=1 LUA_PATH="/usr/share/lua/5.4/?.lua;;" XDG_DATA_HOME=$(abspath build)/test-data \
-		build/engine --headless --trusted tests/run.lua $(or $(ONLY),$(WINDOWS_SUITES))'
+.PHONY: test-windows windows-frames windows-suites
+test-windows: linux windows
+	@.ci/packages build test test-windows
+	@$(call place_runtime,linux)
+	@+$(MAKE) --no-print-directory -j1 -k -s $(if $(ONLY),,windows-frames) windows-suites
+
+# This copy lies where it finds the checkout's stock files.
+build/windows/engine.exe: build/runtimes/windows/engine.exe
+	cp $< $@
+
+WINDOWS_TESTER := build/linux/engine
+windows-frames: build/wine/ready build/windows/engine.exe
+	@$(call WITH_WINE,$(call RUN_TRUSTED,$(WINDOWS_TESTER)) tests/ports/same_frames.lua \
+		tests/ports/wine-engine)
+
+windows-suites: build/wine/ready build/windows/engine.exe build/windows/helper.exe
+	@$(call WITH_WINE,TEST_WINDOWS=1 LUA_PATH="/usr/share/lua/5.4/?.lua;;" \
+		$(call RUN_TRUSTED,$(WINDOWS_TESTER)) tests/run.lua $(or $(ONLY),$(WINDOWS_SUITES)))

@@ -17,20 +17,6 @@ local HOME = support.shell("echo " .. quote(PREFIX) .. "/drive_c/users/*/AppData
 
 TestSameAsLinux = {}
 
-function TestSameAsLinux.testTheDemosReplayWithTheirChecksums()
-    local count = 0
-    for demo in support.shell("ls tests/demos/recordings"):gmatch("(%w+)%.txt") do
-        for _, isa in ipairs({ "--threads=3", "--isa=sse2" }) do
-            succeeds(run({
-                "--headless", "scripts/" .. demo .. ".lua", isa, "--mod", "tests/data/dot_text",
-                "--replay", "tests/demos/recordings/" .. demo .. ".txt",
-            }))
-        end
-        count = count + 1
-    end
-    lu.assertTrue(count >= 4)
-end
-
 function TestSameAsLinux.testWhatAScriptPrints()
     local script = support.tempFile("main.lua", [[
         print("a\nb\r\26\0é", 1e20, 1e-7, 1 / 0, 2 ^ 53, 1 << 62)

@@ -8,21 +8,22 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-static Watcher watcher;
+static void (*tick)(void);
 static pthread_t main_thread;
 static void (*crash_handler)(void);
 
 static void on_alarm(int signal_number) {
     if (pthread_equal(pthread_self(), main_thread))
-        watcher.tick();
+        tick();
     else
         pthread_kill(main_thread, signal_number);
 }
 
-void system_watch(Watcher given) {
-    watcher = given;
+void system_watch(Watcher watcher) {
+    tick = watcher.tick;
     main_thread = pthread_self();
-    struct sigaction once = {.sa_handler = given.interrupt, .sa_flags = SA_RESTART | SA_RESETHAND};
+    struct sigaction once = {.sa_handler = watcher.interrupt,
+                             .sa_flags = SA_RESTART | SA_RESETHAND};
     sigaction(SIGINT, &once, NULL);
     sigaction(SIGTERM, &once, NULL);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
@@ -30,8 +31,8 @@ void system_watch(Watcher given) {
 }
 
 void system_start_ticks(void) {
-    struct timeval tick = {0, 1000000 / TICKS_A_SECOND};
-    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
+    struct timeval period = {0, 1000000 / TICKS_A_SECOND};
+    setitimer(ITIMER_REAL, &(struct itimerval){period, period}, NULL);
 }
 
 void system_note_call(CallEvent event, double deadline) {
