@@ -22,6 +22,8 @@ test-linux: linux
 	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua -- build/linux/engine
 	@$(call RUN_TRUSTED,build/linux/engine) tests/run.lua $(LIBRARY_SUITES)
 
+# Beacon's playthrough would take minutes under qemu.
+test-arm64: export TEST ?= Of_
 test-arm64: linux arm64
 	@.ci/packages build test
 	@$(call place_runtime,linux) && $(call place_runtime,arm64)
