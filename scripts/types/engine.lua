@@ -41,6 +41,7 @@ engine.load = nil
 engine.update = nil
 
 ---Called once a frame, after the screen has been cleared to the background colour.
+---It is left out while the window is minimised, unless the run is recorded or captured.
 ---@type fun()?
 engine.draw = nil
 

@@ -1,7 +1,9 @@
 // Loading, showing frames, and how a game ends.
 import assert from "node:assert/strict";
-import {rmSync, writeFileSync} from "node:fs";
+import {readdirSync, readFileSync, rmSync, writeFileSync} from "node:fs";
 import {pathToFileURL} from "node:url";
+
+import {waitUntil} from "./trial.mjs";
 
 const ORANGE = `
     engine.window.setTitle("Orange")
@@ -72,6 +74,18 @@ const tests = {
         await player.waitFor(/begun/);
     },
 
+    async "a screenshot is downloaded"(trial) {
+        const player = await trial.play(ORANGE);
+        await player.tab.send(
+            "Page.setDownloadBehavior", {behavior: "allow", downloadPath: trial.folder});
+        await player.waitForTruth(LIFTED);
+        await player.tap("F12", "F12");
+        const find = () => readdirSync(trial.folder).find(name => name.endsWith(".png"));
+        const picture =
+            readFileSync(`${trial.folder}/${await waitUntil(find, () => "a PNG file")}`);
+        assert.equal(picture.readUInt32BE(16), 101); // its width
+    },
+
     async "a wrong option is named on the page"(trial) {
         const player = await trial.play("", {options: "--sise 10x10"});
         await player.waitToSee(/unknown option '--sise'/);
@@ -81,6 +95,8 @@ const tests = {
         const site = trial.export(""), url = `${await trial.host()}game/`;
         writeFileSync(`${site}/game.zip`, "<!doctype html>");
         await (await trial.visit(url)).waitToSee(/game.zip/);
+        writeFileSync(`${site}/engine.wasm`, "<!doctype html>");
+        await (await trial.visit(url)).waitToSee(/engine.wasm is damaged/);
         rmSync(`${site}/engine.wasm`);
         await (await trial.visit(url)).waitToSee(/engine.wasm: the server answered 404/);
     },

@@ -3,8 +3,8 @@ import {isCharacter, keyName, scancodeName} from "./key_names.js";
 
 // Reloading, tabs, zoom and the developer's tools stay the browser's.
 function isBrowsers({code, ctrlKey, metaKey, shiftKey}) {
-    return code === "F5" || metaKey ||
-        ctrlKey && (/^(KeyR|KeyL|Digit0|Minus|Equal)$/.test(code) || shiftKey && code === "KeyI");
+    const isShortcut = /^(KeyR|KeyL|Digit0|Minus|Equal)$/.test(code) || shiftKey && code === "KeyI";
+    return code === "F5" || metaKey || ctrlKey && isShortcut && !document.pointerLockElement;
 }
 
 export class Keyboard {

@@ -75,7 +75,7 @@ export class Mouse {
 
     // Scripts get whole notches. Systems differ on a notch's size, so a turn's start always is one.
     #turn(event) {
-        if (event.ctrlKey) return; // the browser's zoom
+        if (event.ctrlKey && !document.pointerLockElement) return; // the browser's zoom
         event.preventDefault();
         const {turned, time} = this.#wheel, starts = event.timeStamp - time > WHEEL_PAUSE_MS;
         this.#wheel.time = event.timeStamp;

@@ -67,7 +67,15 @@ async function runSteps(session, firstReply, speaker) {
 export async function play() {
     const {options, identity, bytes} = document.body.dataset;
     const speaker = new Speaker(), store = new Store(identity, tellOfStoring);
-    addEventListener("beforeunload", event => store.isBehind && event.preventDefault());
+    // With the pointer held, Ctrl and W are more likely a game's keys than a wish to close the tab.
+    addEventListener("beforeunload", event => {
+        if (store.isBehind || document.pointerLockElement) event.preventDefault();
+    });
+    // engine.js is fetched here so that the worker finds no older one in the cache.
+    const sizes = {"engine.wasm": Number(bytes), "game.zip": 0, "engine.js": 0};
+    const [[wasm, game], saves] =
+        await Promise.all([downloadAll(sizes, showProgress), store.load()]);
+    showProgress(1);
     const session = new Session({
         onOutput: print,
         onFiles(changes) {
@@ -75,9 +83,6 @@ export async function play() {
             offerCaptures(changes);
         },
     });
-    const [[wasm, game], saves] = await Promise.all(
-        [downloadAll({"engine.wasm": Number(bytes), "game.zip": 0}, showProgress), store.load()]);
-    showProgress(1);
     const opened = await session.open({
         wasm,
         files: [{path: PROGRAM, bytes: game}, ...saves],

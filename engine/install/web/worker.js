@@ -61,6 +61,8 @@ function openHost(words) {
 async function open(
     {wasm, files, program, dataFolder, keptFolder, directory, options, threadCount}) {
     Object.assign(page, {program, dataFolder, threadCount});
+    if (!WebAssembly.validate(wasm))
+        page.end(1, "engine.wasm is damaged, or this browser is too old to run it");
     engine = await createEngine({page, wasmBinary: wasm, mainScriptUrlOrBlob: "engine.js"});
     await loadThreads(threadCount - 1);
     output =
