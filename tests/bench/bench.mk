@@ -1,4 +1,5 @@
 # make bench [ONLY=text] times the cases whose names hold the text, beside their peers.
+# make bench-ports, which a whole make bench ends with, times the Windows and web runtimes.
 # A peer's first line names the libraries that it needs: "// libraries: sdl2 pixman-1".
 
 PEER_SOURCES := $(wildcard tests/bench/peers/*.c)
@@ -10,8 +11,17 @@ $(BUILD)/peers/%: tests/bench/peers/%.c tests/bench/peers/peer.h
 		$$(sed -n '1s|^// libraries:||p' $< | xargs -r pkg-config --cflags --libs) \
 		$$(sed -n '1,2s|^// flags:||p' $<)
 
-.PHONY: bench
+.PHONY: bench bench-ports
 bench:
 	@.ci/packages build test bench
 	@+$(BUILD_IN_PARALLEL) -s all $(PEERS)
 	@$(BUILD)/engine --headless --trusted tests/bench/run.lua "$(ONLY)"
+	@+$(if $(ONLY),,$(MAKE) -s bench-ports)
+
+# The copy lies where it finds the checkout's stock files.
+bench-ports: linux windows web
+	@.ci/packages build test test-windows test-web
+	@+$(BUILD_IN_PARALLEL) -s all build/wine/ready
+	@cp build/runtimes/linux/engine build/linux/engine
+	@cp build/runtimes/windows/engine.exe build/windows/engine.exe
+	@$(WINE_SETTINGS) $(BUILD)/engine --headless --trusted tests/bench/ports.lua "$(ONLY)"

@@ -1,17 +1,18 @@
 -- Runs one case, and prints how long each frame took, in ms, with its rendering. A last line gives
 -- the median time in the script, which no other thread can share.
--- Arguments: the file of cases, and the case's number in it.
+-- Arguments: the file of cases, the case's number in it, and perhaps seconds to warm up for.
 local harness = dofile("tests/bench/harness.lua")
 
 local WARM_UP_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES, SECONDS = 2, 5, 2000, 0.25
 
-local case, step
+local case, step, warmAt
 local frame, first, last = 0, 0, 0
 local samples, scriptSamples = {}, {}
 
 function engine.load(args)
     case = dofile(args[1])[tonumber(args[2])]
     step = case.setup(harness.context(("%dx%d"):format(engine.graphics.getDimensions())))
+    warmAt = engine.timer.getTime() + (tonumber(args[3]) or 0)
 end
 
 local function takeSample(elapsed)
@@ -23,7 +24,7 @@ end
 
 function engine.draw()
     local now = engine.timer.getTime()
-    if frame > WARM_UP_FRAMES then
+    if frame > WARM_UP_FRAMES and now > warmAt then
         takeSample(now - last)
     else
         first = now

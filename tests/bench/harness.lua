@@ -1,6 +1,7 @@
 -- What the table's maker and its child engines share.
 local harness = {}
 
+harness.SIZES = { "320x200", "1920x1080", "3840x2160" }
 -- The size for a case that draws nothing.
 harness.NO_FRAME = "16x16"
 

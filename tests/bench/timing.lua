@@ -1,9 +1,11 @@
--- Times a row of the table: its case on all threads, with AVX2 and on one thread, and its peers.
+-- Times the contenders of a table's row: engines, and peers.
+local harness = dofile("tests/bench/harness.lua")
+
 local timing = {}
 
 -- A shared machine is slower for seconds at a time. So the contenders take turns, and each counts
 -- its best round. A row whose round is long has already spanned such spells.
-local ROUNDS, LONG_ROUND_SECONDS, PROCESS_RUNS = 3, 8, 7
+local ROUNDS, LONG_ROUND_SECONDS, PROCESS_RUNS = 3, 2.5, 7
 
 function timing.outputOf(command)
     local pipe, lines = assert(io.popen(command)), {}
@@ -40,12 +42,23 @@ local function timeProcess(case, bench, options)
     return samples
 end
 
-local function timeEngine(row, bench, options)
-    if row.case.command then return timeProcess(row.case, bench, options) end
-    local program = row.case.window and bench.inDisplay .. " " .. bench.engine
+-- A contender that runs the row's case. Unless `program` names another, it is the built engine.
+function timing.engine(name, row, options, program, warmUpSeconds)
+    local case, bench = row.case, row.bench
+    program = program or case.window and bench.inDisplay .. " " .. bench.engine
         or bench.engine .. " --headless"
-    return readSamples(("%s --trusted --frames 100000 --size %s%s tests/bench/child.lua %s %d")
-        :format(program, row.size, options, row.file, row.number))
+    local command = ("%s --trusted --frames 1000000 --size %s%s tests/bench/child.lua %s %d %s")
+        :format(program, row.size, options, row.file, row.number, warmUpSeconds or "")
+    return {
+        name = name,
+        run = function()
+            return case.command and timeProcess(case, bench, options) or readSamples(command)
+        end,
+    }
+end
+
+function timing.peer(name, command)
+    return { name = name, run = function() return readSamples(command) end }
 end
 
 -- Keeps the round with the lowest median, and every sample for the 99th percentile.
@@ -58,26 +71,41 @@ local function addRound(result, samples, row)
     end
 end
 
--- Gives the results on all threads, with AVX2, on one thread, and of the fastest peer, if any.
-function timing.measure(row, bench)
-    local all, alone, peers = { name = "the engine" }, { name = "one thread" }, {}
-    local avx2 = { name = "AVX2" }
-    local hasAvx2 = os.execute(bench.engine .. " --isa avx2 --version >/dev/null 2>&1")
-    for name, command in pairs(row.case.peers or {}) do
-        peers[#peers + 1] = { name = name, command = command(bench) }
-    end
+-- Each contender gains its samples, and their `median`.
+function timing.race(contenders, row)
     for _ = 1, ROUNDS do
         local start = engine.timer.getTime()
-        addRound(all, timeEngine(row, bench, ""), row)
-        if hasAvx2 then addRound(avx2, timeEngine(row, bench, " --isa avx2"), row) end
-        for _, peer in ipairs(peers) do
-            addRound(peer, readSamples(peer.command), row)
+        for _, contender in ipairs(contenders) do
+            addRound(contender, contender.run(), row)
         end
-        addRound(alone, timeEngine(row, bench, " --threads 1"), row)
-        if engine.timer.getTime() - start > LONG_ROUND_SECONDS then break end
+        if engine.timer.getTime() - start > LONG_ROUND_SECONDS * #contenders then break end
     end
-    table.sort(peers, function(a, b) return a.median < b.median end)
-    return all, avx2, alone, peers[1]
+end
+
+function timing.printRow(cells)
+    print("| " .. table.concat(cells, " | ") .. " |")
+    io.stdout:flush()
+end
+
+function timing.milliseconds(time)
+    return time and (time < 1 and "%.3f" or time < 10 and "%.2f" or "%.1f"):format(time) or ""
+end
+
+-- Every case, at each of its sizes.
+function timing.listRows()
+    local rows = {}
+    os.execute("mkdir -p " .. harness.context(harness.NO_FRAME).scratch)
+    for _, file in ipairs(timing.outputOf("ls tests/bench/cases/*.lua")) do
+        for number, case in ipairs(dofile(file)) do
+            for _, size in ipairs(case.sizes or harness.SIZES) do
+                rows[#rows + 1] = {
+                    file = file, number = number, case = case, size = size,
+                    bench = harness.context(size),
+                }
+            end
+        end
+    end
+    return rows
 end
 
 return timing
