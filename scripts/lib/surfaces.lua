@@ -143,7 +143,7 @@ local function flip(self, wall)
         local state, rest = (names[fields[part].texture] or ""):match("^SW([12])(.*)")
         local other = state and (state == "1" and "SW2" or "SW1") .. rest
         local image = other and not slots[other] and self.wad:getTexture(other)
-        if image then slots[other] = world:addTexture(other, image) end
+        if image then slots[other] = world:setTexture(other, image) end
         if other and slots[other] then
             return world:setWall(wall, { [part] = { texture = slots[other] } })
         end

@@ -412,17 +412,11 @@ function World:getTextureCount() end
 ---@return integer? slot
 function World:getTexture(texture) end
 
----Puts an image in a slot, and so on everything that shows it.
+---Puts an image in a slot, and so on everything that shows it. A new name makes a new slot.
 ---@param texture integer|string A slot or a name.
 ---@param image engine.Image|string An image, or the path of one.
 ---@return integer slot
 function World:setTexture(texture, image) end
-
----Puts an image in a new slot, under a name that surfaces can then use.
----@param name string
----@param image engine.Image|string An image, or the path of one.
----@return integer slot
-function World:addTexture(name, image) end
 
 ---Changes what surfaces of the kind "sky" show.
 ---@param sky engine.Texture|number[]|engine.Sky

@@ -201,9 +201,7 @@ function tests.testTextureSlots()
         { texture = "facede" }
     )
     lu.assertErrorMsgContains("out of range 1..3", world.setTexture, world, 4, large)
-    lu.assertErrorMsgContains("did you mean 'facade'", world.setTexture, world, "facede", large)
-    lu.assertErrorMsgContains("use setTexture", world.addTexture, world, "facade", large)
-    lu.assertEquals(world:addTexture("other", small), 4)
+    lu.assertEquals(world:setTexture("other", small), 4)
     world:setWall(1, { texture = "other" })
     lu.assertEquals({ world:getWall(1).middle.texture, world:getTextureCount() }, { 4, 4 })
 end

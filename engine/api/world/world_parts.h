@@ -62,7 +62,7 @@ int world_new(lua_State *L);
     X(removeWall, remove_wall) X(getTextureCount, get_texture_count) X(getTexture, get_texture) \
     X(setTexture, set_texture) X(setSky, set_sky) X(getTree, get_tree) \
     X(setSplitter, set_splitter) X(getData, get_data) X(draw, draw) X(mayShow, may_show) \
-    X(setLightStyle, set_light_style) X(setTime, set_time) X(addTexture, add_texture)
+    X(setLightStyle, set_light_style) X(setTime, set_time)
 // clang-format on
 
 #define DECLARE_METHOD(lua_name, name) int world_method_##name(lua_State *L);

@@ -93,31 +93,14 @@ static bool check_key_is_name(lua_State *L) {
     return type == LUA_TSTRING;
 }
 
-// A grid's character names its texture, also while its cells have a flat colour.
-static bool is_character(lua_State *L) {
-    const Grid *grid = world_peek(L, 1)->grid;
-    for (size_t i = 0; grid && i < grid->kinds.count; i++)
-        if (strcmp(grid->kinds.items[i].symbol.text, lua_tostring(L, 2)) == 0) return true;
-    return false;
-}
-
 int world_method_set_texture(lua_State *L) {
     bool by_name = check_key_is_name(L);
     check_image_or_path(L, 3);
-    if (by_name && find_texture(L, 1, 2) == NO_TEXTURE && !is_character(L))
-        raise_unknown_name(L, 1, lua_tostring(L, 2));
     int32_t slot = store_texture(L, 1, 2, 3);
     World *world = api_edit_world(L, 1);
     if (by_name && world->grid) grid_give_texture(world, lua_tostring(L, 2), slot);
-    return push_optional_index(L, slot);
-}
-
-int world_method_add_texture(lua_State *L) {
-    luaL_checktype(L, 2, LUA_TSTRING);
-    check_image_or_path(L, 3);
-    luaL_argcheck(L, find_texture(L, 1, 2) == NO_TEXTURE && !is_character(L), 2,
-                  "the world has that name already: use setTexture");
-    return push_optional_index(L, add_texture(L, 1, 2, 3));
+    lua_pushinteger(L, slot + 1);
+    return 1;
 }
 
 int world_method_get_texture(lua_State *L) {
