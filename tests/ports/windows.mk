@@ -37,7 +37,7 @@ build/windows/engine.exe: build/runtimes/windows/engine.exe
 
 WINDOWS_TESTER := build/linux/engine
 windows-frames: build/wine/ready build/windows/engine.exe
-	@$(call WITH_WINE,$(call RUN_TRUSTED,$(WINDOWS_TESTER)) tests/ports/same_frames.lua \
+	@$(call WITH_WINE,$(call RUN_TRUSTED,$(WINDOWS_TESTER)) tests/ports/same_frames.lua -- \
 		tests/ports/wine-engine)
 
 windows-suites: build/wine/ready build/windows/engine.exe build/windows/helper.exe

@@ -11,9 +11,10 @@ TARGET_FLAGS += -Wa,-muse-unaligned-vector-move -D_FILE_OFFSET_BITS=64 \
 	'-Dformat(style,text,first)=format(gnu_printf,text,first)'
 # In a PE file, sections of their own would make all zeroed data take room.
 TARGET_FLAGS := $(filter-out -fdata-sections,$(TARGET_FLAGS))
-# The stack is as large as on Linux. windows_stdio.c and windows_speed.c have what is wrapped.
+# The stack is as large as on Linux. The wrappers are in platform/systems/.
 LDFLAGS += -s -static -mwindows -Wl,--gc-sections,--stack=0x800000,--no-insert-timestamp \
-	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile __mingw_vfprintf __imp_longjmp)
+	$(patsubst %,-Wl$(comma)--wrap=%,fopen remove rename tmpfile __mingw_vfprintf __imp_longjmp \
+	sin cos sincos)
 
 $(PROGRAM): $(BUILD)/resources.o
 $(BUILD)/resources.o: engine/install/runtimes/windows.rc engine/install/runtimes/windows.manifest
