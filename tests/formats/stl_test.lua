@@ -113,7 +113,8 @@ function tests.testSavingCutsFacesIntoTrianglesAndKeepsColors()
         lu.assertErrorMsgContains("STL cannot hold the mesh's points and lines",
             modelFiles.resaved, engine.mesh.new(points, faces), "a.stl")
     end
-    lu.assertErrorMsgContains("saved as .off, .stl, .ply and .glb", modelFiles.resaved, mesh, "a.obj")
+    lu.assertErrorMsgContains("saved as .off, .stl, .ply and .glb",
+        modelFiles.resaved, mesh, "a.obj")
 end
 
 function tests.testAFarModelKeepsItsPrecision()

@@ -8,7 +8,7 @@
 // In luxels. A chart is a rectangle, so a piece that a slanting cut goes through is kept small.
 static const double MARGIN = 1.0 / 64, SHORTEST_WALL = 1.0 / 4, WIDEST_TO_CUT = 32;
 // In a heap of faces that all cross each other, the cutting stops when the steps run out.
-enum { STEPS_A_FACE = 1000, STEPS_TO_START = 10000000, STEPS_A_PIECE = 100, DEEPEST = 64 };
+enum { STEPS_A_FACE = 1000, STEPS_TO_START = 10000000, STEPS_A_PIECE = 400, DEEPEST = 64 };
 
 // Where a wall stands on the triangle in hand.
 typedef struct {
@@ -209,7 +209,8 @@ static bool add_face(Cutter *cutter) {
     const Mesh *mesh = cutter->mesh;
     const uint32_t *corners = mesh->corners + mesh->face_starts[cutter->face];
     uint32_t size = mesh_face_size(mesh, cutter->face), count = MAX(size, 2) - 2;
-    if (!array_reserve(&cutter->triangles, 3 * (size_t)size + 3)) return false;
+    if (!array_reserve(&cutter->triangles, 3 * (size_t)size + 3) || !cutter->triangles.items)
+        return false;
     uint32_t(*triangles)[3] = (void *)cutter->triangles.items;
     if (count && !triangulate(mesh->positions, corners, size, triangles)) return false;
     cutter->footings.count = 0;
@@ -241,12 +242,14 @@ static void *mix_floats(Cutter *cutter, const void *by_vertex, size_t width) {
     if (!by_vertex) return NULL;
     float *mixed = memory_allocate(cutter->corners.count, width * sizeof *mixed);
     cutter->out_of_memory |= !mixed;
-    for (size_t i = 0; mixed && i < cutter->corners.count * width; i++) {
-        const Mix *mix = &cutter->corners.items[i / width];
-        float values[3];
-        for (int k = 0; k < 3; k++)
-            values[k] = ((const float *)by_vertex)[mix->vertices[k] * width + i % width];
-        mixed[i] = mix_values(mix, values);
+    for (size_t i = 0; mixed && i < cutter->corners.count; i++) {
+        const Mix *mix = &cutter->corners.items[i];
+        for (size_t part = 0; part < width; part++) {
+            float values[3];
+            for (int k = 0; k < 3; k++)
+                values[k] = ((const float *)by_vertex)[mix->vertices[k] * width + part];
+            mixed[i * width + part] = mix_values(mix, values);
+        }
     }
     return mixed;
 }
@@ -277,12 +280,12 @@ static bool fill_mesh(Cutter *cutter, Mesh *made, bool *is_piece) {
     for (uint32_t i = 0; good && i < mesh->material_count; i++)
         good = mesh_add_material(made, &mesh->materials[i]);
     if (!good) return false;
-    for (uint32_t i = 0; i < made->vertex_count; i++) {
+    for (uint32_t i = 0; i < cutter->corners.count; i++) {
         made->corners[i] = i;
         if (mesh->vertex_colors)
             made->vertex_colors[i] = mix_colors(&cutter->corners.items[i], mesh->vertex_colors);
     }
-    for (uint32_t i = 0; i < made->face_count; i++) {
+    for (uint32_t i = 0; i < cutter->faces.count; i++) {
         NewFace face = cutter->faces.items[i];
         made->face_starts[i] = face.first_corner;
         is_piece[i] = face.is_piece;
