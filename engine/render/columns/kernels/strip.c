@@ -1,5 +1,6 @@
 // Clips a wall, and the floor and ceiling before it, to the rows that its columns have open.
 #include "render/columns/kernels/spans.h"
+#include "render/core/kernels/arc_tangent.h"
 
 // One vector of a wall's columns.
 typedef struct {
@@ -42,10 +43,11 @@ static Span *add_span(const Columns *columns, const Look *look, SpanKind kind, v
 
 static void map_sky(const Columns *columns, Span *span) {
     const View *view = columns->strip->view;
-    float yaw = atan2f((float)view->ahead[1], (float)view->ahead[0]);
-    for (int lane = 0; lane < LANES && span->look.texture; lane++)
-        span->u[lane] =
-            span->look.offset[0] + span->look.scale[0] * (atanf(columns->slope[lane]) - yaw);
+    if (!span->look.texture) return;
+    vfloat yaw =
+        arc_tangent(splat_float((float)view->ahead[1]), splat_float((float)view->ahead[0]));
+    vfloat bearing = arc_tangent(columns->slope, splat_float(1)) - yaw;
+    store_float(span->u, span->look.offset[0] + span->look.scale[0] * bearing);
 }
 
 // Of the wall's columns in the strip. Those in a vector would depend on the instruction set.
