@@ -120,18 +120,6 @@ INLINE vuint pick_lanes(vuint low, vuint high, vint index) {
 #endif
 }
 
-// Half a vector from each place.
-INLINE vuint load_halves(const uint32_t *low, const uint32_t *high) {
-#if LANES == 16
-    return (vuint)_mm512_inserti64x4(_mm512_castsi256_si512(_mm256_loadu_si256((const void *)low)),
-                                     _mm256_loadu_si256((const void *)high), 1);
-#elif LANES == 8
-    return (vuint)_mm256_loadu2_m128i((const void *)high, (const void *)low);
-#else
-    return (vuint){low[0], low[1], high[0], high[1]};
-#endif
-}
-
 // Within each 16 bytes, as in a 4x4 matrix.
 INLINE void transpose(const vfloat rows[4], vfloat columns[4]) {
 #ifdef X86

@@ -70,6 +70,10 @@ INLINE vint splat_int(int32_t value) {
 INLINE vuint splat_uint(uint32_t value) {
     return value + (vuint){0};
 }
+INLINE vuint splat_pair(uint64_t value) {
+    typedef uint64_t vpairs VECTOR;
+    return (vuint)(value + (vpairs){0});
+}
 INLINE vfloat splat_float(float value) {
     return value - (vfloat){0};
 }

@@ -2,8 +2,6 @@
 // and one mipmap level.
 #include "render/columns/kernels/span_rows.h"
 
-enum { PATCH_WIDTH = LANES / 2 };
-
 static bool is_measured_for(const FloorRows *floor_rows, const Span *span, int first, int end) {
     const Look *a = &floor_rows->span->look, *b = &span->look;
     return floor_rows->first <= first && floor_rows->end >= end &&
@@ -35,9 +33,19 @@ static void measure(const SpatialCommand *command, const TileRows *tile_rows,
         store_int(floor_rows->widths + i, levels.width);
         store_int(floor_rows->heights + i, levels.height);
     }
-    light_stretch(command->formula, span, floor_rows->distances + floor_rows->first,
-                  floor_rows->end - floor_rows->first, floor_rows->blue_red + floor_rows->first,
-                  floor_rows->green + floor_rows->first);
+    uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
+    int first = floor_rows->first, count = floor_rows->end - first;
+    light_stretch(command->formula, span, floor_rows->distances + first, count, blue_red, green);
+    for (int i = 0; i < count; i += LANES) {
+        vushort halves[2];
+        for (int last = 0; last < 2; last++)
+            halves[last] = interleave_halves((vushort)load_uint(blue_red + i),
+                                             (vushort)load_uint(green + i), last);
+#pragma GCC unroll 8
+        for (int pair = 0; pair < LANES / 2; pair++)
+            memcpy(floor_rows->lights + first + i + 2 * pair,
+                   (char *)&halves[pair % 2] + pair / 2 * 16, 16);
+    }
 }
 
 // The next columns of a tile mostly show the same floors in the same rows.
@@ -68,95 +76,37 @@ INLINE Axis map_axis(const View *view, const Span *span, int axis) {
                       (scale * TEXTURE_ONE)};
 }
 
-// A row's lanes mostly fall in a small patch of the texture, which is several times faster to load
-// than to gather.
-typedef struct {
-    int32_t firsts[TILE_MAX_HEIGHT];  // in the texture
-    int32_t corners[TILE_MAX_HEIGHT]; // its row * PATCH_WIDTH + its column
-    int32_t spans[TILE_MAX_HEIGHT];   // its height less 1; PATCH_WIDTH or more if there is none
-} Patches;
-
-// The lanes' texels lie between those of the first lane and the last.
-INLINE vint find_span(Axis axis, vfloat distances, vint sides, vint *least) {
-    vint one = to_int(axis.start + axis.step[0] * distances);
-    vint other = to_int(axis.start + axis.step[LANES - 1] * distances);
-    vint wraps = ((vuint)(one ^ other) > 0xFFFF) | (one == INT32_MIN);
-    *least = texel_of(min_int(one, other), sides);
-    return (texel_of(max_int(one, other), sides) - *least) | (wraps & PATCH_WIDTH);
-}
-
-INLINE void find_patches(const FloorRows *floor_rows, Axis u, Axis v, int first, int end,
-                         Patches *patches) {
-    for (int i = first & -LANES; i < end; i += LANES) {
-        vfloat distances = load_float(floor_rows->distances + i);
-        vint widths = load_int(floor_rows->widths + i), left, top;
-        vint across = find_span(u, distances, widths, &left);
-        vint down = find_span(v, distances, load_int(floor_rows->heights + i), &top);
-        store_int(patches->firsts + i,
-                  texel_place(load_int(floor_rows->starts + i) + left, top, widths));
-        store_int(patches->corners + i, top * PATCH_WIDTH + left);
-        store_int(patches->spans + i, (down | (across & -PATCH_WIDTH)) & INT32_MAX);
-    }
-}
-
-// Four rows of a patch.
-INLINE vuint pick_texels(const Color *first, ptrdiff_t pitch, vint places) {
-    return pick_lanes(load_halves(first, first + pitch),
-                      load_halves(first + 2 * pitch, first + 3 * pitch), places);
-}
-
-INLINE vuint sample_row(const Mipmaps *texture, const FloorRows *floor_rows, const Patches *patches,
-                        ptrdiff_t i, vint u, vint v) {
-    vint width = splat_int(floor_rows->widths[i]);
-    vint column = texel_of(u, width), row = texel_of(v, splat_int(floor_rows->heights[i]));
-    if (LANES == FEWEST_LANES || patches->spans[i] >= PATCH_WIDTH)
-        return fetch_texels(texture, floor_rows->starts[i] + column, row, width);
-    const Color *first = texture->texels + patches->firsts[i];
-    ptrdiff_t pitch = floor_rows->widths[i];
-    vint places = row * PATCH_WIDTH + column - patches->corners[i];
-    vuint upper = pick_texels(first, pitch, places);
-    if (PATCH_WIDTH == 4 || patches->spans[i] < 4) return upper;
-    return select_where(where_less(places, splat_int(2 * LANES)), upper,
-                        pick_texels(first + 4 * pitch, pitch, places));
-}
-
 INLINE vfloat axis_at(Axis axis, float distance) {
     return axis.start + axis.step * distance;
 }
 
-// Apart from the painting: two short loops keep the processor fuller than one.
-static __attribute__((noinline)) void find_colors(const Look *look, const FloorRows *floor_rows,
-                                                  const Axis axes[2], ptrdiff_t first,
-                                                  ptrdiff_t end, vuint *restrict colors) {
-    const Mipmaps *texture = look->texture;
-    Color tint = look->color;
-    Axis across = axes[0], down = axes[1];
-    Patches patches;
-    if (LANES > FEWEST_LANES)
-        find_patches(floor_rows, across, down, (int)first, (int)end, &patches);
-    for (ptrdiff_t i = first; i < end; i++)
-        colors[i] = sample_row(texture, floor_rows, &patches, i,
-                               to_int(axis_at(across, floor_rows->distances[i])),
-                               to_int(axis_at(down, floor_rows->distances[i])));
-    for (ptrdiff_t i = first; tint != COLOR_WHITE && i < end; i++)
-        colors[i] = tinted(colors[i], tint);
+// Within each row's mipmap level.
+INLINE void find_places(const FloorRows *floor_rows, const Axis axes[2], ptrdiff_t first,
+                        ptrdiff_t end, vuint *places) {
+    for (ptrdiff_t i = first; i < end; i++) {
+        float distance = floor_rows->distances[i];
+        MipLevels level = only_level(floor_rows->widths[i], floor_rows->heights[i]);
+        places[i] = place_at(&level, axis_at(axes[0], distance), axis_at(axes[1], distance));
+    }
 }
 
 INLINE void paint(const Formula *formula, Rows rows, const View *view, const Span *span, Tile *tile,
                   const FloorRows *floor_rows) {
     Fragments fragments = begin_fragments(span);
     const Axis axes[2] = {map_axis(view, span, 0), map_axis(view, span, 1)};
-    ptrdiff_t i = rows.y - tile->rect.top, end = rows.end - tile->rect.top;
-    vuint colors[TILE_MAX_HEIGHT];
-    if (span->look.texture) find_colors(&span->look, floor_rows, axes, i, end, colors);
-    for (ptrdiff_t row = i; !span->look.texture && row < end; row++)
-        colors[row] = splat_uint(span->look.color);
+    const Color *texels = span->look.texture ? span->look.texture->texels : NULL;
+    const Color tint = span->look.color;
+    ptrdiff_t i = rows.y - tile->rect.top;
+    vuint places[TILE_MAX_HEIGHT];
+    if (texels) find_places(floor_rows, axes, i, rows.end - tile->rect.top, places);
     EACH_ROW(rows) {
+        vuint color = texels
+                          ? tinted(gather_stored(texels + floor_rows->starts[i], &places[i]), tint)
+                          : splat_uint(tint);
+        vushort light = (vushort)splat_pair(floor_rows->lights[i]);
         fragments.depth = splat_float(floor_rows->depths[i]);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        fragments.color = formula ? colors[i] | COLOR_BLACK
-                                  : light_channels(colors[i], splat_uint(floor_rows->blue_red[i]),
-                                                   splat_uint(floor_rows->green[i]));
+        fragments.color = formula ? color | COLOR_BLACK : light_bytes(color, light, light);
         float distance = floor_rows->distances[i++];
         fragments.planes[PLANE_DISTANCE] = splat_float(distance);
         for (int axis = 0; axis < 2; axis++)

@@ -13,7 +13,7 @@ typedef struct {
     int first, end;
     _Alignas(64) float distances[TILE_MAX_HEIGHT], depths[TILE_MAX_HEIGHT];
     int32_t starts[TILE_MAX_HEIGHT], widths[TILE_MAX_HEIGHT], heights[TILE_MAX_HEIGHT];
-    uint32_t blue_red[TILE_MAX_HEIGHT], green[TILE_MAX_HEIGHT];
+    uint64_t lights[TILE_MAX_HEIGHT]; // a factor for each byte of a pixel
 } FloorRows;
 
 // What a world's spans share within a tile.
@@ -32,6 +32,7 @@ typedef struct {
     // How far each lane is below its top, and its height. Both are shifted by INT32_MIN, so that
     // one signed comparison tests both ends.
     vuint below, height;
+    const Span *span;
     int y, end, at;
     Pixel *in_target;
     ptrdiff_t target_pitch;
@@ -40,11 +41,9 @@ typedef struct {
 
 INLINE Rows begin_rows(const Span *span, const Tile *tile, Putting putting) {
     int y = MAX(tile->rect.top, span->box.top);
-    vint top = load_int(span->top), height = max_int(load_int(span->bottom) - top, splat_int(0));
     ptrdiff_t pitch = tile->target_width;
     return (Rows){
-        .below = (vuint)((y - top) ^ INT32_MIN),
-        .height = (vuint)(height ^ INT32_MIN),
+        .span = span,
         .y = y,
         .end = MIN(tile->rect.bottom, span->box.bottom),
         .at = tile_offset(tile, span->box.left, y),
@@ -55,6 +54,13 @@ INLINE Rows begin_rows(const Span *span, const Tile *tile, Putting putting) {
     };
 }
 
+// Only as the loop starts: GCC would keep a longer-lived vector in memory all through it.
+INLINE void load_ends(Rows *rows) {
+    vint top = load_int(rows->span->top), bottom = load_int(rows->span->bottom);
+    rows->below = (vuint)((rows->y - top) ^ INT32_MIN);
+    rows->height = (vuint)(max_int(bottom - top, splat_int(0)) ^ INT32_MIN);
+}
+
 INLINE void next_row(Rows *rows) {
     rows->y++;
     rows->below += 1;
@@ -62,7 +68,7 @@ INLINE void next_row(Rows *rows) {
     rows->in_target += rows->target_pitch;
 }
 
-#define EACH_ROW(rows) for (; (rows).y < (rows).end; next_row(&(rows)))
+#define EACH_ROW(rows) for (load_ends(&(rows)); (rows).y < (rows).end; next_row(&(rows)))
 
 // Calls an inline function that takes the later formula and the rows first, in a copy for each
 // common case.

@@ -8,8 +8,6 @@ typedef struct {
     const Mipmaps *texture;
     Color tint;
     MipLevels levels; // `start` includes each lane's column
-    RowReader columns;
-    ptrdiff_t pitch; // of the first lane's level
     float horizon, start, whole;
     vfloat step;
     vuint blue_red, green;
@@ -36,9 +34,6 @@ INLINE Mapping map_texture(const View *view, const Span *span, vfloat distance, 
         mapping.levels = choose_levels(
             texture, max_float(across, abs_float(mapping.step) * (float)texture->height));
         mapping.levels.start += texel_of(wrap_to_fixed(load_float(span->u)), mapping.levels.width);
-        mapping.columns = row_reader(texture->texels, mapping.levels.start);
-        mapping.pitch = mapping.levels.width[0];
-        mapping.columns.nearby &= !any_lane(mapping.levels.width != (int)mapping.pitch);
     }
     mapping.step *= TEXTURE_ONE;
     return mapping;
@@ -52,17 +47,12 @@ INLINE vuint lit_unless(const Formula *formula, const Mapping *mapping, vuint co
     return formula ? color : light_channels(color, mapping->blue_red, mapping->green);
 }
 
-// Unless a wall is seen at a glance, its lanes are in one or two rows of the texture.
-INLINE vuint fetch_wall(const Mapping *mapping, const int32_t rows[LANES]) {
-    vint row = load_int(rows);
-    if (LANES > FEWEST_LANES && mapping->columns.nearby) {
-        int first = rows[0], last = rows[LANES - 1];
-        LaneMask in_first = where_equal(row, splat_int(first));
-        if (all_set(in_first | where_equal(row, splat_int(last))))
-            return select_where(in_first, read_nearby(&mapping->columns, first * mapping->pitch),
-                                read_nearby(&mapping->columns, last * mapping->pitch));
-    }
-    return fetch_texels(mapping->texture, mapping->levels.start, row, mapping->levels.width);
+INLINE vuint wall_place(const Mapping *mapping, vint row) {
+    return (vuint)texel_place(mapping->levels.start, row, mapping->levels.width);
+}
+
+INLINE vuint fetch_wall(const Mapping *mapping, const vuint *place) {
+    return tinted(gather_stored(mapping->texture->texels, place), mapping->tint);
 }
 
 INLINE void put_row(Tile *tile, const Rows *rows, const Mapping *mapping, Fragments *fragments,
@@ -87,31 +77,44 @@ INLINE int run_length(const Mapping *mapping) {
     return lowest_lane(to_int(clamp_float(texel / abs_float(mapping->step), 1, LONGEST_RUN)));
 }
 
+// What a wall shows where a run starts.
+typedef struct {
+    vint texel_row;
+    vuint color;
+} RunStart;
+
+// Short loops, one after another, keep the processor fuller than one.
+INLINE void fetch_starts(const Mapping *mapping, vuint v, vuint stride, int count,
+                         const Formula *formula, RunStart *starts) {
+    for (int i = 0; i < count; i++, v += stride) {
+        starts[i].texel_row = texel_row(mapping, v);
+        starts[i].color = wall_place(mapping, starts[i].texel_row);
+    }
+    for (int i = 0; i < count; i++) {
+        vuint texels = fetch_wall(mapping, &starts[i].color);
+        starts[i].color = formula ? texels | COLOR_BLACK : lit_unless(NULL, mapping, texels);
+    }
+    starts[count].color = starts[count - 1].color;
+}
+
 // Within a run each lane shows the texel of its start or that of its end, so a near wall is fetched
-// and lit once in many rows. Short loops, one after another, keep the processor fuller than one.
+// and lit once in many rows.
 INLINE void paint_textured(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
                            const Formula *formula) {
     int level_row = pixel_edge(mapping->horizon);
     vuint step = to_fraction(mapping->step * (1 / TEXTURE_ONE));
     vuint v = to_fraction(v_at(mapping, level_row) * (1 / TEXTURE_ONE)) +
               step * (uint32_t)(rows.y - level_row);
-    int length = run_length(mapping), ends = (rows.end - rows.y + length - 2) / length + 1;
-    _Alignas(vint) int32_t texel_rows[TILE_MAX_HEIGHT + 1][LANES];
-    vuint colors[TILE_MAX_HEIGHT + 1], at_end = v, stride = step * (uint32_t)length;
-    for (int i = 0; i < ends; i++, at_end += stride)
-        store_int(texel_rows[i], texel_row(mapping, at_end));
-    for (int i = 0; i < ends; i++) {
-        vuint texels = tinted(fetch_wall(mapping, texel_rows[i]), mapping->tint);
-        colors[i] = formula ? texels | COLOR_BLACK : lit_unless(NULL, mapping, texels);
-    }
-    colors[ends] = colors[ends - 1];
+    int length = run_length(mapping);
+    RunStart starts[TILE_MAX_HEIGHT + 1];
+    fetch_starts(mapping, v, step * (uint32_t)length, (rows.end - rows.y + length - 2) / length + 1,
+                 formula, starts);
     uint32_t runs = 0, runs_a_row = divide_up(1 << 16, length); // in 65536ths
     EACH_ROW(rows) {
-        size_t run = runs >> 16;
+        const RunStart *run = starts + (runs >> 16);
         fragments.mask = visible(&rows, tile, fragments.depth);
-        fragments.color =
-            select_where(where_equal(texel_row(mapping, v), load_int(texel_rows[run])), colors[run],
-                         colors[run + 1]);
+        fragments.color = select_where(where_equal(texel_row(mapping, v), run->texel_row),
+                                       run->color, run[1].color);
         put_row(tile, &rows, mapping, &fragments, formula, false);
         v += step;
         runs += runs_a_row;
@@ -147,9 +150,8 @@ INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fra
         if (!any_set(fragments.mask)) continue;
         vuint color = splat_uint(mapping->tint);
         if (mapping->texture) {
-            int32_t texel_rows[LANES];
-            store_int(texel_rows, clamped_row(mapping, v_at(mapping, rows.y)));
-            color = tinted(fetch_wall(mapping, texel_rows), mapping->tint);
+            vuint place = wall_place(mapping, clamped_row(mapping, v_at(mapping, rows.y)));
+            color = fetch_wall(mapping, &place);
         }
         put_see_through(tile, &rows, mapping, &fragments, formula, color, translucent);
     }
@@ -158,6 +160,8 @@ INLINE void paint_see_through(Tile *tile, Rows rows, const Mapping *mapping, Fra
 // All its lanes are in one row of the texture.
 INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragments fragments,
                             const Formula *formula, bool translucent) {
+    RowReader columns = row_reader(mapping->texture->texels, mapping->levels.start);
+    ptrdiff_t pitch = mapping->levels.width[0];
     int32_t texel_rows[TILE_MAX_HEIGHT], first = rows.y;
     for (int y = first; y < rows.end; y += LANES) {
         vfloat below = to_float(lane_numbers() + y) - mapping->horizon;
@@ -166,7 +170,7 @@ INLINE void paint_billboard(Tile *tile, Rows rows, const Mapping *mapping, Fragm
     }
     EACH_ROW(rows) {
         fragments.mask = visible(&rows, tile, fragments.depth);
-        vuint texels = read_row(&mapping->columns, texel_rows[rows.y - first] * mapping->pitch);
+        vuint texels = read_row(&columns, texel_rows[rows.y - first] * pitch);
         put_see_through(tile, &rows, mapping, &fragments, formula, tinted(texels, mapping->tint),
                         translucent);
     }

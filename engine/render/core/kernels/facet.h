@@ -33,7 +33,6 @@ typedef struct {
     const GainTable *gain;  // that lights them now, or NULL
     bool has_even_level;
     bool has_only_baked_light;
-    bool is_last; // nothing will read its depth
 } Painter;
 
 // `box` holds every pixel that will be painted, and lies within the tile, whose planes must have
@@ -124,12 +123,6 @@ INLINE PlaceFinder place_finder(const Facet *facet, int x) {
     return (PlaceFinder){.divisor = divisor,
                          .u = fixed_slope(facet, PLANE_U, divisor, x),
                          .v = fixed_slope(facet, PLANE_V, divisor, x)};
-}
-
-// The coordinates are times TEXTURE_ONE.
-INLINE vuint place_at(const MipLevels *levels, vfloat u, vfloat v) {
-    vint column = texel_of(to_int(u), levels->width), row = texel_of(to_int(v), levels->height);
-    return (vuint)texel_place(levels->start + column, row, levels->width);
 }
 
 INLINE vuint find_place(const PlaceFinder *finder, const MipLevels *levels, vfloat down) {

@@ -52,7 +52,6 @@ void KERNEL(begin_facet)(Painter *painter, const Facet *facet, const SpatialComm
     painter->facet = facet;
     painter->command = command;
     painter->tile = tile;
-    painter->is_last = false;
     Rect vectors = {box.left & -MAX_LANES, box.top, (box.right + MAX_LANES - 1) & -MAX_LANES,
                     box.bottom};
     bool baked = facet->material.lightmap;

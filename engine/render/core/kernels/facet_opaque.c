@@ -7,7 +7,7 @@ enum { LEAD = 4 };
 
 // With `finder`, `colors` is only room for the places of texels.
 INLINE void put_rows(const Painter *painter, const Block *block, vuint *colors,
-                     const PlaceFinder *finder, bool whole, bool with_depth, LightKind kind) {
+                     const PlaceFinder *finder, bool whole, LightKind kind) {
     const Facet *facet = painter->facet;
     Tile *tile = painter->tile;
     const Color *texels = finder ? facet->material.texture->texels : NULL;
@@ -30,11 +30,11 @@ INLINE void put_rows(const Painter *painter, const Block *block, vuint *colors,
         color = light_row(&light, kind, row, down, color) | COLOR_BLACK;
         if (whole) {
             store_uint(pixels, color);
-            if (with_depth) store_float(depths, slope_at(depth, down));
+            store_float(depths, slope_at(depth, down));
         } else {
             LaneMask mask = where_negative((vint)(rows << 31));
             store_uint_where(pixels, mask, color);
-            if (with_depth) store_float_where(depths, mask, slope_at(depth, down));
+            store_float_where(depths, mask, slope_at(depth, down));
             rows >>= 1;
         }
         pixels += TILE_PITCH;
@@ -44,12 +44,10 @@ INLINE void put_rows(const Painter *painter, const Block *block, vuint *colors,
 
 INLINE void put_block(const Painter *painter, const Block *block, vuint *colors,
                       const PlaceFinder *finder, LightKind kind) {
-    if (!all_lanes(block->rows == UINT32_MAX >> (BLOCK_ROWS - block->count)))
-        put_rows(painter, block, colors, finder, false, true, kind);
-    else if (painter->is_last)
-        put_rows(painter, block, colors, finder, true, false, kind);
+    if (all_lanes(block->rows == UINT32_MAX >> (BLOCK_ROWS - block->count)))
+        put_rows(painter, block, colors, finder, true, kind);
     else
-        put_rows(painter, block, colors, finder, true, true, kind);
+        put_rows(painter, block, colors, finder, false, kind);
 }
 
 void KERNEL(put_opaque_colors)(const Painter *painter, const Block *block, vuint *colors) {

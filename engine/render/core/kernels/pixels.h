@@ -62,15 +62,17 @@ INLINE vuint light_factors(vfloat light) {
     return factor | factor << 16;
 }
 
-// Light for each channel: `blue_red` has blue's factor in its low half. The result is opaque.
+// With a factor for each byte, in the order of scale_bytes. The result is opaque.
+INLINE vuint light_bytes(vuint colors, vushort first, vushort last) {
+    return narrow_bytes(halve_rounded(scale_bytes(colors, false, first)),
+                        halve_rounded(scale_bytes(colors, true, last))) |
+           0xFF000000;
+}
+
+// Light for each channel: `blue_red` has blue's factor in its low half.
 INLINE vuint light_channels(vuint colors, vuint blue_red, vuint green) {
-    vushort lit[2];
-#pragma GCC unroll 2
-    for (int last = 0; last < 2; last++) {
-        vushort factors = interleave_halves((vushort)blue_red, (vushort)green, last);
-        lit[last] = halve_rounded(scale_bytes(colors, last, factors));
-    }
-    return narrow_bytes(lit[0], lit[1]) | 0xFF000000;
+    return light_bytes(colors, interleave_halves((vushort)blue_red, (vushort)green, false),
+                       interleave_halves((vushort)blue_red, (vushort)green, true));
 }
 
 INLINE vuint join_factors(vuint blue, vuint red) {

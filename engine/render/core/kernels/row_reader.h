@@ -20,12 +20,9 @@ INLINE RowReader row_reader(const uint32_t *values, vint columns) {
 }
 
 // `start` is where the row begins among the values.
-INLINE vuint read_nearby(const RowReader *reader, ptrdiff_t start) {
-    const uint32_t *values = reader->first + start;
-    return pick_lanes(load_uint(values), load_uint(values + LANES), reader->offsets);
-}
-
 INLINE vuint read_row(const RowReader *reader, ptrdiff_t start) {
-    return LANES > 4 && reader->nearby ? read_nearby(reader, start)
-                                       : gather_uint(reader->first + start, reader->offsets);
+    const uint32_t *values = reader->first + start;
+    return LANES > 4 && reader->nearby
+               ? pick_lanes(load_uint(values), load_uint(values + LANES), reader->offsets)
+               : gather_uint(values, reader->offsets);
 }

@@ -59,8 +59,10 @@ INLINE vint texel_place(vint column, vint row, vint width) {
     return column + multiply_pairs((vshort)row, (vshort)width);
 }
 
-INLINE vuint fetch_texels(const Mipmaps *texture, vint column, vint row, vint width) {
-    return gather_uint(texture->texels, texel_place(column, row, width));
+// The coordinates are times TEXTURE_ONE.
+INLINE vuint place_at(const MipLevels *levels, vfloat u, vfloat v) {
+    vint column = texel_of(to_int(u), levels->width), row = texel_of(to_int(v), levels->height);
+    return (vuint)texel_place(levels->start + column, row, levels->width);
 }
 
 // The general way. Along one axis of a level: the texels that may be read, and what lies past them.

@@ -91,7 +91,6 @@ static Slice load_surface(const Interpreter *interpreter, Node node, vfloat *roo
     return load_plane(block, plane + block->offset, room);
 }
 
-// For blocks that have gaps, or through which something shows.
 INLINE void blend_rows(const Block *block, const Reader results[RESULT_COLOR], Blend blend) {
     Color *unlit = block->tile->unlit + block->offset;
     Pixel *color = block->tile->color + block->offset;
@@ -113,46 +112,16 @@ INLINE void blend_rows(const Block *block, const Reader results[RESULT_COLOR], B
     }
 }
 
-INLINE void write_evenly(const Block *block, Finish finish, const Slice results[RESULT_ALPHA],
-                         Form form, Form addend_form) {
-    Reader readers[RESULT_ALPHA];
-#pragma GCC unroll RESULT_ALPHA
-    for (int i = 0; i < RESULT_ALPHA; i++)
-        readers[i] = reader(results[i], i < RESULT_ADDENDS ? form : addend_form);
-    Color *unlit = block->tile->unlit + block->offset;
-    Pixel *color = block->tile->color + block->offset;
-    const ptrdiff_t rows = block->interpreter.rows;
-    for (ptrdiff_t row = 0; row < rows; row++) {
-        const ptrdiff_t at = row * TILE_PITCH;
-        store_uint(color + at, finish_row(finish, readers, row, load_uint(unlit + at)));
-        store_uint(unlit + at, (vuint){0});
-    }
-}
-
-// The common cases get loops of their own.
 static void write_block(const Block *block) {
-    Slice results[RESULT_COLOR];
     Reader readers[RESULT_COLOR];
-    bool even = block->solid && block->blend == BLEND_ALPHA && !block->shader->base.gives_alpha;
     for (int i = 0; i < RESULT_COLOR; i++) {
-        results[i] = interpreter_result(&block->interpreter, i);
-        readers[i] = reader(results[i], form_of(results[i].variation, BOTH));
-        even = even && readers[i].form == readers[i - i % 3].form;
+        Slice result = interpreter_result(&block->interpreter, i);
+        readers[i] = reader(result, form_of(result.variation, BOTH));
     }
-    Finish finish = block->shader->finish;
-    if (!even && block->blend == BLEND_ALPHA) {
+    if (block->blend == BLEND_ALPHA)
         blend_rows(block, readers, BLEND_ALPHA);
-    } else if (!even) {
+    else
         blend_rows(block, readers, block->blend);
-    } else if (finish == FINISH_SCALE) {
-        WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_SCALE, results, fixed, fixed))
-    } else if (finish == FINISH_PACK) {
-        WITH_FORM(fixed, readers[0].form, write_evenly(block, FINISH_PACK, results, fixed, fixed))
-    } else {
-        WITH_FORM(fixed, readers[0].form,
-                  WITH_FORM(addend_form, readers[RESULT_ADDENDS].form,
-                            write_evenly(block, FINISH_SHIFT, results, fixed, addend_form)))
-    }
 }
 
 // Fits the block to the next rows, from `y` on, in which pixels wait. False if there are none.

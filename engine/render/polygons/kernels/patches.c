@@ -9,13 +9,12 @@ INLINE bool load_block(const PatchBlock *kept, const Tile *tile, Block *block) {
            kept->y < rect.bottom && trim_block(block);
 }
 
-static void paint_patch(const SpatialCommand *command, const Patch *patch, Tile *tile, bool tested,
-                        bool is_last) {
+static void paint_patch(const SpatialCommand *command, const Patch *patch, Tile *tile,
+                        bool tested) {
     Painter painter;
     GainTable table;
     KERNEL(begin_facet)
     (&painter, &patch->facet, command, tile, rect_intersect(patch->box, tile->rect), &table);
-    painter.is_last = is_last;
     for (const PatchBlock *kept = patch->blocks; kept; kept = kept->next) {
         Block block;
         __builtin_prefetch(kept->next);
@@ -27,7 +26,7 @@ static void paint_patch(const SpatialCommand *command, const Patch *patch, Tile 
 }
 
 static void paint_deferred(const SpatialCommand *command, const void *item, Tile *tile) {
-    paint_patch(command, item, tile, true, false);
+    paint_patch(command, item, tile, true);
 }
 
 // By the depth in the middle of what shows.
@@ -61,9 +60,6 @@ void KERNEL(polygons_draw)(const Command *base, Tile *tile, Rect area) {
         tile->color_is = tile->depth_is = IN_TILE;
     tile_fetch(tile);
     if (polygons->overdraw) tile_light(tile);
-    bool is_last = tile->last_command == base && !tile->translucent.count;
-    for (const Patch *patch = region->patches; patch && is_last; patch = patch->next)
-        is_last = patch->claims;
     for (int claimed = 1; claimed >= 0; claimed--) {
         for (const Patch *patch = region->patches; patch; patch = patch->next) {
             if (patch->claims != claimed || !patch->blocks ||
@@ -74,7 +70,7 @@ void KERNEL(polygons_draw)(const Command *base, Tile *tile, Rect area) {
             else if (patch->facet.translucent)
                 defer_patch(command, patch, tile);
             else
-                paint_patch(command, patch, tile, tested || !claimed, is_last);
+                paint_patch(command, patch, tile, tested || !claimed);
         }
     }
 }
