@@ -1,6 +1,6 @@
 -- Runs one case, and prints how long each frame took, in ms, with its rendering. A last line gives
 -- the median time in the script, which no other thread can share.
--- Arguments: the file of cases, the case's number in it, and perhaps seconds to warm up for.
+-- Arguments: the file of cases, the case's name, and perhaps seconds to warm up for.
 local harness = dofile("tests/bench/harness.lua")
 
 local WARM_UP_FRAMES, FEWEST_SAMPLES, MOST_SAMPLES, SECONDS = 2, 5, 2000, 0.25
@@ -10,7 +10,9 @@ local frame, first, last = 0, 0, 0
 local samples, scriptSamples = {}, {}
 
 function engine.load(args)
-    case = dofile(args[1])[tonumber(args[2])]
+    for _, listed in ipairs(dofile(args[1])) do
+        case = listed.name == args[2] and listed or case
+    end
     step = case.setup(harness.context(("%dx%d"):format(engine.graphics.getDimensions())))
     warmAt = engine.timer.getTime() + (tonumber(args[3]) or 0)
 end

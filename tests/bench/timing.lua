@@ -47,8 +47,8 @@ function timing.engine(name, row, options, program, warmUpSeconds)
     local case, bench = row.case, row.bench
     program = program or case.window and bench.inDisplay .. " " .. bench.engine
         or bench.engine .. " --headless"
-    local command = ("%s --trusted --frames 1000000 --size %s%s tests/bench/child.lua %s %d %s")
-        :format(program, row.size, options, row.file, row.number, warmUpSeconds or "")
+    local command = ("%s --trusted --frames 1000000 --size %s%s tests/bench/child.lua %s %q %s")
+        :format(program, row.size, options, row.file, case.name, warmUpSeconds or "")
     return {
         name = name,
         run = function()
@@ -96,12 +96,10 @@ function timing.listRows()
     local rows = {}
     os.execute("mkdir -p " .. harness.context(harness.NO_FRAME).scratch)
     for _, file in ipairs(timing.outputOf("ls tests/bench/cases/*.lua")) do
-        for number, case in ipairs(dofile(file)) do
+        for _, case in ipairs(dofile(file)) do
             for _, size in ipairs(case.sizes or harness.SIZES) do
-                rows[#rows + 1] = {
-                    file = file, number = number, case = case, size = size,
-                    bench = harness.context(size),
-                }
+                local bench = harness.context(size)
+                rows[#rows + 1] = { file = file, case = case, size = size, bench = bench }
             end
         end
     end
