@@ -155,6 +155,9 @@ INLINE vint multiply_pairs(vshort a, vshort b);
 
 // Within each 16 bytes: the first four values of `a` and of `b`, or the last four, in turns.
 INLINE vushort interleave_halves(vushort a, vushort b, bool last);
+// Within each 16 bytes: the high halves of the first two lanes, or of the last two, four times
+// each.
+INLINE vushort spread_high_halves(vuint value, bool last);
 // Within each 16 bytes: the first eight, or the last, times `factors`, over 256.
 INLINE vushort scale_bytes(vuint bytes, bool last, vushort factors);
 // Back to bytes, in the same order. Values from 256 to 32767 give 255.

@@ -86,6 +86,12 @@ INLINE vushort interleave_halves(vushort a, vushort b, bool last) {
     return last ? vzip2q_u16(a, b) : vzip1q_u16(a, b);
 }
 
+INLINE vushort spread_high_halves(vuint value, bool last) {
+    vushort halves = (vushort)value;
+    return last ? __builtin_shufflevector(halves, halves, 5, 5, 5, 5, 7, 7, 7, 7)
+                : __builtin_shufflevector(halves, halves, 1, 1, 1, 1, 3, 3, 3, 3);
+}
+
 INLINE vushort scale_bytes(vuint bytes, bool last, vushort factors) {
     uint8x8_t half = last ? vget_high_u8((uint8x16_t)bytes) : vget_low_u8((uint8x16_t)bytes);
     return vsraq_n_u16(vmull_u8(half, vshrn_n_u16(factors, 8)), vmull_u8(half, vmovn_u16(factors)),

@@ -88,6 +88,12 @@ INLINE vushort interleave_halves(vushort a, vushort b, bool last) {
                 : __builtin_shufflevector(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
 }
 
+INLINE vushort spread_high_halves(vuint value, bool last) {
+    vushort halves = (vushort)value;
+    return last ? __builtin_shufflevector(halves, halves, 5, 5, 5, 5, 7, 7, 7, 7)
+                : __builtin_shufflevector(halves, halves, 1, 1, 1, 1, 3, 3, 3, 3);
+}
+
 INLINE vushort scale_bytes(vuint bytes, bool last, vushort factors) {
     vushort half = (vushort)(last ? wasm_u16x8_extend_high_u8x16((v128_t)bytes)
                                   : wasm_u16x8_extend_low_u8x16((v128_t)bytes));

@@ -128,6 +128,16 @@ INLINE vushort interleave_halves(vushort a, vushort b, bool last) {
                           : X86(unpacklo_epi16)((vbits)a, (vbits)b));
 }
 
+INLINE vushort spread_high_halves(vuint value, bool last) {
+#if LANES > 4
+    vint order = 0x03020302 + ((lane_numbers() >> 1 & 1) + 2 * last) * 0x04040404;
+    return (vushort)X86(shuffle_epi8)((vbits)value, (vbits)order);
+#else
+    vushort both = (vushort)(value >> 16 | (value & 0xFFFF0000));
+    return interleave_halves(both, both, last);
+#endif
+}
+
 INLINE vushort scale_bytes(vuint bytes, bool last, vushort factors) {
     vbits high = last ? X86(unpackhi_epi8)((vbits){0}, (vbits)bytes)
                       : X86(unpacklo_epi8)((vbits){0}, (vbits)bytes);
