@@ -1,6 +1,6 @@
 // A set of lanes, for inner loops. It does what a vector mask does, but AVX-512 keeps it in a
-// register of bits, which GCC would otherwise turn into a vector and back at every step. `&` and
-// `|` combine two.
+// register of bits, which GCC would otherwise turn into a vector and back at every step, and
+// AVX2 heeds only each lane's sign. `&` and `|` combine two.
 #pragma once
 
 #include "base/simd.h"
@@ -11,6 +11,9 @@ typedef __mmask16 LaneMask;
 
 INLINE LaneMask where_negative(vint value) {
     return _mm512_movepi32_mask((vbits)value);
+}
+INLINE LaneMask where_not_negative(vint value) {
+    return _mm512_cmpge_epi32_mask((vbits)value, (vbits){0});
 }
 INLINE LaneMask where_less(vint a, vint b) {
     return _mm512_cmplt_epi32_mask((vbits)a, (vbits)b);
@@ -47,7 +50,10 @@ INLINE vuint select_where(LaneMask mask, vuint yes, vuint no) {
 typedef vint LaneMask;
 
 INLINE LaneMask where_negative(vint value) {
-    return value >> 31;
+    return LANES == 8 ? value : value >> 31;
+}
+INLINE LaneMask where_not_negative(vint value) {
+    return ~where_negative(value);
 }
 INLINE LaneMask where_less(vint a, vint b) {
     return a < b;
@@ -85,7 +91,7 @@ INLINE vuint keep_where(LaneMask mask, vuint value) {
 #if LANES == 16
     return (vuint)_mm512_maskz_mov_epi32(mask, (vbits)value);
 #else
-    return (vuint)mask & value;
+    return select_where(mask, value, (vuint){0});
 #endif
 }
 

@@ -24,5 +24,5 @@ typedef struct Mipmaps {
     Color texels[];
 } Mipmaps;
 
-// Makes `image->mipmaps` if need be. NULL when out of memory. Main thread only.
+// Makes `image->mipmaps` if need be. NULL when out of memory. One thread to an image.
 const Mipmaps *image_mipmaps(Image *image);

@@ -35,11 +35,7 @@ INLINE vuint blend_pixels(vuint source, vuint backdrop, Blend blend) {
 // Stores the lanes in which `signs` is negative. As with store_uint_where, the others' memory must
 // be the caller's too.
 INLINE void store_where_negative(Pixel *to, vint signs, vuint pixels) {
-#if LANES == 8
-    store_uint(to, (vuint)_mm256_blendv_ps((vfloat)load_uint(to), (vfloat)pixels, (vfloat)signs));
-#else
     store_uint_where(to, where_negative(signs), pixels);
-#endif
 }
 
 INLINE void lay_pixels(Pixel *to, vuint source, Blend blend) {

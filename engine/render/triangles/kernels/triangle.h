@@ -53,7 +53,7 @@ INLINE void defer(const Batch *batch, const Setup *setup, int lane, const Outlin
 
 // A vector of neighbouring columns of the box, as it goes down the rows that may be covered.
 typedef struct {
-    vint edges[3], outside;
+    vint edges[3];
     vfloat across, depth; // from corner 0; and the depth on its row
     int y, bottom, at;
 } Sweep;
@@ -81,12 +81,14 @@ INLINE Sweep begin_sweep(const Outline *outline, const Tile *tile, int x) {
     Sweep sweep = {.y = box.top, .bottom = box.bottom};
     if (box.right - box.left > 16) trim_rows(outline, x, &sweep.y, &sweep.bottom);
     vint columns = lane_numbers() + (x - box.left);
-    sweep.outside = columns | (box.right - box.left - 1 - columns);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
         Edge edge = outline->edges[i];
         sweep.edges[i] = edge.start + edge.per_y * (sweep.y - box.top) + edge.per_x * columns;
     }
+    // Columns beyond the box start further outside an edge than a tile's rows can undo.
+    sweep.edges[0] = (vint)select_where(where_negative(columns | (rect_width(box) - 1 - columns)),
+                                        splat_uint(-(1 << 30)), (vuint)sweep.edges[0]);
     sweep.across = to_float(lane_numbers() + x) - outline->x;
     sweep.depth = outline->depth.start + outline->depth.per_x * sweep.across;
     sweep.at = tile_offset(tile, x, sweep.y);
@@ -101,9 +103,11 @@ INLINE void next_row(const Outline *outline, Sweep *sweep) {
     sweep->at += TILE_PITCH;
 }
 
-// Vectors that start on a cache line are faster, but not if that takes two in place of one.
+// Aligned vectors are faster, but not if a narrow box then takes one more.
 INLINE int first_column(Rect box) {
-    return rect_width(box) <= LANES ? box.left : box.left & -LANES;
+    int last = rect_width(box) - 1;
+    bool takes_more = (last & (LANES - 1)) + (box.left & (LANES - 1)) >= LANES;
+    return takes_more && last < 4 * LANES ? box.left : box.left & -LANES;
 }
 
 #define EACH_VECTOR_OF_PIXELS(sweep, outline, tile)                                                \
@@ -119,7 +123,6 @@ INLINE float rows_down(const Outline *outline, const Sweep *sweep) {
 INLINE LaneMask test_pixels(const Outline *outline, const Sweep *sweep, const Tile *tile,
                             vfloat *depth) {
     *depth = sweep->depth + outline->depth.per_y * rows_down(outline, sweep);
-    vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2] | sweep->outside;
-    return where_at_least(where_less(splat_int(-1), outside), *depth,
-                          load_float(tile->depth + sweep->at));
+    vint outside = sweep->edges[0] | sweep->edges[1] | sweep->edges[2];
+    return where_at_least(where_not_negative(outside), *depth, load_float(tile->depth + sweep->at));
 }
