@@ -1,6 +1,6 @@
 -- Times each case of tests/bench/cases beside its peers, and prints one table, then how each file's
--- frames gain from threads. The argument, if any, is text that a row's name and size must hold, with
--- "|" between alternatives, or "headline" for the rows of headline.txt.
+-- frames gain from threads. The argument, if any, is text that a row's name and size must hold,
+-- with "|" between alternatives, or "headline" for the rows of headline.txt.
 --
 -- A case has a name, `sizes` unless it runs at all three, and `peers`, each of which gives a
 -- command that prints samples. It has either `setup`, which returns the work of a frame (in a real

@@ -160,8 +160,19 @@ static bool may_widen(const Batch *batch) {
            !(command->colors && command->colors->translucent);
 }
 
-static void draw_cluster(const ShapeCommand *command, uint32_t index, Tile *tile, Rect area,
-                         bool exact_depth) {
+// A large shape comes from main memory, in an order that the processor cannot foresee.
+INLINE void prefetch_group(const Batch *batch, size_t group) {
+    const Shape *shape = batch->command->shape;
+#pragma GCC unroll 16
+    for (size_t line = 0; line < sizeof(TriangleGroup); line += 64)
+        __builtin_prefetch((const char *)&shape->groups[group] + line);
+    for (int corner = 0; batch->smooth && corner < 3; corner++)
+        __builtin_prefetch(shape->corner_normals[group][corner]);
+}
+
+// `next` is the cluster that is likely to follow.
+static void draw_cluster(const ShapeCommand *command, uint32_t index, const Cluster *next,
+                         Tile *tile, Rect area, bool exact_depth) {
     Batch batch = begin_cluster(command, index, tile, area, exact_depth);
     const Shape *shape = command->shape;
     const Cluster *cluster = batch.cluster;
@@ -176,6 +187,8 @@ static void draw_cluster(const ShapeCommand *command, uint32_t index, Tile *tile
         if (batch.smooth)
             batch.corner_normals = command->pose ? posed.corner_normals[done / GROUP]
                                                  : shape->corner_normals[batch.group];
+        if (next && done < next->count && !command->pose)
+            prefetch_group(&batch, next->first_group + done / GROUP);
         if (widens) batch.open_edges = shape->open_edges[batch.group];
         transform_group(&batch, &corners);
         if (batch.line_width == 0)
@@ -229,7 +242,7 @@ void KERNEL(draw_clusters)(const ShapeCommand *command, Tile *tile, Rect area, b
     const Shape *shape = command->shape;
     if (!command->cluster_boxes) {
         tile_begin_surfaces(tile, &command->spatial, area);
-        draw_cluster(command, 0, tile, area, exact_depth);
+        draw_cluster(command, 0, NULL, tile, area, exact_depth);
         return;
     }
     tile->indices.count = 0;
@@ -248,5 +261,6 @@ void KERNEL(draw_clusters)(const ShapeCommand *command, Tile *tile, Rect area, b
     }
     for (size_t i = 0; i < count; i++)
         if (!sorted || !is_hidden(command, order[i], tile, area))
-            draw_cluster(command, order[i], tile, area, exact_depth);
+            draw_cluster(command, order[i], i + 1 < count ? &shape->clusters[order[i + 1]] : NULL,
+                         tile, area, exact_depth);
 }
