@@ -221,7 +221,7 @@ function TestExport.testOnlyTheStockFilesThatAGameNamesGoWithIt()
     succeeds(support.run({ "--new", new }))
     lu.assertNotStrContains(bundled(new):gsub("game/%S+", ""), "/")
     local page = export("web", folderOf({ ["main.lua"] = "" }))
-    lu.assertTrue(#read((page:gsub("index.html$", "game.zip"))) < 200e3)
+    lu.assertTrue(#read((page:gsub("index.html$", "game.zip"))) < 160e3)
 end
 
 function TestExport.testAGameThatUsesStockFilesWorks()
@@ -282,6 +282,42 @@ function TestExport.testSavesFollowTheGameWhereverItAndItsSourceGo()
     lu.assertEquals(succeeds(play(moved)), "iii\n")
     assert(os.rename(game, game .. "-2"))
     lu.assertEquals(succeeds(play(export("linux", game .. "-2"))), "iiii\n")
+end
+
+function TestExport.testSavesFollowALoneScriptAndAZipToo()
+    local source = 'engine.filesystem.append("count", "i") print((engine.filesystem.read("count")))'
+    for _, name in ipairs({ "/toy.lua", "/packed.zip" }) do
+        local folder, out = folderOf({ ["toy.lua"] = source, ["main.lua"] = source }), folderOf()
+        shell("cd " .. folder .. " && zip -qm packed.zip main.lua")
+        local program = export("linux", folder .. name, out)
+        lu.assertEquals(succeeds(play(program)), "i\n")
+        assert(os.rename(folder, folder .. "-2"))
+        export("linux", folder .. "-2" .. name, out)
+        lu.assertEquals(succeeds(play(program)), "ii\n")
+    end
+end
+
+function TestExport.testAnotherGamesExportIsLeftAlone()
+    local folder = folderOf({ ["a/toy/main.lua"] = "print('a')", ["b/toy/main.lua"] = "" })
+    for _, system in ipairs({ "linux", "windows", "web" }) do
+        local out = folderOf()
+        export(system, folder .. "/a/toy", out)
+        local before = shell("cksum " .. out .. "/*")
+        fails(runExport(system, folder .. "/b/toy", out), "another game's (toy)")
+        lu.assertEquals(shell("cksum " .. out .. "/*"), before)
+    end
+    local site = export("web", "dog3d"):match("^(.*)/")
+    fails(runExport("web", "rotator", site), "another game's")
+end
+
+function TestExport.testTheLibrariesLoseOnlyTheirComments()
+    local strip = dofile("scripts/lib/host/making/source.lua").withoutComments
+    local function compile(code) return string.dump(assert(load(code, "=library"))) end
+    local tricky = 'local a = "--\\"--", [=[ -- ]] ]=] return--[[ x\n"]]a, 1 - -1 -- it\'s'
+    lu.assertEquals(strip(tricky), 'local a = "--\\"--", [=[ -- ]] ]=] return \na, 1 - -1  ')
+    for path in shell("find scripts/lib -name '*.lua'"):gmatch("[^\n]+") do
+        lu.assertTrue(compile(strip(read(path))) == compile(read(path)), path)
+    end
 end
 
 function TestExport.testThePageHasItsTitleIconAndNotices()

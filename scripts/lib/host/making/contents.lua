@@ -1,13 +1,13 @@
 -- What --pack and --export take from a game: its files, the baked light of its levels, and its
 -- identity.
 
-local host, identity = ...
+local host = ...
 ---@cast host engine.ExportHost
 local filesystem = engine.filesystem
 local contents = {
     MANIFEST = "scripts/export/manifest.json",
     WEB_BUNDLE = "game.zip",
-    WRAPPER_MARK = ".exported", -- in a zip that holds an exported program
+    WRAPPER_MARK = ".exported", -- in a zip of an exported program: the game's identity
 }
 
 ---@param message string
@@ -30,7 +30,8 @@ end
 function contents.readManifest(path)
     local text = host.readBundle(path, contents.MANIFEST)
     local parsed, manifest = pcall(engine.json.decode, text)
-    return parsed and type(manifest) == "table" and manifest or nil
+    local isWhole = parsed and type(manifest) == "table" and type(manifest.identity) == "table"
+    return isWhole and manifest or nil
 end
 
 ---@param path string A real file.
@@ -171,19 +172,14 @@ function contents.addBakedLight(entries, levels)
     end
 end
 
----The game.id of a game that lacks one. It keeps the saves that the game has now.
----@param root string
----@return engine.ZipEntry
-function contents.makeIdentity(root)
-    return { name = identity.FILE, text = identity.encode(identity.fromPlace(root)) }
-end
-
----Gives the folder that file, so that what is made of it next has the same saves wherever it lies.
----@param root string
-function contents.settleIdentity(root)
-    local written, failure = pcall(host.writeFiles, root, { contents.makeIdentity(root) })
+---Keeps a new identity, so that what is made of the game next has the same saves wherever it lies.
+---@param path string
+---@param text string
+function contents.settleIdentity(path, text)
+    local folder, name = path:match("^(.*/)(.*)$")
+    local written, failure = pcall(host.writeFiles, folder .. ".", { { name = name, text = text } })
     if written then
-        print(("Wrote %s/%s, which names its save folder."):format(root, identity.FILE))
+        print(("Wrote %s, which names its save folder."):format(path))
     else
         warn(tostring(failure):match("^engine: (.*)"), ", so only the zip has it")
     end

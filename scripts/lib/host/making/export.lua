@@ -3,8 +3,9 @@
 
 local host, identity, loadPart = ...
 ---@cast host engine.ExportHost
-local contents = loadPart("making/contents")(host, identity)
+local contents = loadPart("making/contents")(host)
 local icons = loadPart("making/icons")()
+local luaSource = loadPart("making/source")()
 local read, refuse = contents.read, contents.refuse
 
 ---@class engine.ExportManifest
@@ -68,7 +69,7 @@ local function gather()
     elseif launch.script == "scripts/launcher.lua" then
         starts = { "scripts/", "maps/", "models/" }
     end
-    local switches = loadPart("making/needs")(contents)(game, sources, starts)
+    local switches = loadPart("making/needs")(contents, luaSource.eachString)(game, sources, starts)
 
     -- Every library goes, as the engine, its console and any mod may load them.
     local has, libraries = contents.byName(stock.taken), stockRoot .. "/scripts/lib"
@@ -84,6 +85,11 @@ local function gather()
     for _, script in pairs(switches and launch.openers or {}) do
         add(script)
     end
+    for name, entry in pairs(has) do
+        if name:find("^scripts/lib/.*%.lua$") then -- comments are a quarter of their download
+            entry.text, entry.path = luaSource.withoutComments(read(entry.path)), nil
+        end
+    end
     contents.addBakedLight(game, game)
     contents.addBakedLight(game, stock.taken)
     return game, stock.taken
@@ -93,7 +99,7 @@ end
 ---@param entry engine.ZipEntry
 ---@return string?
 local function findTitle(entry)
-    local source = (entry.text or read(entry.path)):gsub("%f[^\n\0][ \t]*%-%-[^\n]*", "")
+    local source = luaSource.withoutComments(entry.text or read(entry.path))
     local _, title = source:match("window%.setTitle%s*%(%s*([\"'])([^\\\n]-)%1%s*%)")
     return title ~= "" and title and utf8.len(title) and title or nil
 end
@@ -114,13 +120,31 @@ local function escapeHtml(text)
     return (text:gsub("[&<>\"']", function(sign) return ("&#%d;"):format(sign:byte()) end))
 end
 
+---A folder keeps its identity in its game.id. A lone script, or a zip with no game.id, keeps it in
+---a file beside it.
+---@param game engine.ZipEntry[]
+---@return function? settle Writes that file, if it is missing.
+local function chooseIdentity(game)
+    local place = isWhole and launch.game or assert(host.resolve(launch.name))
+    if isWhole and contents.byName(game)[identity.FILE] then
+        return nil
+    end
+    local path = isWhole and isFolder and place .. "/" .. identity.FILE or place .. ".id"
+    local isKept = host.resolve(path)
+    local text = isKept and read(path) or identity.encode(launch.identity)
+    if isWhole then
+        table.insert(game, { name = identity.FILE, text = text })
+    end
+    for index = #game, 1, -1 do -- a script's name brings the files that it is the stem of
+        if game[index].path == path then table.remove(game, index) end
+    end
+    launch.identity = identity.decode(text, launch.game or place)
+    return not isKept and function() contents.settleIdentity(path, text) end or nil
+end
+
 local game, bundle = gather()
 local own = contents.byName(game)
-local lacksIdentity = isWhole and not own[identity.FILE]
-if lacksIdentity then
-    table.insert(game, contents.makeIdentity(launch.game))
-    launch.identity = identity.decode(game[#game].text, launch.game)
-end
+local settleIdentity = not isStock and chooseIdentity(game)
 local loaded, icon = pcall(engine.graphics.newImage, own[ICON] and ICON or STOCK_ICON)
 if not loaded then
     refuse(tostring(icon))
@@ -153,6 +177,19 @@ local function checkReplaceable(name, isOurs)
     elseif real and not isOurs(real) then
         refuse(path .. " exists, and is not as an export left it, so nothing was written")
     end
+end
+
+---The stock demos share one identity, so their scripts tell them apart.
+---@param path string
+---@return boolean
+local function isEarlierExport(path)
+    local earlier = contents.readManifest(path)
+    if earlier and not (earlier.identity.name == manifest.identity.name
+        and (not isStock or earlier.script == manifest.script)) then
+        local message = "%s is another game's (%s), so nothing was written: give --out another place"
+        refuse(message:format(path, earlier.title))
+    end
+    return earlier ~= nil
 end
 
 ---Whether it is a sound that the lean runtime, which reads WAV and Ogg Vorbis, has no decoder for.
@@ -207,7 +244,7 @@ end
 ---@return string name
 local function exportPage()
     local files, earlier = makePage(), contents.findPage(output)
-    checkReplaceable(contents.WEB_BUNDLE, contents.readManifest)
+    checkReplaceable(contents.WEB_BUNDLE, isEarlierExport)
     manifest.beside = {}
     for _, file in ipairs(files) do
         manifest.beside[file.name] = host.checksum(file.text)
@@ -232,9 +269,10 @@ local function wrapProgram(name)
     local zip = ("%s-%s.zip"):format(name, system)
     local entries = {
         { name = name, path = output .. "/" .. name, isProgram = true },
-        { name = contents.WRAPPER_MARK, text = "" },
+        { name = contents.WRAPPER_MARK, text = manifest.identity.name },
     }
-    if host.resolve(output .. "/" .. zip) and not contents.isExport(output .. "/" .. zip) then
+    local there = host.resolve(output .. "/" .. zip)
+    if there and host.readBundle(there, contents.WRAPPER_MARK) ~= manifest.identity.name then
         return warn(output, "/", zip, " is another's, so players need `chmod +x ", name, "`")
     end
     host.writeFiles(output, { { name = zip, entries = entries } })
@@ -249,7 +287,7 @@ local function exportProgram()
         program = icons.paint(program, icon)
             or refuse(runtime .. "/engine.exe is damaged: `make windows` builds it again")
     end
-    checkReplaceable(name, contents.readManifest)
+    checkReplaceable(name, isEarlierExport)
     local notices = read(runtime .. "/" .. NOTICES)
     table.insert(bundle, { name = "scripts/export/" .. NOTICES, text = notices })
     host.writeFiles(output, { { name = name, text = program, entries = finishBundle() } })
@@ -260,8 +298,8 @@ local function exportProgram()
 end
 
 local name = system == "web" and exportPage() or exportProgram()
-if lacksIdentity and isFolder then
-    contents.settleIdentity(launch.game)
+if settleIdentity then
+    settleIdentity()
 end
 print(("Wrote %s/%s."):format(output, name))
 if not isWhole and not isStock then

@@ -2,7 +2,7 @@
 -- Nothing is run. A file is needed if a needed file names it, in a Lua string or in a word of a
 -- level or a model. A string that is the start of a path brings all that starts so.
 
-local contents = ...
+local contents, eachString = ...
 
 local STOCK_FOLDERS = { scripts = "directory", maps = "directory", models = "directory" }
 local NEVER_RUN = { ["scripts/types"] = true, ["scripts/lib/host"] = true, ["scripts/mods"] = true }
@@ -17,35 +17,6 @@ local GEOMETRY = { obj = true, off = true, ply = true, stl = true }
 ---@field isStock? boolean
 ---@field output? string A real folder in it to leave out.
 ---@field taken engine.ZipEntry[]
-
----Calls `visit` with each string of some Lua source, and with what stands around it.
----@param source string
----@param visit fun(text: string, before: string, after: string)
-local function eachString(source, visit)
-    local at = source:find("[-\"'[]")
-    while at do
-        local isComment = source:find("^%-%-", at)
-        local level, first = source:match("^%[(=*)%[()", isComment and at + 2 or at)
-        local quote, last, after = source:match("^[\"']", at), nil, at + 1
-        if level then
-            last = source:find("]" .. level .. "]", first, true) or #source + 1
-            after = last + #level + 2
-        elseif isComment then
-            after = source:find("[\r\n]", at) or #source + 1
-        elseif quote then
-            first, last = at + 1, at - 1
-            repeat
-                last = source:find("[\\\n" .. quote .. "]", last + 2) or #source + 1
-            until source:sub(last, last) ~= "\\"
-            after = last + 1
-        end
-        if last and not isComment then
-            local before = source:sub(math.max(1, at - 24), at - 1)
-            visit(source:sub(first, last - 1), before, source:sub(after, after + 20))
-        end
-        at = source:find("[-\"'[]", after)
-    end
-end
 
 ---Calls `visit` with whatever in a text could be a name: words, quotations and lines' ends.
 ---@param text string

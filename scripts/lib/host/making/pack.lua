@@ -3,7 +3,7 @@
 
 local host, identity, loadPart = ...
 ---@cast host engine.ExportHost
-local contents = loadPart("making/contents")(host, identity)
+local contents = loadPart("making/contents")(host)
 local refuse = contents.refuse
 
 local root, isFolder = host.resolve(host.pack)
@@ -23,13 +23,14 @@ end
 
 host.mount(root, "game")
 contents.addBakedLight(entries, entries)
-local lacksIdentity = isGame and not has[identity.FILE]
-if lacksIdentity then
-    table.insert(entries, contents.makeIdentity(root))
+-- It keeps the saves that the game has now.
+local newIdentity = isGame and not has[identity.FILE] and identity.encode(identity.fromPlace(root))
+if newIdentity then
+    table.insert(entries, { name = identity.FILE, text = newIdentity })
 end
 local folder, name = destination:match("^(.-)([^/]*)$")
 host.writeFiles(folder .. ".", { { name = name, entries = contents.sort(entries) } })
-if lacksIdentity then
-    contents.settleIdentity(root)
+if newIdentity then
+    contents.settleIdentity(root .. "/" .. identity.FILE, newIdentity)
 end
 print(("Wrote %s, with %d file%s."):format(destination, #entries, #entries == 1 and "" or "s"))
