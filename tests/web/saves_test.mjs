@@ -36,6 +36,20 @@ export default {
         await player.waitFor(/run [23]/);
     },
 
+    async "a game that saves as it quits does so when its tab reloads or closes"(trial) {
+        trial.export(`
+            local runs = tonumber(engine.filesystem.read("runs") or 0) + 1
+            function engine.quit() engine.filesystem.write("runs", tostring(runs)) end
+            print("run " .. runs)`);
+        const url = `${await trial.host()}game/`, player = await trial.visit(url);
+        const readRun = async player => (await player.waitFor(/run (\d+)/))[1];
+        assert.equal(await readRun(player), "1");
+        await player.tab.send("Page.reload");
+        assert.equal(await readRun(player), "2");
+        await trial.leave(player);
+        assert.equal(await readRun(await trial.visit(url)), "3");
+    },
+
     async "each game on an origin has its own"(trial) {
         trial.export(COUNTER, {name: "one"});
         trial.export(COUNTER, {name: "two"});

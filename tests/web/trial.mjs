@@ -130,6 +130,11 @@ export class Trial {
         return this.visit(`${await this.host(settings)}game/`, settings);
     }
 
+    leave({tab}) {
+        this.#opened.splice(this.#opened.indexOf(tab), 1);
+        return tab.close();
+    }
+
     async close() {
         for (const thing of this.#opened) await thing.close();
         rmSync(this.folder, {recursive: true});

@@ -85,6 +85,7 @@ export async function play() {
     });
     const opened = await session.open({
         wasm,
+        identity: store.isReadable ? identity : undefined,
         files: [{path: PROGRAM, bytes: game}, ...saves],
         program: PROGRAM,
         directory: "/home",
@@ -92,7 +93,10 @@ export async function play() {
         keptFolder: `${DATA_FOLDER}/`,
         options: ["--no-reload", ...options.match(/\S+/g) ?? []],
     });
+    const leave = () => session.leave(store.handOver());
+    addEventListener("pagehide", leave);
     const {status, failure} = await runSteps(session, opened, speaker);
+    removeEventListener("pagehide", leave);
     if (status === 0)
         showEnd("Thanks for playing.", "");
     else

@@ -3,6 +3,7 @@
 const MOST_THREADS = 16;
 const TICK_MS = 100;
 const LONGEST_TICK_MS = 1000; // so that a computer that slept does not find a script overdue
+const LEAVING_MS = 300;       // less than a browser lets a closing page take
 
 export class Session {
     #worker = new Worker(new URL("worker.js", import.meta.url));
@@ -38,6 +39,14 @@ export class Session {
     step(request) {
         return this.#ask(
             {kind: "step", ...request}, request.spareBytes ? [request.spareBytes] : []);
+    }
+
+    // Has the game quit, and the worker store `changes` and whatever the game then saves. A page
+    // that closes gets no more messages and its worker dies with it, so it can only stand still.
+    leave(changes) {
+        if (this.#ending) return;
+        this.#worker.postMessage({kind: "leave", changes});
+        for (const end = performance.now() + LEAVING_MS; performance.now() < end;) continue;
     }
 
     #ask(message, arrays) {

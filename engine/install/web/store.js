@@ -14,6 +14,7 @@ export class Store {
     #unreadable;           // the error that kept the stored files from the game
     #unstored = new Map(); // changes by their paths; one that fails is tried again with the next
     #writing = false;
+    #handedOver = false;
 
     // `onFault` takes the error when storing fails, and nothing when it works.
     constructor(identity, onFault) {
@@ -21,18 +22,17 @@ export class Store {
         this.#onFault = onFault;
     }
 
-    async #open() {
+    async connect() {
         const request = indexedDB.open(this.#name, 1);
         request.onupgradeneeded = () => request.result.createObjectStore(FILES, {keyPath: "path"});
-        const database = await finished(request);
-        database.onclose = () => this.#database = undefined;
-        return database;
+        this.#database = await finished(request);
+        this.#database.onclose = () => this.#database = undefined;
     }
 
     // Gives the files, with each folder before what it holds.
     async load() {
         try {
-            this.#database = await this.#open();
+            await this.connect();
             return await finished(this.#database.transaction(FILES).objectStore(FILES).getAll());
         } catch (error) {
             this.#unreadable = error;
@@ -42,6 +42,7 @@ export class Store {
     }
 
     async save(changes) {
+        if (this.#handedOver) return;
         // A game that could not read its saves must not write over them.
         if (this.#unreadable) return this.#onFault(this.#unreadable);
         for (const change of changes) this.#unstored.set(change.path, change);
@@ -58,8 +59,18 @@ export class Store {
 
     get isBehind() { return this.#unstored.size > 0; }
 
+    get isReadable() { return !this.#unreadable; }
+
+    // Gives the changes that may not be stored yet, for another to store, and takes no more.
+    handOver() {
+        const changes = [...this.#unstored.values()];
+        this.#handedOver = true;
+        this.#unstored.clear();
+        return changes;
+    }
+
     async #write(changes) {
-        this.#database ??= await this.#open();
+        if (!this.#database) await this.connect();
         const transaction = this.#database.transaction(FILES, "readwrite", {durability: "strict"});
         const files = transaction.objectStore(FILES);
         for (const change of changes)

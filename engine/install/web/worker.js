@@ -12,6 +12,8 @@ const SAMPLE_RATE = 44100, MIX_FRAMES = 512, MOST_SOUND_SECONDS = 0.5;
 const DEADLINE_SLACK_MS = 100; // a deadline that moves by less is not worth a message
 
 let engine, output;
+let store;                     // for the last changes, which the page is no longer there to store
+const stepChanges = new Map(); // by their paths: those that the page may not have heard of
 let callStart = 0, toldDeadline = 0;
 
 // What web_page.js calls.
@@ -58,8 +60,14 @@ function openHost(words) {
     engine._host_open(words.length, list);
 }
 
+async function connectStore(identity) {
+    const {Store} = await import("./store.js");
+    store = new Store(identity, () => {});
+    await store.connect().catch(console.error);
+}
+
 async function open(
-    {wasm, files, program, dataFolder, keptFolder, directory, options, threadCount}) {
+    {wasm, files, program, dataFolder, keptFolder, identity, directory, options, threadCount}) {
     Object.assign(page, {program, dataFolder, threadCount});
     if (!WebAssembly.validate(wasm))
         page.end(1, "engine.wasm is damaged, or this browser is too old to run it");
@@ -69,7 +77,11 @@ async function open(
         captureOutput(engine.FS, (stream, text) => postMessage({kind: "output", stream, text}));
     placeFiles(engine.FS, [{path: directory}, ...files]);
     engine.FS.chdir(directory);
-    watchFiles(engine.FS, keptFolder, changes => postMessage({kind: "files", changes}));
+    watchFiles(engine.FS, keptFolder, changes => {
+        for (const change of changes) stepChanges.set(change.path, change);
+        postMessage({kind: "files", changes});
+    });
+    if (identity) await connectStore(identity);
     openHost(["engine", ...options]);
 }
 
@@ -93,6 +105,7 @@ function mix(seconds) {
 function step(request) {
     const started = performance.now();
     page.request = request;
+    if (!request.closing) stepChanges.clear();
     placeFiles(engine.FS, request.files ?? []);
     if (engine._host_step()) {
         page.reply.period = engine._host_step_period();
@@ -100,6 +113,14 @@ function step(request) {
     } else {
         postMessage({kind: "deadline", left: Infinity});
         page.reply.status = engine._host_close();
+    }
+}
+
+async function leave({changes}) {
+    try {
+        step({...page.request, events: [], files: [], closing: true});
+    } finally {
+        await store?.save([...changes, ...stepChanges.values()]);
     }
 }
 
@@ -112,10 +133,7 @@ function sendReply() {
 
 onmessage = async ({data}) => {
     try {
-        if (data.kind === "open")
-            await open(data);
-        else
-            step(data);
+        await{open, step, leave}[data.kind](data);
     } catch (error) {
         const failure = error.status === undefined ? `the engine stopped: ${error}` : error.message;
         console.error(error);

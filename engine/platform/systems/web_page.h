@@ -18,6 +18,7 @@ void page_apply(const char *title, bool fullscreen, bool relative_mouse, bool cu
 void page_request_size(int width, int height, bool resizable);
 void page_desktop_size(int *width, int *height);
 bool page_is_hidden(void);
+bool page_is_closing(void);
 double page_refresh_rate(void);
 // A frame is its size, then all its pixels in runs, as bytes of red, green, blue and alpha.
 void page_begin_frame(int width, int height);

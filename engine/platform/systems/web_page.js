@@ -24,6 +24,7 @@ mergeInto(LibraryManager.library, {
         HEAP32[height >> 2] = Module.page.request.desktop.height;
     },
     page_is_hidden: function() { return Module.page.request.hidden; },
+    page_is_closing: function() { return !!Module.page.request.closing; },
     page_refresh_rate: function() { return Module.page.request.refreshRate; },
     page_begin_frame: function(width, height) { Module.page.beginFrame(width, height); },
     page_put_pixels: function(first, pixels, count) {

@@ -89,5 +89,5 @@ bool driver_poll_gamepad(Event *event) {
 }
 
 bool driver_close_requested(void) {
-    return false;
+    return page_is_closing();
 }
