@@ -1,4 +1,4 @@
-// engine.joystick. A Joystick holds only an id, so it outlives its gamepad and then reads as idle.
+// engine.joystick.
 #include "api/core/arguments.h"
 #include "api/core/handles.h"
 #include "api/core/modules.h"
@@ -6,25 +6,18 @@
 #include "base/memory.h"
 #include "platform/input/input.h"
 
-typedef struct {
-    Shared shared;
-    int id;
-} Joystick;
-
 static const ObjectType joystick_type;
 
-static int check_id(lua_State *L) {
-    return ((const Joystick *)object_check(L, 1, &joystick_type))->id;
+static const Joystick *check_joystick(lua_State *L) {
+    return object_check(L, 1, &joystick_type);
 }
 
 static const Gamepad *check_gamepad(lua_State *L) {
-    static const Gamepad unplugged;
-    const Gamepad *gamepad = input_gamepad(check_id(L));
-    return gamepad ? gamepad : &unplugged;
+    return input_gamepad_of(check_joystick(L));
 }
 
 static int get_id(lua_State *L) {
-    lua_pushinteger(L, check_id(L));
+    lua_pushinteger(L, check_joystick(L)->id);
     return 1;
 }
 

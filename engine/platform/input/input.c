@@ -75,3 +75,9 @@ void input_apply(const Event *event) {
         if (EVENT_KINDS[event->type].signature[0] == 'j') set_gamepad(event);
     }
 }
+
+const Gamepad *input_gamepad_of(const Joystick *joystick) {
+    static const Gamepad unplugged;
+    const Gamepad *gamepad = input_gamepad(joystick->id);
+    return gamepad ? gamepad : &unplugged;
+}

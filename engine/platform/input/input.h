@@ -1,6 +1,7 @@
 // What is held down. It follows from the events alone, so a replay sees what the player saw.
 #pragma once
 
+#include "base/shared.h"
 #include "platform/input/event.h"
 #include "platform/input/keys.h"
 
@@ -16,6 +17,12 @@ typedef struct {
     bool buttons[GAMEPAD_BUTTON_COUNT];
     double axes[GAMEPAD_AXIS_COUNT];
 } Gamepad;
+
+// What a script holds of a gamepad. It outlives that, and then reads as idle.
+typedef struct {
+    Shared shared;
+    int id;
+} Joystick;
 
 typedef struct {
     HeldKey keys[MOST_HELD_KEYS];
@@ -34,3 +41,4 @@ extern Input input;
 void input_apply(const Event *event);
 // The slot with this id, or NULL.
 Gamepad *input_gamepad(double id);
+const Gamepad *input_gamepad_of(const Joystick *joystick);
