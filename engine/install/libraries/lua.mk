@@ -9,7 +9,9 @@ LUA_LIBRARY := $(LIBRARY_FOLDER)/native/lib/liblua.a
 LUA_NOTICES := $(LIBRARY_FOLDER)/native/NOTICES.txt
 
 $(LUA_LIBRARY): $(wildcard engine/install/libraries/*.mk)
-	engine/install/libraries/build native $(LIBRARY_FOLDER)
-	touch $@ $(LUA_NOTICES)
+	@engine/install/libraries/build native $(LIBRARY_FOLDER) || { \
+		echo "Lua could not be built. Add LUA=system to each make command to take the system's."; \
+		echo "If that is older than 5.4.6, run only games that you trust."; false; } >&2
+	@touch $@ $(LUA_NOTICES)
 $(LUA_NOTICES): | $(LUA_LIBRARY)
 endif
