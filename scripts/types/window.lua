@@ -6,7 +6,8 @@ engine.window = {}
 ---@class engine.WindowOptions
 ---@field fullscreen? boolean Left out, it stays as it is. In full screen the size is not used.
 ---@field resizable? boolean The default is true.
----@field vsync? boolean|integer With false or 0, frames do not wait for the display's rate.
+---@field paced? boolean With false, frames do not wait for the display's rate.
+---@field vsync? any Ignored: `paced` decides.
 
 ---Sets the window's size, at once. The user's --size overrides it.
 ---@param width integer

@@ -484,6 +484,26 @@ function TestExport.testNamesMeanTheSameOnEverySystem()
     lu.assertEquals(said, "lower\nupper\nnil\ndevice\nsigns\naccent\n")
 end
 
+function TestExport.testSavesTakeOnlyNamesThatEverySystemCanHold()
+    succeeds(play(export("linux", folderOf({ ["main.lua"] = [[
+        local files = engine.filesystem
+        local names = { "a?", "a*/b", 'a"', "<", ">", "a|b", "a\n", "a.", "a /b", "\xFF", "NUL",
+            "con.txt", "d/aux .a.b", "com1", "LPT9.x", "com²", ("é"):rep(128) }
+        for _, name in ipairs(names) do
+            local done, failure = files.write(name, "text")
+            assert(not done and failure:find(name .. ": a name ", 1, true), name)
+        end
+        local twins = { Slot = "slot", ["Old/a"] = "old/b", ["Zoë"] = "ZOË", ["Юля"] = "юля" }
+        for name, twin in pairs(twins) do
+            assert(files.write(name, "first"))
+            local done, failure = files.write(twin, "second")
+            assert(not done and failure:find("differs only in letter case"), twin)
+            assert(not files.read(twin) and not files.getInfo(twin) and not files.remove(twin))
+            assert(files.read(name) == "first")
+        end
+        assert(files.remove("Slot") and files.write("slot", ""))]] }))))
+end
+
 function TestExport.testWhatIsCompressedAlreadyIsStored()
     local text = ("x"):rep(1000)
     local page = export("web", folderOf({ ["main.lua"] = "", ["a.OGG"] = text, ["a.wav"] = text }))

@@ -184,7 +184,7 @@ function TestWriting.testSavesCanBeListedChangedAndRemoved()
         assert(not pcall(require, "saved"))]]))
 end
 
-function TestWriting.testANameThatSomeSystemsRefuseIsRefused()
+function TestWriting.testASavesNameHasNoColonOrBackslash()
     succeeds(runScript([[
         local files = engine.filesystem
         for _, name in ipairs({ "12:30.txt", "slots\\1.txt" }) do
@@ -193,29 +193,23 @@ function TestWriting.testANameThatSomeSystemsRefuseIsRefused()
                 assert(not done and failure:find("cannot hold ':' or", 1, true))
             end
         end
-        local names = { "a?", "a*/b", 'a"', "<", ">", "a|b", "a\n", "a.", "a /b", "\xFF", "NUL",
-            "con.txt", "d/aux .a.b", "com1", "LPT9.x", "com²", ("é"):rep(128) }
-        for _, name in ipairs(names) do
-            local done, failure = files.write(name, "text")
-            assert(not done and failure:find(name .. ": a name ", 1, true), name)
-        end
         for _, name in ipairs({ "console", "com10", "a.nul", " a", "日本/😀", "\u{FFFD}" }) do
             assert(files.write(name, name) and files.read(name) == name, name)
         end]]))
 end
 
-function TestWriting.testSavesCannotDifferOnlyInLetterCase()
-    succeeds(runScript([[
+function TestWriting.testSavesTakeTheNamesThatThisSystemCanHold()
+    local result = runScript([[
         local files = engine.filesystem
-        local twins = { Slot = "slot", ["Old/a"] = "old/b", ["Zoë"] = "ZOË", ["Юля"] = "юля" }
-        for name, twin in pairs(twins) do
-            assert(files.write(name, "first"))
-            local done, failure = files.write(twin, "second")
-            assert(not done and failure:find("differs only in letter case"), twin)
-            assert(not files.read(twin) and not files.getInfo(twin) and not files.remove(twin))
-            assert(files.read(name) == "first")
+        assert(files.write("Slot", "first"))
+        for _, name in ipairs({ "slot", "who?", "a.", "aux.txt" }) do
+            local done, failure = files.write(name, name)
+            print(done and files.read(name) == name or not failure:find(name .. ": ", 1, true))
         end
-        assert(files.remove("Slot") and files.write("slot", ""))]]))
+        assert(files.read("Slot") == "first")]])
+    lu.assertEquals(result.status, 0, result.stderr)
+    lu.assertEquals(result.stdout, (support.isWindows and "false\n" or "true\n"):rep(4))
+    lu.assertStrContains(result.stderr, support.isWindows and "" or "could not save slot: 'Slot'")
 end
 
 function TestWriting.testSavesThatHaveSuchNamesAlreadyGoOnWorking()

@@ -83,9 +83,9 @@ function TestInput.testARecordedRunDrawsWhileMinimised()
 end
 
 -- No paced run has a hundred steps that are each shorter than any display's period.
-function TestInput.testWithoutVsyncFramesDoNotWait()
+function TestInput.testUnpacedFramesDoNotWait()
     local game <close> = start([[
-        engine.window.setMode(320, 200, { vsync = 0 })
+        engine.window.setMode(320, 200, { paced = false })
         local quick = 0
         function engine.update(dt)
             quick = dt < 0.004 and quick + 1 or 0

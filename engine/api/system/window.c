@@ -23,17 +23,8 @@ static void change_extent(lua_State *L, Extent *extent, Extent wanted) {
     api_raise(L, &error);
 }
 
-// LÖVE takes a boolean or a number.
-static bool turns_vsync_off(lua_State *L, int options) {
-    int type = lua_getfield(L, options, "vsync");
-    bool off = type == LUA_TNUMBER ? lua_tonumber(L, -1) == 0
-                                   : type == LUA_TBOOLEAN && !lua_toboolean(L, -1);
-    lua_pop(L, 1);
-    return off;
-}
-
 static int set_mode(lua_State *L) {
-    static const char *const options[] = {"fullscreen", "resizable", "vsync", NULL};
+    static const char *const options[] = {"fullscreen", "resizable", "paced", "vsync", NULL};
     Extent size = check_extent(L);
     WindowSettings settings = *window_settings();
     bool resizable = true;
@@ -41,7 +32,7 @@ static int set_mode(lua_State *L) {
     if (check_options(L, 3, options)) {
         settings.fullscreen = field_boolean(L, 3, "fullscreen", settings.fullscreen);
         resizable = field_boolean(L, 3, "resizable", resizable);
-        settings.unpaced = turns_vsync_off(L, 3);
+        settings.unpaced = !field_boolean(L, 3, "paced", true);
     }
     window_apply(&settings);
     if (!settings.fullscreen) change_extent(L, &display.window, size);

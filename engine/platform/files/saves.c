@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "platform/files/bundle.h"
 #include "platform/files/file_names.h"
 #include "platform/files/files.h"
 #include "platform/files/folder.h"
@@ -165,11 +166,24 @@ static bool charge(uint64_t growth, uint64_t most, Error *error) {
     return true;
 }
 
+// An exported game may be played on any system, so it takes only names that all can hold. The
+// engine takes those that this one can, and tells the game's maker.
+static bool admit_name(const char *path, const Destination *to, Error *error) {
+    static bool has_warned;
+    size_t start = strlen(saves.folder.text) + 1;
+    if (check_new_names(to->path.text, start, path, error)) return true;
+    if (bundle_is_present() || strpbrk(to->path.text + start, ":\\")) return false;
+    if (!has_warned)
+        fprintf(stderr, "engine: an export of this game could not save %s\n", error->message);
+    has_warned = true;
+    return true;
+}
+
 // Lets a file of `size` bytes into the save folder, and counts it in place of what is there, with
 // the folders it may need.
 static bool admit(const char *path, const Destination *to, size_t size, Error *error) {
     if (to->kind != TO_SAVES) return true;
-    if (!check_new_names(to->path.text, strlen(saves.folder.text) + 1, path, error)) return false;
+    if (!admit_name(path, to, error)) return false;
     FileInfo old = system_file_info(to->path.text);
     uint64_t folders = (uint64_t)count_folders(to->path.text + strlen(saves.folder.text) + 1);
     uint64_t before = old.kind == FILE_ABSENT ? 0 : system_disk_cost(old.size);

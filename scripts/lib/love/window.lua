@@ -36,7 +36,7 @@ return function(love)
         return window.setMode(math.floor(width), math.floor(height), {
             fullscreen = flags.fullscreen and true or false,
             resizable = flags.resizable and true or false,
-            vsync = flags.vsync,
+            paced = flags.vsync ~= 0 and flags.vsync ~= false,
         })
     end
 
