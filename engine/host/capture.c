@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "formats/image/image_file.h"
 #include "platform/files/outputs.h"
-#include "platform/files/saves.h"
+#include "platform/saves/saves.h"
 
 bool capture_open(Capture *capture, const Options *options, Error *error) {
     *capture = (Capture){0};

@@ -9,9 +9,9 @@
 #include "platform/audio/audio.h"
 #include "platform/files/files.h"
 #include "platform/files/outputs.h"
-#include "platform/files/saves.h"
 #include "platform/files/watch.h"
 #include "platform/input/input.h"
+#include "platform/saves/saves.h"
 #include "platform/window.h"
 
 enum { STATUS_USAGE = 2, STATUS_SIGNAL = 128, MOST_IDLE_SWITCHES = 100 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "host/capture.h"
-#include "host/input_source.h"
+#include "host/input/input_source.h"
 #include "host/script.h"
 
 // Seconds that the last frame spent on each part.

@@ -1,5 +1,5 @@
 // Reads a recording as a replay does, and feeds its events to the input state.
-#include "host/recording.h"
+#include "host/input/recording.h"
 #include "platform/input/input.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -6,7 +6,7 @@
 #include "api/core/files.h"
 #include "api/world/world_parts.h"
 #include "base/clock.h"
-#include "platform/files/cache.h"
+#include "platform/saves/cache.h"
 #include "scene/baking/bake.h"
 #include "scene/baking/light_file.h"
 #include "scene/baking/light_probe.h"

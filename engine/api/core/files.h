@@ -1,11 +1,11 @@
 // Files that a script names. Reading is in platform/files/files.h and writing in
-// platform/files/saves.h; both apply the one path check. This adds what bindings need.
+// platform/saves/saves.h; both apply the one path check. This adds what bindings need.
 #pragma once
 
 #include "api/core/api.h"
 #include "platform/files/files.h"
 #include "platform/files/references.h"
-#include "platform/files/saves.h"
+#include "platform/saves/saves.h"
 
 // A string argument with no NUL in it.
 const char *check_path(lua_State *L, int index);

@@ -1,4 +1,4 @@
-#include "platform/files/saves.h"
+#include "platform/saves/saves.h"
 
 #include "base/memory.h"
 #include "base/pool.h"

@@ -1,4 +1,4 @@
-#include "host/recording.h"
+#include "host/input/recording.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "platform/files/cache.h"
+#include "platform/saves/cache.h"
 
 #include "base/array.h"
 

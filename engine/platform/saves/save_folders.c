@@ -1,4 +1,4 @@
-#include "platform/files/save_folders.h"
+#include "platform/saves/save_folders.h"
 
 #include "base/memory.h"
 #include "base/numbers.h"

@@ -1,7 +1,7 @@
-#include "host/recorded_saves.h"
+#include "host/input/recorded_saves.h"
 
 #include "platform/files/folder.h"
-#include "platform/files/saves.h"
+#include "platform/saves/saves.h"
 
 #include <string.h>
 

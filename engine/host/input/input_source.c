@@ -1,4 +1,4 @@
-#include "host/input_source.h"
+#include "host/input/input_source.h"
 
 #include "base/clock.h"
 #include "base/memory.h"

@@ -1,7 +1,7 @@
 // The files that a script may write: those in its save folder, and what --out names.
 #pragma once
 
-#include "platform/files/save_folders.h"
+#include "platform/saves/save_folders.h"
 #include "platform/system.h"
 
 // Writes to --out if the path is that or lies under it, and otherwise into the save folder, making

@@ -2,9 +2,9 @@
 // A replay plays on a copy of that, and never writes to the real one.
 #pragma once
 
-#include "host/recording.h"
+#include "host/input/recording.h"
 #include "platform/files/path_set.h"
-#include "platform/files/save_folders.h"
+#include "platform/saves/save_folders.h"
 
 typedef struct {
     // Folders are matched by their order, as an identity can differ from machine to machine.

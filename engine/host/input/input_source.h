@@ -2,8 +2,8 @@
 // step. Whatever passes through is written to --record.
 #pragma once
 
+#include "host/input/recorded_saves.h"
 #include "host/options.h"
-#include "host/recorded_saves.h"
 #include "platform/system.h"
 
 typedef struct {
