@@ -186,8 +186,8 @@ local function isEarlierExport(path)
     local earlier = contents.readManifest(path)
     if earlier and not (earlier.identity.name == manifest.identity.name
         and (not isStock or earlier.script == manifest.script)) then
-        local message = "%s is another game's (%s), so nothing was written: give --out another place"
-        refuse(message:format(path, earlier.title))
+        refuse(("%s is another game's (%s), so nothing was written: give --out another place")
+            :format(path, earlier.title))
     end
     return earlier ~= nil
 end
