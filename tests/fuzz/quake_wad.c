@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     check_reader(quake_read_map, MAP, sizeof MAP - 1);
     if (size < 4 || *bytes != 'P') return 0;
     QuakePalette palette = {0};
-    palette_find(&(MeshAssets){NULL, find_asset, read_asset, read_no_image, ignore_warning},
-                 "input", &palette);
+    palette_require(&(MeshAssets){NULL, find_asset, read_asset, read_no_image, ignore_warning},
+                    "input", &palette);
     return 0;
 }
