@@ -85,6 +85,12 @@ function tests.testTexturesLumpsComposeAndScale()
     lu.assertEquals(surface.scale, { 2, 1 })
 end
 
+function tests.testACaretInASpritesNameIsABackslash()
+    local wad = open({ ["sprites/vile^1.png"] = PICTURE:encode() })
+    lu.assertEquals(wad:getSprite("VILE", "\\")[1].image:getWidth(), 2)
+    lu.assertNil(wad:getSprite("VILE", "^"))
+end
+
 function tests.testATextureTableInAPk3AddsToTheBases()
     local wad = open({ ["more.wad"] = builder.pack({
         { "PNAMES", builder.patchNames({ "STEP" }) },

@@ -55,9 +55,18 @@ static void set_name(WadLump *lump, Token name) {
     lump->spelling = name;
 }
 
+// A backslash is one of a sprite's frames, but cannot be in a file's name, so a caret stands for
+// it.
+static WadName restore_backslashes(WadName name) {
+    for (int shift = 0; shift < 64; shift += 8)
+        if ((name >> shift & 255) == '^') name ^= (WadName)('^' ^ '\\') << shift;
+    return name;
+}
+
 static bool add_lump(Wad *wad, WadLump lump, WadGroup group, Token name) {
     lump.group = group;
     set_name(&lump, name);
+    if (group == WAD_SPRITES && name.length <= 8) lump.name = restore_backslashes(lump.name);
     return array_push(&wad->lumps, lump);
 }
 
