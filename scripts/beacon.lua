@@ -1,12 +1,14 @@
 -- Beacon: light the keep's three fires, then the one on its tower. The clockwork guards object.
 -- The rules are in beacon/rules.lua, and what is seen and heard is in beacon/show.lua.
 local input = require("lib.input")
+local menus = require("lib.menu")
 local rules = require("beacon.rules")
 local show = require("beacon.show")
 local store = require("lib.store")
 
 local MAP, SAVE = "maps/beacon/keep.map", "beacon"
 local ENDING_SECONDS = 5 -- to watch the beacon burn
+local MENU_VEIL, MENU_DIM = { 0.04, 0.02, 0.1, 0.55 }, { 0.9, 0.86, 0.82 }
 
 local controls = input.new(input.walking, {
     { "fire", "mouse:1", "lctrl", "pad:triggerright+" },
@@ -57,8 +59,7 @@ function engine.load(args)
         if action == "jump" then game.controller:jump() end
         tapped = tapped or action == "fire"
     end)
-    local menus = require("lib.menu")
-    menus.colors.veil, menus.colors.dim = { 0.04, 0.02, 0.1, 0.55 }, { 0.9, 0.86, 0.82 }
+    menus.colors.veil, menus.colors.dim = MENU_VEIL, MENU_DIM
     menu = menus.new()
     options = require("lib.options").new(menu, { controls = controls })
     local pause = newPage("Paused", nil, { "Resume", action = function() menu:close() end })

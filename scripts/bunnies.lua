@@ -11,6 +11,9 @@ local KINDS = { "player", "bunny", "bullet", "puff", "carrot", "door", "scenery"
 local TITLE_TURN_SPEED = 0.12
 local MESSAGE_SECONDS = 0.7 -- before a key can dismiss one, so that a late shot does not
 local CUSTOM_LEVEL_SECONDS = 120
+local FIRST_SHOT_SECONDS = 0.3 -- so that the key which starts a level fires nothing
+local MUSIC, MUSIC_VOLUME = "maps/bunnies/music.wav", 0.4
+local LIGHT_REACH = 500
 
 local LIGHT_ROW = { "L", "" }
 local HELP = {
@@ -28,7 +31,7 @@ for _, name in ipairs(KINDS) do
 end
 
 local state = game.state
-local lights = lighting.cycle({ reach = 500, formulas = formulas })
+local lights = lighting.cycle({ reach = LIGHT_REACH, formulas = formulas })
 local wasPlaying
 
 local function useLight(choice)
@@ -43,9 +46,9 @@ function engine.load(args)
     engine.window.setTitle("Bunnies")
     game.open()
     useLight(state.light)
-    local music = engine.audio.newSource("maps/bunnies/music.wav", "stream")
+    local music = engine.audio.newSource(MUSIC, "stream")
     music:setLooping(true)
-    music:setVolume(0.4)
+    music:setVolume(MUSIC_VOLUME)
     music:play()
 end
 
@@ -71,7 +74,7 @@ local function act()
         state.player.tapped = true
     elseif state.clock - (state.finishedAt or -math.huge) > MESSAGE_SECONDS then
         game.proceed()
-        state.player.reload = 0.3 -- the key that is still down fires nothing
+        state.player.reload = FIRST_SHOT_SECONDS
     end
 end
 

@@ -14,6 +14,8 @@ local TURN_SPEED = math.pi * 2 / 3 -- radians a second
 local DRAG_WALK = 7 / 5 -- units for each pixel of a drag
 local DRAG_TURN = math.pi / 32 / 12 -- radians for each pixel
 local SIGHT = 600 -- how far the lights reach
+local CLASSIC_SIGHT = 320 -- the classic lighting's brightness is this over the depth
+local MAP_SIZE = 0.48 -- of the window's shorter side
 local MOST_CLASSIC_WALLS = 1000 -- the classic tree builder is slow on larger maps
 
 local TOUR = {
@@ -60,7 +62,7 @@ local style = {}
 -- The classic lighting. It is given each visible wall whole, so a split leaves no seam.
 local function nearness(x, y)
     local depth = (x - state.x) * math.cos(state.yaw) + (y - state.y) * math.sin(state.yaw)
-    return 320 / math.max(depth, 1)
+    return CLASSIC_SIGHT / math.max(depth, 1)
 end
 
 local function classicLight(_, red, green, blue, x1, y1, x2, y2)
@@ -189,7 +191,7 @@ function engine.draw()
 
     if state.minimap then
         local width, height = g.getDimensions()
-        local size = math.min(width, height) * 0.48 // 1
+        local size = math.min(width, height) * MAP_SIZE // 1
         local left, top = width - size - hud.margin, height - size - hud.margin
         minimap:draw(left, top, size, state.x, state.y, state.yaw, style.order)
     end

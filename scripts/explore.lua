@@ -13,6 +13,7 @@ local STOCK_LEVEL = "maps/courtyard.lua"
 local SPEED = 240 -- units a second
 local LIGHT_REACH = 900
 local MAP_ZOOM, MAP_ZOOM_STEP = 0.25, 1.25
+local LEAST_ZOOM, MOST_ZOOM = 0.01, 4
 local MESSAGE_SECONDS = 3
 local DEEPEST_FALL = 2000 -- below a level, from where the player starts again
 local HELP = {
@@ -127,7 +128,7 @@ function engine.draw()
 end
 
 local function zoom(steps)
-    state.zoom = math.max(0.01, math.min(4, state.zoom * MAP_ZOOM_STEP ^ steps))
+    state.zoom = math.max(LEAST_ZOOM, math.min(MOST_ZOOM, state.zoom * MAP_ZOOM_STEP ^ steps))
 end
 
 local keys = {

@@ -10,6 +10,9 @@ local g = engine.graphics
 
 local CENTER = { 0, 0, 85 }
 local WALK_FILE = "walk.lua" -- in the save folder
+local ORBIT_RADIUS, ORBIT_SPEED = 400, 0.2 -- the speed is in radians a second
+local FOLLOW = { distance = 70, height = 25, lag = 0.5 }
+local LIGHT_REACH = 1000
 local TOUR = camera.path({
     { -460, -40, 62, target = CENTER },
     { -250, 0, 70, target = CENTER },
@@ -41,11 +44,11 @@ end)
 local world = temple.build()
 local player = controller.new(world, { body = state.body })
 local lights = lighting.cycle({
-    reach = 1000,
+    reach = LIGHT_REACH,
     formulas = { { name = "night", formula = night.formula } },
     index = state.light,
 })
-local follower, shake = camera.follow({ distance = 70, height = 25, lag = 0.5 }), camera.shake()
+local follower, shake = camera.follow(FOLLOW), camera.shake()
 local recorder, savedWalk
 
 -- Each gives a pose.
@@ -56,7 +59,8 @@ function views.tour()
 end
 
 function views.orbit()
-    return camera.orbit(CENTER, 400, state.time * 0.2, 0.1 + 0.15 * math.sin(state.time * 0.3))
+    local elevation = 0.1 + 0.15 * math.sin(state.time * 0.3)
+    return camera.orbit(CENTER, ORBIT_RADIUS, state.time * ORBIT_SPEED, elevation)
 end
 
 function views.follow(dt)

@@ -26,6 +26,7 @@ local BACKGROUNDS = {
 }
 local MOST_OUTLINED_FACES = 2000
 local GAP = 2 -- between the stages of the gallery
+local GAP_COLOR = { 0.1, 0.1, 0.12 }
 
 local MOTION_ROW, LIGHT_ROW = { "M", "" }, { "L", "" }
 local HELP = {
@@ -38,6 +39,8 @@ local HELP = {
     { "Space", "pause" },
     { "H", "hide help" },
 }
+-- Each of these keys flips a field of the state.
+local TOGGLES = { g = "gallery", space = "paused", h = "help" }
 
 local state = engine.keep("rotator", function()
     return { solid = 1, motion = 1, background = 1, light = 1, time = 0, help = true, poses = {} }
@@ -109,7 +112,7 @@ local function applyLighting()
 end
 
 function engine.draw()
-    g.clear(0.1, 0.1, 0.12)
+    g.clear(GAP_COLOR)
     for _, each in ipairs(shown) do
         each:draw(applyLighting)
     end
@@ -117,8 +120,6 @@ function engine.draw()
         hud.help(HELP)
     end
 end
-
-local TOGGLES = { g = "gallery", space = "paused", h = "help" }
 
 function engine.keypressed(key)
     if TOGGLES[key] then

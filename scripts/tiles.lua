@@ -5,7 +5,7 @@ local g = engine.graphics
 
 local DEFAULT_TILESET = "models/bunny.png"
 local PLAY_RATE = 8 -- tiles a second
-local ZOOM_STEP = 1.25
+local ZOOM_STEP, LEAST_ZOOM, MOST_ZOOM = 1.25, 0.25, 64
 local SIDEBAR = 260 -- pixels
 local FACT_LINES = 6 -- above the legend, with a blank one
 local FOOTER = 110 -- kept free for the help
@@ -114,7 +114,7 @@ function engine.mousemoved(_, _, dx, dy)
 end
 
 function engine.wheelmoved(_, turn)
-    state.zoom = math.max(0.25, math.min(state.zoom * ZOOM_STEP ^ turn, 64))
+    state.zoom = math.max(LEAST_ZOOM, math.min(state.zoom * ZOOM_STEP ^ turn, MOST_ZOOM))
 end
 
 local function drawSheet()

@@ -7,6 +7,7 @@ local hud = require("lib.hud")
 local g = engine.graphics
 
 local STOCK_MAP = "maps/bunnies/barn.grid"
+local SPEED, RADIUS = 3, 0.25 -- cells a second, and cells
 local DOOR_REACH, DOOR_SEARCH = 1.5, 4 -- cells within which doors open, and shut again
 local DOOR_SECONDS = 0.5
 local POST_WIDTH, POST_HEIGHT = 0.06, 0.4 -- in cells
@@ -31,8 +32,8 @@ function engine.load(args)
     player = controller.new(world, {
         body = state.body,
         noclip = state.noclip,
-        radius = size / 4,
-        speed = 3 * size,
+        radius = RADIUS * size,
+        speed = SPEED * size,
         eyeHeight = eye,
         height = eye,
     })

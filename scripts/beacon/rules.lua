@@ -4,10 +4,13 @@ local entities = require("lib.entities")
 local objects = require("lib.objects")
 local show = require("beacon.show")
 
-local HEALTH, EMBER_HEALTH, LAVA_DAMAGE = 100, 25, 12
-local RELOAD, MERCY = 0.28, 0.4 -- seconds after a shot, and after a wound
-local SIGHT, FIRE_REACH, AMBUSH_GAP = 620, 56, 0.7
-local EMBER_CHANCE, BOLT_DAMAGE, BITE_DAMAGE, BITE_REACH = 0.3, 15, 10, 88
+local HEALTH, WALK_SPEED, RUN_FACTOR = 100, 220, 1.4
+local RELOAD, KNOCKBACK = 0.28, 10 -- seconds between shots, and how far a hit pushes a guard
+local MERCY, REVIVAL_MERCY = 0.4, 3 -- safe seconds after a wound, and after a defeat
+local BOLT_DAMAGE, BITE_DAMAGE, LAVA_DAMAGE = 15, 10, 12
+local SIGHT, BITE_REACH, FIRE_REACH = 620, 88, 56
+local EMBER_CHANCE, EMBER_HEALTH = 0.3, 25 -- a wrecked guard may leave an ember, which heals
+local AMBUSH_GAP = 0.7 -- seconds between one guard's arrival and the next
 
 local rules = {}
 
@@ -25,7 +28,7 @@ local function wound(game, damage)
     player.health, player.mercyEnd = player.health - damage, game.time + MERCY
     show.wound()
     if player.health > 0 then return end
-    player.health, player.mercyEnd = HEALTH, game.time + 3
+    player.health, player.mercyEnd = HEALTH, game.time + REVIVAL_MERCY
     game.controller:place(safe.x, safe.y, safe.yaw, safe.z)
     show.revive()
 end
@@ -161,7 +164,7 @@ local function shoot(game)
     show.shoot(game.controller, x, y, z)
     if not victim then return part == 1 and what ~= "sky" and show.scorch(x, y, z, nx, ny, nz) end
     victim.health, victim.awake = victim.health - 1, true
-    game:move(victim, dx * 10, dy * 10)
+    game:move(victim, dx * KNOCKBACK, dy * KNOCKBACK)
     show.hit(victim)
     if victim.health > 0 then return end
     game:remove(victim)
@@ -177,7 +180,10 @@ function rules.new(world)
     local game, x, y, z, yaw = objects.newScene(world), world:getStart()
     game.time, game.nextShot, game.safe = 0, 0, { x = x, y = y, z = z, yaw = yaw }
     game.player = game:spawn("player", x, y, { z = z, yaw = yaw, health = HEALTH, mercyEnd = 0 })
-    game.controller = controller.new(world, { body = game.player, speed = 220, runFactor = 1.4 })
+    game.controller = controller.new(world, {
+        body = game.player, speed = WALK_SPEED, runFactor = RUN_FACTOR,
+    })
+    game.fullHealth = HEALTH
     game.level = entities.new(world)
     game.level.game, game.level.onMessage = game, show.say
     return game

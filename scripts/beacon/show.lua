@@ -8,6 +8,7 @@ local g, matrix = engine.graphics, engine.matrix
 
 local FOLDER = "maps/beacon/"
 local MOST_SCORCHES, SCORCH_SIZE, MESSAGE_SECONDS = 40, 9, 4
+local MUSIC_VOLUME, SOUND_NEAR, SOUND_FAR = 0.55, 250, 2000
 local BLOOM = { threshold = 0.75, strength = 1.1 }
 local GOLD, DIM = { 1, 0.8, 0.4 }, { 1, 1, 1, 0.25 }
 local TITLE_CAMERA = { position = { -150, -400, 70 }, target = { 120, 0, 170 } }
@@ -37,7 +38,7 @@ end
 function show.playMusic()
     local music = engine.audio.newSource(FOLDER .. "music.wav", "stream")
     music:setLooping(true)
-    music:setVolume(0.55)
+    music:setVolume(MUSIC_VOLUME)
     music:play()
 end
 
@@ -48,7 +49,7 @@ function show.play(name, at)
     local sound = sounds[name]:clone()
     if at then
         sound:setPosition(at.x, at.y, at.z)
-        sound:setAttenuationDistances(250, 2000)
+        sound:setAttenuationDistances(SOUND_NEAR, SOUND_FAR)
     end
     sound:play()
 end
@@ -201,7 +202,7 @@ local function drawHud(game)
     g.setColor(1, since("hit") < 0.12 and 0.3 or 1, since("hit") < 0.12 and 0.2 or 1, 0.85)
     g.circle("fill", width / 2, height / 2, unit / 7)
     hud.panel(unit, height - 3 * unit, 15.5 * unit, 2 * unit)
-    local health = game.player.health / 100
+    local health = game.player.health / game.fullHealth
     g.setColor(1 - 0.6 * health, 0.25 + 0.65 * health, 0.35)
     g.rectangle("fill", 1.6 * unit, height - 2.35 * unit, 9 * unit * health, 0.7 * unit)
     local x = 12 * unit

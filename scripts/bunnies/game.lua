@@ -3,6 +3,7 @@ local controller = require("lib.controller")
 local objects = require("lib.objects")
 local store = require("lib.store")
 
+local EYE_HEIGHT = 34
 local POINTS_FOR_A_SECOND = 10
 local SAVE_FILE = "highscore.lua"
 local VOICES_FOR_A_SOUND = 4
@@ -39,7 +40,9 @@ local function openLevel()
     if world:type() ~= "GridWorld" then error(map .. " is not a grid map", 0) end
     game.scene = objects.newScene(world, state.objects)
     state.player = state.player or game.scene:spawn("player", 0, 0)
-    game.controller = controller.new(world, { body = state.player, eyeHeight = 34, radius = 14 })
+    game.controller = controller.new(world, {
+        body = state.player, eyeHeight = EYE_HEIGHT, radius = objects.kinds.player.radius,
+    })
 end
 
 local function spawnDoors(scene)
