@@ -195,10 +195,8 @@ static int get_extensions(lua_State *L) {
     lua_newtable(L);
     const MeshFormat *format;
     for (size_t i = 0; (format = mesh_format_at(i)); i++) {
-        for (const char *const *extension = format->extensions; *extension; extension++) {
-            lua_pushstring(L, *extension);
-            lua_rawseti(L, -2, luaL_len(L, -2) + 1);
-        }
+        lua_pushstring(L, format->extension);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     return 1;
 }

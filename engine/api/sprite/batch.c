@@ -97,8 +97,8 @@ void batch_draw(lua_State *L, const Transform *placement) {
         const SheetTile *tile = batch->set ? &batch->set->tiles.items[sprite->tile] : NULL;
         Image *image = tile ? tile->image : batch->image;
         if (image == api->graphics->settings.canvas) check_not_target(L, image);
-        if (!draw_sprite(api->renderer, image, sprite, tile, &whole, only_moves, paint))
-            api_check_memory(L, false);
+        api_check_memory(
+            L, draw_sprite(api->renderer, image, sprite, tile, &whole, only_moves, paint));
     }
 }
 

@@ -11,9 +11,9 @@
 #include <strings.h>
 
 static const MeshFormat FORMATS[] = {
-    {{"off"}, &off_reader, off_write, false}, {{"obj"}, &obj_reader, NULL, false},
-    {{"stl"}, &stl_reader, stl_write, false}, {{"ply"}, &ply_reader, ply_write, false},
-    {{"gltf"}, &gltf_reader, NULL, false},    {{"glb"}, &gltf_reader, glb_write, true},
+    {"off", &off_reader, off_write, false}, {"obj", &obj_reader, NULL, false},
+    {"stl", &stl_reader, stl_write, false}, {"ply", &ply_reader, ply_write, false},
+    {"gltf", &gltf_reader, NULL, false},    {"glb", &gltf_reader, glb_write, true},
 };
 
 const MeshFormat *mesh_format_at(size_t index) {
@@ -23,8 +23,7 @@ const MeshFormat *mesh_format_at(size_t index) {
 const MeshFormat *mesh_format_of(const char *path) {
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < COUNT_OF(FORMATS); i++)
-        for (const char *const *extension = FORMATS[i].extensions; *extension; extension++)
-            if (strcasecmp(dot + 1, *extension) == 0) return &FORMATS[i];
+        if (strcasecmp(dot + 1, FORMATS[i].extension) == 0) return &FORMATS[i];
     return NULL;
 }
 
@@ -36,11 +35,10 @@ const char *mesh_format_loss(const MeshFormat *format, const Mesh *mesh) {
 }
 
 MeshFormatList mesh_format_list(bool only_written) {
-    const char *listed[COUNT_OF(FORMATS) * COUNT_OF(FORMATS->extensions)];
+    const char *listed[COUNT_OF(FORMATS)];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
-        for (const char *const *extension = FORMATS[i].extensions; *extension; extension++)
-            if (FORMATS[i].write || !only_written) listed[count++] = *extension;
+        if (FORMATS[i].write || !only_written) listed[count++] = FORMATS[i].extension;
     MeshFormatList list = {""};
     for (size_t i = 0; i < count; i++) {
         size_t length = strlen(list.text);

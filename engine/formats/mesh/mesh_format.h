@@ -28,7 +28,7 @@ typedef struct {
 typedef char *MeshWriter(const Mesh *mesh, size_t *size, Error *error);
 
 typedef struct {
-    const char *extensions[3]; // in small letters, with no dot, and then NULL
+    const char *extension; // in small letters, with no dot
     const MeshReader *reader;
     MeshWriter *write;     // or NULL
     bool writes_materials; // and not just their colours

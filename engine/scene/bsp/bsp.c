@@ -132,7 +132,6 @@ BspWalk bsp_walk_box(const Bsp *tree, const double box[4]) {
     return (BspWalk){.tree = tree,
                      .x = box[0],
                      .y = box[1],
-
                      .may_show = boxes_touch,
                      .reach_across = box_reach,
                      .context = (void *)box,
@@ -186,7 +185,6 @@ void bsp_ray_start(BspRay *ray, const Bsp *tree, const double origin[2], const d
                              .x = origin[0],
                              .y = origin[1],
                              .order = BSP_FRONT_TO_BACK,
-
                              .context = ray,
                              .all_pieces = from_behind},
                     .dx = direction[0],

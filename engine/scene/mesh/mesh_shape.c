@@ -77,7 +77,7 @@ uint32_t pack_normal(const float normal[3]) {
     return pack_towards(normal, 1);
 }
 
-// It is turned to the side of the face's own normal, which stands in for a missing one.
+// A corner's normal is flipped to the side of its face's, and a corner with none takes the face's.
 static void put_normal(const Layout *layout, const Face *face, uint32_t corner, size_t slot,
                        int place) {
     const Mesh *mesh = layout->mesh;

@@ -225,13 +225,3 @@ INLINE void sample_vectors(const uint32_t *texels, vint start, const TexelAxis *
     for (int i = 0; i < count; i++)
         result[i] = gather_stored(texels, &result[i]);
 }
-
-// For pixels that have no mipmaps, such as an image's own.
-INLINE vuint sample_pixels(const uint32_t *pixels, int width, int height, Sampler sampler, vfloat u,
-                           vfloat v) {
-    TexelAxis across = whole_axis(splat_int(width), sampler.wrap[0]);
-    TexelAxis down = whole_axis(splat_int(height), sampler.wrap[1]);
-    vuint result;
-    sample_vectors(pixels, (vint){0}, &across, &down, sampler.filter, &u, &v, 1, &result);
-    return result;
-}
