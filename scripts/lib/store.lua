@@ -92,7 +92,14 @@ end
 ---@return any
 ---@return string? failure
 function store.decode(text, name)
-    return engine.luadata.decode(text, name)
+    name = name or "data"
+    local decoded, result = pcall(engine.luadata.decode, text, name)
+    if decoded then
+        return result
+    elseif tostring(result):sub(1, #name + 1) ~= name .. ":" then
+        error(result, 0) -- such as a lack of memory, which says nothing about the text
+    end
+    return nil, result
 end
 
 ---@type table<string, string>

@@ -4,9 +4,8 @@
 engine.luadata = {}
 
 ---Parses an optional `return`, and then a constant or a table of them, up to 100 deep. Nothing is
----run. A failure reads "name:line: cause".
+---run. An error reads "name:line: cause".
 ---@param text string
 ---@param name? string For the message.
----@return any value nil on failure.
----@return string? failure
+---@return any value
 function engine.luadata.decode(text, name) end

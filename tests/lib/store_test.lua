@@ -73,6 +73,13 @@ function TestStore.testCodeIsNotData()
     lu.assertStrContains(select(2, store.decode(("{"):rep(1e5))), "nested")
 end
 
+function TestStore.testTheParserRaisesAndOnlyDamageIsReturned()
+    lu.assertErrorMsgContains("save:1: expected", engine.luadata.decode, "{!", "save")
+    support.failEachAllocation(function()
+        lu.assertEquals(store.decode("{ { 'some text' } }"), { { "some text" } })
+    end)
+end
+
 function TestStore.testRefusesWhatIsNotData()
     local loop = {}
     loop.self = loop

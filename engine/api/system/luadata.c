@@ -227,21 +227,22 @@ static bool read_whole(Parser *parser) {
     return parser->at == parser->end || refuse(parser, parser->at, "expected the end of the file");
 }
 
-bool api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name) {
+void api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name) {
     Parser parser = {L, text, text + size, NULL};
-    if (read_whole(&parser)) return true;
-    lua_Integer line = 1;
+    if (read_whole(&parser)) return;
+    size_t line = 1;
     for (const char *at = text; at < parser.at; at = after_line_end(at))
         line += is_line_end(*at);
-    lua_pushnil(L);
-    lua_pushfstring(L, "%s:%I: %s", name, line, parser.cause);
-    return false;
+    Error error;
+    error_set(&error, "%s:%zu: %s", name, line, parser.cause);
+    api_raise(L, &error);
 }
 
 static int decode(lua_State *L) {
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
-    return api_push_lua_data(L, text, size, luaL_optstring(L, 2, "data")) ? 1 : 2;
+    api_push_lua_data(L, text, size, luaL_optstring(L, 2, "data"));
+    return 1;
 }
 
 void api_open_luadata(lua_State *L) {

@@ -3,5 +3,5 @@
 
 #include "api/core/api.h"
 
-// Pushes the value, or else nil and a message. The text has a NUL after it.
-bool api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name);
+// Pushes the value, or raises. The text has a NUL after it.
+void api_push_lua_data(lua_State *L, const char *text, size_t size, const char *name);

@@ -70,7 +70,7 @@ static const char *push_root(lua_State *L, const char *path) {
     const char *format = "xml";
     if (path_has_extension(path, (const char *const[]){"lua", NULL})) {
         format = "lua";
-        if (!api_push_lua_data(L, file->bytes, file->size, path)) lua_error(L);
+        api_push_lua_data(L, file->bytes, file->size, path);
     } else if (path_has_extension(path, (const char *const[]){"json", "tmj", "tsj", "tj", NULL})) {
         format = "json";
         api_push_json(L, file->bytes, file->size, path);
