@@ -10,6 +10,7 @@ local g = engine.graphics
 
 local STOCK_MODELS = { "models/bunny.off", "models/bunny_leap.off" }
 local FRAMES = 8 -- of a clip
+local BACKGROUND = { 0.12, 0.13, 0.16 }
 
 local function between(low, high, text)
     local number = tonumber(text)
@@ -65,7 +66,8 @@ end
 
 -- An STL file is most often of a machined part, with z up.
 local function loadRows(path, options)
-    local model, isPart = engine.model.load(path), path:lower():find("%.stl$")
+    local model = engine.model.load(path, { prepare = false })
+    local isPart = path:lower():find("%.stl$")
     framing.hide(model, options.hide or "")
     if options.crease or isPart then model:smooth(options.crease or framing.CREASE) end
     options.up = options.up or isPart and "z" or "y"
@@ -112,7 +114,7 @@ function engine.quit()
 end
 
 function engine.draw()
-    g.clear(0.12, 0.13, 0.16)
+    g.clear(BACKGROUND)
     if not sheet then return hud.label("Baking", g.getWidth() / 2, hud.margin, "center") end
     local width, height = g.getDimensions()
     local across, down = sheet:getDimensions()

@@ -86,6 +86,10 @@ function MeshLoader:getProgress() end
 ---@overload fun(self: engine.Mesh, options: engine.MeshOptions)
 function Mesh:draw(matrix, options) end
 
+---Does now the work of a first draw with these options, so that no frame has to wait for it.
+---@param options? engine.MeshOptions
+function Mesh:prepare(options) end
+
 ---Finds the face under a point of the screen, if the mesh were drawn now with these arguments.
 ---Points and lines cannot be picked. The middle of a pixel is at its coordinates plus 0.5.
 ---@param screenX number

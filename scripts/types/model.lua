@@ -8,10 +8,15 @@ engine.model = {}
 ---@class engine.Model: engine.Object
 local Model = {}
 
----Reads a model of any format, in the file's own axes and units. One that is not glTF has one node.
+---@class engine.ModelLoadOptions
+---@field prepare? boolean False skips `Model:prepare`, for a model that is only measured, or is changed before it is drawn.
+
+---Reads a model of any format, in the file's own axes and units, and prepares it for drawing. One
+---that is not glTF has one node.
 ---@param path string
+---@param options? engine.ModelLoadOptions
 ---@return engine.Model
-function engine.model.load(path) end
+function engine.model.load(path, options) end
 
 ---A model file that is being read.
 ---@class engine.ModelLoader: engine.MeshLoader
@@ -19,8 +24,9 @@ function engine.model.load(path) end
 
 ---Starts to read a model in steps, as `engine.mesh.newLoader` does a mesh.
 ---@param path string
+---@param options? engine.ModelLoadOptions
 ---@return engine.ModelLoader
-function engine.model.newLoader(path) end
+function engine.model.newLoader(path, options) end
 
 ---Makes a model that shares this one's data, and starts with a copy of its pose.
 ---@return engine.Model
@@ -32,6 +38,10 @@ function Model:clone() end
 ---@param options? engine.MeshOptions
 ---@overload fun(self: engine.Model, options: engine.MeshOptions)
 function Model:draw(matrix, options) end
+
+---Does `Mesh:prepare` to each of its meshes, which its clones share.
+---@param options? engine.MeshOptions
+function Model:prepare(options) end
 
 ---Gives the box round what shows, as it is posed. It visits every vertex.
 ---@param onlyUsed? boolean Leaves out vertices that no face has, but for those of a cloud.

@@ -195,6 +195,40 @@ function tests.testASteadyFrameAllocatesNothing()
     lu.assertEquals(support.succeeds(result), "1000\n")
 end
 
+-- Whether its first draw makes anything that it keeps, such as a layout, a tree or mipmaps.
+local function firstDrawBuilds(thing, options)
+    local before = support.heldOutsideLua()
+    picture(function() thing:draw(options) end):release()
+    return support.heldOutsideLua() > before
+end
+
+function tests.testWhatIsLoadedOrPreparedIsReadyToDraw()
+    local torus, smooth = "models/torus.off", { shading = "smooth" }
+    local function prepared(thing) return thing:prepare(smooth) or thing end
+    local function stepped(options) return (engine.model.newLoader(ROBOT, options):step()) end
+    lu.assertTrue(firstDrawBuilds(engine.mesh.load(torus)))
+    lu.assertTrue(firstDrawBuilds(engine.model.load(ROBOT, { prepare = false })))
+    lu.assertTrue(firstDrawBuilds(stepped({ prepare = false })))
+    lu.assertTrue(firstDrawBuilds(engine.model.load(torus), smooth))
+    lu.assertFalse(firstDrawBuilds(engine.model.load(ROBOT)))
+    lu.assertFalse(firstDrawBuilds(stepped()))
+    lu.assertFalse(firstDrawBuilds(prepared(engine.model.load(torus)), smooth))
+    lu.assertFalse(firstDrawBuilds(prepared(engine.mesh.load(torus)), smooth))
+    lu.assertFalse(firstDrawBuilds(engine.world.load("maps/beacon/keep.map", { bake = false })))
+    lu.assertFalse(firstDrawBuilds(engine.world.load(torus)))
+    lu.assertFalse(firstDrawBuilds(engine.world.newLevel({ { engine.mesh.load(torus) } })))
+    local baked = engine.world.load(torus, { bake = false })
+    require("lib.baking").bake(baked)
+    lu.assertFalse(firstDrawBuilds(baked))
+end
+
+function tests.testPreparingChecksItsOptions()
+    local torus, image = engine.model.load("models/torus.off"), g.newImage(1, 1)
+    lu.assertErrorMsgContains("prepare", engine.model.load, ROBOT, { prepar = false })
+    lu.assertErrorMsgContains("table expected", torus.prepare, torus, matrix.identity())
+    lu.assertErrorMsgContains("have no uv", torus.prepare, torus, { texture = image })
+end
+
 function tests.testTheRobotIsWhatItsScriptWrites()
     local folder = support.tempFolder()
     support.succeeds(support.run({ "scripts/art/robot_model.lua", "--headless", "--out", folder }))

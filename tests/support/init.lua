@@ -148,18 +148,19 @@ function support.fails(result, ...)
     end
 end
 
+function support.heldOutsideLua()
+    engine.testing.getMemoryUsed() -- runs the queued commands, which hold what they draw
+    collectgarbage()
+    collectgarbage()
+    return engine.testing.getMemoryUsed() - collectgarbage("count") * 1024
+end
+
 -- Runs `job` again and again, failing its first allocation, then its second, and so on. Each run
 -- must succeed or say that memory ran out, and none may leak. Returns the count of runs.
 function support.failEachAllocation(job)
     local testing = engine.testing
-    local function heldOutsideLua()
-        testing.getMemoryUsed() -- runs the queued commands, which hold what they draw
-        collectgarbage()
-        collectgarbage()
-        return testing.getMemoryUsed() - collectgarbage("count") * 1024
-    end
     job()
-    local before = heldOutsideLua()
+    local before = support.heldOutsideLua()
     for nth = 1, math.huge do
         testing.failAfter(nth)
         local succeeded, failure = pcall(job)
@@ -168,7 +169,7 @@ function support.failEachAllocation(job)
             lu.assertStrContains(tostring(failure), "memory")
         end
         if left > 0 then
-            lu.assertTrue(heldOutsideLua() <= before, "a failed allocation leaked")
+            lu.assertTrue(support.heldOutsideLua() <= before, "a failed allocation leaked")
             return nth
         end
     end

@@ -10,6 +10,7 @@
 #include "scene/baking/bake.h"
 #include "scene/baking/light_file.h"
 #include "scene/baking/light_probe.h"
+#include "scene/world/world_draw.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -97,6 +98,7 @@ int world_method_bake(lua_State *L) {
         api_raise(L, &error);
     }
     if (waits) wait_for_bake(L, world->level, started);
+    world_prepare(api_of(L)->renderer, world); // its meshes have been cut anew
     return 0;
 }
 

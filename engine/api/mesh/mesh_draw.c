@@ -1,4 +1,4 @@
-// mesh:draw and mesh:pick, which take the same matrix and options.
+// mesh:draw, mesh:prepare and mesh:pick, which take the same options.
 #include "api/mesh/mesh_draw.h"
 
 #include "api/core/arguments.h"
@@ -181,7 +181,15 @@ static Image *check_texture(lua_State *L, int place) {
     return image;
 }
 
-void mesh_request_prepare(lua_State *L, MeshRequest *request) {
+void mesh_request_read_options(lua_State *L, MeshRequest *request) {
+    if (!lua_isnoneornil(L, 2)) luaL_checktype(L, 2, LUA_TTABLE);
+    lua_settop(L, 2);
+    mesh_request_read(L, 2, request);
+    request->style.texture = check_texture(L, request->texture);
+    request->style.lightmap = check_texture(L, request->lightmap);
+}
+
+void mesh_request_begin(lua_State *L, MeshRequest *request) {
     api_prepare_lighting(L);
     request->style.texture = check_texture(L, request->texture);
     request->style.lightmap = check_texture(L, request->lightmap);
@@ -190,7 +198,7 @@ void mesh_request_prepare(lua_State *L, MeshRequest *request) {
 
 void mesh_request_draw(lua_State *L, MeshRequest *request, Mesh *mesh, const RigPose *rig) {
     const Color *colors = request->face_color ? ask_face_colors(L, request, mesh, rig) : NULL;
-    if (colors) mesh_request_prepare(L, request);
+    if (colors) mesh_request_begin(L, request);
     if (!mesh) mesh = check_mesh(L, 1);
     MeshStyle style = request->style;
     if (!mesh->lightmap_uvs) style.lightmap = NULL;
@@ -199,13 +207,25 @@ void mesh_request_draw(lua_State *L, MeshRequest *request, Mesh *mesh, const Rig
     if (colors) lua_setiuservalue(L, 1, 1);
 }
 
+static Mesh *check_mesh_for(lua_State *L, const MeshRequest *request) {
+    Mesh *mesh = check_mesh(L, 1);
+    mesh_request_check_images(L, request, mesh->uvs || !mesh->vertex_count,
+                              mesh->lightmap_uvs || !mesh->vertex_count);
+    return mesh;
+}
+
+static int prepare_mesh(lua_State *L) {
+    MeshRequest request;
+    mesh_request_read_options(L, &request);
+    api_check_memory(L, mesh_prepare(check_mesh_for(L, &request), NULL, &request.style));
+    return 0;
+}
+
 static int draw_mesh(lua_State *L) {
     MeshRequest request;
     mesh_request_read(L, 2, &request);
-    const Mesh *mesh = check_mesh(L, 1);
-    mesh_request_check_images(L, &request, mesh->uvs || !mesh->vertex_count,
-                              mesh->lightmap_uvs || !mesh->vertex_count);
-    mesh_request_prepare(L, &request);
+    check_mesh_for(L, &request);
+    mesh_request_begin(L, &request);
     mesh_request_draw(L, &request, NULL, NULL);
     return 0;
 }
@@ -242,6 +262,7 @@ static int pick_mesh(lua_State *L) {
 }
 
 void api_open_mesh_draw(lua_State *L) {
-    static const luaL_Reg methods[] = {{"draw", draw_mesh}, {"pick", pick_mesh}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {
+        {"draw", draw_mesh}, {"prepare", prepare_mesh}, {"pick", pick_mesh}, {NULL, NULL}};
     object_add_methods(L, &mesh_type, methods);
 }

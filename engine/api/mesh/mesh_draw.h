@@ -15,10 +15,12 @@ typedef struct {
 
 // It leaves things on the stack until the binding returns.
 void mesh_request_read(lua_State *L, int matrix, MeshRequest *request);
+// The same for `prepare`, which takes no matrix. It takes the images too.
+void mesh_request_read_options(lua_State *L, MeshRequest *request);
 // Raises if it has an image that no texture coordinates could place.
 void mesh_request_check_images(lua_State *L, const MeshRequest *request, bool has_uvs,
                                bool has_lightmap_uvs);
 // Call before drawing. Like faceColor, it may run Lua: with that option, hold what is drawn.
-void mesh_request_prepare(lua_State *L, MeshRequest *request);
+void mesh_request_begin(lua_State *L, MeshRequest *request);
 // A NULL `mesh` is the first argument's. `rig` may be NULL too.
 void mesh_request_draw(lua_State *L, MeshRequest *request, Mesh *mesh, const RigPose *rig);

@@ -147,6 +147,10 @@ static void advance(lua_State *L, int loader, size_t budget, bool is_text) {
     luaL_callmeta(L, loader, "__close");
     lua_pop(L, 1);
     if (!good) api_raise(L, &error);
+    lua_getiuservalue(L, loader, 1);
+    // What there is no memory for is left to the first draw.
+    if (lua_toboolean(L, -1)) api_prepare_model(*slot, &(MeshRequest){.style = MESH_STYLE_DEFAULT});
+    lua_pop(L, 1);
     object_report_size(L, size);
 }
 
@@ -178,13 +182,28 @@ static int new_mesh_loader(lua_State *L) {
     return 1;
 }
 
-int api_model_load(lua_State *L) {
+int api_model_read(lua_State *L) {
     push_loader(L, &model_loader_type);
     return read_whole(L, false);
 }
 
+// Its user value says whether to prepare the model.
+static void **push_model_loader(lua_State *L) {
+    bool prepares = !check_options(L, 2, (const char *const[]){"prepare", NULL}) ||
+                    field_boolean(L, 2, "prepare", true);
+    void **slot = push_loader(L, &model_loader_type);
+    lua_pushboolean(L, prepares);
+    lua_setiuservalue(L, -2, 1);
+    return slot;
+}
+
+static int load_model(lua_State *L) {
+    push_model_loader(L);
+    return read_whole(L, false);
+}
+
 static int new_model_loader(lua_State *L) {
-    object_report_size(L, mesh_file_size(*push_loader(L, &model_loader_type)));
+    object_report_size(L, mesh_file_size(*push_model_loader(L)));
     return 1;
 }
 
@@ -211,7 +230,7 @@ void api_open_mesh_load(lua_State *L) {
     static const luaL_Reg for_meshes[] = {
         {"load", load_mesh}, {"decode", decode_mesh}, {"newLoader", new_mesh_loader}, {NULL, NULL}};
     static const luaL_Reg for_models[] = {
-        {"load", api_model_load}, {"newLoader", new_model_loader}, {NULL, NULL}};
+        {"load", load_model}, {"newLoader", new_model_loader}, {NULL, NULL}};
     api_register(L, "mesh", for_meshes);
     api_register(L, "model", for_models);
 }

@@ -7,6 +7,7 @@
 #include "api/mesh/mesh.h"
 #include "api/mesh/mesh_draw.h"
 #include "api/system/json.h"
+#include "scene/mesh/mesh_draw.h"
 
 #include <math.h>
 
@@ -39,28 +40,56 @@ static int clone(lua_State *L) {
     return 1;
 }
 
-static int draw(lua_State *L) {
-    MeshRequest request;
-    mesh_request_read(L, 2, &request);
-    mesh_request_prepare(L, &request);
-    Model *model = request.face_color ? object_hold(L, 1, &model_type) : check_model(L, 1);
+static void check_images(lua_State *L, const MeshRequest *request, Model *model) {
     bool has_uvs = false, has_lightmap_uvs = false, has_vertices = false;
     for (ModelPart part = {0};
-         (request.texture || request.lightmap) && model_next_part(model, &part);) {
+         (request->texture || request->lightmap) && model_next_part(model, &part);) {
         has_uvs |= part.mesh->mesh->uvs != NULL;
         has_lightmap_uvs |= part.mesh->mesh->lightmap_uvs != NULL;
         has_vertices |= part.mesh->mesh->vertex_count > 0;
     }
-    mesh_request_check_images(L, &request, has_uvs || !has_vertices,
+    mesh_request_check_images(L, request, has_uvs || !has_vertices,
                               has_lightmap_uvs || !has_vertices);
+}
+
+static void choose_shading(MeshRequest *request, const Mesh *mesh) {
+    if (!request->has_shading)
+        request->style.shading = mesh->normals ? SHADING_SMOOTH : SHADING_FLAT;
+}
+
+// Hidden nodes may be shown later, and morph targets at rest may be given weight.
+bool api_prepare_model(const Model *model, MeshRequest *request) {
+    for (uint32_t i = 0; i < model->data->node_count; i++) {
+        const ModelNode *node = &model->data->nodes[i];
+        if (!node->mesh || !node->in_scene) continue;
+        const Rig *rig = node->skin || node->mesh->rig.move_starts ? &node->mesh->rig : NULL;
+        choose_shading(request, node->mesh->mesh);
+        if (!mesh_prepare(node->mesh->mesh, rig, &request->style)) return false;
+    }
+    return true;
+}
+
+static int prepare(lua_State *L) {
+    MeshRequest request;
+    mesh_request_read_options(L, &request);
+    check_images(L, &request, check_model(L, 1));
+    api_check_memory(L, api_prepare_model(check_model(L, 1), &request));
+    return 0;
+}
+
+static int draw(lua_State *L) {
+    MeshRequest request;
+    mesh_request_read(L, 2, &request);
+    mesh_request_begin(L, &request);
+    Model *model = request.face_color ? object_hold(L, 1, &model_type) : check_model(L, 1);
+    check_images(L, &request, model);
     Affine whole;
     mesh_place(&(Mesh){0}, request.transform, request.pivot, whole);
     memset(request.pivot, 0, sizeof request.pivot);
     for (ModelPart part = {0}; model_next_part(model, &part);) {
         Mesh *mesh = part.mesh->mesh;
         affine_multiply(whole, part.matrix, request.transform);
-        if (!request.has_shading)
-            request.style.shading = mesh->normals ? SHADING_SMOOTH : SHADING_FLAT;
+        choose_shading(&request, mesh);
         mesh_request_draw(L, &request, mesh, &part.pose);
     }
     return 0;
@@ -126,6 +155,7 @@ static int get_animation_duration(lua_State *L) {
 static const luaL_Reg METHODS[] = {
     {"clone", clone},
     {"draw", draw},
+    {"prepare", prepare},
     {"getExtras", get_extras},
     {"animate", animate},
     {"resetPose", reset_pose},

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "api/core/object.h"
+#include "api/mesh/mesh_draw.h"
 #include "scene/model/model.h"
 
 extern const ObjectType model_type;
 
-// engine.model.load.
-int api_model_load(lua_State *L);
+// engine.model.load, for a model that will not be drawn.
+int api_model_read(lua_State *L);
+// Does now the work of its first draw. False when out of memory.
+bool api_prepare_model(const Model *model, MeshRequest *request);
 
 static inline Model *check_model(lua_State *L, int index) {
     return object_check(L, index, &model_type);

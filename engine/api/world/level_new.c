@@ -9,6 +9,7 @@
 #include "api/world/world_parts.h"
 #include "formats/map/model_level.h"
 #include "formats/quake/entities.h"
+#include "scene/world/world_draw.h"
 
 enum { SOURCE = 1, OPTIONS, DRAFT, SELF, ITEM };
 enum { UNITS_A_METRE = 32 };
@@ -56,7 +57,7 @@ bool api_load_model_world(lua_State *L, const char *path) {
     if (!mesh_format_of(path)) return false;
     bool y_is_up = path_has_extension(path, (const char *const[]){"gltf", "glb", "obj", NULL});
     ModelLevel *made = begin(L, y_is_up, UNITS_A_METRE);
-    lua_pushcfunction(L, api_model_load);
+    lua_pushcfunction(L, api_model_read);
     lua_pushvalue(L, SOURCE);
     lua_call(L, 1, 1);
     Model *model = check_model(L, ITEM);
@@ -137,6 +138,6 @@ int api_new_level(lua_State *L) {
         read_item(L, made, i);
     }
     finish(L, made, "newLevel");
-    api_check_world(L, SELF);
+    world_prepare(api_of(L)->renderer, api_check_world(L, SELF));
     return 1;
 }

@@ -11,6 +11,7 @@
 #include "formats/doom/wad_level.h"
 #include "formats/doom/wad_picture.h"
 #include "platform/files/wad_files.h"
+#include "scene/world/world_draw.h"
 
 #include <string.h>
 
@@ -74,6 +75,7 @@ static int load_level(lua_State *L) {
     const char *name = luaL_optstring(L, 2, NULL);
     Wad *wad = hold_wad(L);
     api_push_wad_level(L, wad, check_level(L, wad, name));
+    world_prepare(api_of(L)->renderer, api_check_world(L, lua_gettop(L)));
     return 1;
 }
 

@@ -4,6 +4,7 @@
 #include "api/graphics/image.h"
 #include "api/world/world_parts.h"
 #include "formats/map/wall_map.h"
+#include "scene/world/world_draw.h"
 
 // The world's handle is on top. An image's path starts from the map's folder.
 static void add_map_texture(lua_State *L, World *world, const Tokenizer *text, Token token) {
@@ -47,6 +48,7 @@ static int load(lua_State *L) {
     World *world = world_peek(L, -1);
     Error error;
     if (!world_update_tree(world, &error)) return luaL_error(L, "%s: %s", path, error.message);
+    world_prepare(api_of(L)->renderer, world);
     object_report_size(L, world->walls.count * sizeof(Wall));
     return 1;
 }

@@ -1,7 +1,5 @@
 #include "formats/mesh/mesh_file.h"
 
-#include "base/index_table.h"
-#include "base/pool.h"
 #include "render/core/mipmaps.h"
 #include "scene/model/model_geometry.h"
 
@@ -60,37 +58,24 @@ static bool step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *e
     return file->reader->step(&file->source, assets, mesh);
 }
 
-typedef struct {
-    ARRAY(Image *) images;
-    IndexTable listed;
-} Textures;
+typedef ARRAY(Image *) Textures;
 
 static bool list_textures(Textures *textures, const Mesh *mesh) {
-    for (uint32_t i = 0; mesh && i < 2 * mesh->material_count; i++) {
-        const MeshMaterial *material = &mesh->materials[i / 2];
-        Image *image = i % 2 ? material->emission_texture : material->texture;
-        if (!image || index_table_get(&textures->listed, (uintptr_t)image) != NO_INDEX) continue;
-        if (!index_table_set(&textures->listed, (uintptr_t)image, 0) ||
-            !array_push(&textures->images, image))
+    for (uint32_t i = 0; mesh && i < mesh->material_count; i++)
+        if (!array_push(textures, mesh->materials[i].texture) ||
+            !array_push(textures, mesh->materials[i].emission_texture))
             return false;
-    }
     return true;
 }
 
-static void make_mipmaps(void *images, size_t index, int worker) {
-    (void)worker;
-    image_mipmaps(((Image **)images)[index]);
-}
-
-// So that the first draw does not stall. What there is no memory for is left to that draw.
+// So that the first draw does not stall.
 static void prepare_textures(const Mesh *mesh, const ModelData *data) {
     Textures textures = {0};
     bool listed = list_textures(&textures, mesh);
     for (uint32_t i = 0; listed && data && i < data->mesh_count; i++)
         listed = list_textures(&textures, data->meshes[i].mesh);
-    pool_run(textures.images.count, make_mipmaps, textures.images.items);
-    array_free(&textures.images);
-    index_table_free(&textures.listed);
+    images_make_mipmaps(textures.items, textures.count);
+    array_free(&textures);
 }
 
 bool mesh_file_step(MeshFile *file, const MeshAssets *assets, Mesh **mesh, Error *error) {

@@ -1,6 +1,9 @@
 #include "render/core/mipmaps.h"
 
+#include "base/array.h"
+#include "base/index_table.h"
 #include "base/memory.h"
+#include "base/pool.h"
 
 // Fewer texels than this could not tell how much of a cut-out is covered.
 enum { FEWEST_CUTOUT_TEXELS = 64 };
@@ -170,4 +173,22 @@ const Mipmaps *image_mipmaps(Image *image) {
     fill_levels(mipmaps, image);
     image->mipmaps = mipmaps;
     return mipmaps;
+}
+
+static void make_mipmaps(void *images, size_t index, int worker) {
+    (void)worker;
+    image_mipmaps(((Image **)images)[index]);
+}
+
+void images_make_mipmaps(Image *const *images, size_t count) {
+    ARRAY(Image *) distinct = {0};
+    IndexTable listed = {0};
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t key = (uintptr_t)images[i];
+        if (!key || images[i]->mipmaps || index_table_get(&listed, key) != NO_INDEX) continue;
+        if (!index_table_set(&listed, key, 0) || !array_push(&distinct, images[i])) break;
+    }
+    pool_run(distinct.count, make_mipmaps, distinct.items);
+    array_free(&distinct);
+    index_table_free(&listed);
 }

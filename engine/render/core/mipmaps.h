@@ -26,3 +26,6 @@ typedef struct Mipmaps {
 
 // Makes `image->mipmaps` if need be. NULL when out of memory. One thread to an image.
 const Mipmaps *image_mipmaps(Image *image);
+// The same for many, on the workers. Some may be NULL, or repeat. Those that there is no memory for
+// are left without.
+void images_make_mipmaps(Image *const *images, size_t count);

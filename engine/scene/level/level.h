@@ -115,7 +115,7 @@ typedef struct Level {
     LevelLight light;
     float style_brightness[NO_STYLE]; // multiplies each style's layers
     double time;                      // in seconds, for liquids and skies
-    struct LevelTree *tree;           // shared; made when the level is first drawn, or NULL
+    struct LevelTree *tree;           // shared; made when the level is prepared, or NULL
     ARRAY(LevelCollider) colliders;
     ARRAY(ContentsNode) nodes;
     ARRAY(LevelEntity) entities;

@@ -1,6 +1,6 @@
 #include "scene/level/level_draw.h"
-#include "scene/baking/mesh_charts.h"
 
+#include "scene/baking/mesh_charts.h"
 #include "scene/level/level_faces.h"
 #include "scene/mesh/mesh_draw.h"
 
@@ -184,12 +184,16 @@ static void find_shown_parts(const Renderer *renderer, const Level *level, Level
     }
 }
 
+static bool update_tree(Level *level) {
+    if (!level->tree) level->tree = level_tree_create(level);
+    return level->tree;
+}
+
 bool level_begin(Renderer *renderer, WorldCommand *command) {
     Level *level = command->world->level;
-    if (!level->tree) level->tree = level_tree_create(level);
     LevelScene *scene =
         renderer_take(renderer, sizeof *scene + level->parts.count * sizeof(ShownPart));
-    if (!level->tree || !scene || !polygons_begin(renderer, &command->polygons, prepare))
+    if (!update_tree(level) || !scene || !polygons_begin(renderer, &command->polygons, prepare))
         return false;
     LevelMoment *moment = &scene->moment;
     *moment = (LevelMoment){.world = command->world,
@@ -206,14 +210,29 @@ bool level_begin(Renderer *renderer, WorldCommand *command) {
     return true;
 }
 
-bool level_draw_meshes(Renderer *renderer, const Level *level) {
+static MeshStyle style_of(const LevelPart *part) {
     MeshStyle style = MESH_STYLE_DEFAULT;
     style.overbright = true;
+    style.lightmap = part->lightmap;
+    style.shading = part->lightmap ? SHADING_UNLIT : SHADING_SMOOTH;
+    return style;
+}
+
+bool level_prepare(Renderer *renderer, Level *level) {
+    if (!update_tree(level) || !mesh_charts_paint(level, renderer)) return false;
+    for (size_t i = 0; i < level->parts.count; i++) {
+        const LevelPart *part = &level->parts.items[i];
+        MeshStyle style = style_of(part);
+        if (part->mesh && !mesh_prepare(part->mesh, NULL, &style)) return false;
+    }
+    return true;
+}
+
+bool level_draw_meshes(Renderer *renderer, const Level *level) {
     if (!mesh_charts_paint(level, renderer)) return false;
     for (size_t i = 0; i < level->parts.count; i++) {
         const LevelPart *part = &level->parts.items[i];
-        style.lightmap = part->lightmap;
-        style.shading = part->lightmap ? SHADING_UNLIT : SHADING_SMOOTH;
+        MeshStyle style = style_of(part);
         if (part->mesh && !part->hidden &&
             !mesh_draw(renderer, part->mesh, NULL, part->transform, (double[3]){0}, &style, NULL))
             return false;

@@ -6,6 +6,8 @@
 #include "scene/level/level.h"
 #include "scene/world/world_command.h"
 
+// Its part of world_prepare.
+bool level_prepare(Renderer *renderer, Level *level);
 // Fills in its part of a command. False when out of memory.
 bool level_begin(Renderer *renderer, WorldCommand *command);
 // Draws what the parts have that is no brush. False when out of memory.

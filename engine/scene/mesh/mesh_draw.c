@@ -103,10 +103,7 @@ static bool take_workspace(Renderer *renderer, Mesh *mesh, ShapeCommand *command
     return command->face_distances && renderer_hold(renderer, mesh);
 }
 
-// Brings the mesh up to date, and fills in what the command takes from it. `rig` moves it, or is
-// NULL.
-static bool describe(Mesh *mesh, const RigPose *rig, const MeshStyle *style,
-                     ShapeCommand *command) {
+static bool update(Mesh *mesh, const Rig *rig, const MeshStyle *style, Pose **pose) {
     bool smooth = style->shading == SHADING_SMOOTH;
     MeshNeeds needs = {
         .smooth = smooth,
@@ -114,9 +111,21 @@ static bool describe(Mesh *mesh, const RigPose *rig, const MeshStyle *style,
         .posed = style->deform || rig,
         .normals = smooth || (style->deform && style->deform->reads & 7U << DEFORM_NORMAL),
     };
+    return mesh_update(mesh, needs, pose) && (!rig || rig_lay_out(rig, mesh->shape));
+}
+
+bool mesh_prepare(Mesh *mesh, const Rig *rig, const MeshStyle *style) {
     Pose *pose;
-    if (!mesh_update(mesh, needs, &pose) || (rig && !rig_lay_out(rig->rig, mesh->shape)))
-        return false;
+    return update(mesh, rig, style, &pose) && (!style->texture || image_mipmaps(style->texture)) &&
+           (!style->lightmap || image_mipmaps(style->lightmap));
+}
+
+// Brings the mesh up to date, and fills in what the command takes from it. `rig` moves it, or is
+// NULL.
+static bool describe(Mesh *mesh, const RigPose *rig, const MeshStyle *style,
+                     ShapeCommand *command) {
+    Pose *pose;
+    if (!update(mesh, rig ? rig->rig : NULL, style, &pose)) return false;
     *command = (ShapeCommand){
         .spatial = {.base.draw = KERNEL_FOR_CPU(shape_draw),
                     .prepare = KERNEL_FOR_CPU(shape_prepare)},

@@ -11,6 +11,9 @@
 // without faces is drawn as points. False when out of memory.
 bool mesh_draw(Renderer *renderer, Mesh *mesh, const RigPose *rig, const double transform[3][4],
                const double pivot[3], const MeshStyle *style, const Color *face_colors);
+// Does now the work that a first draw in this style would. `rig` is what will move the mesh, or
+// NULL. False when out of memory.
+bool mesh_prepare(Mesh *mesh, const Rig *rig, const MeshStyle *style);
 // Where a rig and a deform, of which there is one at least, put each vertex. One that is not drawn
 // is NaN. `normals` may be NULL. False when out of memory.
 bool mesh_pose_vertices(Mesh *mesh, const RigPose *rig, struct Deform *deform,

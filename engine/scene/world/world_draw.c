@@ -49,6 +49,14 @@ static bool begin(Renderer *renderer, World *world, WorldCommand *command) {
            world_polygons_begin(renderer, command);
 }
 
+void world_prepare(Renderer *renderer, World *world) {
+    images_make_mipmaps(world->textures.items, world->textures.count);
+    if (world->level)
+        level_prepare(renderer, world->level);
+    else
+        world_update_cells(world); // for the first look up or down
+}
+
 bool world_draw(Renderer *renderer, World *world, const WorldStyle *style) {
     WorldCommand *command = renderer_take(renderer, sizeof *command);
     if (!command || !hold_textures(renderer, world) || !renderer_hold(renderer, world) ||

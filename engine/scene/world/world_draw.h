@@ -10,6 +10,8 @@ typedef struct {
     const Color *wall_colors; // one for each wall, replacing its own, or NULL; it is copied
 } WorldStyle;
 
+// Does now the work that a first draw would. What there is no memory for is left to that draw.
+void world_prepare(Renderer *renderer, World *world);
 // False when out of memory.
 bool world_draw(Renderer *renderer, World *world, const WorldStyle *style);
 

@@ -94,7 +94,7 @@ function Run:save(files)
 end
 
 function Run:draw(path, work)
-    local loader <close> = engine.model.newLoader(path)
+    local loader <close> = engine.model.newLoader(path, { prepare = false })
     local sources, model = {}, nil
     while not model do
         local paths

@@ -20,7 +20,7 @@ function turntable.start(view, given, gifFrames)
     local frames = engine.event.setFrameLimit(engine.event.isRecordingGif() and gifFrames or 1)
     local frame, firstYaw, firstTime = 0, view.settings.yaw, view.settings.time
     local good, message = pcall(function()
-        view:setModel(engine.model.load(paths[1]), paths[1])
+        view:setModel(engine.model.load(paths[1], { prepare = false }), paths[1])
     end)
     if not good then
         error(modelFiles.cause(message), 0)

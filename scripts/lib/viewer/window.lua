@@ -99,8 +99,8 @@ local function changed()
 end
 
 -- A damaged file is reported on screen, so that one can go on to the next.
-local function attempt(action, argument)
-    local good, result = pcall(action, argument)
+local function attempt(action, ...)
+    local good, result = pcall(action, ...)
     if not good then
         problem, loader, picked = modelFiles.cause(result), nil, nil
         warn(problem)
@@ -114,7 +114,7 @@ local function beginLoading()
     end
     problem, picked = nil, nil
     view:setModel(nil)
-    loader = attempt(engine.model.newLoader, state.paths[state.index])
+    loader = attempt(engine.model.newLoader, state.paths[state.index], { prepare = false })
     engine.window.setTitle(describe())
     changed()
 end

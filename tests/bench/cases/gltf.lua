@@ -91,7 +91,7 @@ local function loading(label, triangles, extension)
         setup = function(bench)
             local path = groundFile(bench, triangles, extension)
             return function()
-                engine.model.load(path):release()
+                engine.model.load(path, { prepare = false }):release()
             end
         end,
         peers = {
