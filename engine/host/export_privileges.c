@@ -4,6 +4,7 @@
 #include "api/core/files.h"
 #include "api/core/results.h"
 #include "platform/files/bundle.h"
+#include "platform/saves/save_folders.h"
 
 #include <libdeflate.h>
 
@@ -73,12 +74,20 @@ static int make_executable(lua_State *L) {
     return 1;
 }
 
+static int find_identity_fault(lua_State *L) {
+    Error error;
+    if (save_folders_check_name(check_path(L, 1), &error)) return 0;
+    lua_pushstring(L, error.message);
+    return 1;
+}
+
 void export_privileges_add(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"writeFiles", write_files},
         {"readBundle", read_bundle},
         {"checksum", checksum},
         {"makeExecutable", make_executable},
+        {"findIdentityFault", find_identity_fault},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

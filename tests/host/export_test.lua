@@ -532,6 +532,8 @@ function TestExport.testWrongRequestsAreNamed()
     fails(runExport("linux", "absent", out), "absent: no such file")
     fails(runExport("linux", "models/cube.off", out), "not a game")
     fails(runExport("linux", folderOf({ a = "" }), out), "no main.lua")
+    local badlyNamed = folderOf({ ["main.lua"] = "", ["game.id"] = "a/b" })
+    fails(runExport("linux", badlyNamed, out), "'a/b' cannot be an identity")
     local bare = install(false) .. "/engine"
     for _, system in ipairs({ "linux", "windows", "web" }) do
         local result = with(bare, support.run, { "--export", system, "dog3d", "--out", out })

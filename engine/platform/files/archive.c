@@ -251,7 +251,7 @@ static bool add_entry(zip_t *zip, const ArchiveEntry *entry) {
                                              "flac", "mp3", "mo3",  "zip", "pk3", "gz",  NULL};
     Path room;
     zip_source_t *source = entry->path
-                               ? zip_source_file(zip, system_native_path(entry->path, &room), 0, -1)
+                               ? zip_source_file(zip, system_native_path(entry->path, &room), 0, 0)
                                : zip_source_buffer(zip, entry->text, entry->text_size, 0);
     zip_int64_t added = source ? zip_file_add(zip, entry->name, source, ZIP_FL_ENC_GUESS) : -1;
     if (added < 0) {

@@ -58,4 +58,5 @@
 ---@field writeFiles fun(folder: string, files: (engine.OutputFile|engine.ZipEntry)[]) All or none.
 ---@field readBundle fun(path: string, name: string): string? From an exported program, or a zip.
 ---@field checksum fun(bytes: string): integer
+---@field findIdentityFault fun(name: string): string?
 ---@field makeExecutable fun(path: string): boolean False where files have no such mark.

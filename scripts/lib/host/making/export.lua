@@ -145,6 +145,10 @@ end
 local game, bundle = gather()
 local own = contents.byName(game)
 local settleIdentity = not isStock and chooseIdentity(game)
+local fault = host.findIdentityFault(launch.identity.name)
+if fault then
+    refuse(target .. ": " .. fault)
+end
 local loaded, icon = pcall(engine.graphics.newImage, own[ICON] and ICON or STOCK_ICON)
 if not loaded then
     refuse(tostring(icon))
