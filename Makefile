@@ -7,6 +7,7 @@ BUILD ?= build$(RUNTIME:%=/%)$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 PROGRAM := $(BUILD)/engine
 # The files of engine/platform/systems/ to build, by how their names start.
 SYSTEMS := sdl posix signals $(if $(filter Darwin,$(shell uname -s)),macos,linux)
+MAIN := engine/main.c
 TARGET_FLAGS := -fno-plt
 LINKER = $(CC)
 LIBRARY_FOLDER ?= build/libraries
@@ -35,7 +36,7 @@ ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 
-SOURCES := $(filter-out engine/platform/systems/%,$(wildcard engine/*.c engine/*/*.c engine/*/*/*.c)) \
+SOURCES := $(MAIN) $(filter-out engine/platform/systems/%,$(wildcard engine/*/*.c engine/*/*/*.c)) \
 	$(wildcard $(SYSTEMS:%=engine/platform/systems/%*.c))
 KERNELS := $(wildcard engine/*/*/kernels/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o) \

@@ -95,10 +95,6 @@ INLINE vuint keep_where(LaneMask mask, vuint value) {
 #endif
 }
 
-INLINE bool all_set(LaneMask mask) {
-    return lane_mask_bits(mask) == (1U << LANES) - 1;
-}
-
 // These may read and rewrite the whole vector, so the memory of the other lanes must be the
 // caller's too.
 INLINE void store_uint_where(void *to, LaneMask mask, vuint value) {

@@ -36,8 +36,7 @@ check-macos: $(filter build/%,$(ZIG))
 	@engine/install/libraries/build arm64 $(LIBRARY_FOLDER)
 	@+ZIG_GLOBAL_CACHE_DIR=$(abspath build/macos/cache) $(BUILD_IN_PARALLEL) -s objects \
 		BUILD=build/macos CC="$(ZIG) cc -target aarch64-macos" ISAS=baseline TARGET_FLAGS= \
-		SYSTEMS="$(SYSTEMS:linux=macos)" CFLAGS="-O0 -g0 -Werror -Wno-deprecated-declarations \
-		-Wno-missing-field-initializers -Wno-bitwise-instead-of-logical" \
+		SYSTEMS="$(SYSTEMS:linux=macos)" CFLAGS="-O0 -g0 -Werror -Wno-deprecated-declarations" \
 		LUA=system LIBRARIES=$(LIBRARY_FOLDER)/arm64/lib/pkgconfig/libraries.pc
 
 build/zig/bin/zig:

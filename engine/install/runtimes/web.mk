@@ -3,6 +3,7 @@ CC := $(CCACHE) emcc
 LINKER := NODE_PATH=/usr/share/nodejs em++
 PROGRAM := $(RUNTIME_FOLDER)/engine.js
 SYSTEMS := posix web
+MAIN := # the page calls the host
 TARGET_FLAGS += -msimd128 -mnontrapping-fptoint -msign-ext -mbulk-memory -fwasm-exceptions \
 	-sSUPPORT_LONGJMP=wasm
 

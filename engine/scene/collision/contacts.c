@@ -97,7 +97,8 @@ static inline bool is_beyond(const BodyBox *a, const BodyBox *b) {
 }
 
 static inline bool may_touch(const BodyBox *a, const BodyBox *b) {
-    return (a->wanted | b->wanted) & !(is_beyond(a, b) | is_beyond(b, a));
+    bool first = is_beyond(a, b), second = is_beyond(b, a);
+    return (a->wanted | b->wanted) & !(first | second);
 }
 
 // Narrows the time to when a gap that changes evenly is closed.

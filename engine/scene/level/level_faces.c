@@ -57,7 +57,7 @@ static void map_light(const Layer *layer, Facet *facet) {
     *lightmap = (Lightmap){.luxels = light->luxels.items + chart->first_luxel,
                            .width = chart->width,
                            .height = chart->height,
-                           .sampler = {FILTER_LINEAR, {WRAP_CLAMP, WRAP_CLAMP}}};
+                           .sampler = {.filter = FILTER_LINEAR, .wrap = {WRAP_CLAMP, WRAP_CLAMP}}};
     for (int i = 0; i < CHART_STYLES && chart->styles[i] != NO_STYLE; i++)
         lightmap->weights[lightmap->layers++] = moment->style_weights[chart->styles[i]];
     const float(*axes)[4] = layer->face->light_axes;
