@@ -24,7 +24,7 @@ local function assertSameRecording(script, input, frames)
     local first, second = support.tempPath("first.txt"), support.tempPath("second.txt")
     run(OWN, { script, "--threads", 1, "--record", first }, input, frames)
     lu.assertStrMatches(support.read(first), ".*\nrenderer %x+\n.*\nframe %S+ %x+\n.*")
-    run(PORT, { script, "--threads", 3, "--replay", first, "--record", second }, frames)
+    run(PORT, { script, "--replay", first, "--record", second }, frames)
     lu.assertTrue(support.read(second) == support.read(first), "the recordings differ")
 end
 

@@ -46,9 +46,10 @@ static void describe(Gltf *gltf, const Json *json, Primitive *primitive, Totals 
     if (mode > TRIANGLE_FAN) gltf_fail(gltf, json, "glTF has no mode %zu", mode);
     Accessor positions;
     if (!gltf_accessor(gltf, attributes, "POSITION", 3, 3, &positions)) return;
-    *primitive = (Primitive){.vertices = {json, attributes, positions.count},
-                             .material = gltf_material(gltf, json),
-                             .mode = (Mode)mode};
+    *primitive = (Primitive){
+        .vertices = {.json = json, .attributes = attributes, .stored_count = positions.count},
+        .material = gltf_material(gltf, json),
+        .mode = (Mode)mode};
     bool indexed = gltf_accessor(gltf, json, "indices", 1, 1, &primitive->indices);
     primitive->index_count = indexed ? primitive->indices.count : positions.count;
     primitive->face_count = count_faces(primitive->mode, primitive->index_count);
