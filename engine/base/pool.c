@@ -5,6 +5,8 @@
 // jobs, and the same job from frame to frame, mostly find their data in that worker's cache.
 #include "base/pool.h"
 
+#include "base/simd.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -33,9 +35,7 @@ static struct {
 
 static void relax(unsigned spins) {
     if (spins % SPINS_PER_YIELD == SPINS_PER_YIELD - 1) sched_yield();
-#ifdef __SSE2__
-    __builtin_ia32_pause();
-#endif
+    pause_processor();
 }
 
 static void take_jobs(int worker) {
