@@ -20,7 +20,7 @@ local WEB_WARM_UP_SECONDS = 2
 local function webProgram(case)
     local mesh = case.name:match("^mesh (%w+)")
     return WEB:format(mesh and ("--with build/bench/mesh_%s.off"):format(mesh)
-        or case.name:find("^wad") and "--with /usr/share/games/doom" or "")
+        or "--with /usr/share/games/doom")
 end
 
 local function measure(row)

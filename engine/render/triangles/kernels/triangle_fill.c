@@ -52,9 +52,10 @@ typedef struct {
     _Alignas(64) uint32_t start[GROUP], per_x[GROUP], per_y[GROUP];
 } EvenLights;
 
-// At least how far a value's corners are apart.
+// How far a value's corners are apart.
 INLINE vfloat range_of(const vfloat values[3]) {
-    return abs_float(values[1] - values[0]) + abs_float(values[2] - values[0]);
+    return max_float(max_float(values[0], values[1]), values[2]) -
+           min_float(min_float(values[0], values[1]), values[2]);
 }
 
 // Returns a bit for each triangle whose light is even.
