@@ -12,7 +12,7 @@ local CASES = {
     ["Beacon, court"] = "960x540",
 }
 local LINUX, WINDOWS = "build/linux/engine --headless", "tests/ports/wine-engine --headless"
-local WEB = "tests/web/engine.mjs --with tests/bench %s --headless"
+local WEB = "tests/web/engine.mjs --with tests/bench --with tests/support %s --headless"
 -- A browser first runs code that it has compiled in haste, and replaces what proves hot.
 local WEB_WARM_UP_SECONDS = 2
 
