@@ -57,17 +57,20 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-typedef enum { ALL_BUT_LINKS, ONLY_LINKS, EVERYTHING } Selection;
+bool system_selects(Selection selection, const char *folder, const char *name, bool may_be_link) {
+    Path whole;
+    if (selection == EVERYTHING) return true;
+    bool is_link =
+        may_be_link && (!path_format(&whole, "%s/%s", folder, name) || system_is_link(whole.text));
+    return is_link == (selection == ONLY_LINKS);
+}
 
 static void list_folder(const char *path, Selection selection, FileVisitor *visit, void *context) {
     Names names = {0};
-    system_read_folder(path, add_name, &names);
+    system_read_folder(path, selection, add_name, &names);
     if (names.count) qsort(names.items, names.count, sizeof *names.items, compare_names);
     for (size_t i = 0; i < names.count; i++) {
-        Path whole;
-        if (path_format(&whole, "%s/%s", path, names.items[i]) &&
-            (selection == EVERYTHING || system_is_link(whole.text) == (selection == ONLY_LINKS)))
-            visit(context, names.items[i]);
+        visit(context, names.items[i]);
         free(names.items[i]);
     }
     free(names.items);

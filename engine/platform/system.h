@@ -93,8 +93,9 @@ bool system_is_link(const char *path);
 // Whether the system would take the last part for anything but a file of just that name: another
 // letter case, a short name, a device or a stream. True also for a name that it cannot hold.
 bool system_is_alias(const char *path);
-// Visits every name in a folder, in any order, perhaps with "." and "..".
-void system_read_folder(const char *path, FileVisitor *visit, void *context);
+typedef enum { ALL_BUT_LINKS, ONLY_LINKS, EVERYTHING } Selection;
+// Visits names in a folder, in any order, perhaps with "." and "..".
+void system_read_folder(const char *path, Selection selection, FileVisitor *visit, void *context);
 // After a failure errno says why.
 bool system_make_folder(const char *path);
 void system_set_modified(const char *path, int64_t modified);
@@ -113,6 +114,8 @@ bool system_sync(FILE *file);
 uint64_t system_stamp_of(const uint64_t facts[4]);
 // The folder that holds the stock scripts/, maps/ and models/.
 bool system_stock_folder(Path *folder, Error *error);
+// For system_read_folder, which knows of most names that they are no links.
+bool system_selects(Selection selection, const char *folder, const char *name, bool may_be_link);
 // Visits the names in a folder in order, but for symbolic links.
 void system_list_folder(const char *path, FileVisitor *visit, void *context);
 // The same for the links alone.

@@ -84,7 +84,7 @@ static bool find_beside(const char *owner, const char *name, bool bring, Path *p
     if (!path_beside(owner, name, path, &too_long)) return false;
     if (system_root_length(name)) return files_info(path->text).kind == FILE_PLAIN;
     Path real = *path;
-    if (bring && find_in_tree((Tree){system_file_info, system_read_folder, true}, &real, start) &&
+    if (bring && find_in_tree((Tree){system_file_info, system_list_folder, true}, &real, start) &&
         is_within_reach(&real, start) && files_grant_asset(real.text)) {
         *path = real;
         return true;

@@ -97,7 +97,7 @@ static bool check_new_name(const char *real, Error *error) {
     if (strlen(search.name) > LONGEST_NAME)
         return fail(error, "a name takes at most %d bytes", LONGEST_NAME);
     if (!path_beside(real, ".", &folder, error)) return false;
-    system_read_folder(folder.text, consider_twin, &search);
+    system_read_folder(folder.text, EVERYTHING, consider_twin, &search);
     return !*search.twin.text ||
            fail(error, "'%.255s' is there already, and differs only in letter case",
                 search.twin.text);

@@ -79,11 +79,13 @@ size_t system_root_length(const char *path) {
     return *path == '/';
 }
 
-void system_read_folder(const char *path, FileVisitor *visit, void *context) {
+void system_read_folder(const char *path, Selection selection, FileVisitor *visit, void *context) {
     DIR *folder = opendir(path);
     if (!folder) return;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        visit(context, entry->d_name);
+        if (system_selects(selection, path, entry->d_name,
+                           entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN))
+            visit(context, entry->d_name);
     closedir(folder);
 }
 

@@ -114,7 +114,7 @@ bool system_is_alias(const char *path) {
     return GetFileAttributesW(wide.text) != INVALID_FILE_ATTRIBUTES;
 }
 
-void system_read_folder(const char *path, FileVisitor *visit, void *context) {
+void system_read_folder(const char *path, Selection selection, FileVisitor *visit, void *context) {
     Path text;
     WidePath pattern;
     WIN32_FIND_DATAW entry;
@@ -122,7 +122,10 @@ void system_read_folder(const char *path, FileVisitor *visit, void *context) {
     HANDLE search = find_first(&pattern, &entry);
     if (search == INVALID_HANDLE_VALUE) return;
     do {
-        if (windows_narrow(entry.cFileName, &text)) visit(context, text.text);
+        if (windows_narrow(entry.cFileName, &text) &&
+            system_selects(selection, path, text.text,
+                           entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT))
+            visit(context, text.text);
     } while (FindNextFileW(search, &entry));
     FindClose(search);
 }
