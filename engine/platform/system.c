@@ -1,6 +1,7 @@
 // The part of system.h that is the same everywhere, written over what each system gives.
 #include "platform/system.h"
 
+#include "base/index_table.h"
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/pool.h"
@@ -15,7 +16,7 @@ enum { DISK_BLOCK = 4096, PIPE_CHUNK = 1 << 16, READ_PIECE = 2 << 20 };
 uint64_t system_stamp_of(const uint64_t facts[4]) {
     uint64_t stamp = 1;
     for (int i = 0; i < 4; i++)
-        stamp = (stamp ^ facts[i]) * 0x9E3779B97F4A7C15U;
+        stamp = hash_mix(stamp, facts[i]);
     return stamp;
 }
 

@@ -18,10 +18,8 @@ bench:
 	@$(BUILD)/engine --headless --trusted tests/bench/run.lua "$(ONLY)"
 	@+$(if $(ONLY),,$(MAKE) -s bench-ports)
 
-# The copy lies where it finds the checkout's stock files.
 bench-ports: linux windows web
 	@.ci/packages build test test-windows test-web
-	@+$(BUILD_IN_PARALLEL) -s all build/wine/ready
-	@cp build/runtimes/linux/engine build/linux/engine
-	@cp build/runtimes/windows/engine.exe build/windows/engine.exe
+	@+$(BUILD_IN_PARALLEL) -s all build/wine/ready build/windows/engine.exe
+	@$(call place_runtime,linux)
 	@$(WINE_SETTINGS) $(BUILD)/engine --headless --trusted tests/bench/ports.lua "$(ONLY)"

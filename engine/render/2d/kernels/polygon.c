@@ -89,7 +89,7 @@ INLINE void fill_columns(Tile *tile, Rect area, vuint color, Blend blend) {
         vint inside = lanes_between(area.left - x, area.right - x);
         Pixel *to = tile->color + tile_offset(tile, x, area.top);
         for (int rows = rect_height(area); rows > 0; rows--, to += TILE_PITCH)
-            store_where_negative(to, inside, blend_pixels(color, load_uint(to), blend));
+            store_uint_where(to, where_negative(inside), blend_pixels(color, load_uint(to), blend));
     }
 }
 

@@ -32,9 +32,9 @@ INLINE Opacity opacity_of(const Image *image) {
 INLINE void put(Pixel *to, vuint source, vint inside, vuint tint, Method method) {
     if (method.tinted) source = multiply_pixels(source, tint);
     if (method.opacity == OPACITY_SOLID || method.blend == BLEND_REPLACE)
-        store_where_negative(to, inside, source);
+        store_uint_where(to, where_negative(inside), source);
     else if (method.opacity == OPACITY_KEYED)
-        store_where_negative(to, inside & (vint)source, source);
+        store_uint_where(to, where_negative(inside & (vint)source), source);
     else
         lay_pixels(to, source & (vuint)inside, method.blend);
 }

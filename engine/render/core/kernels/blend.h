@@ -32,17 +32,12 @@ INLINE vuint blend_pixels(vuint source, vuint backdrop, Blend blend) {
     return multiply_pixels(source + (clear | clear << 16), backdrop);
 }
 
-// Stores the lanes in which `signs` is negative. As with store_uint_where, the others' memory must
-// be the caller's too.
-INLINE void store_where_negative(Pixel *to, vint signs, vuint pixels) {
-    store_uint_where(to, where_negative(signs), pixels);
-}
-
 INLINE void lay_pixels(Pixel *to, vuint source, Blend blend) {
     store_uint(to, blend_pixels(source, load_uint(to), blend));
 }
 
 // Only the first `count` lanes.
 INLINE void lay_first_pixels(Pixel *to, vuint source, int count, Blend blend) {
-    store_where_negative(to, lane_numbers() - count, blend_pixels(source, load_uint(to), blend));
+    store_uint_where(to, where_negative(lane_numbers() - count),
+                     blend_pixels(source, load_uint(to), blend));
 }
