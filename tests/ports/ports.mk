@@ -19,7 +19,7 @@ test-ports:
 test-linux: linux
 	@.ci/packages build test
 	@$(call place_runtime,linux)
-	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua -- build/linux/engine
+	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua -- build/linux/engine --threads 3
 	@$(call RUN_TRUSTED,build/linux/engine) tests/run.lua $(LIBRARY_SUITES)
 
 # Beacon's playthrough would take minutes under qemu.
@@ -27,7 +27,8 @@ test-arm64: export TEST ?= Of_
 test-arm64: linux arm64
 	@.ci/packages build test
 	@$(call place_runtime,linux) && $(call place_runtime,arm64)
-	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua -- $(QEMU) build/arm64/engine
+	@$(call RUN_TRUSTED,build/linux/engine) tests/ports/same_frames.lua -- \
+		$(QEMU) build/arm64/engine --threads 3
 
 # It only compiles, and against the ARM64 runtime's library headers, which assume no system.
 ZIG ?= $(or $(shell command -v zig),build/zig/bin/zig)

@@ -38,7 +38,7 @@ build/windows/engine.exe: build/runtimes/windows/engine.exe
 WINDOWS_TESTER := build/linux/engine
 windows-frames: build/wine/ready build/windows/engine.exe
 	@$(call WITH_WINE,$(call RUN_TRUSTED,$(WINDOWS_TESTER)) tests/ports/same_frames.lua -- \
-		tests/ports/wine-engine)
+		tests/ports/wine-engine --threads 3)
 
 windows-suites: build/wine/ready build/windows/engine.exe build/windows/helper.exe
 	@$(call WITH_WINE,TEST_WINDOWS=1 LUA_PATH="/usr/share/lua/5.4/?.lua;;" \
